@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.28)
+project(segscope VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+set(QT_NO_PRIVATE_MODULE_WARNING ON)
+find_package(Qt6 6.11 REQUIRED COMPONENTS Core Gui GuiPrivate Widgets ShaderTools Test)
+find_package(Arrow REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED)
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+
+# A fused multiply-add would move bin edges by an ulp, and with them the samples that lie on one.
+add_compile_options(-Wall -Wextra -Wconversion -Werror -ffp-contract=off)
+# Arrow's headers use `signals` as a name.
+add_compile_definitions(QT_NO_KEYWORDS)
+include_directories("${PROJECT_SOURCE_DIR}")
+
+add_subdirectory(core)
+add_subdirectory(gpu)
+add_subdirectory(app)
+
+enable_testing()
+add_subdirectory(tests)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/ledger.h"
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include <span>
+#include <vector>
+
+namespace segscope::cpu {
+
+/// Counts ids from any number of threads. Each thread counts in bytes of its own, which stay in cache
+/// for grids eight times larger than 64-bit cells would, and hands 256 on whenever one wraps.
+class Counter {
+public:
+    explicit Counter(Shape shape);
+
+    /// Ids are bins, or `skippedId`s.
+    void add(std::span<const std::uint32_t> ids);
+
+    /// The ledger's input is left for the caller, who knows it independently.
+    [[nodiscard]] Histogram finish() &&;
+
+private:
+    [[nodiscard]] std::int64_t& totalOf(std::size_t id);
+
+    Histogram histogram_;
+    tbb::enumerable_thread_specific<std::vector<std::uint8_t>> cells_;
+};
+
+} // namespace segscope::cpu

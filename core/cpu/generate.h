@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/cpu/block.h"
+#include "core/gaussian.h"
+
+namespace segscope::cpu {
+
+/// `Gaussian::sample` for a block of samples, from the even index `first`.
+void generateBlock(const Gaussian& gaussian, std::uint64_t first, Block<std::int32_t>& x,
+                   Block<std::int32_t>& y);
+
+} // namespace segscope::cpu

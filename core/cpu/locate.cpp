@@ -1,0 +1,138 @@
+#include "core/cpu/locate.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/cpu/locate.cpp"
+#include <hwy/foreach_target.h> // includes this file once for each SIMD target
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace segscope::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class T>
+void deinterleave(const T* values, T* out) {
+    const hn::ScalableTag<T> d;
+    const std::size_t lanes = hn::Lanes(d);
+    for (std::size_t i = 0; i < blockRows; i += lanes) {
+        const auto lower = hn::LoadU(d, values + 2 * i);
+        const auto upper = hn::LoadU(d, values + 2 * i + lanes);
+        hn::Store(hn::ConcatEven(d, upper, lower), d, out + i);
+    }
+}
+
+/// For whole numbers that fit.
+template <class Real, class D>
+HWY_INLINE auto toInt32(D d, auto whole) {
+    if constexpr (std::is_same_v<Real, double>) {
+        return hn::DemoteInRangeTo(d, whole);
+    } else {
+        return hn::ConvertInRangeTo(d, whole);
+    }
+}
+
+template <class T>
+void findSlots(const T* values, const Thresholds<T>& thresholds, double margin, std::int32_t* slots) {
+    using Real = Thresholds<T>::Real;
+    const hn::ScalableTag<T> d;
+    const hn::Rebind<Real, decltype(d)> real;
+    const hn::Rebind<std::int32_t, decltype(d)> int32;
+
+    const auto origin = hn::Set(real, thresholds.origin);
+    const auto scale = hn::Set(real, thresholds.scale);
+    const auto offset = hn::Set(real, thresholds.offset);
+    const auto doubt = hn::Set(real, static_cast<Real>(margin));
+    const auto one = hn::Set(real, Real{1});
+    // Whatever lies outside is brought to just outside, and clear of the margin.
+    const auto lowest = hn::Set(real, Real{-0.25});
+    const auto highest = hn::Set(real, static_cast<Real>(thresholds.values.size()) - Real{0.75});
+    const T* exact = thresholds.values.data();
+
+    for (std::size_t i = 0; i < blockRows; i += hn::Lanes(d)) {
+        const auto value = hn::LoadU(d, values + i);
+        hn::Vec<decltype(real)> position;
+        if constexpr (std::is_floating_point_v<T>) {
+            position = value;
+        } else {
+            position = hn::ConvertTo(real, value);
+        }
+        const auto finite = hn::IsFinite(position);
+        position = hn::Add(hn::Mul(hn::Sub(position, origin), scale), offset);
+        position = hn::Clamp(hn::IfThenElse(finite, position, lowest), lowest, highest);
+
+        const auto nearest = hn::Round(position);
+        auto passed = hn::Gt(position, nearest);
+        if (HWY_UNLIKELY(!hn::AllFalse(real, hn::Le(hn::AbsDiff(position, nearest), doubt)))) {
+            const auto index = hn::ConvertInRangeTo(hn::RebindToSigned<decltype(d)>(), nearest);
+            passed = hn::RebindMask(real, hn::Ge(value, hn::GatherIndex(d, exact, index)));
+        }
+        const auto slot = hn::IfThenElse(finite, hn::MaskedAddOr(nearest, passed, nearest, one),
+                                         hn::Set(real, notFiniteSlot));
+        hn::Store(toInt32<Real>(int32, slot), int32, slots + i);
+    }
+}
+
+void combine(const std::int32_t* slotsX, const std::int32_t* slotsY, Shape shape, std::uint32_t* ids) {
+    const hn::ScalableTag<std::int32_t> d;
+    const hn::RebindToUnsigned<decltype(d)> word;
+    const auto nx = hn::Set(d, static_cast<std::int32_t>(shape.nx()));
+    const auto ny = hn::Set(d, static_cast<std::int32_t>(shape.ny()));
+    const auto one = hn::Set(d, 1);
+    const std::uint32_t bins = shape.bins();
+
+    for (std::size_t i = 0; i < blockRows; i += hn::Lanes(d)) {
+        const auto x = hn::Load(d, slotsX + i);
+        const auto y = hn::Load(d, slotsY + i);
+        auto id = hn::MulAdd(hn::BitCast(word, hn::Sub(x, one)), hn::BitCast(word, ny),
+                             hn::BitCast(word, hn::Sub(y, one)));
+        const auto lower = hn::Min(x, y);
+        if (!hn::AllFalse(d, hn::Or(hn::Lt(lower, one), hn::Or(hn::Gt(x, nx), hn::Gt(y, ny))))) {
+            const auto skip = [&](auto rows, Skip reason) HWY_ATTR {
+                id = hn::IfThenElse(hn::RebindMask(word, rows), hn::Set(word, skippedId(bins, reason)), id);
+            };
+            // Last to first, so that the first reason stands.
+            skip(hn::Gt(y, ny), Skip::AboveY);
+            skip(hn::Lt(y, one), Skip::BelowY);
+            skip(hn::Gt(x, nx), Skip::AboveX);
+            skip(hn::Lt(x, one), Skip::BelowX);
+            skip(hn::Eq(lower, hn::Set(d, notFiniteSlot)), Skip::NotFinite);
+        }
+        hn::Store(id, word, ids + i);
+    }
+}
+
+} // namespace
+} // namespace segscope::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace segscope::cpu {
+
+template <class T>
+void everyOther(const T* values, Block<T>& out) {
+    HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(deinterleave<T>)(values, out.data());
+}
+
+template void everyOther(const float*, Block<float>&);
+template void everyOther(const double*, Block<double>&);
+
+template <class T>
+void slotsByLine(const T* values, const Thresholds<T>& thresholds, double margin,
+                 Block<std::int32_t>& slots) {
+    HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(findSlots<T>)(values, thresholds, margin, slots.data());
+}
+
+template void slotsByLine(const std::int32_t*, const Thresholds<std::int32_t>&, double, Block<std::int32_t>&);
+template void slotsByLine(const float*, const Thresholds<float>&, double, Block<std::int32_t>&);
+template void slotsByLine(const double*, const Thresholds<double>&, double, Block<std::int32_t>&);
+
+HWY_EXPORT(combine);
+
+void combineSlots(const Block<std::int32_t>& x, const Block<std::int32_t>& y, Shape shape,
+                  Block<std::uint32_t>& ids) {
+    HWY_DYNAMIC_DISPATCH(combine)(x.data(), y.data(), shape, ids.data());
+}
+
+} // namespace segscope::cpu
+#endif

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace segscope::io {
+
+inline constexpr std::size_t maxColumns = 65'536;
+
+struct ColumnInfo {
+    std::string name; ///< empty where the file gives none
+    bool numeric = false;
+};
+
+/// A column's name or 0-based position, for x and for y. An axis with none takes the first numeric column
+/// that is free.
+using ColumnChoice = std::array<std::optional<std::string>, 2>;
+
+/// The positions of x and y. An exact name wins over a name in another letter case, and both over a
+/// position. Throws InputError, listing the columns there are.
+[[nodiscard]] std::array<std::size_t, 2> chooseColumns(std::span<const ColumnInfo> columns,
+                                                       const ColumnChoice& choice);
+
+/// The column's name, or "column 3" where it has none.
+[[nodiscard]] std::string columnLabel(std::span<const ColumnInfo> columns, std::size_t position);
+
+} // namespace segscope::io

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/io/columns.h"
+
+#include <vector>
+
+namespace segscope::io {
+
+/// How a text table is written, judged from its first rows.
+struct CsvDialect {
+    char separator = ',';
+    std::vector<ColumnInfo> columns;
+    std::size_t titleLines = 0;
+    std::size_t dataOffset = 0; ///< the byte at which the rows start
+};
+
+/// Throws InputError where `text` is no table.
+[[nodiscard]] CsvDialect detectDialect(std::string_view text);
+
+} // namespace segscope::io

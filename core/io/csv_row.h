@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace segscope::io {
+
+inline constexpr std::size_t maxCsvRowBytes = std::size_t{1} << 20U;
+
+struct CsvRow {
+    std::vector<std::string> cells; ///< trimmed
+    std::size_t offset = 0;         ///< of its first byte
+    std::size_t end = 0;
+
+    [[nodiscard]] bool blank() const;
+};
+
+/// The first row at or after `offset`, if one ends within `maxCsvRowBytes`. This is slow, and serves a
+/// file's first rows and the wording of errors.
+[[nodiscard]] std::optional<CsvRow> rowAt(std::string_view text, std::size_t offset, char separator);
+
+/// The 1-based line on which byte `offset` lies.
+[[nodiscard]] std::size_t lineAt(std::string_view text, std::size_t offset);
+
+} // namespace segscope::io

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/io/mapped_file.h"
+#include "core/io/point_file.h"
+
+namespace segscope::io {
+
+/// Two columns of an N × k array of float32 or float64, used in place.
+[[nodiscard]] PointFile readNpyPoints(const MappedFile& file, const ReadOptions& options,
+                                      const Progress& progress);
+
+} // namespace segscope::io

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/grid.h"
+
+#include <array>
+#include <cstdint>
+
+namespace segscope {
+
+/// Why a row is in no bin. The first reason that applies is the row's only one.
+/// resources/shaders/locate.glsl repeats this order.
+enum class Skip : std::uint8_t { NotFinite, BelowX, AboveX, BelowY, AboveY, BadId };
+inline constexpr std::size_t skipCount = 6;
+
+/// Where every input row went: input = binned + skipped + unaccounted.
+struct Ledger {
+    std::int64_t input = 0;
+    std::int64_t binned = 0;
+    std::array<std::int64_t, skipCount> skipped{};
+
+    [[nodiscard]] std::int64_t& operator[](Skip reason) { return skipped[static_cast<std::size_t>(reason)]; }
+    [[nodiscard]] std::int64_t operator[](Skip reason) const {
+        return skipped[static_cast<std::size_t>(reason)];
+    }
+
+    [[nodiscard]] std::int64_t outside() const;
+
+    /// What a faulty kernel lost; negative where it invented.
+    [[nodiscard]] std::int64_t unaccounted() const;
+
+    bool operator==(const Ledger&) const = default;
+};
+
+/// What an engine makes of a source.
+struct Histogram {
+    Grid grid;
+    Ledger ledger;
+
+    bool operator==(const Histogram&) const = default;
+};
+
+} // namespace segscope

@@ -1,0 +1,81 @@
+#include "core/source.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_reduce.h>
+
+#include <cmath>
+#include <format>
+#include <limits>
+
+namespace segscope {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+Interval joined(Interval a, Interval b) {
+    return {.lo = std::min(a.lo, b.lo), .hi = std::max(a.hi, b.hi)};
+}
+
+Range joined(Range a, Range b) {
+    return {.x = joined(a.x, b.x), .y = joined(a.y, b.y)};
+}
+
+Interval widened(Interval extent) {
+    if (extent.lo > extent.hi) {
+        return {.lo = 0, .hi = 1};
+    }
+    if (extent.lo < extent.hi) {
+        return extent;
+    }
+    const Interval wider{.lo = extent.lo - 0.5, .hi = extent.hi + 0.5};
+    // Past 2^53 half a unit is lost in rounding.
+    return wider.lo < wider.hi ? wider
+                               : Interval{.lo = std::nextafter(extent.lo, -infinity),
+                                          .hi = std::nextafter(extent.hi, infinity)};
+}
+
+Range defaultRangeOf(const GeneratedChunk& samples) {
+    return samples.gaussian.defaultRange();
+}
+
+template <class T>
+Range defaultRangeOf(const StoredChunk<T>& points) {
+    const Interval none{.lo = infinity, .hi = -infinity};
+    const Range extent = tbb::parallel_reduce(
+        tbb::blocked_range<std::size_t>(0, points.rows, 1U << 16U), Range{.x = none, .y = none},
+        [&](const tbb::blocked_range<std::size_t>& rows, Range range) {
+            for (std::size_t row = rows.begin(); row != rows.end(); ++row) {
+                const double x = points.x[row];
+                const double y = points.y[row];
+                if (std::isfinite(x) && std::isfinite(y)) {
+                    range = joined(range, {.x = {.lo = x, .hi = x}, .y = {.lo = y, .hi = y}});
+                }
+            }
+            return range;
+        },
+        [](Range a, Range b) { return joined(a, b); });
+    return {.x = widened(extent.x), .y = widened(extent.y)};
+}
+
+} // namespace
+
+Source::Source(const Gaussian& gaussian, std::uint64_t samples)
+    : all_(GeneratedChunk{.gaussian = gaussian, .first = 0, .rows = samples}) {
+    if (samples > maxSamples) {
+        throw InputError(std::format("{} samples are past the limit of {} (10^12)", grouped(samples),
+                                     grouped(maxSamples)));
+    }
+}
+
+std::uint64_t Source::rows() const {
+    return visit([](const auto& all) { return all.rows; });
+}
+
+Range Source::defaultRange() const {
+    return visit([](const auto& all) { return defaultRangeOf(all); });
+}
+
+} // namespace segscope

@@ -1,0 +1,49 @@
+#include "core/text.h"
+
+#include <algorithm>
+
+namespace segscope {
+
+std::string groupDigits(std::string number) {
+    const std::size_t firstDigit = number.starts_with('-') ? 1 : 0;
+    for (std::size_t end = number.size(); end > firstDigit + 3; end -= 3) {
+        number.insert(end - 3, 1, ',');
+    }
+    return number;
+}
+
+std::string printable(std::string_view text) {
+    std::string result(text);
+    std::ranges::replace_if(result, [](unsigned char c) { return c < 0x20 || c == 0x7f; }, ' ');
+    return result;
+}
+
+std::string inQuotes(std::string_view text) {
+    std::size_t length = 60;
+    if (text.size() <= length) {
+        return '\'' + printable(text) + '\'';
+    }
+    // Cut between UTF-8 sequences, not inside one.
+    while (length > 0 && (static_cast<unsigned char>(text[length]) & 0xc0U) == 0x80U) {
+        --length;
+    }
+    return '\'' + printable(text.substr(0, length)) + "...'";
+}
+
+std::string_view trimmed(std::string_view text) {
+    const auto isSpace = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+    while (!text.empty() && isSpace(text.front())) {
+        text.remove_prefix(1);
+    }
+    while (!text.empty() && isSpace(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
+
+bool equalIgnoringCase(std::string_view a, std::string_view b) {
+    const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+    return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+} // namespace segscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "gpu/drivers/driver.h"
+
+#include <span>
+#include <string_view>
+
+namespace segscope::gpu {
+
+/// A graphics API that QRhi can compute with. QRhi's Null backend, which runs nothing, is not one.
+struct Backend {
+    std::string_view name;  ///< on the command line and in the report
+    std::string_view title; ///< for people
+    /// Throws GpuError, saying what is missing.
+    std::unique_ptr<Driver> (*load)(Validation validation);
+    bool built; ///< false where `load` can never succeed on this platform
+};
+
+/// In order of preference.
+[[nodiscard]] std::span<const Backend> backends();
+
+/// In any letter case; null for "auto". Throws InputError for any other name.
+[[nodiscard]] const Backend* findBackend(std::string_view name);
+
+} // namespace segscope::gpu

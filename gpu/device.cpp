@@ -1,0 +1,85 @@
+#include "gpu/device.h"
+
+#include "gpu/error.h"
+
+#include <rhi/qrhi.h>
+
+#include <algorithm>
+#include <format>
+
+namespace segscope::gpu {
+namespace {
+
+/// Mesa falls back to software on a hardware EGL device that it has no driver for; only the name tells.
+bool isSoftwareName(const QByteArray& name) {
+    return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SwiftShader"},
+                               [&](const char* software) { return name.contains(software); });
+}
+
+} // namespace
+
+struct Device::Pipeline {
+    std::unique_ptr<QRhiShaderResourceBindings> layout;
+    std::unique_ptr<QRhiComputePipeline> pipeline;
+};
+
+std::string DeviceInfo::label() const {
+    return std::format("{}, {}{}", name, backend->title, software() ? " software driver" : "");
+}
+
+Device::Device(const Backend& backend, std::unique_ptr<Driver> driver, std::size_t index)
+    : driver_(std::move(driver)), rhi_(driver_->open(index)) {
+    const QByteArray name = rhi_->driverInfo().deviceName;
+    const auto limit = [&](QRhi::ResourceLimit which) {
+        // Limits pass through int, so the largest come out negative.
+        return static_cast<std::uint32_t>(rhi_->resourceLimit(which));
+    };
+    info_ = {.backend = &backend,
+             .index = index,
+             .name = name.simplified().toStdString(),
+             .kind = isSoftwareName(name) ? DeviceKind::Software : driver_->devices().at(index),
+             .maxGroups = limit(QRhi::MaxThreadGroupsPerDimension),
+             .maxGroupSize = std::min(limit(QRhi::MaxThreadsPerThreadGroup), limit(QRhi::MaxThreadGroupX))};
+    if (!rhi_->isFeatureSupported(QRhi::Compute) ||
+        !rhi_->isFeatureSupported(QRhi::ReadBackNonUniformBuffer) || info_.maxGroupSize < groupSize) {
+        throw GpuError(
+            std::format("{} cannot run compute shaders in groups of {}", info_.label(), groupSize));
+    }
+    info_.maxStorageBytes = driver_->maxStorageBytes();
+}
+
+Device::~Device() = default;
+
+Limits Device::limits(const Limits& wanted) const {
+    const std::size_t bufferBytes =
+        std::min({wanted.bufferBytes, Limits{}.bufferBytes, info_.maxStorageBytes});
+    return {.groups = std::min(wanted.groups, info_.maxGroups),
+            .bufferBytes = bufferBytes,
+            .batchRows = std::min(wanted.batchRows, bufferBytes / sizeof(double))};
+}
+
+QRhiComputePipeline& Device::pipeline(Shader shader, const QRhiShaderResourceBindings& layout) {
+    auto& cached = pipelines_[shader.name];
+    if (!cached) {
+        auto built = std::make_unique<Pipeline>();
+        built->layout.reset(rhi_->newShaderResourceBindings());
+        built->layout->setBindings(layout.cbeginBindings(), layout.cendBindings());
+        built->pipeline.reset(rhi_->newComputePipeline());
+        built->pipeline->setShaderStage({QRhiShaderStage::Compute, loadShader(shader)});
+        built->pipeline->setShaderResourceBindings(built->layout.get());
+        check(built->layout->create() && built->pipeline->create(),
+              std::format("build the shader {}", shader.name));
+        cached = std::move(built);
+    }
+    return *cached->pipeline;
+}
+
+void Device::check(bool ok, std::string_view what) {
+    const std::string cause = rhi_->isDeviceLost() ? "the device was lost" : driver_->takeComplaint();
+    if (!ok || !cause.empty()) {
+        throw GpuError(
+            std::format("{}: could not {}{}{}", info_.label(), what, cause.empty() ? "" : ": ", cause));
+    }
+}
+
+} // namespace segscope::gpu

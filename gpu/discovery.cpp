@@ -1,0 +1,135 @@
+#include "gpu/discovery.h"
+
+#include "core/text.h"
+#include "gpu/error.h"
+
+#include <algorithm>
+#include <format>
+
+namespace segscope::gpu {
+namespace {
+
+struct Candidate {
+    const Backend* backend;
+    std::size_t index;
+    DeviceKind kind;
+};
+
+/// The backend's devices, best first, or only the one with the index.
+std::vector<Candidate> candidatesOf(const Backend& backend, const Driver& driver,
+                                    std::optional<std::size_t> index) {
+    const std::vector<DeviceKind> kinds = driver.devices();
+    std::vector<Candidate> candidates;
+    for (std::size_t i = 0; i < kinds.size(); ++i) {
+        if (i == index.value_or(i)) {
+            candidates.push_back({.backend = &backend, .index = i, .kind = kinds[i]});
+        }
+    }
+    if (candidates.empty()) {
+        throw GpuError(index ? std::format("there is no device {}; it has {}, numbered from 0", *index,
+                                           counted(kinds.size(), "device"))
+                             : "its driver has no device");
+    }
+    std::ranges::stable_sort(candidates, {}, &Candidate::kind);
+    return candidates;
+}
+
+/// Tries devices one by one, and keeps the reasons why they failed.
+class Search {
+public:
+    explicit Search(Validation validation) : validation_(validation) {}
+
+    /// Opens the backend's best hardware. Its software is kept for `openSoftware`.
+    std::unique_ptr<Device> openHardware(const Backend& backend, std::optional<std::size_t> index) {
+        std::vector<Candidate> candidates;
+        attempt(backend, [&] {
+            drivers_[&backend] = backend.load(validation_);
+            candidates = candidatesOf(backend, *drivers_[&backend], index);
+        });
+        for (const Candidate& candidate : candidates) {
+            auto device = candidate.kind == DeviceKind::Software ? nullptr : open(candidate);
+            if (device && !device->info().software()) {
+                return device;
+            }
+            if (device || candidate.kind == DeviceKind::Software) {
+                software_.push_back(candidate);
+            }
+        }
+        return nullptr;
+    }
+
+    std::unique_ptr<Device> openSoftware() {
+        for (const Candidate& candidate : software_) {
+            if (auto device = open(candidate)) {
+                return device;
+            }
+        }
+        return nullptr;
+    }
+
+    [[nodiscard]] const std::string& problems() const { return problems_; }
+
+private:
+    void attempt(const Backend& backend, const auto& step) {
+        try {
+            step();
+        } catch (const GpuError& error) {
+            problems_ += std::format("{}{}: {}.", problems_.empty() ? "" : " ", backend.title, error.what());
+        }
+    }
+
+    std::unique_ptr<Device> open(const Candidate& candidate) {
+        std::unique_ptr<Device> device;
+        attempt(*candidate.backend, [&] {
+            // A driver serves one device, so only the first can have the one that was loaded to list them.
+            auto driver = std::move(drivers_[candidate.backend]);
+            device = std::make_unique<Device>(
+                *candidate.backend, driver ? std::move(driver) : candidate.backend->load(validation_),
+                candidate.index);
+        });
+        return device;
+    }
+
+    Validation validation_;
+    std::map<const Backend*, std::unique_ptr<Driver>> drivers_;
+    std::vector<Candidate> software_;
+    std::string problems_;
+};
+
+} // namespace
+
+std::unique_ptr<Device> openDevice(const DeviceChoice& choice, Validation validation) {
+    Search search(validation);
+    for (const Backend& backend : backends()) {
+        if (choice.allows(backend)) {
+            if (auto device = search.openHardware(backend, choice.index)) {
+                return device;
+            }
+        }
+    }
+    if (auto device = search.openSoftware()) {
+        return device;
+    }
+    throw GpuError(search.problems());
+}
+
+std::vector<BackendSurvey> surveyBackends() {
+    std::vector<BackendSurvey> surveys;
+    for (const Backend& backend : backends()) {
+        BackendSurvey& survey =
+            surveys.emplace_back(BackendSurvey{.backend = &backend, .devices = {}, .problems = {}});
+        // The first turn learns how many devices there are.
+        for (std::size_t index = 0, count = 1; index < count; ++index) {
+            try {
+                auto driver = backend.load(Validation::Off);
+                count = candidatesOf(backend, *driver, std::nullopt).size();
+                survey.devices.push_back(Device(backend, std::move(driver), index).info());
+            } catch (const GpuError& error) {
+                survey.problems.emplace_back(error.what());
+            }
+        }
+    }
+    return surveys;
+}
+
+} // namespace segscope::gpu

@@ -1,0 +1,138 @@
+#include "gpu/drivers/driver.h"
+#include "gpu/drivers/search_paths.h"
+#include "gpu/error.h"
+
+#include <QOpenGLContext>
+#include <QOpenGLExtraFunctions>
+#include <qpa/qplatformoffscreensurface.h>
+#include <rhi/qrhi.h>
+
+#define QT_EGL_NO_X11
+#include <QtGui/private/qeglconvenience_p.h>
+#include <QtGui/private/qeglplatformcontext_p.h>
+
+#include <format>
+
+namespace segscope::gpu {
+namespace {
+
+/// Compute shaders need OpenGL 4.3.
+QSurfaceFormat computeFormat() {
+    QSurfaceFormat format;
+    format.setRenderableType(QSurfaceFormat::OpenGL);
+    format.setProfile(QSurfaceFormat::CoreProfile);
+    format.setVersion(4, 3);
+    return format;
+}
+
+template <class Function>
+Function eglFunction(const char* name) {
+    return reinterpret_cast<Function>(eglGetProcAddress(name));
+}
+
+/// Qt wants a surface to make a context current on, although EGL does not.
+class NoSurface final : public QSurface {
+public:
+    NoSurface() : QSurface(Offscreen) {}
+
+    [[nodiscard]] QSurfaceFormat format() const override { return computeFormat(); }
+    [[nodiscard]] QPlatformSurface* surfaceHandle() const override { return &handle_; }
+    [[nodiscard]] SurfaceType surfaceType() const override { return OpenGLSurface; }
+    [[nodiscard]] QSize size() const override { return {1, 1}; }
+
+private:
+    mutable QPlatformOffscreenSurface handle_{nullptr};
+};
+
+class SurfacelessContext final : public QEGLPlatformContext {
+public:
+    SurfacelessContext(EGLDisplay display, EGLConfig config)
+        : QEGLPlatformContext(computeFormat(), nullptr, display, &config) {}
+
+protected:
+    EGLSurface eglSurfaceForPlatformSurface(QPlatformSurface* /*surface*/) override { return EGL_NO_SURFACE; }
+};
+
+/// Talks to EGL devices directly, and hands QRhi the finished context.
+class OpenGlDriver final : public Driver {
+public:
+    OpenGlDriver() {
+        preferSystemMesa();
+        if (const auto queryDevices = eglFunction<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT")) {
+            constexpr EGLint most = 64;
+            EGLint count = 0;
+            devices_.resize(most);
+            queryDevices(most, devices_.data(), &count);
+            devices_.resize(static_cast<std::size_t>(count));
+        }
+        if (devices_.empty()) {
+            throw GpuError("no EGL driver was found");
+        }
+    }
+
+    [[nodiscard]] std::vector<DeviceKind> devices() const override {
+        const auto queryString = eglFunction<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
+        std::vector<DeviceKind> kinds;
+        kinds.reserve(devices_.size());
+        for (EGLDeviceEXT device : devices_) {
+            const bool software =
+                QByteArrayView(queryString(device, EGL_EXTENSIONS)).contains("EGL_MESA_device_software");
+            kinds.push_back(software ? DeviceKind::Software : DeviceKind::Hardware);
+        }
+        return kinds;
+    }
+
+    [[nodiscard]] std::unique_ptr<QRhi> open(std::size_t device) override {
+        // The display is never terminated: EGL shares it among all users of the device, and counts none.
+        EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices_.at(device), nullptr);
+        if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE) {
+            throw GpuError(std::format("could not open device {} (EGL error {:#x})", device, eglGetError()));
+        }
+        auto context = std::make_unique<SurfacelessContext>(
+            display, q_configFromGLFormat(display, computeFormat(), false, EGL_PBUFFER_BIT));
+        if (!context->isValid()) {
+            throw GpuError(std::format("device {} gave no OpenGL 4.3 context", device));
+        }
+        QOpenGLContextPrivate::get(&context_)->adopt(context.release());
+
+        QRhiGles2InitParams parameters;
+        parameters.format = computeFormat();
+        parameters.fallbackSurface = &surface_;
+        QRhiGles2NativeHandles handles;
+        handles.context = &context_;
+        std::unique_ptr<QRhi> rhi(QRhi::create(QRhi::OpenGLES2, &parameters, {}, &handles));
+        if (!rhi) {
+            throw GpuError(std::format("could not use the OpenGL context of device {}", device));
+        }
+        // QRhi's own probing may leave errors, which are not the first frame's.
+        std::ignore = takeComplaint();
+        return rhi;
+    }
+
+    [[nodiscard]] std::uint64_t maxStorageBytes() const override {
+        GLint64 bytes = 0;
+        context_.extraFunctions()->glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &bytes);
+        return static_cast<std::uint64_t>(bytes);
+    }
+
+    [[nodiscard]] std::string takeComplaint() override {
+        const GLenum error = context_.functions()->glGetError();
+        if (error == GL_NO_ERROR) {
+            return {};
+        }
+        return error == GL_OUT_OF_MEMORY ? "out of device memory" : std::format("OpenGL error {:#x}", error);
+    }
+
+private:
+    std::vector<EGLDeviceEXT> devices_;
+    NoSurface surface_;
+    QOpenGLContext context_;
+};
+
+} // namespace
+
+std::unique_ptr<Driver> loadOpenGl(Validation /*validation*/) {
+    return std::make_unique<OpenGlDriver>();
+}
+
+} // namespace segscope::gpu

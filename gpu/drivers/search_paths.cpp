@@ -1,0 +1,43 @@
+#include "gpu/drivers/search_paths.h"
+
+#include <QDir>
+#include <QLibrary>
+#include <QLibraryInfo>
+
+namespace segscope::gpu {
+namespace {
+
+using namespace Qt::StringLiterals;
+
+void appendPath(const char* variable, const QString& path, const QByteArray& defaults = {}) {
+    if (QFileInfo::exists(path)) {
+        const QByteArray before = qEnvironmentVariableIsEmpty(variable) ? defaults : qgetenv(variable);
+        qputenv(variable, (before.isEmpty() ? before : before + ':') + QFile::encodeName(path));
+    }
+}
+
+} // namespace
+
+void addSoftwareDrivers() {
+    const QString share = QLibraryInfo::path(QLibraryInfo::PrefixPath) + u"/share"_s;
+    // The loader ignores these additions where VK_DRIVER_FILES or VK_LAYER_PATH is set.
+    appendPath("VK_ADD_DRIVER_FILES", share + u"/vulkan/icd.d"_s);
+    appendPath("VK_ADD_LAYER_PATH", share + u"/vulkan/explicit_layer.d"_s);
+    if (!qEnvironmentVariableIsSet("__EGL_VENDOR_LIBRARY_DIRS")) {
+        appendPath("__EGL_VENDOR_LIBRARY_DIRS", share + u"/glvnd/egl_vendor.d"_s,
+                   "/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d");
+    }
+}
+
+void preferSystemMesa() {
+    if (QDir(u"/dev/dri"_s).entryList({u"renderD*"_s}, QDir::System | QDir::Files).isEmpty()) {
+        return;
+    }
+    for (const QString& directory : {u"/usr/lib/x86_64-linux-gnu"_s, u"/usr/lib64"_s, u"/usr/lib"_s}) {
+        if (QLibrary(directory + u"/libEGL_mesa.so.0"_s).load()) {
+            return;
+        }
+    }
+}
+
+} // namespace segscope::gpu

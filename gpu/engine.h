@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/binning.h"
+#include "core/ledger.h"
+#include "core/source.h"
+#include "gpu/device.h"
+#include "gpu/kernels/kernel.h"
+
+namespace segscope::gpu {
+
+/// Bins on the device, a batch at a time: generate or upload, locate, accumulate. The ledger's skipped rows
+/// are counted by the shaders, and `binned` is what the bins hold. Throws GpuError.
+[[nodiscard]] Histogram bin(Device& device, const Source& source, const Binning& binning,
+                            const Kernel& kernel = exactKernel(), const Progress& progress = ignoreProgress,
+                            const Limits& wanted = {});
+
+/// The samples that the device makes, read back to be checked. There must be no more than a batch.
+[[nodiscard]] std::vector<LatticePoint> generate(Device& device, const GeneratedChunk& samples);
+
+} // namespace segscope::gpu

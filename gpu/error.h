@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace segscope::gpu {
+
+/// The GPU that was asked for is missing or failed. A device that raised one must not be used again.
+class GpuError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+} // namespace segscope::gpu

@@ -1,0 +1,157 @@
+#include "gpu/frame.h"
+
+#include <rhi/qrhi.h>
+
+#include <cstring>
+
+namespace segscope::gpu {
+namespace {
+
+constexpr std::size_t wordBytes = sizeof(std::uint32_t);
+
+/// What resources/shaders/checksum.comp computes. It depends on each word's place as well as its value.
+std::uint32_t checksumOf(std::span<const std::byte> bytes) {
+    std::uint32_t sum = 0;
+    const auto words = static_cast<std::uint32_t>(bytes.size() / wordBytes);
+    for (std::uint32_t item = 0; item < words; ++item) {
+        std::uint32_t word = 0;
+        std::memcpy(&word, bytes.data() + item * wordBytes, wordBytes);
+        const std::uint32_t mixed = (word ^ item) * 0x9E3779B1U;
+        sum += mixed ^ (mixed >> 15U);
+    }
+    return sum;
+}
+
+} // namespace
+
+struct Frame::Readback {
+    std::span<std::byte> out;
+    QRhiReadbackResult result{};
+};
+
+struct Frame::Confirmation {
+    Buffer checksum;
+    std::uint32_t expected = 0;
+    std::uint32_t found = 0;
+};
+
+Frame::Frame(Device& device, const Limits& limits)
+    : device_(device), maxGroups_(device.limits(limits).groups) {
+    if (device.rhi().beginOffscreenFrame(&commands_) != QRhi::FrameOpSuccess) {
+        device.check(false, "start a frame");
+    }
+}
+
+Frame::~Frame() {
+    if (commands_ != nullptr) {
+        device_.rhi().endOffscreenFrame();
+    }
+}
+
+void Frame::upload(const Buffer& buffer, std::span<const std::byte> bytes) {
+    // Metal writes into the live buffer, where an earlier dispatch of the frame would see the new data.
+    if (used_.contains(&buffer) || bytes.size() > buffer.bytes()) {
+        throw std::logic_error("an upload must fit its buffer, and come before the frame uses it");
+    }
+    if (bytes.empty()) {
+        return;
+    }
+    QRhiResourceUpdateBatch* batch = device_.rhi().nextResourceUpdateBatch();
+    batch->uploadStaticBuffer(buffer.handle(), 0, static_cast<quint32>(bytes.size()), bytes.data());
+    commands_->resourceUpdate(batch);
+    // Where Vulkan's staging memory runs out, QRhi only warns, and shaders read what was there before.
+    confirm(buffer, bytes);
+}
+
+void Frame::confirm(const Buffer& buffer, std::span<const std::byte> bytes) {
+    auto& confirmation = confirmations_.emplace_back(
+        Confirmation{.checksum = Buffer(device_, wordBytes), .expected = checksumOf(bytes)});
+    clear(confirmation.checksum);
+    run(shaders::checksum, bytes.size() / wordBytes, {&buffer, &confirmation.checksum});
+    read(confirmation.checksum, std::as_writable_bytes(std::span(&confirmation.found, 1)));
+}
+
+void Frame::clear(const Buffer& buffer) {
+    run(shaders::clear, buffer.bytes() / wordBytes, {&buffer});
+}
+
+QRhiBuffer* Frame::uniformBuffer(std::span<const std::byte> bytes) {
+    // One for each use: a write to a dynamic buffer is seen by the whole frame.
+    constexpr std::size_t std140Alignment = 16;
+    std::vector<std::byte> padded(bytes.begin(), bytes.end());
+    padded.resize((bytes.size() + std140Alignment - 1) / std140Alignment * std140Alignment);
+    const auto size = static_cast<quint32>(padded.size());
+
+    QRhiBuffer* buffer = device_.rhi().newBuffer(QRhiBuffer::Dynamic, QRhiBuffer::UniformBuffer, size);
+    resources_.emplace_back(buffer);
+    device_.check(buffer->create(), "allocate a shader's parameters");
+    QRhiResourceUpdateBatch* batch = device_.rhi().nextResourceUpdateBatch();
+    batch->updateDynamicBuffer(buffer, 0, size, padded.data());
+    commands_->resourceUpdate(batch);
+    return buffer;
+}
+
+void Frame::run(Shader shader, std::size_t items, std::initializer_list<const Buffer*> buffers,
+                std::span<const std::byte> parameters) {
+    using Binding = QRhiShaderResourceBinding;
+    std::vector<Binding> bindings;
+    for (const Buffer* buffer : buffers) {
+        bindings.push_back(Binding::bufferLoadStore(static_cast<int>(bindings.size()), Binding::ComputeStage,
+                                                    buffer->handle()));
+        used_.insert(buffer);
+    }
+    if (!parameters.empty()) {
+        bindings.push_back(
+            Binding::uniformBuffer(parametersBinding, Binding::ComputeStage, uniformBuffer(parameters)));
+    }
+    bindings.emplace_back();
+
+    for (const Dispatch& dispatch :
+         planDispatches(static_cast<std::uint32_t>(items), groupSize * shader.turns, maxGroups_)) {
+        const std::array span{dispatch.first, dispatch.end};
+        bindings.back() =
+            Binding::uniformBuffer(spanBinding, Binding::ComputeStage, uniformBuffer(bytesOf(span)));
+        QRhiShaderResourceBindings* resources = device_.rhi().newShaderResourceBindings();
+        resources_.emplace_back(resources);
+        resources->setBindings(bindings.begin(), bindings.end());
+        device_.check(resources->create(), "bind a shader's buffers");
+        QRhiComputePipeline& pipeline = device_.pipeline(shader, *resources);
+
+        // A pass and a binding for each dispatch, because Direct3D 12 places its barriers only there.
+        commands_->beginComputePass();
+        commands_->setComputePipeline(&pipeline);
+        commands_->setShaderResources(resources);
+        commands_->dispatch(static_cast<int>(dispatch.groups), 1, 1);
+        commands_->endComputePass();
+    }
+}
+
+void Frame::read(const Buffer& buffer, std::span<std::byte> out) {
+    if (out.size() > buffer.bytes()) {
+        throw std::logic_error("a readback must fit its buffer");
+    }
+    Readback& readback = readbacks_.emplace_back(Readback{.out = out});
+    QRhiResourceUpdateBatch* batch = device_.rhi().nextResourceUpdateBatch();
+    batch->readBackBuffer(buffer.handle(), 0, static_cast<quint32>(out.size()), &readback.result);
+    commands_->resourceUpdate(batch);
+}
+
+void Frame::submit() {
+    // Only a pending readback makes every backend wait.
+    if (readbacks_.empty()) {
+        device_.check(device_.rhi().finish() == QRhi::FrameOpSuccess, "finish a frame");
+    }
+    commands_ = nullptr;
+    device_.check(device_.rhi().endOffscreenFrame() == QRhi::FrameOpSuccess, "finish a frame");
+    for (const Readback& readback : readbacks_) {
+        // A failed readback is merely empty.
+        device_.check(std::cmp_equal(readback.result.data.size(), readback.out.size()), "read a result back");
+        std::memcpy(readback.out.data(), readback.result.data.constData(), readback.out.size());
+    }
+    for (const Confirmation& confirmation : confirmations_) {
+        device_.check(confirmation.found == confirmation.expected,
+                      "upload its input: the device's checksum differs");
+    }
+}
+
+} // namespace segscope::gpu

@@ -1,0 +1,21 @@
+#include "gpu/shader.h"
+
+#include "gpu/error.h"
+
+#include <QResource>
+#include <rhi/qshader.h>
+
+#include <format>
+
+namespace segscope::gpu {
+
+QShader loadShader(Shader shader) {
+    const QResource resource(QString::fromStdString(std::format(":/shaders/{}.comp.qsb", shader.name)));
+    QShader compiled = QShader::fromSerialized(resource.uncompressedData());
+    if (!compiled.isValid()) {
+        throw GpuError(std::format("this build lacks the shader {}", shader.name));
+    }
+    return compiled;
+}
+
+} // namespace segscope::gpu

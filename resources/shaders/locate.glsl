@@ -1,0 +1,136 @@
+// Finds each row's bin id, and keeps the ledger of the rows that have none.
+//
+// The including shader defines a coordinate type: Value, with isFinite(), atLeast() and approximately().
+// Only integer comparisons decide, because drivers flush denormals and fuse multiply-adds as they like.
+
+#include "dispatch.glsl"
+
+layout(std430, binding = 0) readonly buffer Xs { Value xs[]; };
+layout(std430, binding = 1) readonly buffer Ys { Value ys[]; };
+layout(std430, binding = 2) readonly buffer Thresholds { Value thresholds[]; };
+layout(std430, binding = 3) writeonly buffer Ids { int ids[]; };
+layout(std430, binding = 4) buffer Ledger { uint ledger[]; };
+
+// The part of an axis's thresholds (core/thresholds.h) that this pass holds. It is all of them unless they
+// outgrow a buffer; then windows overlap by one threshold, and each row belongs to one pass.
+struct Window {
+    float origin;
+    float scale;
+    float offset;
+    uint base;  // where the window starts in `thresholds`
+    uint first; // its first threshold's number on the axis
+    uint count;
+    uint total; // thresholds on the whole axis; 0 where there is no such axis
+};
+
+layout(std140, binding = 7) uniform Parameters {
+    Window x;
+    Window y;
+} parameters;
+
+// The ledger's cells: Skip (core/ledger.h), then the rows seen.
+const uint notFinite = 0u;
+const uint belowX = 1u;
+const uint aboveX = 2u;
+const uint belowY = 3u;
+const uint aboveY = 4u;
+const uint seen = 6u;
+const uint ledgerCells = 7u;
+
+const uint elsewhere = 0xffffffffu;
+const uint turns = 8u;
+shared uint groupLedger[ledgerCells];
+
+// The number of thresholds at or below `value`, or `elsewhere` if another window must tell.
+uint slotOf(Value value, Window window) {
+    uint lo = 0u;
+    uint hi = window.count;
+
+    // A float guess, checked against its two thresholds, nearly always leaves nothing to search.
+    float position = (approximately(value) - window.origin) * window.scale + window.offset;
+    uint guess = min(uint(clamp(position + 1.0, 0.0, float(hi))), hi);
+    if (guess > 0u && !atLeast(value, thresholds[window.base + guess - 1u])) {
+        hi = guess - 1u;
+    } else if (guess < hi && atLeast(value, thresholds[window.base + guess])) {
+        lo = guess + 1u;
+    } else {
+        lo = guess;
+        hi = guess;
+    }
+    while (lo < hi) {
+        uint middle = (lo + hi) / 2u;
+        if (atLeast(value, thresholds[window.base + middle])) {
+            lo = middle + 1u;
+        } else {
+            hi = middle;
+        }
+    }
+
+    bool before = lo == 0u && window.first > 0u;
+    bool after = lo == window.count && window.first + window.count < window.total;
+    return before || after ? elsewhere : window.first + lo;
+}
+
+int skip(uint reason) {
+    atomicAdd(groupLedger[reason], 1u);
+    return -1;
+}
+
+int idOf(uint x, uint y) {
+    if (x == 0u) {
+        return skip(belowX);
+    }
+    if (x == parameters.x.total) {
+        return skip(aboveX);
+    }
+    if (y == 0u) {
+        return skip(belowY);
+    }
+    if (y == parameters.y.total) {
+        return skip(aboveY);
+    }
+    return int((x - 1u) * (parameters.y.total - 1u) + y - 1u);
+}
+
+// False where the row belongs to another pass.
+bool locate(uint row) {
+    bool plane = parameters.y.total != 0u;
+    Value x = xs[row];
+    Value y = plane ? ys[row] : x;
+    if (!isFinite(x) || !isFinite(y)) {
+        if (parameters.x.first != 0u || parameters.y.first != 0u) {
+            return false;
+        }
+        ids[row] = skip(notFinite);
+        return true;
+    }
+    uint slotX = slotOf(x, parameters.x);
+    uint slotY = slotOf(y, parameters.y);
+    if (slotX == elsewhere || slotY == elsewhere) {
+        return false;
+    }
+    ids[row] = plane ? idOf(slotX, slotY) : int(slotX);
+    return true;
+}
+
+void main() {
+    uint lane = gl_LocalInvocationID.x;
+    if (lane < ledgerCells) {
+        groupLedger[lane] = 0u;
+    }
+    barrier();
+
+    uint rows = 0u;
+    for (uint turn = 0u; turn < turns; ++turn) {
+        uint row = itemAt(turn, turns);
+        if (row < span.end && locate(row)) {
+            ++rows;
+        }
+    }
+    atomicAdd(groupLedger[seen], rows);
+    barrier();
+
+    if (lane < ledgerCells && groupLedger[lane] != 0u) {
+        atomicAdd(ledger[lane], groupLedger[lane]);
+    }
+}

@@ -1,0 +1,65 @@
+add_library(segscope_analysis STATIC
+    analysis/analyzer.cpp
+    analysis/probes.cpp
+    analysis/report.cpp
+    analysis/scenario.cpp
+    analysis/self_test.cpp
+    analysis/values.cpp
+    analysis/wording.cpp
+    analysis/worker.cpp
+)
+target_link_libraries(segscope_analysis PUBLIC segscope_gpu Qt6::Core)
+
+add_library(segscope_figure STATIC
+    figure/colour_map.cpp
+    figure/colour_scale.cpp
+    figure/figure.cpp
+    figure/page_painter.cpp
+    figure/pane_painter.cpp
+    figure/raster.cpp
+    figure/theme.cpp
+    figure/ticks.cpp
+)
+target_link_libraries(segscope_figure PUBLIC segscope_analysis Qt6::Gui)
+qt_add_resources(segscope_figure colour_maps
+    PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources"
+    FILES ../resources/colour_maps/red_blue.txt ../resources/colour_maps/viridis.txt
+)
+
+add_library(segscope_output STATIC output/output.cpp output/npy.cpp output/png.cpp)
+target_link_libraries(segscope_output PUBLIC segscope_figure)
+
+add_library(segscope_cli STATIC
+    cli/arguments.cpp
+    cli/bin.cpp
+    cli/devices.cpp
+    cli/progress_line.cpp
+    cli/request_flags.cpp
+    cli/self_test.cpp
+    cli/summary.cpp
+)
+target_link_libraries(segscope_cli PUBLIC segscope_output PRIVATE CLI11::CLI11)
+set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_DEFINITIONS "SEGSCOPE_VERSION=\"${PROJECT_VERSION}\"")
+
+add_library(segscope_ui STATIC
+    ui/banner.cpp
+    ui/control_panel.cpp
+    ui/controls.cpp
+    ui/engine_controls.cpp
+    ui/file_controls.cpp
+    ui/file_dialogs.cpp
+    ui/gaussian_controls.cpp
+    ui/grid_controls.cpp
+    ui/ledger_table.cpp
+    ui/main_window.cpp
+    ui/pane_view.cpp
+    ui/result_view.cpp
+    ui/run_status.cpp
+    ui/runner.cpp
+)
+set_target_properties(segscope_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(segscope_ui PUBLIC segscope_output Qt6::Widgets)
+qt_add_resources(segscope_ui icon PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources" FILES ../resources/segscope.svg)
+
+add_executable(segscope main.cpp)
+target_link_libraries(segscope PRIVATE segscope_cli segscope_ui)

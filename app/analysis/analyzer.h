@@ -1,0 +1,48 @@
+#pragma once
+
+#include "app/analysis/result.h"
+
+namespace segscope {
+
+/// What a run is doing. `stage` is a fixed phrase for the user.
+using StageProgress = std::function<void(std::string_view stage, std::uint64_t done, std::uint64_t total)>;
+
+enum class OnGpuFailure : std::uint8_t { Throw, KeepCpuSide };
+
+/// The one path from request to result. It keeps the device and the last file open between runs, and so
+/// stays on one thread.
+class Analyzer {
+public:
+    explicit Analyzer(OnGpuFailure onGpuFailure = OnGpuFailure::Throw,
+                      gpu::Validation validation = gpu::Validation::Off)
+        : onGpuFailure_(onGpuFailure), validation_(validation) {}
+
+    /// Throws InputError, GpuError, or whatever `progress` throws.
+    [[nodiscard]] Result run(const Request& request, const StageProgress& progress = {});
+
+    /// Reads the file, if there is one and it has changed. Throws InputError.
+    [[nodiscard]] Source pointsOf(const SourceSpec& spec, const Progress& progress = ignoreProgress);
+
+    /// Runs `use` with the chosen device. After a GpuError, the next use opens it afresh.
+    void withDevice(const gpu::DeviceChoice& choice, const std::function<void(gpu::Device&)>& use);
+
+private:
+    struct OpenFile {
+        FileSpec spec;
+        std::filesystem::file_time_type modified;
+        io::PointFile contents;
+    };
+
+    [[nodiscard]] const io::PointFile& read(const FileSpec& spec, const Progress& progress);
+
+    OnGpuFailure onGpuFailure_;
+    gpu::Validation validation_;
+    std::optional<OpenFile> file_;
+    gpu::DeviceChoice choice_;
+    std::unique_ptr<gpu::Device> device_;
+};
+
+/// Throws InputError for whatever is wrong with a request that can be told without reading its file.
+void validate(const Request& request);
+
+} // namespace segscope

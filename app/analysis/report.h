@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/analysis/result.h"
+
+#include <QJsonObject>
+
+/// The JSON that programs read; docs/report.md describes it. Members may be added, and never renamed.
+namespace segscope {
+
+inline constexpr int reportSchema = 1;
+
+[[nodiscard]] QJsonObject reportOf(const Result& result);
+
+/// The members that name a device, wherever one is named.
+[[nodiscard]] QJsonObject reportOf(const gpu::DeviceInfo& device);
+
+} // namespace segscope

@@ -1,0 +1,97 @@
+#include "app/analysis/values.h"
+
+#include "core/error.h"
+#include "core/io/csv_number.h"
+#include "core/text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <format>
+
+namespace segscope {
+namespace {
+
+[[noreturn]] void refuse(std::string_view text, std::string_view field, std::string_view expected) {
+    throw InputError(std::format("{}: {} is not {}", field, inQuotes(text), expected));
+}
+
+/// The value, if it is the whole text.
+template <class T>
+std::optional<T> parseWhole(std::string_view text) {
+    T value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string_view> parts;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
+        parts.push_back(text.substr(start, end - start));
+        start = end + 1;
+    }
+    return parts;
+}
+
+} // namespace
+
+std::uint64_t parseCount(std::string_view text, std::string_view field) {
+    std::string digits(trimmed(text));
+    std::ranges::replace(digits, '_', ',');
+    if (const auto exact = parseWhole<std::int64_t>(digits); exact && *exact >= 0) {
+        return static_cast<std::uint64_t>(*exact);
+    }
+    const double value = io::parseCell(digits, io::DecimalMark::Point).value_or(-1);
+    if (value < 0 || value != std::floor(value)) {
+        refuse(text, field, "a whole number of 0 or more");
+    }
+    // Past this, float64 may already have changed the digits.
+    if (value >= 0x1p53) {
+        throw InputError(std::format("{}: {} is too large", field, inQuotes(text)));
+    }
+    return static_cast<std::uint64_t>(value);
+}
+
+double parseNumber(std::string_view text, std::string_view field) {
+    const std::string_view number = trimmed(text);
+    const auto value = parseWhole<double>(number.substr(number.starts_with('+') ? 1 : 0));
+    if (!value) {
+        refuse(text, field, "a number");
+    }
+    return *value;
+}
+
+std::array<double, 2> parsePair(std::string_view text, std::string_view field) {
+    const auto parts = split(text, ",");
+    if (parts.size() > 2) {
+        refuse(text, field, "two numbers, X,Y");
+    }
+    return {parseNumber(parts.front(), field), parseNumber(parts.back(), field)};
+}
+
+Range parseRange(std::string_view text, std::string_view field) {
+    const auto parts = split(text, ",");
+    if (parts.size() != 4) {
+        refuse(text, field, "four numbers, X0,X1,Y0,Y1");
+    }
+    return {.x = {.lo = parseNumber(parts[0], field), .hi = parseNumber(parts[1], field)},
+            .y = {.lo = parseNumber(parts[2], field), .hi = parseNumber(parts[3], field)}};
+}
+
+Shape parseShape(std::string_view text, std::string_view field) {
+    const auto parts = split(text, "xX");
+    // "100,200" is likelier two counts than one of 100,200.
+    if (parts.size() > 2 || text.find(',') != std::string_view::npos) {
+        refuse(text, field, "N or NXxNY, such as 256 or 640x480");
+    }
+    const std::uint64_t nx = parseCount(parts.front(), field);
+    const std::uint64_t ny = parseCount(parts.back(), field);
+    try {
+        return {nx, ny};
+    } catch (const InputError& error) {
+        throw InputError(std::format("{}: {}", field, error.what()));
+    }
+}
+
+} // namespace segscope

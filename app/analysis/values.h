@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/axis.h"
+#include "core/grid.h"
+
+#include <array>
+#include <string_view>
+
+/// Values as people type them, on the command line and in the window. Each parser throws InputError, and
+/// starts its message with `field`.
+namespace segscope {
+
+/// A whole number from 0 to 2^63 - 1: "1000000", "1,000,000", "1_000_000" or "1e6".
+[[nodiscard]] std::uint64_t parseCount(std::string_view text, std::string_view field);
+
+[[nodiscard]] double parseNumber(std::string_view text, std::string_view field);
+
+/// "X,Y", or one number for both.
+[[nodiscard]] std::array<double, 2> parsePair(std::string_view text, std::string_view field);
+
+/// "X0,X1,Y0,Y1".
+[[nodiscard]] Range parseRange(std::string_view text, std::string_view field);
+
+/// "N" or "NXxNY".
+[[nodiscard]] Shape parseShape(std::string_view text, std::string_view field);
+
+} // namespace segscope

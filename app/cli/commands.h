@@ -1,0 +1,45 @@
+#pragma once
+
+#include "app/analysis/request.h"
+
+/// What the command line can ask for. The commands write to standard output, and throw InputError or
+/// GpuError.
+namespace segscope::cli {
+
+enum class ExitStatus : std::uint8_t { Done = 0, Disagree = 1, BadInput = 2, NoGpu = 3 };
+
+struct WindowCommand {
+    Request request;
+};
+
+struct BinCommand {
+    Request request;
+    std::vector<std::filesystem::path> outputs;
+    bool json = false;
+};
+
+struct SelfTestCommand {
+    gpu::DeviceChoice device;
+    const gpu::Kernel* kernel = &gpu::exactKernel();
+    bool json = false;
+};
+
+struct DevicesCommand {
+    bool json = false;
+};
+
+/// --help or --version.
+struct PrintCommand {
+    std::string text;
+};
+
+using Command = std::variant<WindowCommand, BinCommand, SelfTestCommand, DevicesCommand, PrintCommand>;
+
+/// `arguments` leaves out the program's name.
+[[nodiscard]] Command parseArguments(std::vector<std::string> arguments);
+
+[[nodiscard]] ExitStatus execute(const BinCommand& command);
+[[nodiscard]] ExitStatus execute(const SelfTestCommand& command);
+[[nodiscard]] ExitStatus execute(const DevicesCommand& command);
+
+} // namespace segscope::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/analysis/request.h"
+
+namespace segscope::cli {
+
+/// The flags that make a request, as typed.
+struct RequestFlags {
+    using Flag = std::optional<std::string>;
+
+    Flag file, x, y, decimal;
+    Flag samples, seed, mean, sigma, rho;
+    Flag bins, range;
+    Flag engine, backend, device, kernel, scenario;
+};
+
+/// The scenario or the defaults, changed by the other flags. Throws InputError, also for flags
+/// that cannot go together.
+[[nodiscard]] Request requestFrom(const RequestFlags& flags);
+
+} // namespace segscope::cli

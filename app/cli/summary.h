@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/analysis/result.h"
+
+namespace segscope::cli {
+
+/// A result for a person at a terminal: what was binned, the ledgers side by side, and the verdict.
+[[nodiscard]] std::string summaryOf(const Result& result);
+
+} // namespace segscope::cli

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/analysis/result.h"
+#include "app/figure/colour_scale.h"
+
+#include <QStringList>
+
+namespace segscope {
+
+struct PaneAxis {
+    Interval interval;
+    QString label;
+};
+
+/// One heatmap with its heading, ready to paint at any size.
+struct Pane {
+    QString title;
+    QString number;                    ///< shown large
+    QString caption;                   ///< beside the number
+    Verdict tone = Verdict::Unchecked; ///< colours the number
+    QString notice;                    ///< written across the plot
+    Raster raster;
+    ColourScale scale;
+    QString scaleLabel;
+    PaneAxis x;
+    PaneAxis y;
+};
+
+/// What is drawn of a result. Making one reads every bin; painting it does not.
+struct Figure {
+    Verdict verdict = Verdict::Unchecked;
+    QString headline;
+    QString evidence;
+    QStringList footnotes;
+    std::vector<Pane> panes; ///< CPU, GPU and difference, less those that did not run
+};
+
+[[nodiscard]] Figure figureOf(const Result& result);
+
+} // namespace segscope

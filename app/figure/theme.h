@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/analysis/result.h"
+
+#include <QColor>
+#include <QFont>
+
+namespace segscope {
+
+struct Theme {
+    QColor background;
+    QColor text;
+    QColor faint; ///< secondary text and ticks
+    QColor rule;
+    QColor empty; ///< a bin that holds nothing
+    QColor good;
+    QColor bad;
+    QColor caution;
+
+    [[nodiscard]] static Theme light();
+    [[nodiscard]] static Theme dark();
+
+    [[nodiscard]] QColor of(Verdict verdict) const;
+};
+
+/// The application's typeface, sized in pixels so that a figure is laid out alike on every paint device.
+[[nodiscard]] QFont figureFont(int pixels, QFont::Weight weight = QFont::Normal);
+
+} // namespace segscope

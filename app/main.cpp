@@ -1,0 +1,66 @@
+#include "app/cli/commands.h"
+#include "app/ui/main_window.h"
+#include "core/error.h"
+#include "gpu/drivers/search_paths.h"
+#include "gpu/error.h"
+
+#include <QApplication>
+
+#include <iostream>
+
+namespace {
+
+using namespace segscope;
+using cli::ExitStatus;
+
+ExitStatus start(const cli::PrintCommand& command, char* /*program*/) {
+    std::cout << command.text;
+    return ExitStatus::Done;
+}
+
+ExitStatus start(const cli::WindowCommand& command, char* program) {
+    // Qt would abort.
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        throw InputError("there is no display for the window; 'segscope bin' works without one");
+    }
+    int count = 1;
+    std::array<char*, 2> arguments{program, nullptr};
+    const QApplication application(count, arguments.data());
+    MainWindow window(command.request);
+    window.show();
+    QApplication::exec();
+    return ExitStatus::Done;
+}
+
+/// The other commands need Qt's fonts, and must not need a display.
+ExitStatus start(const auto& command, char* program) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    int count = 1;
+    std::array<char*, 2> arguments{program, nullptr};
+    const QGuiApplication application(count, arguments.data());
+    return cli::execute(command);
+}
+
+int fail(ExitStatus status, const char* message) {
+    std::cerr << "segscope: " << message << '\n';
+    return static_cast<int>(status);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    try {
+        gpu::addSoftwareDrivers();
+        const ExitStatus status = std::visit([&](const auto& command) { return start(command, argv[0]); },
+                                             cli::parseArguments({argv + 1, argv + argc}));
+        return std::cout.flush() ? static_cast<int>(status)
+                                 : fail(ExitStatus::BadInput, "cannot write to standard output");
+    } catch (const gpu::GpuError& error) {
+        return fail(ExitStatus::NoGpu, error.what());
+    } catch (const std::bad_alloc&) {
+        return fail(ExitStatus::BadInput, outOfMemory);
+    } catch (const std::exception& error) {
+        return fail(ExitStatus::BadInput, error.what());
+    }
+}

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/ui/controls.h"
+
+namespace segscope {
+
+/// Shown while the source is a file.
+class FileControls final : public Controls {
+public:
+    FileControls();
+
+    void load(const Request& request) override;
+    void store(Request& request) const override;
+    void learn(const Result& result) override;
+
+private:
+    QLabel* name_;
+    std::array<QComboBox*, 2> columns_;
+    QComboBox* decimal_;
+};
+
+} // namespace segscope

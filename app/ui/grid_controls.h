@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/ui/controls.h"
+
+class QCheckBox;
+class QPushButton;
+
+namespace segscope {
+
+/// Bins and range; for a scenario's segments, their description and a way back to a plane.
+class GridControls final : public Controls {
+public:
+    GridControls();
+
+    void load(const Request& request) override;
+    void store(Request& request) const override;
+    void learn(const Result& result) override;
+
+private:
+    void showPlane(bool plane);
+    void setRange(const Range& range);
+
+    FieldPair bins_;
+    QCheckBox* automatic_;
+    FieldPair x_{};
+    FieldPair y_{};
+    QLabel* segments_ = nullptr;
+    QPushButton* toPlane_;
+    bool plane_ = true;
+};
+
+} // namespace segscope

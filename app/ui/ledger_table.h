@@ -1,0 +1,24 @@
+#pragma once
+
+#include "app/analysis/result.h"
+
+#include <QTableWidget>
+
+namespace segscope {
+
+/// The ledgers, one above the other. Where the GPU's departs from the CPU's, it is marked.
+class LedgerTable final : public QTableWidget {
+public:
+    LedgerTable();
+
+    void setResult(const Result& result);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void fitColumns();
+    void addSide(const QString& name, const Side& side, const Ledger& expected);
+};
+
+} // namespace segscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/ui/runner.h"
+
+#include <QWidget>
+
+namespace segscope {
+
+class Banner;
+class LedgerTable;
+class PaneView;
+
+/// The verdict, the heatmaps and the ledgers. An error appears above them, and leaves them be.
+class ResultView final : public QWidget {
+public:
+    ResultView();
+
+    void setOutcome(const std::shared_ptr<const Outcome>& outcome);
+    void setError(const QString& message, const QString& consequence);
+
+private:
+    Banner* error_;
+    Banner* verdict_;
+    std::array<PaneView*, 3> panes_;
+    LedgerTable* ledger_;
+};
+
+} // namespace segscope

@@ -50,9 +50,9 @@ add_library(segscope_ui STATIC
     ui/file_dialogs.cpp
     ui/gaussian_controls.cpp
     ui/grid_controls.cpp
+    ui/heatmap_view.cpp
     ui/ledger_table.cpp
     ui/main_window.cpp
-    ui/pane_view.cpp
     ui/result_view.cpp
     ui/run_status.cpp
     ui/runner.cpp

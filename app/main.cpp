@@ -42,6 +42,13 @@ ExitStatus start(const auto& command, char* program) {
     return cli::execute(command);
 }
 
+/// A missing Vulkan driver is reported in segscope's own words, and only where it matters.
+void logFromQt(QtMsgType type, const QMessageLogContext& context, const QString& message) {
+    if (!message.startsWith(u"Failed to create") || !message.contains(u"Vulkan instance")) {
+        std::cerr << qFormatLogMessage(type, context, message).toStdString() << '\n';
+    }
+}
+
 int fail(ExitStatus status, const char* message) {
     std::cerr << "segscope: " << message << '\n';
     return static_cast<int>(status);
@@ -51,6 +58,7 @@ int fail(ExitStatus status, const char* message) {
 
 int main(int argc, char** argv) {
     try {
+        qInstallMessageHandler(logFromQt);
         gpu::addSoftwareDrivers();
         const ExitStatus status = std::visit([&](const auto& command) { return start(command, argv[0]); },
                                              cli::parseArguments({argv + 1, argv + argc}));

@@ -1,0 +1,31 @@
+add_library(test_support STATIC support/known_answers.cpp support/random_case.cpp support/scratch.cpp)
+target_link_libraries(test_support PUBLIC segscope_core Qt6::Test)
+
+add_custom_target(core_tests)
+
+# One program for each LAYER/NAME_test.cpp, labelled with its layer.
+function(add_tests layer)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "NAMES;LIBRARIES")
+    foreach(name IN LISTS arg_NAMES)
+        set(target ${layer}_${name}_test)
+        add_executable(${target} ${layer}/${name}_test.cpp)
+        set_target_properties(${target} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+        target_link_libraries(${target} PRIVATE test_support ${arg_LIBRARIES})
+        add_test(NAME ${layer}.${name} COMMAND ${target})
+        set_tests_properties(${layer}.${name} PROPERTIES LABELS ${layer} ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+        if(layer STREQUAL core)
+            add_dependencies(core_tests ${target})
+        endif()
+    endforeach()
+endfunction()
+
+add_tests(core NAMES axis comparison cpu_engine csv gaussian moments npy source LIBRARIES hwy::hwy)
+add_tests(gpu NAMES dispatch_plan engine frame shader LIBRARIES segscope_gpu Qt6::GuiPrivate)
+add_tests(app NAMES analysis figure LIBRARIES segscope_output)
+add_tests(app NAMES window LIBRARIES segscope_ui)
+add_tests(app NAMES command_line LIBRARIES Qt6::Gui)
+add_dependencies(app_command_line_test segscope)
+target_compile_definitions(app_command_line_test PRIVATE "SEGSCOPE_PROGRAM=\"$<TARGET_FILE:segscope>\"")
+
+add_executable(engine_bench bench/engine_bench.cpp)
+target_link_libraries(engine_bench PRIVATE segscope_gpu Qt6::Gui)

@@ -14,7 +14,6 @@ ColourScale::ColourScale(Kind kind, std::span<const Raster* const> rasters)
         for (const std::int64_t value : raster->values) {
             if (value != 0) {
                 magnitudes.push_back(std::abs(value));
-                extreme_ = std::abs(value) > std::abs(extreme_) ? value : extreme_;
             }
         }
     }
@@ -24,18 +23,21 @@ ColourScale::ColourScale(Kind kind, std::span<const Raster* const> rasters)
     const auto bulkEnd = magnitudes.end() - 1 - std::ssize(magnitudes) / 1000;
     std::ranges::nth_element(magnitudes, bulkEnd);
     constexpr std::int64_t dwarfs = 4;
-    limit_ = std::abs(extreme_) / dwarfs > *bulkEnd ? *bulkEnd : std::abs(extreme_);
+    const std::int64_t largest = *std::max_element(bulkEnd, magnitudes.end());
+    limit_ = std::max(limit_, largest / dwarfs > *bulkEnd ? *bulkEnd : largest);
 }
 
 double ColourScale::position(std::int64_t value) const {
-    const double reach =
-        std::sqrt(std::min(std::abs(static_cast<double>(value)) / static_cast<double>(limit_), 1.0));
-    const double signedReach = value < 0 ? -reach : reach;
-    return kind_ == Kind::Signed ? (1 + signedReach) / 2 : std::max(signedReach, 0.0);
+    const double end = std::sqrt(static_cast<double>(limit_));
+    const double root = std::min(std::sqrt(std::abs(static_cast<double>(value))), end);
+    if (kind_ == Kind::Signed) {
+        return (1 + (value < 0 ? -root : root) / end) / 2;
+    }
+    return value > 0 ? (root - 1) / (end - 1) : 0;
 }
 
 std::vector<std::int64_t> ColourScale::marks() const {
-    std::vector<std::int64_t> marks{0};
+    std::vector<std::int64_t> marks{kind_ == Kind::Signed ? 0 : 1};
     const auto add = [&](std::int64_t value) {
         marks.push_back(value);
         if (kind_ == Kind::Signed) {

@@ -16,13 +16,10 @@ public:
 
     [[nodiscard]] Kind kind() const { return kind_; }
 
-    /// The magnitude at the end of the scale, at least 1.
+    /// The magnitude at the end of the scale, at least 2. Values may lie past it.
     [[nodiscard]] std::int64_t limit() const { return limit_; }
 
-    /// The value furthest from zero, which may lie past the limit.
-    [[nodiscard]] std::int64_t extreme() const { return extreme_; }
-
-    /// From 0 to 1 along the colour bar.
+    /// From 0 to 1 along the colour bar. Counts start at 1, since an empty bin has a colour of its own.
     [[nodiscard]] double position(std::int64_t value) const;
 
     [[nodiscard]] const ColourMap& map() const { return map_; }
@@ -33,8 +30,7 @@ public:
 private:
     Kind kind_;
     ColourMap map_;
-    std::int64_t limit_ = 1;
-    std::int64_t extreme_ = 0;
+    std::int64_t limit_ = 2;
 };
 
 } // namespace segscope

@@ -62,7 +62,7 @@ Pane differencePane(const Result& result, const Side& reference, const Side& obs
             .caption =
                 lost == 0 ? u"dropped"_s : u"%1 (%2)"_s.arg(lost > 0 ? u"dropped"_s : u"invented"_s, part),
             .tone = result.verdict(),
-            .notice = scale.extreme() == 0 ? u"No bin differs"_s : QString(),
+            .notice = raster.extreme == 0 ? u"No bin differs"_s : QString(),
             .raster = raster,
             .scale = scale,
             .scaleLabel = u"GPU − CPU"_s,

@@ -60,7 +60,7 @@ public:
         painter_.setFont(figureFont(smallText));
         horizontalAxis();
         verticalAxis();
-        if (pane_.scale.extreme() != 0) {
+        if (pane_.raster.extreme != 0) {
             colourBar();
         }
     }
@@ -161,11 +161,11 @@ private:
         }
         painter_.drawImage(bar, colours);
 
-        const bool clipped = std::abs(scale.extreme()) > scale.limit();
+        const bool clipped = std::abs(pane_.raster.extreme) > scale.limit();
         QRegion taken;
         for (const std::int64_t value : scale.marks()) {
             QString label = typeset(grouped(value));
-            if (clipped && value == (scale.extreme() < 0 ? -scale.limit() : scale.limit())) {
+            if (clipped && value == (pane_.raster.extreme < 0 ? -scale.limit() : scale.limit())) {
                 label.prepend(value < 0 ? u'≤' : u'≥');
             }
             const int x = across(scale.position(value));
@@ -175,7 +175,7 @@ private:
                 markBelow(x, bar.bottom() + 1, label);
             }
         }
-        const QString reach = clipped ? u", reaching "_s + typeset(grouped(scale.extreme())) : QString();
+        const QString reach = clipped ? u", reaching "_s + typeset(grouped(pane_.raster.extreme)) : QString();
         write({bar.left(), bar.bottom() + 1 + tick + line, bar.width(), line}, Qt::AlignCenter,
               pane_.scaleLabel + reach, theme_.text);
     }

@@ -9,6 +9,10 @@ QSize sizeOf(const Grid& grid) {
     return {static_cast<int>(grid.shape().nx()), static_cast<int>(grid.shape().ny())};
 }
 
+void keepFurthest(std::int64_t& kept, std::int64_t value) {
+    kept = std::abs(value) > std::abs(kept) ? value : kept;
+}
+
 Raster pool(QSize size, QSize limit, const auto& valueOf) {
     Raster raster{.size = size.boundedTo(limit), .values = {}};
     const auto nx = static_cast<std::size_t>(size.width());
@@ -22,8 +26,9 @@ Raster pool(QSize size, QSize limit, const auto& valueOf) {
             std::int64_t& kept = raster.values[column + row];
             for (; y * height < (row + 1) * ny; ++y) {
                 const std::int64_t value = valueOf(x * ny + y);
-                kept = std::abs(value) > std::abs(kept) ? value : kept;
+                keepFurthest(kept, value);
             }
+            keepFurthest(raster.extreme, kept);
         }
     }
     return raster;

@@ -10,6 +10,7 @@ namespace segscope {
 struct Raster {
     QSize size;
     std::vector<std::int64_t> values;
+    std::int64_t extreme = 0; ///< the value furthest from zero
 
     [[nodiscard]] std::int64_t at(int x, int y) const {
         return values[static_cast<std::size_t>(x) * static_cast<std::size_t>(size.height()) +

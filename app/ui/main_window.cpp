@@ -87,6 +87,7 @@ void MainWindow::addActions() {
         auto* button = new QToolButton;
         button->setDefaultAction(action);
         bar->addWidget(button);
+        button->setAutoRaise(false); // with no icon, a flat button looks like a label
     }
     bar->setContentsMargins(10, 4, 10, 4);
     bar->layout()->setSpacing(6);

@@ -1,8 +1,8 @@
 #include "app/ui/result_view.h"
 
 #include "app/ui/banner.h"
+#include "app/ui/heatmap_view.h"
 #include "app/ui/ledger_table.h"
-#include "app/ui/pane_view.h"
 #include "app/ui/widget_theme.h"
 
 #include <QBoxLayout>
@@ -12,22 +12,17 @@ namespace segscope {
 ResultView::ResultView()
     : error_(new Banner(tr("Error"), 14)),
       verdict_(new Banner(tr("Verdict"), 22)),
-      panes_{new PaneView, new PaneView, new PaneView},
+      heatmaps_(new HeatmapView),
       ledger_(new LedgerTable) {
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
 
-    auto* row = new QHBoxLayout;
-    row->setSpacing(0);
-    for (PaneView* pane : panes_) {
-        row->addWidget(pane, 1);
-    }
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(20, 16, 20, 16);
     layout->setSpacing(12);
     layout->addWidget(error_);
     layout->addWidget(verdict_);
-    layout->addLayout(row, 1);
+    layout->addWidget(heatmaps_, 1);
     layout->addWidget(ledger_);
 
     error_->layout()->setContentsMargins(12, 8, 12, 8);
@@ -42,10 +37,7 @@ void ResultView::setOutcome(const std::shared_ptr<const Outcome>& outcome) {
     error_->hide();
     verdict_->say(figure.headline, figure.evidence,
                   outcome->result.gpuFailure.empty() ? theme.of(figure.verdict) : theme.caution);
-    for (std::size_t i = 0; i < panes_.size(); ++i) {
-        panes_[i]->setPane(i < figure.panes.size() ? std::shared_ptr<const Pane>(outcome, &figure.panes[i])
-                                                   : nullptr);
-    }
+    heatmaps_->setFigure({outcome, &figure});
     ledger_->show();
     ledger_->setResult(outcome->result);
 }

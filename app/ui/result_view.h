@@ -7,8 +7,8 @@
 namespace segscope {
 
 class Banner;
+class HeatmapView;
 class LedgerTable;
-class PaneView;
 
 /// The verdict, the heatmaps and the ledgers. An error appears above them, and leaves them be.
 class ResultView final : public QWidget {
@@ -21,7 +21,7 @@ public:
 private:
     Banner* error_;
     Banner* verdict_;
-    std::array<PaneView*, 3> panes_;
+    HeatmapView* heatmaps_;
     LedgerTable* ledger_;
 };
 

@@ -35,6 +35,9 @@ public:
              rows_.size() < sampleRows && read < 10 * sampleRows && start < 4 * maxCsvRowBytes; ++read) {
             auto row = rowAt(text, start, separator);
             if (!row) {
+                if (text.find_first_not_of("\r\n", start) != std::string_view::npos) {
+                    unendedRow_ = start;
+                }
                 break;
             }
             start = row->end;
@@ -52,6 +55,9 @@ public:
     /// comma ties as a decimal mark, it leaves the most numbers whole.
     [[nodiscard]] auto merit() const { return std::tuple(numericColumns_.size() >= 2, fullRows_, numbers_); }
 
+    /// Where the sample met a row that has no end.
+    [[nodiscard]] std::optional<std::size_t> unendedRow() const { return unendedRow_; }
+
     [[nodiscard]] std::size_t width() const { return width_; }
 
     [[nodiscard]] CsvDialect dialect() const {
@@ -68,10 +74,9 @@ public:
             dialect.titleLines = *header;
             dialect.dataOffset = rows_[*header].end;
         } else {
-            // A row above that starts with a number is a damaged row, for the reader to report, and no title.
+            // Anything else above is a row with gaps or damage, which is the reader's to count or report.
             std::size_t first = 0;
-            while (first < firstData && firstData < rows_.size() &&
-                   kindOf(rows_[first].cells[0]) != Cell::Number) {
+            while (first < firstData && firstData < rows_.size() && isTitle(rows_[first])) {
                 ++first;
             }
             dialect.titleLines = first;
@@ -122,6 +127,11 @@ private:
                !numericColumns_.empty();
     }
 
+    [[nodiscard]] bool isTitle(const CsvRow& row) const {
+        const bool restIsEmpty = std::ranges::all_of(std::span(row.cells).subspan(1), &std::string::empty);
+        return kindOf(row.cells[0]) == Cell::Text && (row.cells.size() != width_ || restIsEmpty);
+    }
+
     /// pandas names unnamed columns 0, 1, ... Above a row that has decimals, those are no data.
     [[nodiscard]] bool isNumberedHeader(std::size_t index) const {
         const auto& cells = rows_[index].cells;
@@ -139,12 +149,13 @@ private:
         return true;
     }
 
-    /// Of the full rows above the data, the last of those that name the most numeric columns.
+    /// Of the full rows above the data that start with no number, the last that names the most numeric
+    /// columns.
     [[nodiscard]] std::optional<std::size_t> findHeader(std::size_t firstData) const {
         std::optional<std::size_t> header;
         std::size_t mostNames = 1;
         for (std::size_t index = 0; index < firstData; ++index) {
-            if (rows_[index].cells.size() != width_) {
+            if (rows_[index].cells.size() != width_ || kindOf(rows_[index].cells[0]) == Cell::Number) {
                 continue;
             }
             if (numericColumns_.empty()) {
@@ -160,6 +171,7 @@ private:
 
     char separator_;
     std::vector<CsvRow> rows_;
+    std::optional<std::size_t> unendedRow_;
     std::size_t width_ = 1;
     std::size_t fullRows_ = 0;
     std::vector<std::size_t> numericColumns_;
@@ -180,9 +192,11 @@ CsvDialect detectDialect(std::string_view text) {
     const std::array samples{Sample(text, start, '\t'), Sample(text, start, ';'), Sample(text, start, '|'),
                              Sample(text, start, ',')};
     const Sample& best = *std::ranges::max_element(samples, {}, &Sample::merit);
+    if (const auto offset = best.unendedRow()) {
+        refuseUnendedRow(text, *offset);
+    }
     if (best.empty()) {
-        throw InputError(
-            std::format("no row ends within its first {} (1 MiB)", counted(maxCsvRowBytes, "byte")));
+        throw InputError("its first rows are all blank");
     }
     if (best.width() == 1) {
         throw InputError("a heatmap needs two columns, and no comma, semicolon, tab or | separates any");

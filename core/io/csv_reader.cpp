@@ -46,17 +46,15 @@ public:
         };
         for (std::size_t offset = dialect_.dataOffset; offset < text_.size();) {
             progress(offset, text_.size());
-            const std::string_view bytes = text_.substr(offset, maxCsvRowBytes);
             BlockParser block(options, static_cast<std::int32_t>(dialect_.columns.size()));
-            std::uint32_t size = 0;
-            const bool last = offset + bytes.size() == text_.size();
-            if (!(last ? block.ParseFinal(bytes, &size) : block.Parse(bytes, &size)).ok() || size == 0) {
+            const auto end = splitRows(block, text_, offset);
+            if (!end) {
                 refuseRows(offset);
             }
             if (!use(block, offset)) {
                 return;
             }
-            offset += size;
+            offset = *end;
         }
     }
 
@@ -82,9 +80,7 @@ private:
             }
             offset = row->end;
         }
-        throw InputError(
-            std::format("line {}: the row is past the limit of {} (1 MiB), or a quote is not closed",
-                        lineAt(text_, offset), counted(maxCsvRowBytes, "byte")));
+        refuseUnendedRow(text_, offset);
     }
 
     std::string_view text_;

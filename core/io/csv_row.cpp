@@ -1,12 +1,30 @@
 #include "core/io/csv_row.h"
 
+#include "core/error.h"
 #include "core/text.h"
 
 #include <arrow/csv/parser.h>
 
 #include <algorithm>
+#include <format>
 
 namespace segscope::io {
+
+std::optional<std::size_t> splitRows(arrow::csv::BlockParser& parser, std::string_view text,
+                                     std::size_t offset) {
+    std::string_view bytes = text.substr(offset, maxCsvRowBytes);
+    // ParseFinal would also accept an open quote, and with it swallow every row that follows.
+    std::string ended;
+    if (offset + bytes.size() == text.size() && !bytes.ends_with('\n')) {
+        ended = std::string(bytes) + '\n';
+        bytes = ended;
+    }
+    std::uint32_t size = 0;
+    if (!parser.Parse(bytes, &size).ok() || size == 0) {
+        return std::nullopt;
+    }
+    return std::min(offset + size, text.size());
+}
 
 bool CsvRow::blank() const {
     return std::ranges::all_of(cells, &std::string::empty);
@@ -17,22 +35,25 @@ std::optional<CsvRow> rowAt(std::string_view text, std::size_t offset, char sepa
     if (offset == std::string_view::npos) {
         return std::nullopt;
     }
-    const std::string_view block = text.substr(offset, maxCsvRowBytes);
     arrow::csv::ParseOptions options;
     options.delimiter = separator;
     arrow::csv::BlockParser parser(options, /*num_cols=*/-1, /*first_row=*/-1, /*max_num_rows=*/1);
-    std::uint32_t size = 0;
-    const bool last = offset + block.size() == text.size();
-    if (!(last ? parser.ParseFinal(block, &size) : parser.Parse(block, &size)).ok() ||
-        parser.num_rows() == 0) {
+    const auto end = splitRows(parser, text, offset);
+    if (!end) {
         return std::nullopt;
     }
-    CsvRow row{.cells = {}, .offset = offset, .end = offset + size};
+    CsvRow row{.cells = {}, .offset = offset, .end = *end};
     std::ignore = parser.VisitLastRow([&](const std::uint8_t* data, std::uint32_t length, bool /*quoted*/) {
         row.cells.emplace_back(trimmed({reinterpret_cast<const char*>(data), length}));
         return arrow::Status::OK();
     });
     return row;
+}
+
+void refuseUnendedRow(std::string_view text, std::size_t offset) {
+    throw InputError(
+        std::format("line {}: {}a quote is not closed", lineAt(text, text.find_first_not_of("\r\n", offset)),
+                    text.size() - offset > maxCsvRowBytes ? "the row is past the limit of 1 MiB, or " : ""));
 }
 
 std::size_t lineAt(std::string_view text, std::size_t offset) {

@@ -16,7 +16,7 @@ enum class DeviceKind : std::uint8_t { Discrete, Hardware, Integrated, Software 
 enum class Validation : bool { Off, On };
 
 /// What one graphics API needs beneath QRhi. It uses no display and no window system, so it works alike
-/// under every Qt platform plugin, on any one thread.
+/// under every Qt platform plugin, on any one thread. A QGuiApplication must exist.
 class Driver {
 public:
     Driver() = default;

@@ -12,7 +12,8 @@ Launch launchExact(const Batch& batch) {
 }
 
 constexpr std::array table{
-    Kernel{.name = "exact", .summary = "Adds every row, with 64-bit integer atomics.", .launch = launchExact},
+    Kernel{
+        .name = "exact", .summary = "Adds every row atomically, into 64-bit counts.", .launch = launchExact},
     Kernel{.name = "short-data",
            .summary =
                "Sizes its dispatch by a data array as long as the grid, so it reads only that many ids.",

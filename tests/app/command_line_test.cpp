@@ -1,0 +1,222 @@
+#include "tests/support/checks.h"
+#include "tests/support/scratch.h"
+
+#include <QImage>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+
+using namespace segscope;
+
+namespace {
+
+struct Run {
+    int status = -1;
+    QString out;
+    QString err;
+
+    /// A member of the JSON report, by a path such as "observed.ledger.input" or "grid.bins.0".
+    [[nodiscard]] QJsonValue at(const QString& path) const {
+        QJsonValue value = QJsonDocument::fromJson(out.toUtf8()).object();
+        for (const QString& key : path.split(u'.')) {
+            value = value.isArray() ? value.toArray().at(key.toInt()) : value.toObject().value(key);
+        }
+        return value;
+    }
+};
+
+enum class Drivers : bool { Present, Hidden };
+
+} // namespace
+
+/// Runs the built program, with no display.
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+    [[nodiscard]] Run run(const QString& arguments, Drivers drivers = Drivers::Present) const {
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
+            environment.remove(name);
+        }
+        if (drivers == Drivers::Hidden) {
+            environment.insert("VK_DRIVER_FILES", "absent.json");
+            environment.insert("__EGL_VENDOR_LIBRARY_FILENAMES", "absent.json");
+        }
+        QProcess process;
+        process.setProcessEnvironment(environment);
+        process.setWorkingDirectory(scratch_->folder());
+        process.start(SEGSCOPE_PROGRAM, QProcess::splitCommand(arguments));
+        const bool exited = process.waitForFinished(300'000) && process.exitStatus() == QProcess::NormalExit;
+        return {.status = exited ? process.exitCode() : -1,
+                .out = process.readAllStandardOutput(),
+                .err = process.readAllStandardError()};
+    }
+
+    static void addBackends() {
+        QTest::addColumn<QString>("backend");
+        QTest::newRow("vulkan") << "vulkan";
+        QTest::newRow("opengl") << "opengl";
+    }
+
+    std::unique_ptr<test::Scratch> scratch_;
+
+private Q_SLOTS:
+    void init() { scratch_ = std::make_unique<test::Scratch>(); }
+
+    void reproducesTheOriginalFailure_data() { addBackends(); }
+    void reproducesTheOriginalFailure() {
+        QFETCH(const QString, backend);
+        const Run original = run("bin --scenario short-data --json --backend " + backend);
+        QCOMPARE(original.status, 1);
+        QCOMPARE(original.err, "");
+        QCOMPARE(original.at("schema"), 1);
+        QCOMPARE(original.at("verdict"), "mismatch");
+        QCOMPARE(original.at("reference.total"), 1'000'000);
+        QCOMPARE(original.at("reference.ledger.unaccounted"), 0);
+        QCOMPARE(original.at("observed.total"), 65'536);
+        QCOMPARE(original.at("observed.backend"), backend);
+        QCOMPARE(original.at("observed.ledger.input"), 1'000'000);
+        QCOMPARE(original.at("observed.ledger.unaccounted"), 934'464);
+        QCOMPARE(original.at("difference.missing"), 934'464);
+        QCOMPARE(original.at("difference.surplus"), 0);
+        QVERIFY(original.at("diagnosis").isArray());
+
+        const Run plane = run("bin --kernel short-data --bins 298 --range=-7,7,-7,7 --backend " + backend);
+        QCOMPARE(plane.status, 1);
+        VERIFY_CONTAINS(plane.out, "88,804");
+        VERIFY_CONTAINS(plane.out, "The GPU dropped 911,196 of 1,000,000 contributions (91.1%)");
+
+        const Run mended = run("bin --scenario short-data --kernel exact --json --backend " + backend);
+        QCOMPARE(mended.status, 0);
+        QCOMPARE(mended.at("verdict"), "match");
+        QCOMPARE(mended.at("difference.bins"), 0);
+    }
+
+    void fitsTheDistribution() {
+        const Run result =
+            run("bin --engine cpu --json --samples 2e6 --seed 9 --mean -5,1e3 --sigma 2,0.5 --rho -0.6");
+        QCOMPARE(result.at("verdict"), "unchecked");
+        QVERIFY(result.at("observed").isUndefined() && result.at("difference").isUndefined());
+        QCOMPARE(result.at("grid.range"), (QJsonArray{-13, 3, 998, 1002}));
+        for (const auto& [member, expected] : {std::pair{"mean.0", -5.0},
+                                               {"mean.1", 1000},
+                                               {"covariance.0.0", 4},
+                                               {"covariance.0.1", -0.6},
+                                               {"covariance.1.1", 0.25}}) {
+            QCOMPARE_LT(std::abs(result.at(QString("reference.fit.") + member).toDouble() - expected), 0.02);
+        }
+    }
+
+    void countsPast32BitsInOneBin() {
+        const Run result = run("bin --engine cpu --json --samples 4.3e9 --bins 1 --range=-9,9,-9,9");
+        VERIFY_CONTAINS(result.out, "\"total\": 4300000000");
+    }
+
+    void exportsAFile() {
+        scratch_->write("in put.csv", "name,<b>lat</b>,lon\na,0,0\nb,3,0\nc,3,0\nd,1.5,2\ne,NA,1\n");
+        const Run result =
+            run(R"(bin -o map.PNG -o map.npy "in put.csv" --x LON --y <b>lat</b> --bins 2x3 --json)");
+        QCOMPARE(result.status, 0);
+        QCOMPARE(result.at("source.y.name"), "<b>lat</b>");
+        QCOMPARE(result.at("observed.ledger.not_finite"), 1);
+        const std::array<std::int64_t, 6> counts{1, 0, 2, 0, 1, 0};
+        QCOMPARE(scratch_->read("map.npy"),
+                 test::npyFile("{'descr': '<i8', 'fortran_order': False, 'shape': (2, 3), }",
+                               std::as_bytes(std::span(counts))));
+        QCOMPARE(QImage(scratch_->folder() + "/map.PNG").text("Title"), "CPU and GPU agree in every bin");
+        QCOMPARE(scratch_->names(), (QStringList{"in put.csv", "map.npy", "map.PNG"}));
+    }
+
+    void theGpuAloneExportsItsOwnGrid() {
+        const Run result = run("bin --engine gpu --kernel short-data --bins 1 --samples 100 -o g.npy --json");
+        QCOMPARE(result.status, 0);
+        QVERIFY(result.at("reference").isUndefined());
+        QCOMPARE(result.at("observed.ledger.unaccounted"), 99);
+        QCOMPARE(scratch_->read("g.npy").substr(128), std::string("\1\0\0\0\0\0\0\0", 8));
+    }
+
+    void refusesBadInput_data() {
+        QTest::addColumn<QString>("message");
+        const auto add = [](const char* arguments, const char* message) {
+            QTest::newRow(arguments) << message;
+        };
+        add("bin --bins 0", "at least one bin");
+        add("bin --bins 8193", "limit of 67,108,864");
+        add("bin --samples 1.1e12", "limit of 1,000,000,000,000");
+        add("bin --samples many", "--samples: 'many'");
+        add("bin --range=1,0,0,1", "reversed");
+        add("bin --range=0,1,0,inf", "not finite");
+        add("bin --sigma 1,0", "sigma of y");
+        add("bin --rho -1", "rho");
+        add("bin --kernel fast", "choose from exact, short-data");
+        add("bin --backend null", "no backend 'null'");
+        add("bin --scenario short-data --bins 9", "--bins cannot");
+        add("bin --x lon", "--x needs a FILE");
+        add("bin bad.csv --seed 1", "--seed is for generated samples");
+        add("bin bad.csv -o old.npy", "bad.csv: line 3, column 'y': 'z' is not a number");
+        add("bin old.npy -o ./old.npy", "it is the input file");
+        add("bin --samples 1e12 -o a.gif", "a.gif: cannot write it");
+        add("bin --samples 1e12 -o old.npy -o absent/a.png", "absent/a.png: cannot write it");
+        add("bin --colour", "--colour");
+        add("bim", "no such file or command");
+        add("--seed 1", "no display");
+    }
+
+    void refusesBadInput() {
+        QFETCH(const QString, message);
+        scratch_->write("bad.csv", "x,y\n1,2\n3,z\n");
+        scratch_->write("old.npy", "precious");
+        const Run result = run(QTest::currentDataTag());
+        QCOMPARE(result.status, 2);
+        QCOMPARE(result.out, "");
+        VERIFY_CONTAINS(result.err, message);
+        QCOMPARE(scratch_->read("old.npy"), "precious");
+        QCOMPARE(scratch_->names(), (QStringList{"bad.csv", "old.npy"}));
+    }
+
+    void aMissingGpuIsReported() {
+        for (const char* arguments :
+             {"bin --backend metal", "bin --backend vulkan --device 99", "self-test --backend d3d12"}) {
+            QCOMPARE(run(arguments).status, 3);
+        }
+        const Run bin = run("bin --samples 1e12", Drivers::Hidden);
+        QCOMPARE(bin.status, 3);
+        QVERIFY2(bin.err.startsWith("segscope: Vulkan: no Vulkan driver"), qPrintable(bin.err));
+        VERIFY_CONTAINS(bin.err, "--engine cpu");
+        QCOMPARE(run("self-test", Drivers::Hidden).status, 3);
+        QCOMPARE(run("bin --engine cpu", Drivers::Hidden).status, 0);
+        VERIFY_CONTAINS(run("devices", Drivers::Hidden).out, "no EGL driver");
+    }
+
+    void theSelfTestPassesOnBothBackends() {
+        const Run result = run("--self-test --json");
+        QVERIFY2(result.status == 0, qPrintable(result.out));
+        QCOMPARE(result.at("failed"), 0);
+        QCOMPARE(result.at("unavailable"), QJsonArray());
+        const QJsonArray checks = result.at("checks").toArray();
+        QCOMPARE(checks.first()["backend"], "vulkan");
+        QCOMPARE(checks.last()["backend"], "opengl");
+    }
+
+    void theSelfTestFailsAFaultyKernel() {
+        const Run result = run("self-test --kernel short-data --backend vulkan");
+        QCOMPARE(result.status, 1);
+        VERIFY_CONTAINS(result.out, "ok    one sample");
+        VERIFY_CONTAINS(result.out, "FAIL  all in one bin. The GPU dropped 234,464 of 300,000");
+    }
+
+    void describesItself() {
+        VERIFY_CONTAINS(run("--help").out, "self-test");
+        VERIFY_CONTAINS(run("bin --help").out, "--output");
+        QVERIFY(run("--version").out.startsWith("segscope 0."));
+        const Run devices = run("devices --json");
+        QCOMPARE(devices.at("backends.0.backend"), "vulkan");
+        QCOMPARE_GE(devices.at("backends.0.devices.0.limits.workgroups").toInteger(), 65'535);
+        QCOMPARE(devices.at("backends.1.devices.0.software"),
+                 devices.at("backends.1.devices.0.device").toString().contains("llvmpipe"));
+    }
+};
+
+QTEST_GUILESS_MAIN(CommandLineTest)
+#include "command_line_test.moc"

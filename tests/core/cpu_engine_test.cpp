@@ -1,0 +1,103 @@
+#include "core/cpu/engine.h"
+#include "core/cpu/generate.h"
+#include "core/oracle.h"
+#include "tests/support/checks.h"
+#include "tests/support/known_answers.h"
+#include "tests/support/random_case.h"
+
+#include <hwy/targets.h>
+
+using namespace segscope;
+
+class CpuEngineTest : public QObject {
+    Q_OBJECT
+
+    static void addSimdRows() {
+        QTest::addColumn<qint64>("target");
+        for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+            QTest::newRow(hwy::TargetName(target)) << qint64{target};
+        }
+    }
+
+    static void useRowTarget() {
+        QFETCH(const qint64, target);
+        hwy::SetSupportedTargetsForTest(target);
+    }
+
+private Q_SLOTS:
+    void cleanup() { hwy::SetSupportedTargetsForTest(0); }
+
+    void engineAndOracleGiveKnownAnswers() {
+        for (const auto& known : test::knownAnswers()) {
+            QVERIFY2(test::countsOf(cpu::bin(known.source, known.binning)) == known.counts,
+                     known.name.c_str());
+            if (known.source.rows() < 1'000'000) {
+                QVERIFY2(test::countsOf(binByOracle(known.source, known.binning)) == known.counts,
+                         known.name.c_str());
+            }
+        }
+    }
+
+    void eachSkippedRowHasOneReason() {
+        const double inf = qInf();
+        const Source source(std::vector<double>{0.5, qQNaN(), -1, -1, -1, 2, 2, 2, 0.5, 0.5, 0.5, 1},
+                            std::vector<double>{0.5, -1, inf, -1, 0.5, -1, 2, 0.5, -1, 2, -inf, 1});
+        const PlaneBinning unit({}, Shape(1, 1));
+        const Ledger expected{.input = 12, .binned = 2, .skipped = {3, 2, 3, 1, 1, 0}};
+        QVERIFY(cpu::bin(source, unit).ledger == expected);
+        QVERIFY(binByOracle(source, unit).ledger == expected);
+    }
+
+    void matchesTheOracle_data() { addSimdRows(); }
+    void matchesTheOracle() {
+        useRowTarget();
+        for (std::uint64_t seed = 0; seed < 600; ++seed) {
+            const auto [source, binning] = test::randomCase(seed);
+            const cpu::Options options{.threads = static_cast<int>(seed % 3),
+                                       .chunkRows = seed % 2 == 0 ? 100'000 : 1 + 7 * (seed + 9)};
+            QVERIFY2(cpu::bin(source, binning, ignoreProgress, options) == binByOracle(source, binning),
+                     qPrintable(QString::number(seed)));
+        }
+    }
+
+    void generatesTheDefinedSamples_data() { addSimdRows(); }
+    void generatesTheDefinedSamples() {
+        useRowTarget();
+        const Gaussian gaussian({.seed = 0xfeed'0000'beef, .rho = -0.8});
+        // Across the carry in Philox's counter, part of the way through a vector.
+        const std::uint64_t start = (std::uint64_t{1} << 33U) - 50'006;
+        for (std::uint64_t first = start; first < start + 100'000; first += cpu::blockRows) {
+            cpu::Block<std::int32_t> x;
+            cpu::Block<std::int32_t> y;
+            cpu::generateBlock(gaussian, first, x, y);
+            for (std::size_t i = 0; i < cpu::blockRows; ++i) {
+                QVERIFY((gaussian.sample(first + i) == LatticePoint{.x = x[i], .y = y[i]}));
+            }
+        }
+    }
+
+    void threadsShareHotBinsAndLongAxes() {
+        const Source source(Gaussian({.seed = 3}), 400'000);
+        for (const Shape shape : {Shape(2, 2), Shape(1, 2'000'000), Shape(3'000'000, 1)}) {
+            const PlaneBinning binning(source.defaultRange(), shape);
+            QVERIFY(cpu::bin(source, binning) == binByOracle(source, binning));
+        }
+    }
+
+    void progressCanCancel() {
+        const Source endless(Gaussian({}), maxSamples);
+        std::vector<std::uint64_t> reported;
+        const auto progress = [&](std::uint64_t done, std::uint64_t total) {
+            reported.insert(reported.end(), {done, total});
+            if (done > 0) {
+                throw Cancelled();
+            }
+        };
+        QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = cpu::bin(endless, PlaneBinning({}, Shape(1, 1)),
+                                                                   progress, {.chunkRows = 5000}));
+        QCOMPARE(reported, (std::vector<std::uint64_t>{0, maxSamples, 5000, maxSamples}));
+    }
+};
+
+QTEST_APPLESS_MAIN(CpuEngineTest)
+#include "cpu_engine_test.moc"

@@ -1,0 +1,156 @@
+#include "core/io/formats.h"
+#include "tests/support/checks.h"
+#include "tests/support/points.h"
+#include "tests/support/scratch.h"
+
+#include <random>
+
+using namespace segscope;
+using namespace std::string_view_literals;
+
+class CsvTest : public QObject {
+    Q_OBJECT
+
+    QString points(std::string_view text, const io::ReadOptions& options = {}) {
+        return test::listPoints(io::readPoints(scratch_.write("data.CSV", text), options).points);
+    }
+
+    QString refusal(std::string_view text, const io::ReadOptions& options = {}) {
+        return test::refusalOf([&] { return points(text, options); });
+    }
+
+    static io::ReadOptions columns(const char* x, const char* y) {
+        return {.columns = {x, y}, .decimalMark = {}};
+    }
+
+    test::Scratch scratch_;
+
+private Q_SLOTS:
+    void readsFilesAsPeopleSaveThem_data() {
+        QTest::addColumn<QByteArray>("text");
+        const auto add = [](const char* name, const char* text) { QTest::newRow(name) << QByteArray(text); };
+        add("clean", "x,y\n1.5,-2\n3,4.25\n");
+        add("no final newline", "x,y\n1.5,-2\n3,4.25");
+        add("Windows", "\xef\xbb\xbfx,y\r\n1.5,-2\r\n3,4.25\r\n");
+        add("carriage returns", "x,y\r1.5,-2\r3,4.25\r");
+        add("tabs", "x\ty\n1.5\t-2\n3\t4.25\n");
+        add("bars", "x|y\n1.5|-2\n3|4.25\n");
+        add("semicolons", "x;y\n1.5;-2\n3;4.25\n");
+        add("decimal commas", "x;y\n1,5;-2\n3;4,25\n");
+        add("quoted decimal commas", "x,y\n\"1,5\",-2\n3,\"4,25\"\n");
+        add("quotes", "\"x\",\"y\"\n\"1.5\",\"-2\"\n\"3\",\"4.25\"\n");
+        add("spaces and signs", " x , y \n +1.5 , -2\n3e0,  4.25 \n");
+        add("upper case", "X,Y\n1.5,-2\n3,4.25\n");
+        add("blank rows", "\n\nx,y\n\n1.5,-2\n,\n  \n,,,\n3,4.25\n , \n\n");
+        add("title", "Survey of 2024\n\nx,y\n1.5,-2\n3,4.25\n");
+        add("title with a comma", "Survey, final\nx,y\n1.5,-2\n3,4.25\n");
+        add("padded title", "Survey,,\n,,\nname,x,y\na,1.5,-2\nb,3,4.25\n");
+        add("sep line", "sep=;\nx;y\n1,5;-2\n3;4,25\n");
+        add("other columns", "note,y,x\n\"a,\nb\",-2,1.5\nc;1;2;3;4,4.25,3\n");
+        add("trailing separators", "x,y,\n1.5,-2,\n3,4.25,\n");
+    }
+
+    void readsFilesAsPeopleSaveThem() {
+        QFETCH(const QByteArray, text);
+        QCOMPARE(points(text.toStdString(), columns("x", "y")), "1.5 -2; 3 4.25");
+    }
+
+    void aHeaderIsOptional() {
+        QCOMPARE(points("1.5,-2\n3,4.25\n"), "1.5 -2; 3 4.25");
+        QCOMPARE(points("Survey\n1.5,-2\n3,4.25\n"), "1.5 -2; 3 4.25");
+        QCOMPARE(points("1,5;2,5\n3,5;4,25\n"), "1.5 2.5; 3.5 4.25");
+        QCOMPARE(points("a,1,2\nb,3,4\n"), "1 2; 3 4");
+        QCOMPARE(points("0,1\n2,3\n"), "0 1; 2 3");
+        QCOMPARE(points("NA,1\n2,3\n"), "nan 1; 2 3");
+        QCOMPARE(points("NA,NA\n2,3\n"), "nan nan; 2 3");
+        QCOMPARE(points("0,1\n1.5,-2.0\n3.0,4.25\n"), "1.5 -2; 3 4.25"); // as pandas names columns
+    }
+
+    void choosesColumns() {
+        const auto text = "name,a,b,B,1\np,1,2,3,4\n";
+        QCOMPARE(points(text), "1 2");
+        QCOMPARE(points(text, columns("B", "A")), "3 1");
+        QCOMPARE(points(text, columns("1", "2")), "4 2");
+        QCOMPARE(points(text, {.columns = {std::nullopt, "a"}, .decimalMark = {}}), "2 1");
+        VERIFY_CONTAINS(refusal(text, columns("a", "c")),
+                        "no column 'c'. The columns are 0 'name', 1 'a', 2 'b'");
+        VERIFY_CONTAINS(refusal(text, columns("a", "5")), "no column '5'");
+        VERIFY_CONTAINS(refusal("a,a\n1,2\n", columns("a", "1")), "columns 0 and 1 are both called 'a'");
+        VERIFY_CONTAINS(refusal("name,a\np,1\n"), "two numeric columns");
+    }
+
+    void keepsMissingValuesAsRows() {
+        QCOMPARE(points("x,y\n1,2\nNA,3\n4,\nnan,n/a\n-inf,1e999\n1e-999,5\n"),
+                 "1 2; nan 3; 4 nan; nan nan; -inf inf; 0 5");
+        QCOMPARE(points("name,x,y\np,,\nq,1,2\n"), "nan nan; 1 2");
+        QCOMPARE(points("x,y\n", columns("x", "y")), "");
+    }
+
+    void keepsEveryDigit() {
+        QCOMPARE(points("x,y\n0.30000000000000004,9007199254740991\n"),
+                 "0.30000000000000004 9007199254740991");
+    }
+
+    void asksWhereTheDecimalMarkIsInDoubt() {
+        const auto text = "x\ty\n1,234\t5\n6\t7,890\n";
+        VERIFY_CONTAINS(refusal(text),
+                        "line 2, column 'x': '1,234' may have a decimal mark or a thousands separator");
+        QCOMPARE(points(text, {.columns = {}, .decimalMark = io::DecimalMark::Comma}), "1.234 5; 6 7.89");
+        QCOMPARE(points(text, {.columns = {}, .decimalMark = io::DecimalMark::Point}), "1234 5; 6 7890");
+        QCOMPARE(points("x\ty\n1,234\t5\n6\t7,890.5\n"), "1234 5; 6 7890.5");
+        VERIFY_CONTAINS(refusal("x;y\n1,5;2\n3.5;4\n"),
+                        "line 3, column 'x': '3.5' does not have the decimal mark ','");
+    }
+
+    void namesFileLineAndCause() {
+        VERIFY_CONTAINS(refusal("Title\nx,y,z\n1,2,\"a\nb\"\n\n,,\n3,abc,c\n"),
+                        "data.CSV: line 7, column 'y': 'abc' is not a number");
+        VERIFY_CONTAINS(refusal("x,y\n1,abc\n3,4\n"), "line 2, column 'y'");
+        VERIFY_CONTAINS(refusal("1,abc\n3,4\n5,6\n"), "line 1, column 1");
+        VERIFY_CONTAINS(refusal("x,y\r\n1,2\r\n\r\n3\r\n5,6\r\n"),
+                        "line 4: the row has 1 cell, and the table has 2 columns");
+        VERIFY_CONTAINS(refusal("x,y\n1,2\n\x1b[2J,3\n"), "' [2J' is not a number");
+        VERIFY_CONTAINS(refusal("x,y,z\n1,2,\"open\n3,4,b\n5,6,c\n"), "line 2: a quote is not closed");
+        VERIFY_CONTAINS(refusal(""), "empty");
+        VERIFY_CONTAINS(refusal("1 2\n3 4\n"), "no comma, semicolon, tab or |");
+        VERIFY_CONTAINS(refusal("\xff\xfex\0,\0y\0"sv), "UTF-16");
+        VERIFY_CONTAINS(refusal("x,y\n1,2\n" + std::string(2 << 20, '7') + ",3\n"),
+                        "line 3: the row is past the limit");
+        VERIFY_CONTAINS(test::refusalOf([&] { return io::readPoints(scratch_.path("absent.csv")); }),
+                        "absent.csv: cannot read it");
+        VERIFY_CONTAINS(test::refusalOf([&] { return io::readPoints(scratch_.write("a.xlsx", "PK")); }),
+                        ".csv");
+    }
+
+    void readsAcrossBlocks() {
+        std::string text = "x,y\n";
+        QStringList expected;
+        for (int row = 0; row < 150'000; ++row) {
+            const std::string x = std::format("{}{}", row % 1000, row > 140'000 ? ".5" : "");
+            text += std::format("{},{}.25\r\n{}", x, row, row % 50'000 == 0 ? ",\r\n" : "");
+            expected.append(QString::fromStdString(std::format("{} {}.25", x, row)));
+        }
+        QVERIFY(points(text) == expected.join(u"; "));
+        VERIFY_CONTAINS(refusal(text + "1,oops\r\n"), "line 150005, column 'y'");
+    }
+
+    void noiseIsReadOrRefused() {
+        std::mt19937 random(1);
+        constexpr std::string_view alphabet = "0123x,,,;.\t\"-e \n\n\r";
+        int read = 0;
+        for (int attempt = 0; attempt < 1500; ++attempt) {
+            std::string text = "x,y\n1,2\n3.5,4\n5,6\n";
+            for (int edit = attempt % 8; edit >= 0; --edit) {
+                text.insert(random() % (text.size() + 1), 1, alphabet[random() % alphabet.size()]);
+            }
+            const QString message = refusal(text);
+            read += message.contains(u"nothing was thrown") ? 1 : 0;
+            QVERIFY2(message.contains(u"nothing was thrown") || message.contains(u"data.CSV: "),
+                     text.c_str());
+        }
+        QCOMPARE_GT(read, 100);
+    }
+};
+
+QTEST_APPLESS_MAIN(CsvTest)
+#include "csv_test.moc"

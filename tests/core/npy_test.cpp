@@ -1,0 +1,76 @@
+#include "core/io/formats.h"
+#include "core/io/npy_header.h"
+#include "tests/support/checks.h"
+#include "tests/support/points.h"
+#include "tests/support/scratch.h"
+
+using namespace segscope;
+
+namespace {
+
+template <class T = double>
+std::string arrayFile(std::string_view type, std::string_view shape, bool fortran = false, int version = 1) {
+    const std::array<T, 6> values{1, 2, 3, 4, 5, T{6.5}};
+    return test::npyFile(std::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}", type,
+                                     fortran ? "True" : "False", shape),
+                         std::as_bytes(std::span(values)), version);
+}
+
+} // namespace
+
+class NpyTest : public QObject {
+    Q_OBJECT
+
+    QString points(std::string_view bytes, const io::ReadOptions& options = {}) {
+        return test::listPoints(io::readPoints(scratch_.write("data.npy", bytes), options).points);
+    }
+
+    QString refusal(std::string_view bytes) {
+        return test::refusalOf([&] { return points(bytes); });
+    }
+
+    test::Scratch scratch_;
+
+private Q_SLOTS:
+    void readsBothTypesOrdersAndAllVersions() {
+        for (const int version : {1, 2, 3}) {
+            QCOMPARE(points(arrayFile("<f8", "(3, 2)", false, version)), "1 2; 3 4; 5 6.5");
+        }
+        QCOMPARE(points(arrayFile<float>("<f4", "(3, 2)")), "1 2; 3 4; 5 6.5");
+        QCOMPARE(points(arrayFile<float>("<f4", "(3L, 2L)", true)), "1 4; 2 5; 3 6.5");
+        QCOMPARE(points(arrayFile("<f8", "(2, 3)"), {.columns = {"2", "0"}, .decimalMark = {}}),
+                 "3 1; 6.5 4");
+        QCOMPARE(points(arrayFile("<f8", "(0, 2)")), "");
+    }
+
+    void refusesWhatIsNotPoints() {
+        VERIFY_CONTAINS(refusal(arrayFile("<f8", "(6,)")), "data.npy: its shape is (6,)");
+        VERIFY_CONTAINS(refusal(arrayFile("<f8", "(2, 3)")), "transpose");
+        VERIFY_CONTAINS(refusal(arrayFile(">f8", "(3, 2)")), "'>f8'");
+        VERIFY_CONTAINS(refusal(arrayFile("<c8", "(3, 2)")), "'<c8'");
+        VERIFY_CONTAINS(refusal(arrayFile("|O", "(3, 2)")), "Python objects");
+        VERIFY_CONTAINS(refusal("x,y\n1,2\n"), "not a .npy file");
+    }
+
+    void refusesHeadersThatPromiseTooMuch() {
+        VERIFY_CONTAINS(refusal(arrayFile("<f8", "(4, 2)")), "cut short");
+        VERIFY_CONTAINS(refusal(arrayFile("<f8", "(1152921504606846976, 2)")), "cut short");
+        VERIFY_CONTAINS(refusal(arrayFile("<f8", "(-3, 2)")), "byte 61: the .npy header is corrupt");
+        VERIFY_CONTAINS(refusal(std::string("\x93NUMPY\2\0\xff\xff\xff\x7f", 12)), "past the limit");
+    }
+
+    void everyTruncationIsRefused() {
+        const std::string whole = arrayFile("<f8", "(3, 2)");
+        for (std::size_t length = 0; length < whole.size(); ++length) {
+            VERIFY_CONTAINS(refusal(whole.substr(0, length)), "data.npy: ");
+        }
+    }
+
+    void writesTheHeaderThatNumPyDoes() {
+        QCOMPARE(io::formatNpyHeader({.type = "<i8", .shape = {256, 3}}),
+                 test::npyFile("{'descr': '<i8', 'fortran_order': False, 'shape': (256, 3), }"));
+    }
+};
+
+QTEST_APPLESS_MAIN(NpyTest)
+#include "npy_test.moc"

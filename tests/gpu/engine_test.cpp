@@ -1,0 +1,90 @@
+#include "core/oracle.h"
+#include "gpu/engine.h"
+#include "gpu/error.h"
+#include "tests/support/checks.h"
+#include "tests/support/gpu.h"
+#include "tests/support/known_answers.h"
+#include "tests/support/random_case.h"
+
+using namespace segscope;
+
+class EngineTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<gpu::Device> device_;
+
+private Q_SLOTS:
+    void initTestCase_data() { test::addBackendRows(); }
+    void init() { device_ = test::openRowDevice(); }
+    void cleanup() { device_.reset(); }
+
+    /// One of them uploads more than 128 MiB.
+    void givesKnownAnswers() {
+        for (const auto& known : test::knownAnswers()) {
+            QVERIFY2(test::countsOf(gpu::bin(*device_, known.source, known.binning)) == known.counts,
+                     known.name.c_str());
+        }
+    }
+
+    void matchesTheOracleHoweverTheWorkIsSplit() {
+        for (std::uint64_t seed = 0; seed < 300; ++seed) {
+            const auto [source, binning] = test::randomCase(seed);
+            const gpu::Limits tight{.groups = 2, .bufferBytes = 16'384, .batchRows = 1001 + seed};
+            const Histogram observed = gpu::bin(*device_, source, binning, gpu::exactKernel(), ignoreProgress,
+                                                seed % 4 == 0 ? tight : gpu::Limits{});
+            QVERIFY2(observed == binByOracle(source, binning), qPrintable(QString::number(seed)));
+        }
+    }
+
+    void windowsOnBothAxesShareOutTheRows() {
+        const Source source(std::vector<double>{-1, 0, 3, 6, 9, 10, 11, qQNaN(), 4, 4, 3},
+                            std::vector<double>{5, 0, 3, 9, 6, 10, 11, 5, -1, 11, qInf()});
+        const PlaneBinning binning({.x = {.lo = 0, .hi = 10}, .y = {.lo = 0, .hi = 10}}, Shape(10, 10));
+        QVERIFY(gpu::bin(*device_, source, binning, gpu::exactKernel(), ignoreProgress,
+                         {.bufferBytes = 64}) == binByOracle(source, binning));
+    }
+
+    void gridsAndEdgesPast128MiB() {
+        const Source source(std::vector<double>{0, 0.25, 0.5, 0.999, 1}, std::vector<double>(5));
+        const PlaneBinning binning({}, Shape(17'000'000, 1));
+        QVERIFY(gpu::bin(*device_, source, binning) == binByOracle(source, binning));
+    }
+
+    void shortDataReadsOnlyAPrefix() {
+        const Gaussian gaussian({.seed = 5});
+        const PlaneBinning binning({.x = {.lo = -1, .hi = 2}, .y = {.lo = -2, .hi = 1}}, Shape(70, 50));
+        const Histogram whole = binByOracle(Source(gaussian, 20'000), binning);
+        const Histogram prefix = binByOracle(Source(gaussian, 3500), binning);
+        for (const std::size_t batchRows : {999U, 3500U, 50'000U}) {
+            const Histogram observed =
+                gpu::bin(*device_, Source(gaussian, 20'000), binning, gpu::findKernel("short-data"),
+                         ignoreProgress, {.batchRows = batchRows});
+            QVERIFY(observed.grid == prefix.grid);
+            QCOMPARE(observed.ledger.skipped, whole.ledger.skipped);
+            QCOMPARE(observed.ledger.unaccounted(), whole.ledger.binned - prefix.ledger.binned);
+        }
+    }
+
+    void aCancelLeavesTheDeviceUsable() {
+        const PlaneBinning binning({}, Shape(4, 4));
+        const auto cancel = [](std::uint64_t done, std::uint64_t /*total*/) {
+            if (done > 0) {
+                throw Cancelled();
+            }
+        };
+        QVERIFY_THROWS_EXCEPTION(Cancelled,
+                                 std::ignore = gpu::bin(*device_, Source(Gaussian({}), maxSamples), binning,
+                                                        gpu::exactKernel(), cancel, {.batchRows = 1000}));
+        const Source few(Gaussian({}), 1000);
+        QVERIFY(gpu::bin(*device_, few, binning) == binByOracle(few, binning));
+    }
+
+    void aMissingDeviceIsAnError() {
+        const gpu::DeviceChoice choice{.backend = device_->info().backend, .index = 99};
+        VERIFY_CONTAINS(test::refusalOf<gpu::GpuError>([&] { return gpu::openDevice(choice); }),
+                        "there is no device 99");
+    }
+};
+
+QTEST_MAIN(EngineTest)
+#include "engine_test.moc"

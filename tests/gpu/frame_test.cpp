@@ -1,0 +1,83 @@
+#include "gpu/error.h"
+#include "gpu/frame.h"
+#include "tests/support/checks.h"
+#include "tests/support/gpu.h"
+
+#include <rhi/qrhi.h>
+
+#include <numeric>
+
+using namespace segscope;
+using namespace segscope::gpu;
+
+namespace {
+
+std::vector<std::uint32_t> counting(std::size_t count) {
+    std::vector<std::uint32_t> words(count);
+    std::iota(words.begin(), words.end(), 1U);
+    return words;
+}
+
+} // namespace
+
+class FrameTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<Device> device_;
+
+private Q_SLOTS:
+    void initTestCase_data() { test::addBackendRows(); }
+    void init() { device_ = test::openRowDevice(); }
+    void cleanup() { device_.reset(); }
+
+    /// With one group to a dispatch, this also needs far more than QRhi's 64 update batches.
+    void stepsRunInOrder() {
+        const auto words = counting(500'000);
+        std::vector<std::uint32_t> before(words.size());
+        std::vector<std::uint32_t> after = words;
+        const Buffer buffer(*device_, words.size() * 4);
+        Frame frame(*device_, {.groups = 1});
+        frame.upload(buffer, std::as_bytes(std::span(words)));
+        frame.read(buffer, std::as_writable_bytes(std::span(before)));
+        frame.clear(buffer);
+        frame.read(buffer, std::as_writable_bytes(std::span(after)));
+        frame.submit();
+        QVERIFY(before == words);
+        QVERIFY(after == std::vector<std::uint32_t>(words.size()));
+    }
+
+    void staleDataIsCaught() {
+        const auto held = counting(10'000);
+        auto meant = held;
+        std::swap(meant[17], meant[9000]);
+        const Buffer buffer(*device_, held.size() * 4);
+        Frame frame(*device_);
+        frame.upload(buffer, std::as_bytes(std::span(held)));
+        frame.confirm(buffer, std::as_bytes(std::span(meant)));
+        VERIFY_CONTAINS(test::refusalOf<GpuError>([&] { frame.submit(); }), "checksum differs");
+    }
+
+    void aBufferIsNotRefilledWithinAFrame() {
+        const Buffer buffer(*device_, 4);
+        Frame frame(*device_);
+        frame.clear(buffer);
+        QVERIFY_THROWS_EXCEPTION(std::logic_error, frame.upload(buffer, bytesOf(1U)));
+    }
+
+    void oversizedBuffersAreRefused() {
+        QVERIFY_THROWS_EXCEPTION(std::logic_error, Buffer(*device_, device_->limits().bufferBytes + 4));
+    }
+
+    /// QRhi passes a read past the end of a buffer on to the driver.
+    void theDriversComplaintsAreHeard() {
+        const Buffer buffer(*device_, 4);
+        std::array<std::uint32_t, 2> words{};
+        buffer.handle()->setSize(8);
+        Frame frame(*device_);
+        frame.read(buffer, std::as_writable_bytes(std::span(words)));
+        VERIFY_CONTAINS(test::refusalOf<GpuError>([&] { frame.submit(); }), "could not finish a frame: ");
+    }
+};
+
+QTEST_MAIN(FrameTest)
+#include "frame_test.moc"

@@ -1,0 +1,74 @@
+#include "gpu/shader.h"
+
+#include <QTest>
+#include <rhi/qshader.h>
+
+#include <cstddef>
+
+using namespace segscope::gpu;
+
+namespace {
+
+using Offsets = QMap<QByteArray, std::size_t>;
+
+Offsets offsetsOf(const QList<QShaderDescription::BlockVariable>& members) {
+    Offsets offsets;
+    for (const auto& member : members) {
+        offsets[member.name] = static_cast<std::size_t>(member.offset);
+    }
+    return offsets;
+}
+
+QList<QShaderDescription::BlockVariable> parametersOf(Shader shader) {
+    for (const auto& block : loadShader(shader).description().uniformBlocks()) {
+        if (block.binding == parametersBinding) {
+            return block.members;
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+class ShaderTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void everyShaderIsBuiltForEveryBackend() {
+        for (const Shader shader : {shaders::accumulate, shaders::checksum, shaders::clear, shaders::generate,
+                                    shaders::locateFloat32, shaders::locateFloat64, shaders::locateLattice}) {
+            const QShader compiled = loadShader(shader);
+            QCOMPARE(compiled.description().computeShaderLocalSize(), (std::array{groupSize, 1U, 1U}));
+            QSet<QShader::Source> languages;
+            for (const QShaderKey& key : compiled.availableShaders()) {
+                languages.insert(key.source());
+                // qsb succeeds on these, and leaves a comment where the code should be.
+                QVERIFY(!compiled.shader(key).shader().contains("unimplemented op"));
+            }
+            QCOMPARE(languages, (QSet{QShader::SpirvShader, QShader::GlslShader, QShader::HlslShader,
+                                      QShader::MslShader}));
+        }
+    }
+
+    void hostLayoutsMatchTheShaders() {
+#define MEMBER(Type, name) {#name, offsetof(Type, name)}
+        QCOMPARE(offsetsOf(parametersOf(shaders::generate)),
+                 (Offsets{MEMBER(GenerateParameters, seed), MEMBER(GenerateParameters, firstCounter),
+                          MEMBER(GenerateParameters, lead), MEMBER(GenerateParameters, rows),
+                          MEMBER(GenerateParameters, sharedFactor), MEMBER(GenerateParameters, ownFactor),
+                          MEMBER(GenerateParameters, negative)}));
+        QCOMPARE(offsetsOf(parametersOf(shaders::accumulate)),
+                 (Offsets{MEMBER(AccumulateParameters, firstBin), MEMBER(AccumulateParameters, bins),
+                          MEMBER(AccumulateParameters, hasData)}));
+        const auto locate = parametersOf(shaders::locateFloat64);
+        QCOMPARE(offsetsOf(locate), (Offsets{MEMBER(LocateParameters, x), MEMBER(LocateParameters, y)}));
+        QCOMPARE(offsetsOf(locate.first().structMembers),
+                 (Offsets{MEMBER(Window, origin), MEMBER(Window, scale), MEMBER(Window, offset),
+                          MEMBER(Window, base), MEMBER(Window, first), MEMBER(Window, count),
+                          MEMBER(Window, total)}));
+#undef MEMBER
+    }
+};
+
+QTEST_GUILESS_MAIN(ShaderTest)
+#include "shader_test.moc"

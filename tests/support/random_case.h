@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/binning.h"
+#include "core/source.h"
+
+namespace segscope::test {
+
+struct Case {
+    Source source;
+    Binning binning;
+};
+
+/// An awkward input that depends only on the seed: any sample type and stride, ranges from denormal to huge
+/// and down to a few ulps wide, and values on and beside edges, outside, and not finite.
+[[nodiscard]] Case randomCase(std::uint64_t seed);
+
+} // namespace segscope::test

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QTemporaryDir>
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+namespace segscope::test {
+
+/// A folder of files that goes with the test.
+class Scratch {
+public:
+    [[nodiscard]] std::filesystem::path path(std::string_view name) const;
+    std::filesystem::path write(std::string_view name, std::string_view bytes);
+    [[nodiscard]] std::string read(std::string_view name) const;
+    [[nodiscard]] QStringList names() const;
+    [[nodiscard]] QString folder() const { return folder_.path(); }
+
+private:
+    QTemporaryDir folder_;
+};
+
+/// A .npy file with this header dictionary, laid out by the format's description and not by segscope.
+[[nodiscard]] std::string npyFile(std::string dictionary, std::span<const std::byte> data = {},
+                                  int version = 1);
+
+} // namespace segscope::test

@@ -21,6 +21,9 @@ struct Difference {
     std::optional<DifferingBin> worst; ///< the first of the bins that differ most
     bool ledgersDiffer = false;
 
+    /// The net loss; negative where contributions were invented.
+    [[nodiscard]] std::int64_t dropped() const { return missing - surplus; }
+
     [[nodiscard]] bool any() const { return bins != 0 || ledgersDiffer; }
 };
 

@@ -34,7 +34,13 @@ struct Result {
     }
 
     /// The reference, or the GPU's side where it ran alone.
-    [[nodiscard]] const Side& primary() const { return reference ? *reference : observed.value(); }
+    [[nodiscard]] const Side& primary() const {
+        const std::optional<Side>& side = reference ? reference : observed;
+        if (!side) {
+            throw std::logic_error("a result has no side");
+        }
+        return *side;
+    }
 };
 
 } // namespace segscope

@@ -9,7 +9,7 @@ namespace {
 
 std::string mismatchHeadline(const Result& result, const Difference& difference) {
     const std::int64_t expected = result.primary().histogram.ledger.binned;
-    const std::int64_t lost = dropped(result);
+    const std::int64_t lost = difference.dropped();
     if (lost > 0) {
         return std::format("The GPU dropped {} of {} ({})", grouped(lost), counted(expected, "contribution"),
                            share(lost, expected));
@@ -115,10 +115,6 @@ std::array<std::string, 2> axisLabels(const Result& result) {
                 printable(io::columnLabel(result.file->columns, result.file->chosen[1]))};
     }
     return {"x", "y"};
-}
-
-std::int64_t dropped(const Result& result) {
-    return result.difference.value().missing - result.difference.value().surplus;
 }
 
 std::string share(std::int64_t part, std::int64_t whole) {

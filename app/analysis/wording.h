@@ -19,9 +19,6 @@ namespace segscope {
 
 [[nodiscard]] std::array<std::string, 2> axisLabels(const Result& result);
 
-/// The GPU's total short of the CPU's; negative where it invented. Both sides must have run.
-[[nodiscard]] std::int64_t dropped(const Result& result);
-
 /// "93.4%". It is never 0% or 100% unless exactly so.
 [[nodiscard]] std::string share(std::int64_t part, std::int64_t whole);
 

@@ -55,7 +55,7 @@ Pane differencePane(const Result& result, const Side& reference, const Side& obs
                     const std::array<PaneAxis, 2>& axes) {
     const Raster raster = shrinkDifference(reference.histogram.grid, observed.histogram.grid, rasterLimit);
     const ColourScale scale(ColourScale::Kind::Signed, std::array{&raster});
-    const std::int64_t lost = dropped(result);
+    const std::int64_t lost = result.difference.value_or(Difference{}).dropped();
     const QString part = QString::fromStdString(share(std::abs(lost), reference.histogram.ledger.binned));
     return {.title = u"Difference"_s,
             .number = QString::fromStdString(grouped(std::abs(lost))),

@@ -41,9 +41,8 @@ std::vector<Tick> ticksFor(Interval interval, int gaps) {
     const auto last = static_cast<std::int64_t>(std::floor(interval.hi / step + slack));
     for (auto i = static_cast<std::int64_t>(std::ceil(interval.lo / step - slack)); i <= last; ++i) {
         const double value = static_cast<double>(i) * step;
-        const std::string label = plain    ? std::format("{:.{}f}", value, std::max(-stepExponent, 0))
-                                  : i == 0 ? "0"
-                                           : std::format("{:.{}g}", value, digits + 1);
+        const std::string label = plain ? std::format("{:.{}f}", value, std::max(-stepExponent, 0))
+                                        : std::format("{:.{}g}", value, digits + 1);
         ticks.push_back(
             {.position = std::clamp((value - interval.lo) / length, 0.0, 1.0), .label = typeset(label)});
     }

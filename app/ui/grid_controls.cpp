@@ -21,7 +21,7 @@ GridControls::GridControls()
     segments_ = addNote();
     form().addRow(toPlane_);
 
-    for (QLineEdit* limit : {x_[0], x_[1], y_[0], y_[1]}) {
+    for (const QLineEdit* limit : {x_[0], x_[1], y_[0], y_[1]}) {
         connect(limit, &QLineEdit::textEdited, this, [this] { automatic_->setChecked(false); });
     }
     connect(automatic_, &QCheckBox::clicked, this, &Controls::changed);

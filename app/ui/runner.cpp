@@ -7,7 +7,7 @@ namespace segscope {
 void Runner::start(Request request) {
     worker_.post([this, request = std::move(request)](Analyzer& analyzer, const std::stop_token& stop) {
         // The token is read on arrival, since a newer request may come while the news is in the queue.
-        const auto tell = [&](auto signal, auto... arguments) {
+        const auto tell = [&](auto signal, const auto&... arguments) {
             QMetaObject::invokeMethod(
                 this,
                 [=, this] {

@@ -15,7 +15,7 @@ constexpr std::string_view magic = "\x93NUMPY";
 /// Reads the Python dictionary that describes the array.
 class DictionaryParser {
 public:
-    DictionaryParser(std::string_view text, const char* fileStart) : rest_(text), fileStart_(fileStart) {}
+    DictionaryParser(std::string_view text, std::string_view file) : rest_(text), file_(file) {}
 
     NpyHeader parse() {
         NpyHeader header;
@@ -48,7 +48,7 @@ public:
 private:
     [[noreturn]] void fail(std::string_view expected) const {
         throw InputError(std::format("byte {}: the .npy header is corrupt: expected {}",
-                                     rest_.data() - fileStart_, expected));
+                                     rest_.data() - file_.data(), expected));
     }
 
     bool accept(std::string_view token) {
@@ -107,7 +107,7 @@ private:
     }
 
     std::string_view rest_;
-    const char* fileStart_;
+    std::string_view file_;
 };
 
 std::uint64_t itemBytes(const std::string& type) {
@@ -156,7 +156,7 @@ NpyFile parseNpy(std::string_view file) {
         throw InputError(std::format("byte 8: its header of {} is past the limit of {}",
                                      counted(headerBytes, "byte"), grouped(maxNpyHeaderBytes)));
     }
-    NpyHeader header = DictionaryParser(take(headerBytes), file.data()).parse();
+    NpyHeader header = DictionaryParser(take(headerBytes), file).parse();
 
     std::uint64_t bytes = itemBytes(header.type);
     bool overflow = false;

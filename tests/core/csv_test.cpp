@@ -67,7 +67,7 @@ private Q_SLOTS:
     }
 
     void choosesColumns() {
-        const auto text = "name,a,b,B,1\np,1,2,3,4\n";
+        const std::string_view text = "name,a,b,B,1\np,1,2,3,4\n";
         QCOMPARE(points(text), "1 2");
         QCOMPARE(points(text, columns("B", "A")), "3 1");
         QCOMPARE(points(text, columns("1", "2")), "4 2");
@@ -92,7 +92,7 @@ private Q_SLOTS:
     }
 
     void asksWhereTheDecimalMarkIsInDoubt() {
-        const auto text = "x\ty\n1,234\t5\n6\t7,890\n";
+        const std::string_view text = "x\ty\n1,234\t5\n6\t7,890\n";
         VERIFY_CONTAINS(refusal(text),
                         "line 2, column 'x': '1,234' may have a decimal mark or a thousands separator");
         QCOMPARE(points(text, {.columns = {}, .decimalMark = io::DecimalMark::Comma}), "1.234 5; 6 7.89");

@@ -15,10 +15,7 @@ public:
         const Range range{.x = interval(), .y = interval()};
         const PlaneBinning plane(range, Shape{1 + below(below(4) == 0 ? 3000 : 40), 1 + below(40)});
         const std::size_t rows = below(5000);
-        const std::uint64_t type = below(3);
-        Source source = type == 0   ? generated(range, rows)
-                        : type == 1 ? stored<float>(plane, rows)
-                                    : stored<double>(plane, rows);
+        Source source = below(3) == 0 ? generated(range, rows) : stored(plane, rows);
         if (below(5) != 0) {
             return {.source = std::move(source), .binning = plane};
         }
@@ -93,6 +90,10 @@ private:
             (*values)[row * stride + offsetY] = value<T>(plane.y);
         }
         return {StoredChunk<T>{{values->data(), stride}, {values->data() + offsetY, stride}, rows}, values};
+    }
+
+    Source stored(const PlaneBinning& plane, std::size_t rows) {
+        return below(2) == 0 ? stored<float>(plane, rows) : stored<double>(plane, rows);
     }
 
     std::mt19937_64 random_;

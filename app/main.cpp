@@ -49,8 +49,8 @@ void logFromQt(QtMsgType type, const QMessageLogContext& context, const QString&
     }
 }
 
-int fail(ExitStatus status, const char* message) {
-    std::cerr << "segscope: " << message << '\n';
+int fail(ExitStatus status, const char* message, const char* prefix = "") {
+    std::cerr << "segscope: " << prefix << message << '\n';
     return static_cast<int>(status);
 }
 
@@ -68,7 +68,9 @@ int main(int argc, char** argv) {
         return fail(ExitStatus::NoGpu, error.what());
     } catch (const std::bad_alloc&) {
         return fail(ExitStatus::BadInput, outOfMemory);
-    } catch (const std::exception& error) {
+    } catch (const InputError& error) {
         return fail(ExitStatus::BadInput, error.what());
+    } catch (const std::exception& error) {
+        return fail(ExitStatus::BadInput, error.what(), "internal error: ");
     }
 }

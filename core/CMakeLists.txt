@@ -21,6 +21,7 @@ add_library(segscope_core STATIC
     io/csv_number.cpp
     io/csv_reader.cpp
     io/csv_row.cpp
+    io/csv_sample.cpp
     io/formats.cpp
     io/mapped_file.cpp
     io/npy_header.cpp

@@ -19,10 +19,17 @@ add_library(segscope_gpu STATIC
 find_library(EGL_LIBRARY EGL REQUIRED)
 target_link_libraries(segscope_gpu PUBLIC segscope_core PRIVATE Qt6::GuiPrivate "${EGL_LIBRARY}")
 
-set(shaders accumulate checksum clear generate locate_float32 locate_float64 locate_lattice)
-list(TRANSFORM shaders REPLACE ".+" "${PROJECT_SOURCE_DIR}/resources/shaders/\\0.comp")
-qt_add_shaders(segscope_gpu shaders QUIET
-    GLSL "430,310es" HLSL 50 MSL 12
-    PREFIX /shaders BASE "${PROJECT_SOURCE_DIR}/resources/shaders"
-    FILES ${shaders}
-)
+# Not qt_add_shaders: its dependency files break on a path with a space, and then every build is stale.
+set(shader_sources "${PROJECT_SOURCE_DIR}/resources/shaders")
+set(includes dispatch.glsl locate.glsl philox.glsl)
+list(TRANSFORM includes PREPEND "${shader_sources}/")
+foreach(name accumulate checksum clear generate locate_float32 locate_float64 locate_lattice)
+    add_custom_command(
+        OUTPUT ${name}.comp.qsb
+        COMMAND Qt6::qsb --glsl 430,310es --hlsl 50 --msl 12 -o ${name}.comp.qsb "${shader_sources}/${name}.comp"
+        DEPENDS "${shader_sources}/${name}.comp" ${includes}
+        VERBATIM
+    )
+    list(APPEND compiled "${CMAKE_CURRENT_BINARY_DIR}/${name}.comp.qsb")
+endforeach()
+qt_add_resources(segscope_gpu shaders PREFIX /shaders BASE "${CMAKE_CURRENT_BINARY_DIR}" FILES ${compiled})

@@ -27,7 +27,8 @@ std::string DeviceInfo::label() const {
     return std::format("{}, {}{}", name, backend->title, software() ? " software driver" : "");
 }
 
-Device::Device(const Backend& backend, std::unique_ptr<Driver> driver, std::size_t index)
+Device::Device(const Backend& backend, std::unique_ptr<Driver> driver, std::size_t index,
+               std::string passedOver)
     : driver_(std::move(driver)), rhi_(driver_->open(index)) {
     const QByteArray name = rhi_->driverInfo().deviceName;
     const auto limit = [&](QRhi::ResourceLimit which) {
@@ -39,7 +40,8 @@ Device::Device(const Backend& backend, std::unique_ptr<Driver> driver, std::size
              .name = name.simplified().toStdString(),
              .kind = isSoftwareName(name) ? DeviceKind::Software : driver_->devices().at(index),
              .maxGroups = limit(QRhi::MaxThreadGroupsPerDimension),
-             .maxGroupSize = std::min(limit(QRhi::MaxThreadsPerThreadGroup), limit(QRhi::MaxThreadGroupX))};
+             .maxGroupSize = std::min(limit(QRhi::MaxThreadsPerThreadGroup), limit(QRhi::MaxThreadGroupX)),
+             .passedOver = std::move(passedOver)};
     if (!rhi_->isFeatureSupported(QRhi::Compute) ||
         !rhi_->isFeatureSupported(QRhi::ReadBackNonUniformBuffer) || info_.maxGroupSize < groupSize) {
         throw GpuError(

@@ -19,6 +19,7 @@ struct DeviceInfo {
     std::uint32_t maxGroups = 0;
     std::uint32_t maxGroupSize = 0;
     std::uint64_t maxStorageBytes = 0;
+    std::string passedOver{}; ///< why hardware that is present did not open, where software serves instead
 
     [[nodiscard]] bool software() const { return kind == DeviceKind::Software; }
 
@@ -30,7 +31,8 @@ struct DeviceInfo {
 class Device {
 public:
     /// Throws GpuError where the device cannot be opened, or cannot run segscope's shaders.
-    Device(const Backend& backend, std::unique_ptr<Driver> driver, std::size_t index);
+    Device(const Backend& backend, std::unique_ptr<Driver> driver, std::size_t index,
+           std::string passedOver = {});
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
     ~Device();
@@ -41,6 +43,9 @@ public:
     [[nodiscard]] Limits limits(const Limits& wanted = {}) const;
 
     [[nodiscard]] QRhi& rhi() const { return *rhi_; }
+
+    /// Makes what shaders have written visible to a readback that is recorded next.
+    void prepareReadback(QRhiCommandBuffer& commands) { driver_->prepareReadback(commands); }
 
     /// Built on first use. `layout` must be alike in every call for one shader.
     [[nodiscard]] QRhiComputePipeline& pipeline(Shader shader, const QRhiShaderResourceBindings& layout);

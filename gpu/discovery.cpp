@@ -47,7 +47,9 @@ public:
             candidates = candidatesOf(backend, *drivers_[&backend], index);
         });
         for (const Candidate& candidate : candidates) {
+            const std::size_t known = problems_.size();
             auto device = candidate.kind == DeviceKind::Software ? nullptr : open(candidate);
+            hardwareProblems_ += problems_.substr(known);
             if (device && !device->info().software()) {
                 return device;
             }
@@ -60,7 +62,7 @@ public:
 
     std::unique_ptr<Device> openSoftware() {
         for (const Candidate& candidate : software_) {
-            if (auto device = open(candidate)) {
+            if (auto device = open(candidate, trimmed(hardwareProblems_))) {
                 return device;
             }
         }
@@ -78,14 +80,14 @@ private:
         }
     }
 
-    std::unique_ptr<Device> open(const Candidate& candidate) {
+    std::unique_ptr<Device> open(const Candidate& candidate, std::string_view passedOver = {}) {
         std::unique_ptr<Device> device;
         attempt(*candidate.backend, [&] {
             // A driver serves one device, so only the first can have the one that was loaded to list them.
             auto driver = std::move(drivers_[candidate.backend]);
             device = std::make_unique<Device>(
                 *candidate.backend, driver ? std::move(driver) : candidate.backend->load(validation_),
-                candidate.index);
+                candidate.index, std::string(passedOver));
         });
         return device;
     }
@@ -94,6 +96,7 @@ private:
     std::map<const Backend*, std::unique_ptr<Driver>> drivers_;
     std::vector<Candidate> software_;
     std::string problems_;
+    std::string hardwareProblems_;
 };
 
 } // namespace

@@ -130,6 +130,7 @@ void Frame::read(const Buffer& buffer, std::span<std::byte> out) {
     if (out.size() > buffer.bytes()) {
         throw std::logic_error("a readback must fit its buffer");
     }
+    device_.prepareReadback(*commands_);
     Readback& readback = readbacks_.emplace_back(Readback{.out = out});
     QRhiResourceUpdateBatch* batch = device_.rhi().nextResourceUpdateBatch();
     batch->readBackBuffer(buffer.handle(), 0, static_cast<quint32>(out.size()), &readback.result);

@@ -1,6 +1,7 @@
 #include "app/analysis/analyzer.h"
 
 #include "core/cpu/engine.h"
+#include "core/error.h"
 #include "core/io/formats.h"
 #include "gpu/engine.h"
 #include "gpu/error.h"
@@ -16,9 +17,23 @@ Source sourceOf(const GeneratedSpec& spec) {
 
 Binning binningOf(const GridSpec& grid, const Source& source) {
     if (const auto* plane = std::get_if<PlaneSpec>(&grid)) {
-        return PlaneBinning(plane->range ? *plane->range : source.defaultRange(), plane->shape);
+        try {
+            return PlaneBinning(plane->range ? *plane->range : source.defaultRange(), plane->shape);
+        } catch (const InputError& error) {
+            throw InputError(
+                error.what() +
+                std::string(plane->range ? "" : ". That is the data's own range; give another with --range"));
+        }
     }
     return std::get<LowerBoundBinning>(grid);
+}
+
+bool choosesAlike(const io::FileLayout& layout, const io::ColumnChoice& choice) {
+    try {
+        return io::chooseColumns(layout.columns, choice) == layout.chosen;
+    } catch (const InputError&) {
+        return false; // the reader will say why, with the file's name
+    }
 }
 
 Side timedSide(const Binning& binning, const auto& bin) {
@@ -59,7 +74,7 @@ Result Analyzer::run(const Request& request, const StageProgress& progress) {
         }
     };
     // Opened first, so that a missing GPU is told before a long CPU run and not after it.
-    onGpu([](gpu::Device& /*device*/) {});
+    onGpu([&](const gpu::Device& device) { result.device = device.info(); });
     if (request.engines != Engines::Gpu) {
         result.reference = timedSide(
             result.binning, [&] { return cpu::bin(source, result.binning, during("Binning on the CPU")); });
@@ -69,7 +84,10 @@ Result Analyzer::run(const Request& request, const StageProgress& progress) {
             return gpu::bin(device, source, result.binning, *request.kernel, during("Binning on the GPU"),
                             request.limits);
         });
-        result.device = device.info();
+        // With no reference to show it up, this would pass as a good result.
+        const bool alone = request.engines == Engines::Gpu && request.kernel == &gpu::exactKernel();
+        device.check(!alone || result.primary().histogram.ledger.unaccounted() == 0,
+                     "add every row: its ledger does not balance");
     });
     if (result.reference && result.observed) {
         result.difference = compare(result.reference->histogram, result.observed->histogram);
@@ -103,8 +121,13 @@ void Analyzer::withDevice(const gpu::DeviceChoice& choice, const std::function<v
 const io::PointFile& Analyzer::read(const FileSpec& spec, const Progress& progress) {
     std::error_code reportedByTheReader;
     const auto modified = std::filesystem::last_write_time(spec.path, reportedByTheReader);
-    if (file_ && file_->spec == spec && file_->modified == modified) {
-        return file_->contents;
+    if (file_ && file_->modified == modified) {
+        // The window names the columns that it first left to the default, which is no reason to read again.
+        FileSpec renamed = file_->spec;
+        renamed.options.columns = spec.options.columns;
+        if (renamed == spec && choosesAlike(file_->contents.layout, spec.options.columns)) {
+            return file_->contents;
+        }
     }
     file_.reset();
     return file_

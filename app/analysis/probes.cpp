@@ -82,12 +82,15 @@ std::vector<Request> oneSample() {
 }
 
 std::vector<Request> everyRemainder() {
-    // These cross the end of a workgroup of each shader.
-    constexpr std::uint32_t largestGroup = gpu::groupSize * gpu::shaders::locateLattice.turns;
+    // Every remainder of a workgroup's lanes, on both sides of the end of a locating group's rows.
+    constexpr std::uint32_t groupRows = gpu::groupSize * gpu::shaders::locateLattice.turns;
+    const PlaneSpec roomy{.shape = {5, 3},
+                          .range = Range{.x = {.lo = -20, .hi = 20}, .y = {.lo = -5, .hi = 5}}};
     std::vector<Request> requests;
-    for (std::uint32_t rows = largestGroup - gpu::groupSize / 2; rows < largestGroup + gpu::groupSize / 2;
-         ++rows) {
-        requests.push_back({.source = tilted(rows), .grid = cropped({5, 3})});
+    for (std::uint32_t rows = groupRows - gpu::groupSize / 2; rows < groupRows + gpu::groupSize / 2; ++rows) {
+        const std::array<SourceSpec, 3> sources{tilted(rows), crossed(std::vector(rows, 1.0F), {2}),
+                                                crossed(std::vector(rows, 1.0), {2})};
+        requests.push_back({.source = sources[rows % sources.size()], .grid = roomy});
     }
     return requests;
 }

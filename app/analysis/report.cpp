@@ -68,7 +68,8 @@ QJsonObject sourceOf(const Result& result) {
     return {{"file", QString::fromStdString(std::get<FileSpec>(result.request.source).path.string())},
             {"x", column(result.file->chosen[0])},
             {"y", column(result.file->chosen[1])},
-            {"title_lines", integer(result.file->titleLines)}};
+            {"title_lines", integer(result.file->titleLines)},
+            {"blank_rows", integer(result.file->blankRows)}};
 }
 
 QJsonObject gridOf(const Binning& binning) {

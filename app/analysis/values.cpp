@@ -53,6 +53,14 @@ std::uint64_t parseCount(std::string_view text, std::string_view field) {
     return static_cast<std::uint64_t>(value);
 }
 
+std::size_t parseHeaderLine(std::string_view text, std::string_view field) {
+    const auto line = parseWhole<std::size_t>(trimmed(text));
+    if (line.value_or(0) == 0 && !equalIgnoringCase(trimmed(text), "none")) {
+        refuse(text, field, "a line's number, from 1, or none");
+    }
+    return line.value_or(io::noHeader);
+}
+
 double parseNumber(std::string_view text, std::string_view field) {
     const std::string_view number = trimmed(text);
     const auto value = parseWhole<double>(number.substr(number.starts_with('+') ? 1 : 0));

@@ -13,6 +13,9 @@ namespace segscope {
 /// A whole number from 0 to 2^63 - 1: "1000000", "1,000,000", "1_000_000" or "1e6".
 [[nodiscard]] std::uint64_t parseCount(std::string_view text, std::string_view field);
 
+/// A line's number, or "none" for `io::noHeader`.
+[[nodiscard]] std::size_t parseHeaderLine(std::string_view text, std::string_view field);
+
 [[nodiscard]] double parseNumber(std::string_view text, std::string_view field);
 
 /// "X,Y", or one number for both.

@@ -38,14 +38,18 @@ std::string headline(const Result& result) {
                                         : "CPU and GPU agree in every bin";
     }
     if (!result.gpuFailure.empty()) {
-        return "Not compared: there is no usable GPU";
+        return result.device ? "Not compared: the GPU failed" : "Not compared: there is no usable GPU";
+    }
+    if (const Ledger& ledger = result.primary().histogram.ledger; ledger.unaccounted() != 0) {
+        return std::format("The GPU cannot account for {} of {}", grouped(ledger.unaccounted()),
+                           counted(ledger.input, "row"));
     }
     return std::format("Not compared: only the {} ran", result.reference ? "CPU" : "GPU");
 }
 
 std::string evidence(const Result& result) {
     if (!result.gpuFailure.empty()) {
-        return std::format("{} {}", result.gpuFailure, gpuAdvice);
+        return result.device ? result.gpuFailure : std::format("{} {}", result.gpuFailure, gpuAdvice);
     }
     const Ledger& ledger = result.primary().histogram.ledger;
     const std::string bins = counted(shapeOf(result.binning).bins(), "bin");
@@ -81,10 +85,15 @@ std::string describeSource(const Result& result) {
     const auto label = [&](std::size_t axis) {
         return printable(io::columnLabel(result.file->columns, result.file->chosen[axis]));
     };
-    const std::size_t titles = result.file->titleLines;
-    return std::format("{}, {}{}, x = {}, y = {}",
+    if (result.file->titleLines != 0) {
+        rows += " below " + counted(result.file->titleLines, "title line");
+    }
+    if (result.file->blankRows != 0) {
+        rows += std::format(" (and {} blank)", grouped(result.file->blankRows));
+    }
+    return std::format("{}, {}, x = {}, y = {}",
                        printable(std::get<FileSpec>(result.request.source).path.filename().string()), rows,
-                       titles == 0 ? "" : " below " + counted(titles, "title line"), label(0), label(1));
+                       label(0), label(1));
 }
 
 std::string describeGrid(const Binning& binning) {

@@ -33,6 +33,6 @@ struct LedgerLine {
 [[nodiscard]] std::array<LedgerLine, skipCount + 3> ledgerLines(const Ledger& ledger);
 
 inline constexpr std::string_view gpuAdvice =
-    "Install a Vulkan or OpenGL 4.3 driver, or choose another backend.";
+    "Choose another backend or device, or install a Vulkan or OpenGL 4.3 driver.";
 
 } // namespace segscope

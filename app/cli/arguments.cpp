@@ -56,6 +56,8 @@ void addRequestFlags(CLI::App& app, RequestFlags& flags) {
     const Group file{.app = app, .heading = "COLUMNS OF FILE"};
     file.add("--x", flags.x, "COL", "A name or a 0-based position (default: the first numeric)");
     file.add("--y", flags.y, "COL", "Likewise (default: the next numeric)");
+    file.add("--header", flags.header, "LINE",
+             "The header's line, or none, where the file leaves it in doubt");
     file.add("--decimal", flags.decimal, "MARK", "point or comma, where the file leaves it in doubt");
 
     const Group samples{.app = app, .heading = "GAUSSIAN SAMPLES"};
@@ -126,8 +128,10 @@ Command parseArguments(std::vector<std::string> arguments) {
         return PrintCommand{text.str()};
     } catch (const CLI::ParseError& error) {
         const auto chosen = app.get_subcommands();
-        throw InputError(printable(error.what()) + "; see 'segscope " +
-                         (chosen.empty() ? "" : chosen[0]->get_name() + ' ') + "--help'");
+        const std::string message = printable(error.what());
+        throw InputError(message.substr(message.starts_with("segscope: ") ? message.find(' ') + 1 : 0) +
+                         "; see 'segscope " + (chosen.empty() ? "" : chosen[0]->get_name() + ' ') +
+                         "--help'");
     }
 
     if (app.get_subcommands().empty() || app.count("FILE") > 0) {

@@ -31,16 +31,19 @@ ExitStatus execute(const BinCommand& command) {
         checkOutput(command.request, path);
     }
     const Result result = analyze(command.request);
+    if (result.device && !result.device->passedOver.empty()) {
+        std::cerr << "segscope: using a software driver, since the hardware failed. "
+                  << result.device->passedOver << '\n';
+    }
+    std::string written;
+    for (const auto& path : command.outputs) {
+        writeOutput(result, path);
+        written += "Wrote " + printable(path.string()) + '\n';
+    }
     if (command.json) {
         printJson(reportOf(result));
     } else {
-        std::cout << summaryOf(result);
-    }
-    for (const auto& path : command.outputs) {
-        writeOutput(result, path);
-        if (!command.json) {
-            std::cout << "Wrote " << printable(path.string()) << '\n';
-        }
+        std::cout << summaryOf(result) << written;
     }
     return result.verdict() == Verdict::Mismatch ? ExitStatus::Disagree : ExitStatus::Done;
 }

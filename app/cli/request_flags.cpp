@@ -29,7 +29,10 @@ FileSpec fileFrom(const std::string& path, const RequestFlags& flags) {
                {"--rho", flags.rho},
                {"--scenario", flags.scenario}},
               "is for generated samples, and cannot go with the file " + inQuotes(path));
-    FileSpec spec{.path = path, .options = {.columns = {flags.x, flags.y}, .decimalMark = std::nullopt}};
+    FileSpec spec{.path = path, .options = {.columns = {flags.x, flags.y}}};
+    if (flags.header) {
+        spec.options.headerLine = parseHeaderLine(*flags.header, "--header");
+    }
     if (flags.decimal) {
         spec.options.decimalMark = findNamed(io::decimalMarkNames, *flags.decimal, "decimal mark").mark;
     }
@@ -37,7 +40,8 @@ FileSpec fileFrom(const std::string& path, const RequestFlags& flags) {
 }
 
 void adjust(GeneratedSpec& spec, const RequestFlags& flags) {
-    refuseAny({{"--x", flags.x}, {"--y", flags.y}, {"--decimal", flags.decimal}}, "needs a FILE");
+    refuseAny({{"--x", flags.x}, {"--y", flags.y}, {"--decimal", flags.decimal}, {"--header", flags.header}},
+              "needs a FILE");
     if (flags.samples) {
         spec.samples = parseCount(*flags.samples, "--samples");
     }
@@ -83,6 +87,9 @@ Request requestFrom(const RequestFlags& flags) {
     adjust(request.grid, flags);
     if (flags.engine) {
         request.engines = findNamed(enginesNames, *flags.engine, "engine").engines;
+    }
+    if (request.engines == Engines::Cpu) {
+        refuseAny({{"--kernel", flags.kernel}}, "runs on the GPU, and cannot go with --engine cpu");
     }
     if (flags.backend) {
         request.device.backend = gpu::findBackend(*flags.backend);

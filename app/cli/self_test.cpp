@@ -21,6 +21,9 @@ public:
     void begin(const gpu::DeviceInfo& device) {
         device_ = reportOf(device);
         say(device.label());
+        if (!device.passedOver.empty()) {
+            add({.name = "the hardware opens", .failure = device.passedOver});
+        }
     }
 
     void add(const Check& check) {

@@ -71,7 +71,7 @@ std::string summaryOf(const Result& result) {
     std::string text =
         std::format("Source  {}\nGrid    {}\n", describeSource(result), describeGrid(result.binning));
     if (const auto& fit = result.primary().fit) {
-        text += std::format("Fit     {}\n", describe(*fit));
+        text += std::format("Fit     {}, from bin centres\n", describe(*fit));
     }
     if (result.device) {
         text += std::format("GPU     {}\n", describeGpu(result));

@@ -73,7 +73,8 @@ Pane differencePane(const Result& result, const Side& reference, const Side& obs
 } // namespace
 
 Figure figureOf(const Result& result) {
-    Figure figure{.verdict = result.verdict(),
+    const bool lostRows = result.primary().histogram.ledger.unaccounted() != 0;
+    Figure figure{.verdict = lostRows ? Verdict::Mismatch : result.verdict(),
                   .headline = QString::fromStdString(headline(result)),
                   .evidence = QString::fromStdString(evidence(result)),
                   .footnotes = {QString::fromStdString(describeSource(result)),

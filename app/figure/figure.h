@@ -28,7 +28,7 @@ struct Pane {
 
 /// What is drawn of a result. Making one reads every bin; painting it does not.
 struct Figure {
-    Verdict verdict = Verdict::Unchecked;
+    Verdict verdict = Verdict::Unchecked; ///< colours the headline
     QString headline;
     QString evidence;
     QStringList footnotes;

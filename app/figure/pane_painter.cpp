@@ -112,7 +112,12 @@ private:
     }
 
     void heatmap() {
-        const Raster cells = shrink(pane_.raster, painter_.deviceTransform().mapRect(plot_).size());
+        // A few lone bins are drawn larger than a pixel, or they would not be seen.
+        const auto filled =
+            std::ranges::count_if(pane_.raster.values, [](std::int64_t value) { return value != 0; });
+        const bool sparse = filled * 1000 < std::ssize(pane_.raster.values);
+        const QSize room = sparse ? plot_.size() / 4 : painter_.deviceTransform().mapRect(plot_).size();
+        const Raster cells = shrink(pane_.raster, room.expandedTo({1, 1}));
         QImage image(cells.size, QImage::Format_RGB32);
         for (int row = 0; row < image.height(); ++row) {
             auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(row));

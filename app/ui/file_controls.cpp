@@ -1,5 +1,7 @@
 #include "app/ui/file_controls.h"
 
+#include "app/analysis/values.h"
+
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
@@ -23,6 +25,7 @@ FileControls::FileControls()
     : Controls(tr("File")),
       name_(addNote()),
       columns_{addChoice(tr("&x column"), tr("x column")), addChoice(tr("&y column"), tr("y column"))},
+      header_(addField(tr("&Header"), tr("Header line"))),
       decimal_(addChoice(tr("&Decimal"), tr("Decimal mark"))) {
     name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     for (QComboBox* column : columns_) {
@@ -32,6 +35,7 @@ FileControls::FileControls()
         column->lineEdit()->setPlaceholderText(tr("name or position"));
         connect(column->lineEdit(), &QLineEdit::returnPressed, this, &Controls::changed);
     }
+    header_->setPlaceholderText(tr("auto, a line, or none"));
     decimal_->addItem(tr("auto"));
     for (const io::DecimalMarkName& each : io::decimalMarkNames) {
         decimal_->addItem(QString::fromUtf8(each.name), static_cast<int>(each.mark));
@@ -49,6 +53,10 @@ void FileControls::load(const Request& request) {
         columns_[axis]->clear();
         columns_[axis]->setEditText(QString::fromStdString(spec->options.columns[axis].value_or("")));
     }
+    header_->clear();
+    if (const auto line = spec->options.headerLine) {
+        header_->setText(line == io::noHeader ? QStringLiteral("none") : QString::number(*line));
+    }
     const auto mark = spec->options.decimalMark;
     decimal_->setCurrentIndex(mark ? decimal_->findData(static_cast<int>(*mark)) : 0);
 }
@@ -64,6 +72,10 @@ void FileControls::store(Request& request) const {
             spec->options.columns[axis] = column.toStdString();
         }
     }
+    if (!header_->text().isEmpty()) {
+        spec->options.headerLine =
+            parseHeaderLine(header_->text().toStdString(), header_->accessibleName().toStdString());
+    }
     if (decimal_->currentIndex() > 0) {
         spec->options.decimalMark = static_cast<io::DecimalMark>(decimal_->currentData().toInt());
     }
@@ -77,7 +89,7 @@ void FileControls::learn(const Result& result) {
     const auto& columns = result.file->columns;
     QStringList choices;
     for (std::size_t position = 0; position < columns.size() && choices.size() < longestList; ++position) {
-        if (columns[position].numeric) {
+        if (columns[position].kind != io::ColumnKind::Other) {
             choices.append(choiceFor(columns, position));
         }
     }

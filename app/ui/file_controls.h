@@ -16,6 +16,7 @@ public:
 private:
     QLabel* name_;
     std::array<QComboBox*, 2> columns_;
+    QLineEdit* header_;
     QComboBox* decimal_;
 };
 

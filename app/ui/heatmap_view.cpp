@@ -9,7 +9,7 @@ namespace segscope {
 
 HeatmapView::HeatmapView() {
     setAccessibleName(tr("Heatmaps"));
-    setMinimumSize(700, 300);
+    setMinimumSize(660, 240);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 }
 

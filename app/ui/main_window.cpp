@@ -45,6 +45,7 @@ MainWindow::MainWindow(const Request& request)
     setWindowTitle(u"segscope"_s);
     setWindowIcon(QIcon(u":/segscope.svg"_s));
     resize(1360, 760);
+    setMinimumHeight(640);
     addActions();
 
     connect(controls_, &ControlPanel::changed, this, &MainWindow::run);
@@ -122,6 +123,10 @@ void MainWindow::present(const std::shared_ptr<const Outcome>& outcome) {
     status_->setDevice(result.device ? tr("GPU: %1").arg(QString::fromStdString(result.device->label()))
                                      : tr("No GPU in use"));
     export_->setEnabled(true);
+    if (result.device && !result.device->passedOver.empty()) {
+        view_->setError(tr("A software driver is in use, since the hardware failed"),
+                        QString::fromStdString(result.device->passedOver));
+    }
     setWindowTitle(outcome->figure.headline + u" – segscope"_s);
 }
 

@@ -12,6 +12,7 @@ RunStatus::RunStatus(QAction* cancel)
     device_->setTextFormat(Qt::PlainText);
     device_->setAccessibleName(tr("Device"));
     device_->setMinimumWidth(1);
+    stage_->setAccessibleName(tr("Stage"));
     progress_->setRange(0, 1000);
     progress_->setFixedWidth(180);
     cancel_->setDefaultAction(cancel);

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/text.h"
 
+#include <algorithm>
 #include <charconv>
 #include <format>
 #include <ranges>
@@ -61,9 +62,15 @@ std::array<std::size_t, 2> chooseColumns(std::span<const ColumnInfo> columns, co
                 throw InputError("a heatmap needs two numeric columns, and there are fewer. " +
                                  inventory(columns));
             }
-            if (columns[i].numeric && i != chosen[1 - axis]) {
-                chosen[axis] = i;
+            if (std::ranges::count(chosen, i) != 0 || columns[i].kind == ColumnKind::Other) {
+                continue;
             }
+            if (columns[i].kind == ColumnKind::Empty) {
+                throw InputError(std::format(
+                    "column {} has no values in the first rows, so name the columns with --x and --y. {}",
+                    inQuotes(columns[i].name), inventory(columns)));
+            }
+            chosen[axis] = i;
         }
     }
     return chosen;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,9 +10,12 @@ namespace segscope::io {
 
 inline constexpr std::size_t maxColumns = 65'536;
 
+/// As far as a file's first rows tell.
+enum class ColumnKind : std::uint8_t { Numeric, Empty, Other };
+
 struct ColumnInfo {
     std::string name; ///< empty where the file gives none
-    bool numeric = false;
+    ColumnKind kind = ColumnKind::Numeric;
 };
 
 /// A column's name or 0-based position, for x and for y. An axis with none takes the first numeric column

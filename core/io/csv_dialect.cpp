@@ -1,211 +1,212 @@
 #include "core/io/csv_dialect.h"
 
 #include "core/error.h"
-#include "core/io/csv_number.h"
-#include "core/io/csv_row.h"
+#include "core/io/csv_sample.h"
 #include "core/text.h"
 
 #include <algorithm>
-#include <cmath>
 #include <format>
-#include <map>
 
 namespace segscope::io {
 namespace {
 
-constexpr std::size_t sampleRows = 200;
-
-enum class Cell : std::uint8_t { Missing, Number, Text };
-
-Cell kindOf(std::string_view cell) {
-    auto value = parseCell(cell, DecimalMark::Point);
-    value = value ? value : parseCell(cell, DecimalMark::Comma);
-    if (!value) {
-        return Cell::Text;
-    }
-    return std::isnan(*value) ? Cell::Missing : Cell::Number;
-}
-
-/// The file's first rows that are not blank, as one separator splits them.
-class Sample {
+/// Tells the header of a sample from the titles above it and the data below.
+class HeaderFinder {
 public:
-    Sample(std::string_view text, std::size_t start, char separator) : separator_(separator) {
-        // The second bound keeps a long run of blank rows from being slow.
-        for (std::size_t read = 0;
-             rows_.size() < sampleRows && read < 10 * sampleRows && start < 4 * maxCsvRowBytes; ++read) {
-            auto row = rowAt(text, start, separator);
-            if (!row) {
-                if (text.find_first_not_of("\r\n", start) != std::string_view::npos) {
-                    unendedRow_ = start;
-                }
-                break;
-            }
-            start = row->end;
-            if (!row->blank()) {
-                rows_.push_back(std::move(*row));
-            }
-        }
-        findWidth();
-        findNumericColumns();
-    }
+    HeaderFinder(const CsvSample& sample, const ColumnChoice& wanted)
+        : sample_(sample),
+          rows_(sample.rows),
+          wanted_(wanted),
+          firstData_(static_cast<std::size_t>(
+              std::ranges::find_if(rows_, [&](const CsvRow& row) { return isData(row); }) - rows_.begin())) {}
 
-    [[nodiscard]] bool empty() const { return rows_.empty(); }
-
-    /// Larger for the separator that the file really uses: it splits the most rows alike, and where the
-    /// comma ties as a decimal mark, it leaves the most numbers whole.
-    [[nodiscard]] auto merit() const { return std::tuple(numericColumns_.size() >= 2, fullRows_, numbers_); }
-
-    /// Where the sample met a row that has no end.
-    [[nodiscard]] std::optional<std::size_t> unendedRow() const { return unendedRow_; }
-
-    [[nodiscard]] std::size_t width() const { return width_; }
-
-    [[nodiscard]] CsvDialect dialect() const {
-        CsvDialect dialect{.separator = separator_, .columns = std::vector<ColumnInfo>(width_)};
-        for (const std::size_t column : numericColumns_) {
-            dialect.columns[column].numeric = true;
-        }
-        const auto firstData = static_cast<std::size_t>(
-            std::ranges::find_if(rows_, [&](const CsvRow& row) { return isData(row); }) - rows_.begin());
-        if (const auto header = findHeader(firstData)) {
-            for (std::size_t column = 0; column < width_; ++column) {
-                dialect.columns[column].name = rows_[*header].cells[column];
-            }
-            dialect.titleLines = *header;
-            dialect.dataOffset = rows_[*header].end;
-        } else {
-            // Anything else above is a row with gaps or damage, which is the reader's to count or report.
-            std::size_t first = 0;
-            while (first < firstData && firstData < rows_.size() && isTitle(rows_[first])) {
-                ++first;
-            }
-            dialect.titleLines = first;
-            dialect.dataOffset = rows_[first].offset;
-        }
-        return dialect;
-    }
-
-private:
-    /// The commonest number of cells. Titles seldom hold a separator, so single cells do not vote.
-    void findWidth() {
-        std::map<std::size_t, std::size_t> votes;
-        for (const CsvRow& row : rows_) {
-            const std::size_t cells = row.cells.size();
-            if (cells > 1 && ++votes[cells] > fullRows_) {
-                fullRows_ = votes[cells];
-                width_ = cells;
-            }
-        }
-    }
-
-    /// A column is numeric where its numbers are not outnumbered by text below the first of them.
-    void findNumericColumns() {
-        for (std::size_t column = 0; column < width_; ++column) {
-            std::size_t numbers = 0;
-            std::size_t texts = 0;
-            for (const CsvRow& row : rows_) {
-                const Cell kind = row.cells.size() == width_ ? kindOf(row.cells[column]) : Cell::Missing;
-                numbers += kind == Cell::Number ? 1 : 0;
-                texts += kind == Cell::Text ? 1 : 0;
-            }
-            constexpr std::size_t titleAndHeader = 3;
-            if (numbers > 0 && numbers + titleAndHeader >= texts) {
-                numericColumns_.push_back(column);
-                numbers_ += numbers;
-            }
-        }
-    }
-
-    [[nodiscard]] std::size_t numericCells(const CsvRow& row, Cell kind) const {
-        return static_cast<std::size_t>(std::ranges::count_if(
-            numericColumns_, [&](std::size_t column) { return kindOf(row.cells[column]) == kind; }));
-    }
-
-    [[nodiscard]] bool isData(const CsvRow& row) const {
-        return row.cells.size() == width_ && numericCells(row, Cell::Text) == 0 &&
-               numericCells(row, Cell::Number) >= std::min<std::size_t>(2, numericColumns_.size()) &&
-               !numericColumns_.empty();
-    }
-
-    [[nodiscard]] bool isTitle(const CsvRow& row) const {
-        const bool restIsEmpty = std::ranges::all_of(std::span(row.cells).subspan(1), &std::string::empty);
-        return kindOf(row.cells[0]) == Cell::Text && (row.cells.size() != width_ || restIsEmpty);
-    }
-
-    /// pandas names unnamed columns 0, 1, ... Above a row that has decimals, those are no data.
-    [[nodiscard]] bool isNumberedHeader(std::size_t index) const {
-        const auto& cells = rows_[index].cells;
-        const std::size_t first = cells[0].empty() ? 1 : 0;
-        for (std::size_t column = first; column < width_; ++column) {
-            const auto hasDecimals = [&](const CsvRow& row) {
-                return row.cells.size() != width_ || row.cells[column].empty() ||
-                       row.cells[column].find_first_of(".,") != std::string::npos;
-            };
-            if (cells[column] != std::to_string(column - first) || index + 1 == rows_.size() ||
-                !std::ranges::all_of(std::span(rows_).subspan(index + 1), hasDecimals)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /// Of the full rows above the data that start with no number, the last that names the most numeric
-    /// columns.
-    [[nodiscard]] std::optional<std::size_t> findHeader(std::size_t firstData) const {
+    /// Of the rows above the data, the one that has the wanted names, or else the last that has the most.
+    [[nodiscard]] std::optional<std::size_t> header() const {
         std::optional<std::size_t> header;
         std::size_t mostNames = 1;
-        for (std::size_t index = 0; index < firstData; ++index) {
-            if (rows_[index].cells.size() != width_ || kindOf(rows_[index].cells[0]) == Cell::Number) {
+        for (std::size_t index = 0; index < firstData_; ++index) {
+            const CsvRow& row = rows_[index];
+            if (row.cells.size() != sample_.width || kindOf(row.cells[0]) == CellKind::Number) {
                 continue;
             }
-            if (numericColumns_.empty()) {
+            if (sample_.numericColumns.empty() || hasWantedName(row)) {
                 return index;
             }
-            if (const std::size_t names = numericCells(rows_[index], Cell::Text); names >= mostNames) {
+            if (header && sample_.count(row, CellKind::Text) == 0 && !isTitle(row)) {
+                break; // a row of missing values: the table has begun
+            }
+            if (const std::size_t names = countNames(row); names >= mostNames) {
                 mostNames = names;
                 header = index;
             }
         }
-        return firstData < rows_.size() && isNumberedHeader(firstData) ? firstData : header;
+        return header ? header : shortHeader();
     }
 
-    char separator_;
-    std::vector<CsvRow> rows_;
-    std::optional<std::size_t> unendedRow_;
-    std::size_t width_ = 1;
-    std::size_t fullRows_ = 0;
-    std::vector<std::size_t> numericColumns_;
-    std::size_t numbers_ = 0;
+    /// With no header. Whatever is no title is a row with gaps or damage, for the reader to count or report.
+    [[nodiscard]] std::size_t firstRow() const {
+        std::size_t first = 0;
+        while (first < firstData_ && firstData_ < rows_.size() && isTitle(rows_[first])) {
+            ++first;
+        }
+        return first;
+    }
+
+    /// Whether the row's numbers count up from 0, as pandas names columns, or are consecutive years.
+    [[nodiscard]] bool mayBeNumberedHeader(const CsvRow& row) const {
+        if (!isData(row)) {
+            return false;
+        }
+        std::vector<std::string> cells;
+        for (const std::size_t column : sample_.numericColumns) {
+            if (!row.cells[column].empty()) {
+                cells.push_back(row.cells[column]);
+            }
+        }
+        const bool year = cells[0].size() == 4 && cells[0] >= "1800" && cells[0] < "2200";
+        int next = year ? std::stoi(cells[0]) : 0;
+        return std::ranges::all_of(cells,
+                                   [&](const std::string& cell) { return cell == std::to_string(next++); });
+    }
+
+private:
+    [[nodiscard]] bool isData(const CsvRow& row) const {
+        return row.cells.size() == sample_.width && sample_.count(row, CellKind::Text) == 0 &&
+               sample_.count(row, CellKind::Number) >=
+                   std::clamp<std::size_t>(sample_.numericColumns.size(), 1, 2);
+    }
+
+    [[nodiscard]] bool isTitle(const CsvRow& row) const {
+        const bool restIsEmpty = std::ranges::all_of(std::span(row.cells).subspan(1), &std::string::empty);
+        return kindOf(row.cells[0]) == CellKind::Text && (row.cells.size() != sample_.width || restIsEmpty);
+    }
+
+    [[nodiscard]] static bool isName(const std::string& cell) {
+        const auto isLetter = [](unsigned char c) { return c >= 0x80 || std::isalpha(c) != 0; };
+        return kindOf(cell) == CellKind::Text && std::ranges::any_of(cell, isLetter);
+    }
+
+    [[nodiscard]] std::size_t countNames(const CsvRow& row) const {
+        return static_cast<std::size_t>(std::ranges::count_if(
+            sample_.numericColumns, [&](std::size_t column) { return isName(row.cells[column]); }));
+    }
+
+    [[nodiscard]] bool hasWantedName(const CsvRow& row) const {
+        return !isTitle(row) && std::ranges::any_of(wanted_, [&](const std::optional<std::string>& name) {
+            return name && isName(*name) && std::ranges::any_of(row.cells, [&](const std::string& cell) {
+                       return equalIgnoringCase(cell, *name);
+                   });
+        });
+    }
+
+    /// R leaves out the name of its row labels, and some programs end only the data rows with a separator.
+    [[nodiscard]] std::optional<std::size_t> shortHeader() const {
+        if (firstData_ == 0 || sample_.width < 3) {
+            return std::nullopt;
+        }
+        const auto& cells = rows_[firstData_ - 1].cells;
+        return cells.size() + 1 == sample_.width && std::ranges::all_of(cells, isName)
+                   ? std::optional(firstData_ - 1)
+                   : std::nullopt;
+    }
+
+    const CsvSample& sample_;
+    const std::vector<CsvRow>& rows_;
+    const ColumnChoice& wanted_;
+    std::size_t firstData_;
 };
+
+/// `names` may be empty. The rows from `firstRow` on are data.
+std::vector<ColumnInfo> columnsOf(const CsvSample& sample, std::vector<std::string> names,
+                                  std::size_t firstRow) {
+    const bool named = !names.empty();
+    if (names.size() + 1 == sample.width && !sample.isEmpty(names.size(), firstRow)) {
+        names.insert(names.begin(), "");
+    }
+    names.resize(sample.width);
+    if (names[0].starts_with("# ")) { // as numpy.savetxt writes a header
+        names[0].erase(0, 2);
+    }
+    std::vector<ColumnInfo> columns;
+    columns.reserve(sample.width);
+    for (std::size_t column = 0; column < sample.width; ++column) {
+        ColumnKind kind = ColumnKind::Other;
+        if (std::ranges::binary_search(sample.numericColumns, column)) {
+            const bool rowLabels =
+                named && column == 0 && names[0].empty() && sample.numericColumns.size() > 2;
+            kind = rowLabels ? ColumnKind::Other : ColumnKind::Numeric;
+        } else if (!names[column].empty() && sample.isEmpty(column, firstRow)) {
+            kind = ColumnKind::Empty;
+        }
+        columns.push_back({.name = std::move(names[column]), .kind = kind});
+    }
+    return columns;
+}
+
+std::size_t startOfLine(std::string_view text, std::size_t line) {
+    std::size_t offset = 0;
+    for (std::size_t passed = 1; passed < line; ++passed) {
+        offset = text.find_first_of("\r\n", offset);
+        if (offset == std::string_view::npos) {
+            throw InputError(std::format("--header {} is past its last line", line));
+        }
+        offset += text.substr(offset).starts_with("\r\n") ? 2U : 1U;
+    }
+    return offset;
+}
+
+CsvSample bestSample(std::string_view text, std::size_t start) {
+    // On a tie the comma loses, since it also appears inside numbers.
+    const std::array samples{CsvSample(text, start, '\t'), CsvSample(text, start, ';'),
+                             CsvSample(text, start, '|'), CsvSample(text, start, ',')};
+    const CsvSample& best = *std::ranges::max_element(samples, {}, &CsvSample::merit);
+    if (best.unendedRow) {
+        refuseUnendedRow(text, *best.unendedRow);
+    }
+    if (best.rows.empty()) {
+        throw InputError("its first rows are all blank");
+    }
+    if (best.width == 1) {
+        throw InputError("a heatmap needs two columns, and no comma, semicolon, tab or | separates any");
+    }
+    if (best.width > maxColumns) {
+        throw InputError(std::format("its {} are past the limit of {}", counted(best.width, "column"),
+                                     grouped(maxColumns)));
+    }
+    return best;
+}
 
 } // namespace
 
-CsvDialect detectDialect(std::string_view text) {
+CsvDialect detectDialect(std::string_view text, const ReadOptions& options) {
     if (const std::size_t zero = text.substr(0, 1024).find('\0'); zero != std::string_view::npos) {
         throw InputError(
             std::format("byte {}: this is not UTF-8 text; if it is UTF-16, save it as UTF-8", zero));
     }
     constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
-    const std::size_t start = text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
+    const std::size_t linesAbove = std::max<std::size_t>(options.headerLine.value_or(1), 1) - 1;
+    const CsvSample sample =
+        bestSample(text, std::max(startOfLine(text, linesAbove + 1),
+                                  text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
 
-    // On a tie the comma loses, since it also appears inside numbers.
-    const std::array samples{Sample(text, start, '\t'), Sample(text, start, ';'), Sample(text, start, '|'),
-                             Sample(text, start, ',')};
-    const Sample& best = *std::ranges::max_element(samples, {}, &Sample::merit);
-    if (const auto offset = best.unendedRow()) {
-        refuseUnendedRow(text, *offset);
+    const HeaderFinder finder(sample, options.columns);
+    const std::optional<std::size_t> header = options.headerLine ? 0 : finder.header();
+    if (header && options.headerLine != noHeader) {
+        return {.separator = sample.separator,
+                .columns = columnsOf(sample, sample.rows[*header].cells, *header + 1),
+                .titleLines = linesAbove + *header,
+                .dataOffset = sample.rows[*header].end};
     }
-    if (best.empty()) {
-        throw InputError("its first rows are all blank");
+    const std::size_t first = finder.firstRow();
+    if (!options.headerLine && finder.mayBeNumberedHeader(sample.rows[first])) {
+        throw InputError(std::format("line {0}: these numbers may be column names or data; say which with "
+                                     "--header {0} or --header none",
+                                     lineAt(text, sample.rows[first].offset)));
     }
-    if (best.width() == 1) {
-        throw InputError("a heatmap needs two columns, and no comma, semicolon, tab or | separates any");
-    }
-    if (best.width() > maxColumns) {
-        throw InputError(std::format("its {} are past the limit of {}", counted(best.width(), "column"),
-                                     grouped(maxColumns)));
-    }
-    return best.dialect();
+    return {.separator = sample.separator,
+            .columns = columnsOf(sample, {}, first),
+            .titleLines = first,
+            .dataOffset = sample.rows[first].offset};
 }
 
 } // namespace segscope::io

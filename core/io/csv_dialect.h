@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/io/columns.h"
-
-#include <vector>
+#include "core/io/point_file.h"
 
 namespace segscope::io {
 
@@ -15,6 +13,6 @@ struct CsvDialect {
 };
 
 /// Throws InputError where `text` is no table.
-[[nodiscard]] CsvDialect detectDialect(std::string_view text);
+[[nodiscard]] CsvDialect detectDialect(std::string_view text, const ReadOptions& options);
 
 } // namespace segscope::io

@@ -30,7 +30,8 @@ void forEachCell(const BlockParser& block, std::size_t column, const auto& use) 
 /// Walks the rows of a table in blocks, which Arrow splits into cells.
 class Table {
 public:
-    explicit Table(std::string_view text) : text_(text), dialect_(detectDialect(text)) {}
+    Table(std::string_view text, const ReadOptions& options)
+        : text_(text), dialect_(detectDialect(text, options)) {}
 
     [[nodiscard]] const CsvDialect& dialect() const { return dialect_; }
 
@@ -46,15 +47,19 @@ public:
         };
         for (std::size_t offset = dialect_.dataOffset; offset < text_.size();) {
             progress(offset, text_.size());
-            BlockParser block(options, static_cast<std::int32_t>(dialect_.columns.size()));
-            const auto end = splitRows(block, text_, offset);
-            if (!end) {
+            const auto block = splitRows(
+                [&] {
+                    return std::make_unique<BlockParser>(options,
+                                                         static_cast<std::int32_t>(dialect_.columns.size()));
+                },
+                text_, offset);
+            if (!block) {
                 refuseRows(offset);
             }
-            if (!use(block, offset)) {
+            if (!use(*block->cells, offset)) {
                 return;
             }
-            offset = *end;
+            offset = block->end;
         }
     }
 
@@ -149,13 +154,14 @@ void dropBlankRows(const BlockParser& block, std::array<std::vector<double>, 2>&
 } // namespace
 
 PointFile readCsv(const MappedFile& file, const ReadOptions& options, const Progress& progress) {
-    const Table table(file.bytes);
+    const Table table(file.bytes, options);
     const CsvDialect& dialect = table.dialect();
     const auto chosen = chooseColumns(dialect.columns, options.columns);
     const DecimalMark mark =
         options.decimalMark ? *options.decimalMark : detectDecimalMark(table, chosen, progress);
 
     std::array<std::vector<double>, 2> values;
+    std::size_t rowsSplit = 0;
     table.forEachBlock(progress, [&](const BlockParser& block, std::size_t offset) {
         for (std::size_t axis = 0; axis < 2; ++axis) {
             forEachCell(block, chosen[axis], [&](std::size_t row, std::string_view cell) {
@@ -171,11 +177,16 @@ PointFile readCsv(const MappedFile& file, const ReadOptions& options, const Prog
                 values[axis].push_back(*value);
             });
         }
+        rowsSplit += static_cast<std::size_t>(block.num_rows());
         dropBlankRows(block, values);
         return true;
     });
+    const std::size_t blankRows = rowsSplit - values[0].size();
     return {.points = Source(std::move(values[0]), std::move(values[1])),
-            .layout = {.columns = dialect.columns, .chosen = chosen, .titleLines = dialect.titleLines}};
+            .layout = {.columns = dialect.columns,
+                       .chosen = chosen,
+                       .titleLines = dialect.titleLines,
+                       .blankRows = blankRows}};
 }
 
 } // namespace segscope::io

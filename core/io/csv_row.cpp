@@ -10,20 +10,22 @@
 
 namespace segscope::io {
 
-std::optional<std::size_t> splitRows(arrow::csv::BlockParser& parser, std::string_view text,
-                                     std::size_t offset) {
-    std::string_view bytes = text.substr(offset, maxCsvRowBytes);
-    // ParseFinal would also accept an open quote, and with it swallow every row that follows.
-    std::string ended;
-    if (offset + bytes.size() == text.size() && !bytes.ends_with('\n')) {
-        ended = std::string(bytes) + '\n';
-        bytes = ended;
-    }
+std::optional<SplitRows> splitRows(const ParserFactory& makeParser, std::string_view text,
+                                   std::size_t offset) {
+    const std::string_view bytes = text.substr(offset, maxCsvRowBytes);
     std::uint32_t size = 0;
-    if (!parser.Parse(bytes, &size).ok() || size == 0) {
+    auto parser = makeParser();
+    arrow::Status status = parser->Parse(bytes, &size);
+    if (size == 0 && offset + bytes.size() == text.size()) {
+        // The last row may lack its newline. ParseFinal would also accept an open quote, and swallow what
+        // follows.
+        parser = makeParser();
+        status = parser->Parse(std::string(bytes) + '\n', &size);
+    }
+    if (!status.ok() || size == 0) {
         return std::nullopt;
     }
-    return std::min(offset + size, text.size());
+    return SplitRows{.cells = std::move(parser), .end = std::min(offset + size, text.size())};
 }
 
 bool CsvRow::blank() const {
@@ -37,16 +39,20 @@ std::optional<CsvRow> rowAt(std::string_view text, std::size_t offset, char sepa
     }
     arrow::csv::ParseOptions options;
     options.delimiter = separator;
-    arrow::csv::BlockParser parser(options, /*num_cols=*/-1, /*first_row=*/-1, /*max_num_rows=*/1);
-    const auto end = splitRows(parser, text, offset);
-    if (!end) {
+    const auto oneRow = [&] {
+        return std::make_unique<arrow::csv::BlockParser>(options, /*num_cols=*/-1, /*first_row=*/-1,
+                                                         /*max_num_rows=*/1);
+    };
+    const auto split = splitRows(oneRow, text, offset);
+    if (!split) {
         return std::nullopt;
     }
-    CsvRow row{.cells = {}, .offset = offset, .end = *end};
-    std::ignore = parser.VisitLastRow([&](const std::uint8_t* data, std::uint32_t length, bool /*quoted*/) {
-        row.cells.emplace_back(trimmed({reinterpret_cast<const char*>(data), length}));
-        return arrow::Status::OK();
-    });
+    CsvRow row{.cells = {}, .offset = offset, .end = split->end};
+    std::ignore =
+        split->cells->VisitLastRow([&](const std::uint8_t* data, std::uint32_t length, bool /*quoted*/) {
+            row.cells.emplace_back(trimmed({reinterpret_cast<const char*>(data), length}));
+            return arrow::Status::OK();
+        });
     return row;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,10 +15,17 @@ namespace segscope::io {
 
 inline constexpr std::size_t maxCsvRowBytes = std::size_t{1} << 20U;
 
-/// Has Arrow split the whole rows among the `maxCsvRowBytes` from `offset`, and gives the offset after them.
-/// Nothing where a row is refused, or none ends.
-[[nodiscard]] std::optional<std::size_t> splitRows(arrow::csv::BlockParser& parser, std::string_view text,
-                                                   std::size_t offset);
+/// Makes the parser that splits the bytes into cells.
+using ParserFactory = std::function<std::unique_ptr<arrow::csv::BlockParser>()>;
+
+struct SplitRows {
+    std::shared_ptr<const arrow::csv::BlockParser> cells;
+    std::size_t end = 0;
+};
+
+/// The whole rows among the `maxCsvRowBytes` from `offset`. Nothing where a row is refused, or none ends.
+[[nodiscard]] std::optional<SplitRows> splitRows(const ParserFactory& makeParser, std::string_view text,
+                                                 std::size_t offset);
 
 struct CsvRow {
     std::vector<std::string> cells; ///< trimmed

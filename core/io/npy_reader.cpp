@@ -44,7 +44,7 @@ PointFile readNpyPoints(const MappedFile& file, const ReadOptions& options, cons
             std::format("its shape is {}, and points are N × 2: save the transpose", formatShape(shape)));
     }
     FileLayout layout;
-    layout.columns.resize(shape[1], {.name = {}, .numeric = true});
+    layout.columns.resize(shape[1]);
     layout.chosen = chooseColumns(layout.columns, options.columns);
 
     if (array.header.type == "<f4") {

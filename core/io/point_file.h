@@ -15,9 +15,13 @@ struct DecimalMarkName {
 inline constexpr std::array decimalMarkNames{DecimalMarkName{.name = "point", .mark = DecimalMark::Point},
                                              DecimalMarkName{.name = "comma", .mark = DecimalMark::Comma}};
 
+inline constexpr std::size_t noHeader = 0;
+
+/// What is not given is judged from the file.
 struct ReadOptions {
-    ColumnChoice columns;
-    std::optional<DecimalMark> decimalMark; ///< for text; by default, the one that the file uses
+    ColumnChoice columns{};
+    std::optional<DecimalMark> decimalMark{};
+    std::optional<std::size_t> headerLine{}; ///< from 1, or `noHeader`
 
     bool operator==(const ReadOptions&) const = default;
 };
@@ -27,6 +31,7 @@ struct FileLayout {
     std::vector<ColumnInfo> columns;
     std::array<std::size_t, 2> chosen{}; ///< the positions of x and y
     std::size_t titleLines = 0;          ///< lines of text above the table, which are not rows
+    std::size_t blankRows = 0;           ///< rows of nothing but separators, which are not rows either
 };
 
 struct PointFile {

@@ -6,6 +6,7 @@
 #include <vector>
 
 class QRhi;
+class QRhiCommandBuffer;
 
 namespace segscope::gpu {
 
@@ -32,6 +33,9 @@ public:
 
     /// The largest storage buffer that the open device binds, which QRhi cannot tell.
     [[nodiscard]] virtual std::uint64_t maxStorageBytes() const = 0;
+
+    /// For an API on which QRhi puts no barrier between a shader's writes and a readback.
+    virtual void prepareReadback(QRhiCommandBuffer& /*commands*/) {}
 
     /// What the API has complained of since the last call, which QRhi ignores. Empty if nothing.
     [[nodiscard]] virtual std::string takeComplaint() = 0;

@@ -115,6 +115,12 @@ public:
         return static_cast<std::uint64_t>(bytes);
     }
 
+    void prepareReadback(QRhiCommandBuffer& commands) override {
+        commands.beginExternal();
+        context_.extraFunctions()->glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+        commands.endExternal();
+    }
+
     [[nodiscard]] std::string takeComplaint() override {
         const GLenum error = context_.functions()->glGetError();
         if (error == GL_NO_ERROR) {

@@ -6,6 +6,8 @@
 #include "tests/support/checks.h"
 #include "tests/support/scratch.h"
 
+#include <rhi/qrhi.h>
+
 #include <future>
 
 using namespace segscope;
@@ -75,7 +77,12 @@ private Q_SLOTS:
                                       throw gpu::GpuError("the device was lost");
                                   }};
         const GeneratedSpec few{.gaussian = {}, .samples = 1000};
-        QCOMPARE(analyzer.run({.source = few, .kernel = &failing}).gpuFailure, "the device was lost");
+        bool closed = false;
+        analyzer.withDevice({}, [&](const gpu::Device& device) {
+            device.rhi().addCleanupCallback([&](QRhi*) { closed = true; });
+        });
+        QCOMPARE(headline(analyzer.run({.source = few, .kernel = &failing})), "Not compared: the GPU failed");
+        QVERIFY(closed);
         QCOMPARE(analyzer.run({.source = few}).verdict(), Verdict::Match);
     }
 

@@ -123,6 +123,7 @@ private Q_SLOTS:
 
     void aLongRunShowsProgressAndYields() {
         open({.source = GeneratedSpec{.gaussian = {}, .samples = maxSamples}});
+        QTRY_COMPARE_WITH_TIMEOUT(find<QLabel>("Stage")->text(), "Binning on the CPU", 60'000);
         QVERIFY(window_->findChild<QProgressBar*>()->isVisible());
         click("Cancel");
         VERIFY_CONTAINS(text("Error"), "cancelled");
@@ -136,7 +137,7 @@ private Q_SLOTS:
 
     void withNoGpuTheCpuSideStillWorks() {
         open({.device = {.backend = gpu::findBackend("metal"), .index = {}}});
-        AWAIT_TEXT("Verdict", "no usable GPU\nMetal: not available on Linux. Install");
+        AWAIT_TEXT("Verdict", "no usable GPU\nMetal: not available on Linux. Choose");
         QCOMPARE(text("Heatmaps").count(u'\n'), 0);
         VERIFY_CONTAINS(text("Heatmaps"), "CPU: 999,");
     }

@@ -47,6 +47,8 @@ private Q_SLOTS:
         add("padded title", "Survey,,\n,,\nname,x,y\na,1.5,-2\nb,3,4.25\n");
         add("sep line", "sep=;\nx;y\n1,5;-2\n3;4,25\n");
         add("other columns", "note,y,x\n\"a,\nb\",-2,1.5\nc;1;2;3;4,4.25,3\n");
+        add("trailing separators below", "x,y\n1.5,-2,\n3,4.25,\n");
+        add("numpy.savetxt", "# x,y\n1.5,-2\n3,4.25\n");
         add("trailing separators", "x,y,\n1.5,-2,\n3,4.25,\n");
     }
 
@@ -60,10 +62,31 @@ private Q_SLOTS:
         QCOMPARE(points("Survey\n1.5,-2\n3,4.25\n"), "1.5 -2; 3 4.25");
         QCOMPARE(points("1,5;2,5\n3,5;4,25\n"), "1.5 2.5; 3.5 4.25");
         QCOMPARE(points("a,1,2\nb,3,4\n"), "1 2; 3 4");
-        QCOMPARE(points("0,1\n2,3\n"), "0 1; 2 3");
+        QCOMPARE(points("1,2\n2,3\n"), "1 2; 2 3");
         QCOMPARE(points("NA,1\n2,3\n"), "nan 1; 2 3");
         QCOMPARE(points("NA,NA\n2,3\n"), "nan nan; 2 3");
-        QCOMPARE(points("0,1\n1.5,-2.0\n3.0,4.25\n"), "1.5 -2; 3 4.25"); // as pandas names columns
+    }
+
+    void asksWhereNumbersMayBeNames() {
+        VERIFY_CONTAINS(refusal("0,1\n1.5,2.5\n"), "line 1: these numbers may be column names or data");
+        QCOMPARE(points("0,1\n1.5,2.5\n", {.headerLine = io::noHeader}), "0 1; 1.5 2.5");
+        QCOMPARE(points("0,1\n1.5,2.5\n", {.headerLine = 1}), "1.5 2.5");
+        const std::string_view years = "Title\r\n\r\nland,2019,2020\r\na,1,2\r\n";
+        VERIFY_CONTAINS(refusal(years), "--header 3 or --header none");
+        QCOMPARE(points(years, {.columns = {"2020", "2019"}, .headerLine = 3}), "2 1");
+        VERIFY_CONTAINS(refusal(years, {.headerLine = 9}), "past its last line");
+    }
+
+    void aDamagedRowIsNoHeader() {
+        VERIFY_CONTAINS(refusal("x,y\n?,?\n1,2\n"), "line 2, column 'x'");
+        VERIFY_CONTAINS(refusal("name,x,y\na,NA,NA\nb,no,no\nc,1,2\n"), "line 3, column 'x'");
+        VERIFY_CONTAINS(refusal("x,y\nmm,kg\n1,2\n", columns("x", "y")), "line 2, column 'x': 'mm'");
+    }
+
+    void defaultColumnsAreNoSurprise() {
+        QCOMPARE(points(",x,y\n0,5,6\n1,7,8\n"), "5 6; 7 8");
+        QCOMPARE(points("x,y\n\"1\",5,6\n\"2\",7,8\n"), "5 6; 7 8");
+        VERIFY_CONTAINS(refusal("x,y,z\n1,,3\n4,,6\n"), "column 'y' has no values in the first rows");
     }
 
     void choosesColumns() {

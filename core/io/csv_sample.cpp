@@ -1,0 +1,92 @@
+#include "core/io/csv_sample.h"
+
+#include "core/io/csv_number.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace segscope::io {
+namespace {
+
+constexpr std::size_t sampleRows = 200;
+
+void readRows(CsvSample& sample, std::string_view text, std::size_t start) {
+    // The further bounds keep a run of blank rows, or of huge ones, from being slow.
+    const std::size_t end = start + 4 * maxCsvRowBytes;
+    for (std::size_t read = 0; sample.rows.size() < sampleRows && read < 10 * sampleRows && start < end;
+         ++read) {
+        auto row = rowAt(text, start, sample.separator);
+        if (!row) {
+            if (text.find_first_not_of("\r\n", start) != std::string_view::npos) {
+                sample.unendedRow = start;
+            }
+            return;
+        }
+        start = row->end;
+        if (!row->blank()) {
+            sample.rows.push_back(std::move(*row));
+        }
+    }
+}
+
+/// Titles seldom hold a separator, so single cells do not vote.
+void findWidth(CsvSample& sample) {
+    std::map<std::size_t, std::size_t> votes;
+    for (const CsvRow& row : sample.rows) {
+        const std::size_t cells = row.cells.size();
+        if (cells > 1 && ++votes[cells] > sample.fullRows) {
+            sample.fullRows = votes[cells];
+            sample.width = cells;
+        }
+    }
+}
+
+void findNumericColumns(CsvSample& sample) {
+    for (std::size_t column = 0; column < sample.width; ++column) {
+        std::size_t numbers = 0;
+        std::size_t texts = 0;
+        for (const CsvRow& row : sample.rows) {
+            const CellKind kind =
+                row.cells.size() == sample.width ? kindOf(row.cells[column]) : CellKind::Missing;
+            numbers += kind == CellKind::Number ? 1 : 0;
+            texts += kind == CellKind::Text ? 1 : 0;
+        }
+        // A few bad cells are the reader's to report, and must not make it choose another column.
+        constexpr std::size_t titlesAndHeader = 3;
+        if (numbers > 0 && numbers + titlesAndHeader >= texts) {
+            sample.numericColumns.push_back(column);
+            sample.numbers += numbers;
+        }
+    }
+}
+
+} // namespace
+
+CellKind kindOf(std::string_view cell) {
+    auto value = parseCell(cell, DecimalMark::Point);
+    value = value ? value : parseCell(cell, DecimalMark::Comma);
+    if (!value) {
+        return CellKind::Text;
+    }
+    return std::isnan(*value) ? CellKind::Missing : CellKind::Number;
+}
+
+CsvSample::CsvSample(std::string_view text, std::size_t start, char splitAt) : separator(splitAt) {
+    readRows(*this, text, start);
+    findWidth(*this);
+    findNumericColumns(*this);
+}
+
+std::size_t CsvSample::count(const CsvRow& row, CellKind kind) const {
+    return static_cast<std::size_t>(std::ranges::count_if(
+        numericColumns, [&](std::size_t column) { return kindOf(row.cells[column]) == kind; }));
+}
+
+bool CsvSample::isEmpty(std::size_t column, std::size_t firstRow) const {
+    return std::ranges::all_of(std::span(rows).subspan(firstRow), [&](const CsvRow& row) {
+        return row.cells.size() != width || kindOf(row.cells[column]) == CellKind::Missing;
+    });
+}
+
+} // namespace segscope::io

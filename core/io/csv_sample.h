@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/io/csv_row.h"
+
+#include <cstdint>
+#include <tuple>
+
+namespace segscope::io {
+
+enum class CellKind : std::uint8_t { Missing, Number, Text };
+
+/// With either decimal mark.
+[[nodiscard]] CellKind kindOf(std::string_view cell);
+
+/// A file's first rows that are not blank, as one separator splits them.
+struct CsvSample {
+    CsvSample(std::string_view text, std::size_t start, char splitAt);
+
+    /// Larger for the separator that the file really uses: it splits the most rows alike, and where the comma
+    /// ties as a decimal mark, it leaves the most numbers whole.
+    [[nodiscard]] auto merit() const { return std::tuple(numericColumns.size() >= 2, fullRows, numbers); }
+
+    /// How many of a full row's cells in numeric columns are of this kind.
+    [[nodiscard]] std::size_t count(const CsvRow& row, CellKind kind) const;
+
+    /// Whether the column is missing in every full row from `firstRow` on.
+    [[nodiscard]] bool isEmpty(std::size_t column, std::size_t firstRow) const;
+
+    char separator;
+    std::vector<CsvRow> rows;
+    std::optional<std::size_t> unendedRow; ///< where the sample met a row that has no end
+    std::size_t width = 1;                 ///< the commonest number of cells
+    std::size_t fullRows = 0;              ///< rows of that width
+    std::vector<std::size_t> numericColumns;
+    std::size_t numbers = 0; ///< in those columns
+};
+
+} // namespace segscope::io

@@ -15,6 +15,7 @@ find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED)
 find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
+find_library(ZIP_LIBRARY zip REQUIRED)
 
 # A fused multiply-add would move bin edges by an ulp, and with them the samples that lie on one.
 add_compile_options(-Wall -Wextra -Wconversion -Werror -ffp-contract=off)

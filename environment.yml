@@ -15,6 +15,7 @@ dependencies:
   - libegl-devel=1.7.0
   - eigen=5.0.1
   - libarrow=25.0.0
+  - libzip=1.12.1
   - libhwy=1.4.0
   - tbb-devel=2023.1.0
   - cli11=2.7.2

@@ -1,9 +1,12 @@
 add_library(segscope_core STATIC
+    array.cpp
     axis.cpp
     binning.cpp
     comparison.cpp
+    element.cpp
     gaussian.cpp
     grid.cpp
+    histogram_builder.cpp
     ledger.cpp
     moments.cpp
     normal_quantile.cpp
@@ -11,11 +14,15 @@ add_library(segscope_core STATIC
     source.cpp
     text.cpp
     thresholds.cpp
+    cpu/accumulator.cpp
+    cpu/blocks.cpp
     cpu/counter.cpp
     cpu/engine.cpp
     cpu/generate.cpp
     cpu/locate.cpp
     cpu/locator.cpp
+    cpu/operators.cpp
+    io/arrays.cpp
     io/columns.cpp
     io/csv_dialect.cpp
     io/csv_number.cpp
@@ -26,8 +33,17 @@ add_library(segscope_core STATIC
     io/mapped_file.cpp
     io/npy_header.cpp
     io/npy_reader.cpp
+    io/npz.cpp
+    ops/awkward.cpp
+    ops/bad_indices.cpp
+    ops/operators.cpp
+    ops/oracle.cpp
+    ops/outcome.cpp
+    sum/cell.cpp
+    sum/exact_sum.cpp
+    sum/oracle.cpp
 )
-target_link_libraries(segscope_core PUBLIC TBB::tbb PRIVATE Arrow::arrow_shared Eigen3::Eigen hwy::hwy)
+target_link_libraries(segscope_core PUBLIC TBB::tbb PRIVATE Arrow::arrow_shared Eigen3::Eigen hwy::hwy "${ZIP_LIBRARY}")
 # Each SIMD target compiles the kernels again, and these add no instruction that the kernels use.
 target_compile_definitions(segscope_core PUBLIC
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")

@@ -1,36 +1,70 @@
 #include "core/comparison.h"
 
-#include <cstdlib>
+#include <cmath>
+#include <limits>
 #include <stdexcept>
 
 namespace segscope {
+namespace {
+
+/// Counts the elements that differ, or that `differsOtherwise`, and finds the worst.
+Difference compareElements(const Array& reference, const Array& observed, const auto& differsOtherwise) {
+    if (reference.shape != observed.shape || reference.values.type != observed.values.type) {
+        throw std::invalid_argument("compared results differ in shape or type");
+    }
+    const ElementType type = reference.values.type;
+    Difference difference;
+    std::size_t worst = 0;
+    long double largest = -1;
+    withElementType(type, [&]<ElementType Type> {
+        for (std::size_t i = 0; i < reference.values.count; ++i) {
+            const std::uint64_t expected = reference.values.at<Type>(i);
+            const std::uint64_t actual = observed.values.at<Type>(i);
+            const bool same =
+                expected == actual || (formatOf(Type).isNan(expected) && formatOf(Type).isNan(actual));
+            if (!differsOtherwise(i) && same) {
+                continue;
+            }
+            ++difference.bins;
+            const long double gap = same ? 0 : std::abs(numberOf(actual, type) - numberOf(expected, type));
+            if (const long double size = std::isnan(gap) ? std::numeric_limits<long double>::infinity() : gap;
+                size > largest) {
+                largest = size;
+                worst = i;
+            }
+        }
+    });
+    if (difference.bins != 0) {
+        difference.worst = {.place = placeOf(worst, reference.shape),
+                            .type = type,
+                            .reference = reference.values[worst],
+                            .observed = observed.values[worst]};
+    }
+    return difference;
+}
+
+} // namespace
 
 Difference compare(const Histogram& reference, const Histogram& observed) {
-    const Shape shape = reference.grid.shape();
-    if (shape != observed.grid.shape()) {
-        throw std::invalid_argument("compared grids differ in shape");
-    }
-    Difference difference;
-    difference.ledgersDiffer = reference.ledger != observed.ledger;
+    std::int64_t missing = 0;
+    std::int64_t surplus = 0;
+    Difference difference = compareElements(reference.shown(), observed.shown(), [&](std::size_t id) {
+        const std::int64_t excess = observed.grid.counts()[id] - reference.grid.counts()[id];
+        (excess < 0 ? missing : surplus) += std::abs(excess);
+        return excess != 0;
+    });
+    difference.missing = missing;
+    difference.surplus = surplus;
+    difference.ledgersDiffer = reference.ledger != observed.ledger || reference.weights != observed.weights;
+    return difference;
+}
 
-    const auto expected = reference.grid.counts();
-    const auto actual = observed.grid.counts();
-    std::int64_t largest = 0;
-    for (std::uint32_t id = 0; id < shape.bins(); ++id) {
-        const std::int64_t excess = actual[id] - expected[id];
-        if (excess == 0) {
-            continue;
-        }
-        ++difference.bins;
-        (excess < 0 ? difference.missing : difference.surplus) += std::abs(excess);
-        if (std::abs(excess) > largest) {
-            largest = std::abs(excess);
-            difference.worst = {.x = id / shape.ny(),
-                                .y = id % shape.ny(),
-                                .reference = expected[id],
-                                .observed = actual[id]};
-        }
-    }
+Difference compare(const ops::Outcome& reference, const ops::Outcome& observed) {
+    Difference difference =
+        compareElements(reference.result, observed.result, [](std::size_t /*i*/) { return false; });
+    const std::int64_t excess = observed.ledger.binned - reference.ledger.binned;
+    (excess < 0 ? difference.missing : difference.surplus) = std::abs(excess);
+    difference.ledgersDiffer = reference.ledger != observed.ledger || reference.dropped != observed.dropped;
     return difference;
 }
 

@@ -1,23 +1,25 @@
 #pragma once
 
-#include "core/ledger.h"
+#include "core/histogram.h"
+
+#include "core/ops/operation.h"
 
 #include <optional>
 
 namespace segscope {
 
 struct DifferingBin {
-    std::uint32_t x = 0;
-    std::uint32_t y = 0;
-    std::int64_t reference = 0;
-    std::int64_t observed = 0;
+    Dimensions place;
+    ElementType type = ElementType::Int64;
+    std::uint64_t reference = 0; ///< the bits of an element
+    std::uint64_t observed = 0;
 };
 
 /// How an observed histogram departs from the reference, bin by bin.
 struct Difference {
-    std::int64_t bins = 0;             ///< bins that differ
-    std::int64_t missing = 0;          ///< shortfall, summed over the bins that are low
-    std::int64_t surplus = 0;          ///< excess, summed over the bins that are high
+    std::int64_t bins = 0;             ///< bins that differ, in count or in any bit of their value
+    std::int64_t missing = 0;          ///< rows short, summed over the bins that are low
+    std::int64_t surplus = 0;          ///< rows in excess, summed over the bins that are high
     std::optional<DifferingBin> worst; ///< the first of the bins that differ most
     bool ledgersDiffer = false;
 
@@ -29,5 +31,8 @@ struct Difference {
 
 /// The grids must have the same shape.
 [[nodiscard]] Difference compare(const Histogram& reference, const Histogram& observed);
+
+/// Here a bin is an element of the result, and `missing` and `surplus` are slices, from the ledgers.
+[[nodiscard]] Difference compare(const ops::Outcome& reference, const ops::Outcome& observed);
 
 } // namespace segscope

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "core/grid.h"
-
 #include <array>
 #include <cstdint>
 
@@ -11,6 +9,10 @@ namespace segscope {
 /// resources/shaders/locate.glsl repeats this order.
 enum class Skip : std::uint8_t { NotFinite, BelowX, AboveX, BelowY, AboveY, BadId };
 inline constexpr std::size_t skipCount = 6;
+
+[[nodiscard]] constexpr bool isOutside(Skip reason) {
+    return reason != Skip::NotFinite && reason != Skip::BadId;
+}
 
 /// Where every input row went: input = binned + skipped + unaccounted.
 struct Ledger {
@@ -29,14 +31,6 @@ struct Ledger {
     [[nodiscard]] std::int64_t unaccounted() const;
 
     bool operator==(const Ledger&) const = default;
-};
-
-/// What an engine makes of a source.
-struct Histogram {
-    Grid grid;
-    Ledger ledger;
-
-    bool operator==(const Histogram&) const = default;
 };
 
 } // namespace segscope

@@ -1,5 +1,7 @@
 #include "core/oracle.h"
 
+#include "core/sum/oracle.h"
+
 #include <algorithm>
 #include <cmath>
 #include <ranges>
@@ -60,23 +62,77 @@ Place placeOf(Point point, const LowerBoundBinning& binning) {
                                     binning.edges().begin());
 }
 
+using Numbers = std::vector<long double>;
+
+double reduced(const Numbers& numbers, Reduce reduce = Reduce::Sum) {
+    if (numbers.empty() && reduce != Reduce::Sum) {
+        return std::numeric_limits<double>::quiet_NaN();
+    }
+    return numbers.empty()
+               ? 0
+               : std::bit_cast<double>(reduceByOracle(numbers, reduce, ElementType::Float64).value_or(0));
+}
+
+void addWeights(Histogram& histogram, const std::vector<Place>& places, const Values& weights) {
+    std::vector<Numbers> bins(histogram.grid.shape().bins());
+    std::array<Numbers, skipCount> skipped;
+    Numbers input;
+    Numbers binned;
+    Numbers outside;
+    for (std::size_t row = 0; row < places.size(); ++row) {
+        const long double weight = numberOf(weights[row], weights.type);
+        if (!std::isfinite(weight)) {
+            continue;
+        }
+        input.push_back(weight);
+        if (const auto* id = std::get_if<std::size_t>(&places[row])) {
+            bins[*id].push_back(weight);
+            binned.push_back(weight);
+            continue;
+        }
+        const Skip reason = std::get<Skip>(places[row]);
+        skipped[static_cast<std::size_t>(reason)].push_back(weight);
+        if (isOutside(reason)) {
+            outside.push_back(weight);
+        }
+    }
+    WeightLedger ledger{.input = reduced(input), .binned = reduced(binned), .outside = reduced(outside)};
+    std::ranges::transform(skipped, ledger.skipped.begin(),
+                           [](const Numbers& numbers) { return reduced(numbers); });
+    histogram.weights = ledger;
+    if (histogram.reduce != Reduce::Count) {
+        std::vector<double> values(bins.size());
+        std::ranges::transform(bins, values.begin(),
+                               [&](const Numbers& numbers) { return reduced(numbers, histogram.reduce); });
+        histogram.values = Array::holding(values, {histogram.grid.shape().nx(), histogram.grid.shape().ny()});
+    }
+}
+
 } // namespace
 
 Histogram binByOracle(const Source& source, const Binning& binning) {
-    Histogram histogram{.grid = Grid(shapeOf(binning)), .ledger = {}};
-    source.visit([&](const auto& all) {
-        for (std::size_t row = 0; row < all.rows; ++row) {
-            const Place place =
-                std::visit([&](const auto& rule) { return placeOf(pointAt(all, row), rule); }, binning);
-            ++histogram.ledger.input;
-            if (const auto* id = std::get_if<std::size_t>(&place)) {
-                ++histogram.grid.counts()[*id];
-                ++histogram.ledger.binned;
-            } else {
-                ++histogram.ledger[std::get<Skip>(place)];
-            }
+    const std::optional<Values> weights = source.weights();
+    std::vector<Place> places(source.rows(), Skip::NotFinite);
+    for (std::size_t row = 0; row < places.size(); ++row) {
+        if (!weights || std::isfinite(numberOf((*weights)[row], weights->type))) {
+            const Point point = source.visit([&](const auto& all) { return pointAt(all, row); });
+            places[row] = std::visit([&](const auto& rule) { return placeOf(point, rule); }, binning);
         }
-    });
+    }
+
+    Histogram histogram{
+        .grid = Grid(shapeOf(binning)), .ledger = {.input = std::ssize(places)}, .reduce = source.reduce()};
+    for (const Place& place : places) {
+        if (const auto* id = std::get_if<std::size_t>(&place)) {
+            ++histogram.grid.counts()[*id];
+            ++histogram.ledger.binned;
+        } else {
+            ++histogram.ledger[std::get<Skip>(place)];
+        }
+    }
+    if (weights) {
+        addWeights(histogram, places, *weights);
+    }
     return histogram;
 }
 

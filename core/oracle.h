@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/binning.h"
-#include "core/ledger.h"
+#include "core/histogram.h"
 #include "core/source.h"
 
 namespace segscope {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <exception>
 #include <functional>
@@ -16,5 +17,14 @@ public:
 using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
 
 inline void ignoreProgress(std::uint64_t /*done*/, std::uint64_t /*total*/) {}
+
+/// Calls `use(first, count)` for consecutive chunks of [0, total), and `progress` between them.
+void forEachChunk(std::size_t total, std::size_t most, const Progress& progress, const auto& use) {
+    for (std::size_t first = 0; first < total; first += most) {
+        progress(first, total);
+        use(first, std::min(most, total - first));
+    }
+    progress(total, total);
+}
 
 } // namespace segscope

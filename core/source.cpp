@@ -50,7 +50,8 @@ Range defaultRangeOf(const StoredChunk<T>& points) {
             for (std::size_t row = rows.begin(); row != rows.end(); ++row) {
                 const double x = points.x[row];
                 const double y = points.y[row];
-                if (std::isfinite(x) && std::isfinite(y)) {
+                if (std::isfinite(x) && std::isfinite(y) &&
+                    (!points.weight || std::isfinite((*points.weight)[row]))) {
                     range = joined(range, {.x = {.lo = x, .hi = x}, .y = {.lo = y, .hi = y}});
                 }
             }
@@ -72,6 +73,27 @@ Source::Source(const Gaussian& gaussian, std::uint64_t samples)
 
 std::uint64_t Source::rows() const {
     return visit([](const auto& all) { return all.rows; });
+}
+
+std::optional<Values> Source::weights() const {
+    return visit([](const auto& all) -> std::optional<Values> {
+        if constexpr (requires { all.weight; }) {
+            if (all.weight) {
+                return all.weight->first(all.rows);
+            }
+        }
+        return std::nullopt;
+    });
+}
+
+Source Source::reducedBy(Reduce reduce) const {
+    if (reduce != Reduce::Count && !weights()) {
+        throw InputError(
+            std::format("a {} needs weights: a file, and a column of it for --weight", nameOf(reduce)));
+    }
+    Source source = *this;
+    source.reduce_ = reduce;
+    return source;
 }
 
 Range Source::defaultRange() const {

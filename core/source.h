@@ -1,10 +1,13 @@
 #pragma once
 
+#include "core/array.h"
 #include "core/gaussian.h"
 #include "core/progress.h"
+#include "core/sum/reduce.h"
 
 #include <concepts>
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -20,6 +23,12 @@ struct Column {
 
     [[nodiscard]] T operator[](std::size_t row) const { return data[row * stride]; }
     [[nodiscard]] Column from(std::size_t row) const { return {data + row * stride, stride}; }
+    [[nodiscard]] Values first(std::size_t rows) const {
+        return {.data = reinterpret_cast<const std::byte*>(data),
+                .count = rows,
+                .type = elementTypeOf<T>(),
+                .stride = stride};
+    }
 };
 
 /// Points that are in memory.
@@ -30,9 +39,11 @@ struct StoredChunk {
     Column<T> x;
     Column<T> y;
     std::size_t rows = 0;
+    std::optional<Column<T>> weight{};
 
     [[nodiscard]] StoredChunk slice(std::size_t first, std::size_t count) const {
-        return {x.from(first), y.from(first), count};
+        return {x.from(first), y.from(first), count,
+                weight ? std::optional(weight->from(first)) : std::nullopt};
     }
 };
 
@@ -49,7 +60,8 @@ struct GeneratedChunk {
     }
 };
 
-/// The points to bin: generated, float32 or float64. Cheap to copy, and immutable.
+/// The points to bin (generated, float32 or float64), and what is made of their weights, if they have any.
+/// Cheap to copy, and immutable.
 class Source {
 public:
     using Chunk = std::variant<GeneratedChunk, StoredChunk<float>, StoredChunk<double>>;
@@ -60,18 +72,29 @@ public:
     /// `owner` keeps the points' memory alive.
     template <class T>
     Source(StoredChunk<T> points, std::shared_ptr<const void> owner)
-        : all_(points), owner_(std::move(owner)) {}
+        : all_(points), owner_(std::move(owner)), reduce_(points.weight ? Reduce::Sum : Reduce::Count) {}
 
     /// The columns must be equally long.
     template <class T>
-    Source(std::vector<T> x, std::vector<T> y) : all_(StoredChunk<T>{}) {
-        const auto columns =
-            std::make_shared<std::pair<std::vector<T>, std::vector<T>>>(std::move(x), std::move(y));
-        all_ = StoredChunk<T>{{columns->first.data()}, {columns->second.data()}, columns->first.size()};
-        owner_ = columns;
+    Source(std::vector<T> x, std::vector<T> y,
+           std::optional<std::vector<std::type_identity_t<T>>> weight = {})
+        : all_(StoredChunk<T>{}) {
+        const auto columns = std::make_shared<const std::array<std::vector<T>, 3>>(
+            std::array{std::move(x), std::move(y), weight ? std::move(*weight) : std::vector<T>()});
+        const auto column = [&](std::size_t i) { return Column<T>{(*columns)[i].data()}; };
+        *this = Source(StoredChunk<T>{column(0), column(1), columns->front().size(),
+                                      weight ? std::optional(column(2)) : std::nullopt},
+                       columns);
     }
 
     [[nodiscard]] std::uint64_t rows() const;
+    [[nodiscard]] std::optional<Values> weights() const;
+
+    /// By default, the sum where there are weights and otherwise the count.
+    [[nodiscard]] Reduce reduce() const { return reduce_; }
+
+    /// Throws InputError where that needs weights, and there are none.
+    [[nodiscard]] Source reducedBy(Reduce reduce) const;
 
     /// For generated samples the mean ± 4σ. Otherwise each axis's minimum to maximum over the rows that
     /// can be binned, widened by 0.5 each way where they are equal, or 0 to 1 where there is no such row.
@@ -83,15 +106,7 @@ public:
 private:
     Chunk all_;
     std::shared_ptr<const void> owner_;
+    Reduce reduce_ = Reduce::Count;
 };
-
-/// Calls `use` with consecutive slices of at most `maxRows`, and reports progress between them.
-void forEachSlice(const auto& chunk, std::size_t maxRows, const Progress& progress, const auto& use) {
-    for (std::size_t first = 0; first < chunk.rows; first += maxRows) {
-        progress(first, chunk.rows);
-        use(chunk.slice(first, std::min(maxRows, chunk.rows - first)));
-    }
-    progress(chunk.rows, chunk.rows);
-}
 
 } // namespace segscope

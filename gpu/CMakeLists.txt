@@ -5,11 +5,15 @@ add_library(segscope_gpu STATIC
     device.cpp
     discovery.cpp
     dispatch_plan.cpp
+    elements.cpp
     engine.cpp
     frame.cpp
     locator.cpp
+    operators.cpp
     point_buffers.cpp
+    resolver.cpp
     shader.cpp
+    tally.cpp
     drivers/opengl.cpp
     drivers/search_paths.cpp
     drivers/vulkan.cpp
@@ -21,9 +25,10 @@ target_link_libraries(segscope_gpu PUBLIC segscope_core PRIVATE Qt6::GuiPrivate 
 
 # Not qt_add_shaders: its dependency files break on a path with a space, and then every build is stale.
 set(shader_sources "${PROJECT_SOURCE_DIR}/resources/shaders")
-set(includes dispatch.glsl locate.glsl philox.glsl)
+set(includes cell.glsl dispatch.glsl element.glsl locate.glsl philox.glsl tally.glsl)
 list(TRANSFORM includes PREPEND "${shader_sources}/")
-foreach(name accumulate checksum clear generate locate_float32 locate_float64 locate_lattice)
+foreach(name accumulate checksum clear gather generate locate_float32 locate_float64 locate_lattice
+             refine_extreme resolve search)
     add_custom_command(
         OUTPUT ${name}.comp.qsb
         COMMAND Qt6::qsb --glsl 430,310es --hlsl 50 --msl 12 -o ${name}.comp.qsb "${shader_sources}/${name}.comp"

@@ -1,14 +1,18 @@
 #include "gpu/accumulator.h"
 
+#include "gpu/elements.h"
+
 namespace segscope::gpu {
 
-Accumulator::Accumulator(Device& device, const Limits& limits, Shape shape, std::size_t maxRows)
-    : device_(device), shape_(shape), data_(device, maxRows * sizeof(std::uint32_t)) {
-    const auto tileBins = static_cast<std::uint32_t>(limits.bufferBytes / sizeof(std::int64_t));
-    for (std::uint32_t first = 0; first < shape.bins(); first += tileBins) {
-        const std::uint32_t bins = std::min(tileBins, shape.bins() - first);
+Accumulator::Accumulator(Device& device, const Limits& limits, const CellLayout& layout, std::uint32_t first,
+                         std::uint32_t count)
+    : device_(device), layout_(layout) {
+    const auto most =
+        static_cast<std::uint32_t>(std::max<std::size_t>(limits.bufferBytes / layout.bytes(), 1));
+    for (std::uint32_t done = 0; done < count; done += most) {
+        const std::uint32_t cells = std::min(most, count - done);
         tiles_.push_back(
-            {.words = Buffer(device, bins * sizeof(std::int64_t)), .firstBin = first, .bins = bins});
+            {.words = Buffer(device, cells * layout.bytes()), .first = first + done, .count = cells});
     }
     Frame frame(device, limits);
     for (const Tile& tile : tiles_) {
@@ -17,24 +21,38 @@ Accumulator::Accumulator(Device& device, const Limits& limits, Shape shape, std:
     frame.submit();
 }
 
-void Accumulator::add(Frame& frame, const Buffer& ids, const Launch& launch) const {
-    frame.upload(data_, std::as_bytes(std::span(launch.data)));
+void Accumulator::add(Frame& frame, const Buffer& ids, const Buffer& values, const Launch& launch) const {
+    const Buffer& data = frame.stage(std::as_bytes(std::span(launch.data)));
+    const bool twoSteps =
+        (layout_.extra == Extra::Min || layout_.extra == Extra::Max) && formatOf(layout_.type).bits == 64;
     for (const Tile& tile : tiles_) {
-        const AccumulateParameters parameters{
-            .firstBin = tile.firstBin, .bins = tile.bins, .hasData = launch.data.empty() ? 0U : 1U};
-        frame.run(launch.shader, launch.rows, {&ids, &data_, &tile.words}, bytesOf(parameters));
+        const AccumulateParameters parameters{.format = shaderFormat(layout_.type),
+                                              .firstCell = tile.first,
+                                              .cells = tile.count,
+                                              .cellWords = static_cast<std::uint32_t>(2 * layout_.limbs()),
+                                              .sumWords = 2 * layout_.sumLimbs,
+                                              .lowExponent = layout_.lowExponent,
+                                              .extra = static_cast<std::uint32_t>(layout_.extra),
+                                              .hasData = launch.data.empty() ? 0U : 1U};
+        frame.run(launch.shader, launch.rows, {&ids, &data, &values, &tile.words}, bytesOf(parameters));
+        if (twoSteps) {
+            frame.run(shaders::refineExtreme, launch.rows, {&ids, &data, &values, &tile.words},
+                      bytesOf(parameters));
+        }
     }
 }
 
-Grid Accumulator::read() const {
-    Grid grid(shape_);
+void Accumulator::read(std::size_t first, const CellSink& sink) const {
+    std::vector<Limb> cells;
     // A frame for each tile, so that only one is ever staged.
     for (const Tile& tile : tiles_) {
+        cells.resize(tile.count * layout_.limbs());
         Frame frame(device_);
-        frame.read(tile.words, std::as_writable_bytes(grid.counts().subspan(tile.firstBin, tile.bins)));
+        frame.read(tile.words, std::as_writable_bytes(std::span(cells)));
         frame.submit();
+        sink(first, cells);
+        first += tile.count;
     }
-    return grid;
 }
 
 } // namespace segscope::gpu

@@ -1,32 +1,33 @@
 #pragma once
 
-#include "core/grid.h"
+#include "core/sum/cell.h"
 #include "gpu/frame.h"
 #include "gpu/kernels/kernel.h"
 
 namespace segscope::gpu {
 
-/// A grid of 64-bit counts on the device, in as many tiles as its buffers require.
+/// Cells [first, first + count) on the device, in as many tiles as its buffers require. The heatmap and the
+/// operators both add with it.
 class Accumulator {
 public:
-    /// `maxRows` is the most that one `add` will bring.
-    Accumulator(Device& device, const Limits& limits, Shape shape, std::size_t maxRows);
+    Accumulator(Device& device, const Limits& limits, const CellLayout& layout, std::uint32_t first,
+                std::uint32_t count);
 
-    /// At most once in a frame.
-    void add(Frame& frame, const Buffer& ids, const Launch& launch) const;
+    /// Adds values[row] to cell ids[row], if it is one of these. `values` is not read where cells only count.
+    void add(Frame& frame, const Buffer& ids, const Buffer& values, const Launch& launch) const;
 
-    [[nodiscard]] Grid read() const;
+    /// The sink gets the cells numbered from `first`.
+    void read(std::size_t first, const CellSink& sink) const;
 
 private:
     struct Tile {
         Buffer words;
-        std::uint32_t firstBin;
-        std::uint32_t bins;
+        std::uint32_t first;
+        std::uint32_t count;
     };
 
     Device& device_;
-    Shape shape_;
-    Buffer data_;
+    CellLayout layout_;
     std::vector<Tile> tiles_;
 };
 

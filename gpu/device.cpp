@@ -57,7 +57,8 @@ Limits Device::limits(const Limits& wanted) const {
         std::min({wanted.bufferBytes, Limits{}.bufferBytes, info_.maxStorageBytes});
     return {.groups = std::min(wanted.groups, info_.maxGroups),
             .bufferBytes = bufferBytes,
-            .batchRows = std::min(wanted.batchRows, bufferBytes / sizeof(double))};
+            .batchRows = std::min(wanted.batchRows, bufferBytes / sizeof(double)),
+            .cellBytes = wanted.cellBytes};
 }
 
 QRhiComputePipeline& Device::pipeline(Shader shader, const QRhiShaderResourceBindings& layout) {

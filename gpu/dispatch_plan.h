@@ -10,6 +10,7 @@ struct Limits {
     std::uint32_t groups = 65'535;                   ///< workgroups in a dispatch
     std::size_t bufferBytes = std::size_t{1} << 27U; ///< in a storage buffer
     std::size_t batchRows = std::size_t{1} << 22U;   ///< rows between waits for the device
+    std::size_t cellBytes = std::size_t{1} << 29U;   ///< of cells in one pass over the input
 };
 
 struct Dispatch {

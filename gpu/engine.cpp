@@ -1,55 +1,60 @@
 #include "gpu/engine.h"
 
-#include "core/text.h"
+#include "core/histogram_builder.h"
 #include "gpu/accumulator.h"
 #include "gpu/locator.h"
-
-#include <format>
 
 namespace segscope::gpu {
 
 Histogram bin(Device& device, const Source& source, const Binning& binning, const Kernel& kernel,
               const Progress& progress, const Limits& wanted) {
     const Limits limits = device.limits(wanted);
-    const Shape shape = shapeOf(binning);
+    const std::uint32_t bins = shapeOf(binning).bins();
     const std::size_t batchRows = std::min(limits.batchRows, source.rows());
-    const Accumulator accumulator(device, limits, shape, batchRows);
+    HistogramBuilder builder(shapeOf(binning), source.weights(), source.reduce());
+    const CellSink sink = std::bind_front(&HistogramBuilder::take, &builder);
+    // The ledger's weights are summed apart, and always by the exact kernel.
+    const Accumulator skipped(device, limits, builder.layout(), firstSkippedId,
+                              source.weights() ? skipCount : 0);
 
     Ledger ledger;
     source.visit([&]<class Chunk>(const Chunk& all) {
         const Locator locator(device, limits, thresholdsFor(all, binning));
-        PointBuffers points(device, batchRows * sizeof(typename Chunk::Value));
+        PointBuffers points(device, batchRows * sizeof(typename Chunk::Value), source.weights().has_value());
         const Buffer ids(device, batchRows * sizeof(std::int32_t));
-
-        forEachSlice(all, batchRows, progress, [&](const Chunk& chunk) {
-            const Batch batch{.firstRow = static_cast<std::uint64_t>(ledger.input),
-                              .rows = chunk.rows,
-                              .bins = shape.bins()};
-            Tally tally;
-            Frame frame(device, limits);
-            points.fill(frame, chunk);
-            locator.locate(frame, points, chunk.rows, ids, tally);
-            accumulator.add(frame, ids, kernel.launch(batch));
-            frame.submit();
-
-            device.check(tally.seen == chunk.rows,
-                         std::format("run a whole batch: its shader saw {} of {}", grouped(tally.seen),
-                                     counted(chunk.rows, "row")));
-            ledger.input += tally.seen;
-            for (std::size_t reason = 0; reason < skipCount; ++reason) {
-                ledger.skipped[reason] += tally.skipped[reason];
-            }
-        });
+        Tally tally(device);
+        for (const Pass& pass : planPasses(bins, builder.layout(), limits.cellBytes, progress)) {
+            const Accumulator grid(device, limits, builder.layout(), pass.first, pass.count);
+            ledger = {}; // every pass counts the same
+            forEachChunk(all.rows, batchRows, pass.progress, [&](std::size_t first, std::size_t rows) {
+                Frame frame(device, limits);
+                points.fill(frame, all.slice(first, rows));
+                locator.locate(frame, points, rows, ids, tally);
+                grid.add(frame, ids, points.weights(),
+                         kernel.launch({.firstRow = first, .rows = rows, .bins = bins}));
+                if (pass.first == 0) {
+                    skipped.add(frame, ids, points.weights(), {.rows = rows, .data = {}});
+                }
+                frame.submit();
+                tally.expectSeen(rows);
+                for (std::size_t reason = 0; reason < skipCount; ++reason) {
+                    ledger.skipped[reason] += tally.dropped(reason);
+                }
+            });
+            grid.read(pass.first, sink);
+        }
     });
-    Grid grid = accumulator.read();
-    ledger.binned = grid.total();
-    return {.grid = std::move(grid), .ledger = ledger};
+    skipped.read(bins, sink);
+    Histogram histogram = std::move(builder).finish();
+    histogram.ledger.input = static_cast<std::int64_t>(source.rows());
+    histogram.ledger.skipped = ledger.skipped;
+    return histogram;
 }
 
 std::vector<LatticePoint> generate(Device& device, const GeneratedChunk& samples) {
     std::vector<std::int32_t> x(samples.rows);
     std::vector<std::int32_t> y(samples.rows);
-    PointBuffers buffers(device, samples.rows * sizeof(std::int32_t));
+    PointBuffers buffers(device, samples.rows * sizeof(std::int32_t), false);
     Frame frame(device);
     buffers.fill(frame, samples);
     frame.read(buffers.x(), std::as_writable_bytes(std::span(x)));

@@ -63,6 +63,12 @@ void Frame::upload(const Buffer& buffer, std::span<const std::byte> bytes) {
     confirm(buffer, bytes);
 }
 
+const Buffer& Frame::stage(std::span<const std::byte> bytes) {
+    const Buffer& buffer = staged_.emplace_back(device_, bytes.size());
+    upload(buffer, bytes);
+    return buffer;
+}
+
 void Frame::confirm(const Buffer& buffer, std::span<const std::byte> bytes) {
     auto& confirmation = confirmations_.emplace_back(
         Confirmation{.checksum = Buffer(device_, wordBytes), .expected = checksumOf(bytes)});

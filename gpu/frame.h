@@ -23,6 +23,9 @@ public:
     /// Fills the start of a buffer that this frame has not used yet, and has the device confirm it.
     void upload(const Buffer& buffer, std::span<const std::byte> bytes);
 
+    /// Uploads into a buffer of just that size, which lasts as long as the frame.
+    [[nodiscard]] const Buffer& stage(std::span<const std::byte> bytes);
+
     /// Makes `submit` fail unless the device's checksum of the buffer's start is that of `bytes`.
     void confirm(const Buffer& buffer, std::span<const std::byte> bytes);
 
@@ -48,6 +51,7 @@ private:
     std::uint32_t maxGroups_;
     QRhiCommandBuffer* commands_ = nullptr; ///< null once the frame has ended
     std::vector<std::unique_ptr<QRhiResource>> resources_;
+    std::list<Buffer> staged_;
     std::set<const Buffer*> used_;
     std::list<Readback> readbacks_;
     std::list<Confirmation> confirmations_;

@@ -40,7 +40,7 @@ std::vector<Window> windowsOf(const Thresholds<T>& thresholds, std::uint32_t mos
 
 template <class T>
 Locator::Locator(Device& device, const Limits& limits, const GridThresholds<T>& thresholds)
-    : shader_(shaderFor<T>()), tally_(device, sizeof(Tally)) {
+    : shader_(shaderFor<T>()) {
     const auto most = static_cast<std::uint32_t>(limits.bufferBytes / sizeof(T) / 2);
     const std::vector<Window> windowsY =
         thresholds.y ? windowsOf(*thresholds.y, most) : std::vector<Window>(1);
@@ -71,12 +71,15 @@ template Locator::Locator(Device&, const Limits&, const GridThresholds<double>&)
 
 void Locator::locate(Frame& frame, const PointBuffers& points, std::size_t rows, const Buffer& ids,
                      Tally& tally) const {
-    frame.clear(tally_);
+    const Buffer& counts = tally.begin(frame);
     for (const Pass& pass : passes_) {
-        frame.run(shader_, rows, {&points.x(), &points.y(), &pass.thresholds, &ids, &tally_},
-                  bytesOf(pass.parameters));
+        LocateParameters parameters = pass.parameters;
+        parameters.weighted = points.weighted() ? 1 : 0;
+        frame.run(shader_, rows,
+                  {&counts, &points.x(), &points.y(), &points.weights(), &pass.thresholds, &ids},
+                  bytesOf(parameters));
     }
-    frame.read(tally_, std::as_writable_bytes(std::span(&tally, 1)));
+    tally.end(frame);
 }
 
 } // namespace segscope::gpu

@@ -1,24 +1,21 @@
 #pragma once
 
-#include "core/ledger.h"
 #include "core/thresholds.h"
 #include "gpu/point_buffers.h"
+#include "gpu/tally.h"
 
 namespace segscope::gpu {
 
-/// What the device counted while it located one batch.
-struct Tally {
-    std::array<std::uint32_t, skipCount> skipped{};
-    std::uint32_t seen = 0;
-};
+/// A row with no bin gets this id plus its `Skip`, which is negative as an int32.
+inline constexpr std::uint32_t firstSkippedId = 0 - std::uint32_t{skipCount};
 
-/// Turns points into bin ids on the device. A row with no bin gets the id -1, and is tallied.
+/// Turns points into bin ids on the device.
 class Locator {
 public:
     template <class T>
     Locator(Device& device, const Limits& limits, const GridThresholds<T>& thresholds);
 
-    /// `tally` is filled when the frame is submitted.
+    /// The tally counts the rows dropped for each `Skip`.
     void locate(Frame& frame, const PointBuffers& points, std::size_t rows, const Buffer& ids,
                 Tally& tally) const;
 
@@ -30,7 +27,7 @@ private:
     };
 
     Shader shader_;
-    Buffer tally_;
+
     std::vector<Pass> passes_;
 };
 

@@ -1,27 +1,16 @@
 #include "gpu/point_buffers.h"
 
 #include "core/normal_quantile.h"
+#include "gpu/elements.h"
 
 namespace segscope::gpu {
-namespace {
 
-template <class T>
-void uploadColumn(Frame& frame, const Buffer& buffer, Column<T> column, std::size_t rows) {
-    if (column.stride == 1) {
-        frame.upload(buffer, std::as_bytes(std::span(column.data, rows)));
-        return;
-    }
-    std::vector<T> packed(rows);
-    for (std::size_t row = 0; row < rows; ++row) {
-        packed[row] = column[row];
-    }
-    frame.upload(buffer, std::as_bytes(std::span(packed)));
-}
-
-} // namespace
-
-PointBuffers::PointBuffers(Device& device, std::size_t bytesPerAxis)
-    : device_(device), x_(device, bytesPerAxis), y_(device, bytesPerAxis) {}
+PointBuffers::PointBuffers(Device& device, std::size_t bytesPerColumn, bool weighted)
+    : device_(device),
+      x_(device, bytesPerColumn),
+      y_(device, bytesPerColumn),
+      weights_(device, weighted ? bytesPerColumn : 0),
+      weighted_(weighted) {}
 
 void PointBuffers::fill(Frame& frame, const GeneratedChunk& samples) {
     if (!quantiles_) {
@@ -42,8 +31,11 @@ void PointBuffers::fill(Frame& frame, const GeneratedChunk& samples) {
 
 template <class T>
 void PointBuffers::fill(Frame& frame, const StoredChunk<T>& points) {
-    uploadColumn(frame, x_, points.x, points.rows);
-    uploadColumn(frame, y_, points.y, points.rows);
+    uploadValues(frame, x_, points.x.first(points.rows));
+    uploadValues(frame, y_, points.y.first(points.rows));
+    if (points.weight) {
+        uploadValues(frame, weights_, points.weight->first(points.rows));
+    }
 }
 
 template void PointBuffers::fill(Frame&, const StoredChunk<float>&);

@@ -21,10 +21,14 @@ namespace shaders {
 inline constexpr Shader accumulate{.name = "accumulate"};
 inline constexpr Shader checksum{.name = "checksum", .turns = 32};
 inline constexpr Shader clear{.name = "clear", .turns = 16};
+inline constexpr Shader gather{.name = "gather"};
 inline constexpr Shader generate{.name = "generate"};
 inline constexpr Shader locateFloat32{.name = "locate_float32", .turns = 8};
 inline constexpr Shader locateFloat64{.name = "locate_float64", .turns = 8};
 inline constexpr Shader locateLattice{.name = "locate_lattice", .turns = 8};
+inline constexpr Shader refineExtreme{.name = "refine_extreme"};
+inline constexpr Shader resolve{.name = "resolve", .turns = 8};
+inline constexpr Shader search{.name = "search", .turns = 4};
 } // namespace shaders
 
 /// What the build compiled: SPIR-V, GLSL, HLSL and MSL. Throws GpuError.
@@ -53,12 +57,47 @@ struct alignas(16) Window {
 struct LocateParameters {
     Window x;
     Window y;
+    std::uint32_t weighted = 0;
+};
+
+struct alignas(16) Format {
+    std::uint32_t bits = 0;
+    std::uint32_t exponentBits = 0;
 };
 
 struct AccumulateParameters {
-    std::uint32_t firstBin = 0;
-    std::uint32_t bins = 0;
+    Format format;
+    std::uint32_t firstCell = 0;
+    std::uint32_t cells = 0;
+    std::uint32_t cellWords = 0;
+    std::uint32_t sumWords = 0;
+    std::int32_t lowExponent = 0;
+    std::uint32_t extra = 0;
     std::uint32_t hasData = 0;
+};
+
+struct ResolveParameters {
+    std::uint32_t firstColumn = 0;
+    std::uint32_t width = 0;
+    std::uint32_t depth = 0;
+    std::uint32_t indexWords = 0;
+    std::uint32_t dropNegative = 0;
+};
+
+struct GatherParameters {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    std::uint32_t elementWords = 0;
+};
+
+struct SearchParameters {
+    Format valueFormat;
+    Format edgeFormat;
+    std::uint32_t firstValue = 0;
+    std::uint32_t valuesPerRow = 0;
+    std::uint32_t edgesPerRow = 0;
+    std::uint32_t firstEdge = 0;
+    std::uint32_t edgeCount = 0;
 };
 
 } // namespace segscope::gpu

@@ -13,7 +13,7 @@ std::int64_t& Counter::totalOf(std::size_t id) {
 }
 
 void Counter::add(std::span<const std::uint32_t> ids) {
-    std::uint8_t* cells = cells_.local().data();
+    std::uint8_t* cells = cells_.local();
 #pragma GCC unroll 8
     for (const std::uint32_t id : ids) {
         if (++cells[id] == 0) [[unlikely]] {
@@ -29,7 +29,7 @@ Histogram Counter::finish() && {
         }
     };
     const auto counts = histogram_.grid.counts();
-    for (const auto& cells : cells_) {
+    for (const auto& cells : std::move(cells_).take()) {
         addCells(counts, cells.data());
         addCells(histogram_.ledger.skipped, cells.data() + counts.size());
     }

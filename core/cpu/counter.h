@@ -1,16 +1,15 @@
 #pragma once
 
-#include "core/ledger.h"
-
-#include <tbb/enumerable_thread_specific.h>
+#include "core/cpu/per_thread.h"
+#include "core/histogram.h"
 
 #include <span>
 #include <vector>
 
 namespace segscope::cpu {
 
-/// Counts ids from any number of threads. Each thread counts in bytes of its own, which stay in cache
-/// for grids eight times larger than 64-bit cells would, and hands 256 on whenever one wraps.
+/// The quick way to count ids that carry no weight. Each thread counts in bytes of its own, which stay in
+/// cache for grids eight times larger than 64-bit cells would, and hands 256 on whenever one wraps.
 class Counter {
 public:
     explicit Counter(Shape shape);
@@ -25,7 +24,7 @@ private:
     [[nodiscard]] std::int64_t& totalOf(std::size_t id);
 
     Histogram histogram_;
-    tbb::enumerable_thread_specific<std::vector<std::uint8_t>> cells_;
+    PerThread<std::uint8_t> cells_;
 };
 
 } // namespace segscope::cpu

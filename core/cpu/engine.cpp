@@ -1,44 +1,30 @@
 #include "core/cpu/engine.h"
 
+#include "core/cpu/accumulator.h"
 #include "core/cpu/counter.h"
 #include "core/cpu/generate.h"
 #include "core/cpu/locate.h"
 #include "core/cpu/locator.h"
+#include "core/histogram_builder.h"
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
+#include <cmath>
 
 namespace segscope::cpu {
 namespace {
 
-using Blocks = tbb::blocked_range<std::size_t>;
+using Ids = Block<std::uint32_t>;
 
-/// Each thread counts in a byte a bin, so the largest grids get fewer threads.
-constexpr std::size_t threadMemoryLimit = std::size_t{1} << 29U;
+/// Finds the ids of the block that starts at a row.
+using Locate = std::function<void(std::size_t first, Ids& ids)>;
 
-/// Calls `use(first, rows)` for each block of `totalRows`, in parallel.
-void forEachBlock(std::size_t totalRows, const auto& use) {
-    constexpr std::size_t blocksPerTask = 16;
-    tbb::parallel_for(Blocks(0, (totalRows + blockRows - 1) / blockRows, blocksPerTask),
-                      [&](const Blocks& blocks) {
-                          for (std::size_t block = blocks.begin(); block != blocks.end(); ++block) {
-                              use(block * blockRows, std::min(blockRows, totalRows - block * blockRows));
-                          }
-                      });
-}
-
-void count(const GeneratedChunk& samples, const Locator<std::int32_t>& locator, Counter& counter) {
-    // Samples are made in pairs, so a chunk that starts inside a pair makes one more than it counts.
-    const std::size_t lead = samples.first % 2;
-    forEachBlock(lead + samples.rows, [&](std::size_t first, std::size_t rows) {
+Locate locatorFor(const GeneratedChunk& samples, const Binning& binning) {
+    return [samples, locator = Locator(thresholdsFor(samples, binning), shapeOf(binning))](std::size_t first,
+                                                                                           Ids& ids) {
         Block<std::int32_t> x;
         Block<std::int32_t> y;
-        Block<std::uint32_t> ids;
-        generateBlock(samples.gaussian, samples.first - lead + first, x, y);
+        generateBlock(samples.gaussian, samples.first + first, x, y);
         locator.locate(x.data(), y.data(), ids);
-        counter.add(std::span(ids.data(), rows).subspan(first == 0 ? lead : 0));
-    });
+    };
 }
 
 /// A whole block of consecutive values: the column's own where it has them, else a copy in `scratch`.
@@ -58,32 +44,57 @@ const T* wholeBlock(Column<T> column, std::size_t rowsLeft, Block<T>& scratch) {
 }
 
 template <class T>
-void count(const StoredChunk<T>& points, const Locator<T>& locator, Counter& counter) {
-    forEachBlock(points.rows, [&](std::size_t first, std::size_t rows) {
+Locate locatorFor(const StoredChunk<T>& points, const Binning& binning) {
+    const Shape shape = shapeOf(binning);
+    return [points, notFinite = skippedId(shape.bins(), Skip::NotFinite),
+            locator = Locator(thresholdsFor(points, binning), shape)](std::size_t first, Ids& ids) {
+        const StoredChunk<T> rest = points.slice(first, points.rows - first);
         Block<T> x;
         Block<T> y;
-        Block<std::uint32_t> ids;
-        locator.locate(wholeBlock(points.x.from(first), points.rows - first, x),
-                       wholeBlock(points.y.from(first), points.rows - first, y), ids);
+        locator.locate(wholeBlock(rest.x, rest.rows, x), wholeBlock(rest.y, rest.rows, y), ids);
+        if (rest.weight) {
+            const T* weights = wholeBlock(*rest.weight, rest.rows, x);
+            std::transform(
+                weights, weights + blockRows, ids.begin(), ids.begin(),
+                [notFinite](T weight, std::uint32_t id) { return std::isfinite(weight) ? id : notFinite; });
+        }
+    };
+}
+
+Histogram count(const Source& source, Shape shape, const Locate& locate, const Progress& progress,
+                const Options& options) {
+    Counter counter(shape);
+    forEachBlock(source.rows(), shape.bins(), options, progress, [&](std::size_t first, std::size_t rows) {
+        Ids ids;
+        locate(first, ids);
         counter.add({ids.data(), rows});
     });
+    return std::move(counter).finish();
+}
+
+Histogram weigh(const Values& weights, Reduce reduce, Shape shape, const Locate& locate,
+                const Progress& progress, const Options& options) {
+    HistogramBuilder builder(shape, weights, reduce);
+    const auto feed = [&](Accumulator& accumulator, const Pass& /*pass*/, std::size_t first,
+                          std::size_t rows) {
+        Ids ids;
+        locate(first, ids);
+        accumulator.add(ids.data(), weights.slice(first, rows));
+    };
+    accumulate(builder.layout(), shape.bins() + std::uint32_t{skipCount}, weights.count, options, progress,
+               feed, std::bind_front(&HistogramBuilder::take, &builder));
+    return std::move(builder).finish();
 }
 
 } // namespace
 
 Histogram bin(const Source& source, const Binning& binning, const Progress& progress,
               const Options& options) {
-    const Shape shape = shapeOf(binning);
-    const int threads = options.threads > 0 ? options.threads : tbb::this_task_arena::max_concurrency();
-    tbb::task_arena arena(std::min(threads, static_cast<int>(threadMemoryLimit / shape.bins())));
-
-    Counter counter(shape);
-    source.visit([&](const auto& all) {
-        const Locator locator(thresholdsFor(all, binning), shape);
-        forEachSlice(all, options.chunkRows, progress,
-                     [&](const auto& chunk) { arena.execute([&] { count(chunk, locator, counter); }); });
-    });
-    Histogram histogram = std::move(counter).finish();
+    const Locate locate = source.visit([&](const auto& all) { return locatorFor(all, binning); });
+    const std::optional<Values> weights = source.weights();
+    Histogram histogram = weights
+                              ? weigh(*weights, source.reduce(), shapeOf(binning), locate, progress, options)
+                              : count(source, shapeOf(binning), locate, progress, options);
     histogram.ledger.input = static_cast<std::int64_t>(source.rows());
     return histogram;
 }

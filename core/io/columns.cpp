@@ -49,20 +49,24 @@ std::size_t findColumn(std::span<const ColumnInfo> columns, std::string_view wan
 
 } // namespace
 
-std::array<std::size_t, 2> chooseColumns(std::span<const ColumnInfo> columns, const ColumnChoice& choice) {
+ChosenColumns chooseColumns(std::span<const ColumnInfo> columns, const ColumnChoice& choice) {
     const std::size_t none = columns.size();
-    std::array<std::size_t, 2> chosen{};
-    for (std::size_t axis = 0; axis < 2; ++axis) {
+    ChosenColumns chosen(choice[weightColumn] ? 3 : 2);
+    for (std::size_t axis = 0; axis < chosen.size(); ++axis) {
         const std::optional<std::string>& wanted = choice[axis];
         chosen[axis] = wanted ? findColumn(columns, trimmed(*wanted)) : none;
     }
+    // The weight may double as an axis where there is nothing else.
+    const std::size_t weight = chosen.size() > weightColumn ? chosen[weightColumn] : none;
+    const auto numeric = std::ranges::count(columns, ColumnKind::Numeric, &ColumnInfo::kind);
     for (std::size_t axis = 0; axis < 2; ++axis) {
         for (std::size_t i = 0; chosen[axis] == none; ++i) {
             if (i == none) {
                 throw InputError("a heatmap needs two numeric columns, and there are fewer. " +
                                  inventory(columns));
             }
-            if (std::ranges::count(chosen, i) != 0 || columns[i].kind == ColumnKind::Other) {
+            if (i == chosen[1 - axis] || (i == weight && numeric > 2) ||
+                columns[i].kind == ColumnKind::Other) {
                 continue;
             }
             if (columns[i].kind == ColumnKind::Empty) {

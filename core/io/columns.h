@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace segscope::io {
 
@@ -18,14 +19,17 @@ struct ColumnInfo {
     ColumnKind kind = ColumnKind::Numeric;
 };
 
-/// A column's name or 0-based position, for x and for y. An axis with none takes the first numeric column
-/// that is free.
-using ColumnChoice = std::array<std::optional<std::string>, 2>;
+/// A column's name or 0-based position, for x, y and the weight. An axis with none takes the first numeric
+/// column that is free; with no weight, rows are counted.
+using ColumnChoice = std::array<std::optional<std::string>, 3>;
 
-/// The positions of x and y. An exact name wins over a name in another letter case, and both over a
+/// The positions of x and y, and of the weight if there is one.
+using ChosenColumns = std::vector<std::size_t>;
+inline constexpr std::size_t weightColumn = 2;
+
+/// An exact name wins over a name in another letter case, and both over a
 /// position. Throws InputError, listing the columns there are.
-[[nodiscard]] std::array<std::size_t, 2> chooseColumns(std::span<const ColumnInfo> columns,
-                                                       const ColumnChoice& choice);
+[[nodiscard]] ChosenColumns chooseColumns(std::span<const ColumnInfo> columns, const ColumnChoice& choice);
 
 /// The column's name, or "column 3" where it has none.
 [[nodiscard]] std::string columnLabel(std::span<const ColumnInfo> columns, std::size_t position);

@@ -94,8 +94,7 @@ private:
 
 /// The first cell that only one mark can read decides. "1,234" is read by both: where every cell is like
 /// that, the separator's custom decides if it agrees with the cells, and otherwise the user must.
-DecimalMark detectDecimalMark(const Table& table, std::array<std::size_t, 2> columns,
-                              const Progress& progress) {
+DecimalMark detectDecimalMark(const Table& table, const ChosenColumns& columns, const Progress& progress) {
     const DecimalMark customary = table.dialect().separator == ';' ? DecimalMark::Comma : DecimalMark::Point;
     std::optional<DecimalMark> mark;
     std::function<void()> refuse;
@@ -127,7 +126,7 @@ DecimalMark detectDecimalMark(const Table& table, std::array<std::size_t, 2> col
 }
 
 /// Spreadsheets save an empty row as bare separators, which must not count as a row of missing values.
-void dropBlankRows(const BlockParser& block, std::array<std::vector<double>, 2>& values) {
+void dropBlankRows(const BlockParser& block, std::vector<std::vector<double>>& values) {
     const auto rows = static_cast<std::size_t>(block.num_rows());
     const std::size_t first = values[0].size() - rows;
     if (std::ranges::none_of(std::span(values[0]).subspan(first),
@@ -160,10 +159,10 @@ PointFile readCsv(const MappedFile& file, const ReadOptions& options, const Prog
     const DecimalMark mark =
         options.decimalMark ? *options.decimalMark : detectDecimalMark(table, chosen, progress);
 
-    std::array<std::vector<double>, 2> values;
+    std::vector<std::vector<double>> values(chosen.size());
     std::size_t rowsSplit = 0;
     table.forEachBlock(progress, [&](const BlockParser& block, std::size_t offset) {
-        for (std::size_t axis = 0; axis < 2; ++axis) {
+        for (std::size_t axis = 0; axis < chosen.size(); ++axis) {
             forEachCell(block, chosen[axis], [&](std::size_t row, std::string_view cell) {
                 const auto value = parseCell(cell, mark);
                 if (!value) {
@@ -182,7 +181,9 @@ PointFile readCsv(const MappedFile& file, const ReadOptions& options, const Prog
         return true;
     });
     const std::size_t blankRows = rowsSplit - values[0].size();
-    return {.points = Source(std::move(values[0]), std::move(values[1])),
+    auto weights =
+        values.size() > weightColumn ? std::optional(std::move(values[weightColumn])) : std::nullopt;
+    return {.points = Source(std::move(values[0]), std::move(values[1]), std::move(weights)),
             .layout = {.columns = dialect.columns,
                        .chosen = chosen,
                        .titleLines = dialect.titleLines,

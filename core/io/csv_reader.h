@@ -5,7 +5,7 @@
 
 namespace segscope::io {
 
-/// Two columns of a text table, as float64. Missing cells are NaN, and blank rows are no rows.
+/// The chosen columns of a text table, as float64. Missing cells are NaN, and blank rows are no rows.
 [[nodiscard]] PointFile readCsv(const MappedFile& file, const ReadOptions& options, const Progress& progress);
 
 } // namespace segscope::io

@@ -12,7 +12,7 @@ struct PointFormat {
 
 [[nodiscard]] std::span<const PointFormat> pointFormats();
 
-/// Reads two columns of a file, whose extension names its format. Throws InputError, naming the file.
+/// Reads the chosen columns of a file, whose extension names its format. Throws InputError, naming the file.
 [[nodiscard]] PointFile readPoints(const std::filesystem::path& path, const ReadOptions& options = {},
                                    const Progress& progress = ignoreProgress);
 

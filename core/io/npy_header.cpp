@@ -158,17 +158,17 @@ NpyFile parseNpy(std::string_view file) {
     }
     NpyHeader header = DictionaryParser(take(headerBytes), file).parse();
 
-    std::uint64_t bytes = itemBytes(header.type);
-    bool overflow = false;
-    for (const std::uint64_t length : header.shape) {
-        overflow |= __builtin_mul_overflow(bytes, length, &bytes);
+    if (header.shape.size() > maxRank) {
+        throw InputError(std::format("its {} axes are past the limit of {}", header.shape.size(), maxRank));
     }
-    if (overflow || bytes > rest.size()) {
+    const std::uint64_t size = itemBytes(header.type);
+    const std::uint64_t count = elementCount(header.shape);
+    if (count > rest.size() / size) {
         throw InputError(
             std::format("the file is cut short: its header promises shape {} of {}, but only {} follow",
                         formatShape(header.shape), inQuotes(header.type), counted(rest.size(), "byte")));
     }
-    return {.header = std::move(header), .data = rest.substr(0, bytes)};
+    return {.header = std::move(header), .data = rest.substr(0, count * size)};
 }
 
 std::string formatNpyHeader(const NpyHeader& header) {
@@ -179,11 +179,6 @@ std::string formatNpyHeader(const NpyHeader& header) {
     text += '\n';
     return std::string(magic) + '\1' + '\0' + static_cast<char>(text.size() % 256) +
            static_cast<char>(text.size() / 256) + text;
-}
-
-std::string formatShape(const std::vector<std::uint64_t>& shape) {
-    return '(' + listed(shape, [](std::uint64_t length) { return std::to_string(length); }) +
-           (shape.size() == 1 ? ",)" : ")");
 }
 
 } // namespace segscope::io

@@ -1,18 +1,17 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <string_view>
-#include <vector>
+#include "core/array.h"
 
 namespace segscope::io {
 
 inline constexpr std::size_t maxNpyHeaderBytes = 65'536;
 
+inline constexpr std::size_t maxRank = 64;
+
 struct NpyHeader {
     std::string type; ///< as NumPy spells it, such as "<f4"
     bool fortranOrder = false;
-    std::vector<std::uint64_t> shape;
+    Dimensions shape;
 };
 
 struct NpyFile {
@@ -25,8 +24,5 @@ struct NpyFile {
 
 /// Everything that precedes the data in a .npy file.
 [[nodiscard]] std::string formatNpyHeader(const NpyHeader& header);
-
-/// As Python prints it: "()", "(3,)", "(3, 2)".
-[[nodiscard]] std::string formatShape(const std::vector<std::uint64_t>& shape);
 
 } // namespace segscope::io

@@ -13,20 +13,21 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 template <class T>
-Source mapColumns(const NpyFile& array, std::array<std::size_t, 2> chosen, const MappedFile& file) {
+Source mapColumns(const NpyFile& array, const ChosenColumns& chosen, const MappedFile& file) {
     if (static_cast<std::size_t>(array.data.data() - file.bytes.data()) % alignof(T) != 0) {
         throw InputError("its header is not padded as the .npy format requires; save it again with NumPy");
     }
     const std::size_t rows = array.header.shape[0];
-    if (rows == 0) {
-        return {StoredChunk<T>{}, nullptr};
-    }
+
     const auto* values = reinterpret_cast<const T*>(array.data.data());
     const auto column = [&](std::size_t position) {
-        return array.header.fortranOrder ? Column<T>{values + position * rows, 1}
-                                         : Column<T>{values + position, array.header.shape[1]};
+        return array.header.fortranOrder || rows == 0 ? Column<T>{values + position * rows, 1}
+                                                      : Column<T>{values + position, array.header.shape[1]};
     };
-    return {StoredChunk<T>{column(chosen[0]), column(chosen[1]), rows}, file.owner};
+    return {StoredChunk<T>{column(chosen[0]), column(chosen[1]), rows,
+                           chosen.size() > weightColumn ? std::optional(column(chosen[weightColumn]))
+                                                        : std::nullopt},
+            file.owner};
 }
 
 } // namespace

@@ -5,7 +5,7 @@
 
 namespace segscope::io {
 
-/// Two columns of an N × k array of float32 or float64, used in place.
+/// The chosen columns of an N × k array of float32 or float64, used in place.
 [[nodiscard]] PointFile readNpyPoints(const MappedFile& file, const ReadOptions& options,
                                       const Progress& progress);
 

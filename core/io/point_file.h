@@ -29,9 +29,9 @@ struct ReadOptions {
 /// How a file was understood.
 struct FileLayout {
     std::vector<ColumnInfo> columns;
-    std::array<std::size_t, 2> chosen{}; ///< the positions of x and y
-    std::size_t titleLines = 0;          ///< lines of text above the table, which are not rows
-    std::size_t blankRows = 0;           ///< rows of nothing but separators, which are not rows either
+    ChosenColumns chosen;
+    std::size_t titleLines = 0; ///< lines of text above the table, which are not rows
+    std::size_t blankRows = 0;  ///< rows of nothing but separators, which are not rows either
 };
 
 struct PointFile {

@@ -18,7 +18,7 @@ struct Batch {
 struct Launch {
     Shader shader = shaders::accumulate;
     std::size_t rows = 0;            ///< at most the batch's
-    std::vector<std::uint32_t> data; ///< a value for each of those rows, or none to count them
+    std::vector<std::uint32_t> data; ///< what each of those rows counts for; with none, 1
 };
 
 /// A way to add ids into bins: the right one, or one with a real mistake.

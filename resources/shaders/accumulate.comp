@@ -1,35 +1,67 @@
 #version 440
 #extension GL_GOOGLE_include_directive : require
-#include "dispatch.glsl"
+#include "cell.glsl"
 
-// The segment sum: bins[ids[row]] += data[row], in 64 bits, for one tile of the grid.
+// The segment reduction: adds each row to the cell that its id names.
 
-layout(std430, binding = 0) readonly buffer Ids { int ids[]; };
-layout(std430, binding = 1) readonly buffer Data { uint data[]; };
-layout(std430, binding = 2) buffer Bins { uint words[]; }; // two to a bin, the low one first
+// Adds or subtracts up to three words, in an integer that ends before word `end`. Each atomic returns the old
+// word, so exactly one invocation sees each wrap and passes it on, in whatever order they run.
+void addWords(uint word, uint end, uvec3 amount, bool negative) {
+    uint carry = 0u;
+    for (; word < end && (amount.x | amount.y | amount.z | carry) != 0u; ++word) {
+        uint part = amount.x + carry;
+        carry = part < carry ? 1u : 0u;
+        if (part != 0u) {
+            uint before = atomicAdd(words[word], negative ? 0u - part : part);
+            carry = (negative ? before < part : before + part < before) ? 1u : 0u;
+        }
+        amount = uvec3(amount.yz, 0u);
+    }
+}
 
-layout(std140, binding = 7) uniform Parameters {
-    uint firstBin;
-    uint bins;
-    uint hasData; // without data, each row adds 1
-} parameters;
+void addTerm(uint sum, Decoded term) {
+    // What lies below the sum's unit is all zeros.
+    int shift = term.exponent - parameters.lowExponent;
+    uvec2 magnitude = shiftedRight(term.magnitude, uint(max(-shift, 0)));
+    uint up = uint(max(shift, 0));
+    uvec3 amount = uvec3(shiftedLeft(magnitude, up & 31u), (magnitude.y >> 1) >> (31u - (up & 31u)));
+    addWords(sum + up / 32u, sum + parameters.sumWords, amount, term.negative);
+}
 
-void add(uint bin, uint value) {
-    uint before = atomicAdd(words[2u * bin], value);
-    // Exactly one add sees each wrap, in whatever order they run.
-    if (before + value < before) {
-        atomicAdd(words[2u * bin + 1u], 1u);
+// There are no 64-bit atomics, so a 64-bit key takes two steps: its high word here, and its low word in
+// refine_extreme.comp, once the high words have settled.
+void raiseExtreme(uint extreme, uvec2 key) {
+    if (parameters.format.bits < 64u) {
+        atomicMax(words[extreme], key.x);
+    } else if (atomicMax(words[extreme + 1u], key.y) < key.y) {
+        atomicAnd(words[extreme], 0u);
     }
 }
 
 void main() {
     uint row = itemAt(0u, 1u);
-    if (row >= span.end) {
+    uint cell;
+    if (!findCell(row, cell)) {
         return;
     }
-    // A skipped row's id of -1, and an id below the tile, wrap round past its end.
-    uint bin = uint(ids[row]) - parameters.firstBin;
-    if (bin < parameters.bins) {
-        add(bin, parameters.hasData != 0u ? data[row] : 1u);
+    uint count = parameters.hasData != 0u ? data[row] : 1u;
+    uint before = atomicAdd(words[cell], count);
+    if (before + count < before) {
+        atomicAdd(words[cell + 1u], 1u);
+    }
+    if (parameters.cellWords == 2u) {
+        return;
+    }
+
+    uvec2 element = valueOf(row);
+    Decoded value = decode(element, parameters.format);
+    if (parameters.sumWords != 0u && value.finite && !isZero(value.magnitude)) {
+        addTerm(cell + 2u, value);
+    }
+    uint extra = cell + 2u + parameters.sumWords;
+    if (parameters.extra > extraNotFinite) {
+        raiseExtreme(extra, extremeKey(element));
+    } else if (parameters.extra == extraNotFinite && !value.finite) {
+        atomicOr(words[extra], value.nan ? 1u : (value.negative ? 4u : 2u));
     }
 }

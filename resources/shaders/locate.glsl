@@ -4,12 +4,13 @@
 // Only integer comparisons decide, because drivers flush denormals and fuse multiply-adds as they like.
 
 #include "dispatch.glsl"
+#include "tally.glsl"
 
-layout(std430, binding = 0) readonly buffer Xs { Value xs[]; };
-layout(std430, binding = 1) readonly buffer Ys { Value ys[]; };
-layout(std430, binding = 2) readonly buffer Thresholds { Value thresholds[]; };
-layout(std430, binding = 3) writeonly buffer Ids { int ids[]; };
-layout(std430, binding = 4) buffer Ledger { uint ledger[]; };
+layout(std430, binding = 1) readonly buffer Xs { Value xs[]; };
+layout(std430, binding = 2) readonly buffer Ys { Value ys[]; };
+layout(std430, binding = 3) readonly buffer Weights { Value weights[]; };
+layout(std430, binding = 4) readonly buffer Thresholds { Value thresholds[]; };
+layout(std430, binding = 5) writeonly buffer Ids { int ids[]; };
 
 // The part of an axis's thresholds (core/thresholds.h) that this pass holds. It is all of them unless they
 // outgrow a buffer; then windows overlap by one threshold, and each row belongs to one pass.
@@ -26,20 +27,18 @@ struct Window {
 layout(std140, binding = 7) uniform Parameters {
     Window x;
     Window y;
+    uint weighted;
 } parameters;
 
-// The ledger's cells: Skip (core/ledger.h), then the rows seen.
+// Skip, in core/ledger.h.
 const uint notFinite = 0u;
 const uint belowX = 1u;
 const uint aboveX = 2u;
 const uint belowY = 3u;
 const uint aboveY = 4u;
-const uint seen = 6u;
-const uint ledgerCells = 7u;
 
 const uint elsewhere = 0xffffffffu;
 const uint turns = 8u;
-shared uint groupLedger[ledgerCells];
 
 // The number of thresholds at or below `value`, or `elsewhere` if another window must tell.
 uint slotOf(Value value, Window window) {
@@ -72,8 +71,8 @@ uint slotOf(Value value, Window window) {
 }
 
 int skip(uint reason) {
-    atomicAdd(groupLedger[reason], 1u);
-    return -1;
+    countDropped(reason);
+    return int(reason) - int(reasons);
 }
 
 int idOf(uint x, uint y) {
@@ -97,7 +96,11 @@ bool locate(uint row) {
     bool plane = parameters.y.total != 0u;
     Value x = xs[row];
     Value y = plane ? ys[row] : x;
-    if (!isFinite(x) || !isFinite(y)) {
+    Value weight = x;
+    if (parameters.weighted != 0u) {
+        weight = weights[row];
+    }
+    if (!isFinite(x) || !isFinite(y) || !isFinite(weight)) {
         if (parameters.x.first != 0u || parameters.y.first != 0u) {
             return false;
         }
@@ -114,12 +117,7 @@ bool locate(uint row) {
 }
 
 void main() {
-    uint lane = gl_LocalInvocationID.x;
-    if (lane < ledgerCells) {
-        groupLedger[lane] = 0u;
-    }
-    barrier();
-
+    beginTally();
     uint rows = 0u;
     for (uint turn = 0u; turn < turns; ++turn) {
         uint row = itemAt(turn, turns);
@@ -127,10 +125,5 @@ void main() {
             ++rows;
         }
     }
-    atomicAdd(groupLedger[seen], rows);
-    barrier();
-
-    if (lane < ledgerCells && groupLedger[lane] != 0u) {
-        atomicAdd(ledger[lane], groupLedger[lane]);
-    }
+    endTally(rows);
 }

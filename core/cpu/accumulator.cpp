@@ -1,0 +1,56 @@
+#include "core/cpu/accumulator.h"
+
+#include <tbb/parallel_for.h>
+
+namespace segscope::cpu {
+namespace {
+
+/// By value, so that the compiler knows that no write to a cell changes the layout or the view.
+template <ElementType Type>
+[[gnu::flatten]] void addAll(Limb* cells, CellLayout layout, std::uint32_t first, std::uint32_t count,
+                             const std::uint32_t* ids, Values values) {
+    for (std::size_t i = 0; i < values.count; ++i) {
+        if (const std::uint32_t cell = ids[i] - first; cell < count) {
+            addToCell<Type>(cells + cell * layout.limbs(), layout, values.at<Type>(i));
+        }
+    }
+}
+
+} // namespace
+
+Accumulator::Accumulator(const CellLayout& layout, const Pass& pass)
+    : layout_(layout), first_(pass.first), count_(pass.count), cells_(pass.count * layout.limbs()) {}
+
+void Accumulator::add(const std::uint32_t* ids, const Values& values) {
+    Limb* cells = cells_.local();
+    // Cells that have outgrown the cache are fetched together, and not one miss at a time.
+    constexpr std::size_t cachedBytes = std::size_t{1} << 22U;
+    if (count_ * layout_.bytes() > cachedBytes) {
+        for (std::size_t i = 0; i < values.count; ++i) {
+            __builtin_prefetch(cells + std::min(ids[i] - first_, count_) * layout_.limbs(), 1, 2);
+        }
+    }
+    withElementType(layout_.type,
+                    [&]<ElementType Type> { addAll<Type>(cells, layout_, first_, count_, ids, values); });
+}
+
+std::vector<Limb> Accumulator::finish() && {
+    auto parts = std::move(cells_).take();
+    for (const std::vector<Limb>& part : std::span(parts).subspan(1)) {
+        tbb::parallel_for(std::size_t{0}, part.size(), layout_.limbs(),
+                          [&](std::size_t limb) { mergeCell(&parts.front()[limb], &part[limb], layout_); });
+    }
+    return std::move(parts.front());
+}
+
+void accumulate(const CellLayout& layout, std::uint32_t cells, std::size_t rows, const Options& options,
+                const Progress& progress, const Feed& feed, const CellSink& sink) {
+    for (const Pass& pass : planPasses(cells, layout, options.cellBytes, progress)) {
+        Accumulator accumulator(layout, pass);
+        forEachBlock(rows, pass.count * layout.bytes(), options, pass.progress,
+                     [&](std::size_t first, std::size_t count) { feed(accumulator, pass, first, count); });
+        sink(pass.first, std::move(accumulator).finish());
+    }
+}
+
+} // namespace segscope::cpu

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/cpu/per_thread.h"
+#include "core/sum/cell.h"
+
+namespace segscope::cpu {
+
+/// Adds values into the cells of one pass, exactly. Each thread has cells of its own, merged at the end.
+class Accumulator {
+public:
+    Accumulator(const CellLayout& layout, const Pass& pass);
+
+    /// Adds values[i] to cell ids[i], unless that cell is another pass's, or none.
+    void add(const std::uint32_t* ids, const Values& values);
+
+    [[nodiscard]] std::vector<Limb> finish() &&;
+
+private:
+    CellLayout layout_;
+    std::uint32_t first_;
+    std::uint32_t count_;
+    PerThread<Limb> cells_;
+};
+
+/// Gives a block of the input to the accumulator.
+using Feed =
+    std::function<void(Accumulator& accumulator, const Pass& pass, std::size_t first, std::size_t rows)>;
+
+/// Fills `cells` cells from `rows` rows, which it reads again for each pass that memory requires.
+void accumulate(const CellLayout& layout, std::uint32_t cells, std::size_t rows, const Options& options,
+                const Progress& progress, const Feed& feed, const CellSink& sink);
+
+} // namespace segscope::cpu

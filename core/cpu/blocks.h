@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/cpu/options.h"
+#include "core/progress.h"
+
+namespace segscope::cpu {
+
+inline constexpr std::size_t maxThreads = 256;
+
+using BlockWork = std::function<void(std::size_t first, std::size_t rows)>;
+
+/// Calls `work` for each block of [0, rows) in parallel, and `progress` between chunks. Every block starts at
+/// a multiple of `blockRows`. No more threads take part than can each have `bytesPerThread`.
+void forEachBlock(std::size_t rows, std::size_t bytesPerThread, const Options& options,
+                  const Progress& progress, const BlockWork& work);
+
+} // namespace segscope::cpu

@@ -1,0 +1,170 @@
+#include "core/cpu/operators.h"
+
+#include "core/cpu/accumulator.h"
+#include "core/cpu/block.h"
+#include "core/ops/outcome.h"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+
+namespace segscope::cpu {
+namespace {
+
+using namespace ops;
+
+constexpr std::uint32_t nowhere = ~0U;
+
+/// The first position of a slice, or `nowhere`.
+std::uint32_t startOf(const IndexMap& map, std::uint64_t slice, IndexTally& dropped) {
+    std::uint64_t start = 0;
+    std::size_t next = slice * map.bounds.size();
+    for (const std::uint64_t bound : map.bounds) {
+        const std::int64_t index = map.indices.values.integerAt(next++);
+        if (static_cast<std::uint64_t>(index) >= bound) [[unlikely]] {
+            dropped.add(index < 0 && map.dropNegative ? IndexTally{.negative = 1}
+                                                      : IndexTally{.bad = 1, .firstBad = slice});
+            return nowhere;
+        }
+        start = start * bound + static_cast<std::uint64_t>(index);
+    }
+    return map.width == 0 ? nowhere : static_cast<std::uint32_t>(start * map.width);
+}
+
+/// The positions of a block of items. A dropped slice is tallied by the block that has its first item.
+IndexTally resolve(const IndexMap& map, std::size_t first, std::size_t count,
+                   Block<std::uint32_t>& positions) {
+    IndexTally dropped;
+    IndexTally alreadyTallied;
+    const std::uint64_t width = map.itemsPerSlice();
+    if (width == 1) {
+        for (std::size_t i = 0; i < count; ++i) {
+            positions[i] = startOf(map, first + i, dropped);
+        }
+        return dropped;
+    }
+    std::uint64_t column = first % width;
+    for (std::uint64_t slice = first / width, i = 0; i < count; ++slice, column = 0) {
+        const std::uint32_t start = startOf(map, slice, column == 0 ? dropped : alreadyTallied);
+        for (; column < width && i < count; ++column, ++i) {
+            positions[i] = start == nowhere ? nowhere : start + static_cast<std::uint32_t>(column);
+        }
+    }
+    return dropped;
+}
+
+class SharedTally {
+public:
+    void add(const IndexTally& part) {
+        if (part != IndexTally{}) {
+            const std::scoped_lock lock(mutex_);
+            total_.add(part);
+        }
+    }
+
+    [[nodiscard]] IndexTally total() const { return total_; }
+
+private:
+    std::mutex mutex_;
+    IndexTally total_;
+};
+
+/// Calls `use(i, bits)` for a block of items.
+IndexTally gather(const Values& data, const IndexMap& map, std::size_t first, std::size_t count,
+                  const auto& use) {
+    Block<std::uint32_t> positions;
+    const IndexTally dropped = resolve(map, first, count, positions);
+    withElementType(data.type, [&]<ElementType Type> {
+        for (std::size_t i = 0; i < count; ++i) {
+            use(i, positions[i] == nowhere ? 0 : data.at<Type>(positions[i]));
+        }
+    });
+    return dropped;
+}
+
+Outcome runStep(const Operation& operation, const Scatter& scatter, const Progress& progress,
+                const Options& options) {
+    const Values& data = operation.data.values;
+    ScatterBuilder builder(operation, scatter);
+    SharedTally dropped;
+    const auto feed = [&](Accumulator& accumulator, const Pass& pass, std::size_t first, std::size_t count) {
+        Block<std::uint32_t> cells;
+        const IndexTally tally = resolve(scatter.map, first, count, cells);
+        if (pass.first == 0) {
+            dropped.add(tally);
+        }
+        if (scatter.source) {
+            // Each element sits at the start of a uint64.
+            Block<std::uint64_t> picked;
+            gather(data, *scatter.source, first, count,
+                   [&](std::size_t i, std::uint64_t bits) { picked[i] = bits; });
+            accumulator.add(cells.data(), {.data = std::as_bytes(std::span(picked)).data(),
+                                           .count = count,
+                                           .type = data.type,
+                                           .stride = sizeof(std::uint64_t) / formatOf(data.type).bytes()});
+        } else if (scatter.map.width != 0) {
+            accumulator.add(cells.data(), data.slice(first, count));
+        }
+    };
+    accumulate(builder.layout(), builder.cells(), scatter.map.items(), options, progress, feed,
+               std::bind_front(&ScatterBuilder::take, &builder));
+    return std::move(builder).finish(dropped.total());
+}
+
+Outcome runStep(const Operation& operation, const Gather& step, const Progress& progress,
+                const Options& options) {
+    ArrayBuilder result(operation.resultType(), operation.resultShape);
+    SharedTally dropped;
+    forEachBlock(step.map.items(), 0, options, progress, [&](std::size_t first, std::size_t count) {
+        dropped.add(
+            gather(operation.data.values, step.map, first, count, [&](std::size_t i, std::uint64_t bits) {
+                if (bits != 0) {
+                    result.set(first + i, bits);
+                }
+            }));
+    });
+    return outcomeOf(std::move(result).finish(), step.map.slices(), dropped.total());
+}
+
+/// `Number` must hold both types exactly.
+template <class Number>
+void search(const Values& data, const Search& step, const Progress& progress, const Options& options,
+            ArrayBuilder& result) {
+    const auto numberAt = [](const Values& values, std::size_t i) {
+        return static_cast<Number>(numberOf(values[i], values.type));
+    };
+    std::vector<Number> edges(step.edges.values.count);
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+        edges[i] = numberAt(step.edges.values, i);
+    }
+    forEachBlock(data.count, 0, options, progress, [&](std::size_t first, std::size_t count) {
+        for (std::size_t i = first; i < first + count; ++i) {
+            const auto row =
+                std::span(edges).subspan(i / step.valuesPerRow * step.edgesPerRow, step.edgesPerRow);
+            const Number value = numberAt(data, i);
+            const auto found = std::isnan(value) ? row.end() : std::ranges::lower_bound(row, value);
+            result.set(i, static_cast<std::uint64_t>(found - row.begin()));
+        }
+    });
+}
+
+Outcome runStep(const Operation& operation, const Search& step, const Progress& progress,
+                const Options& options) {
+    const Values& data = operation.data.values;
+    ArrayBuilder result(operation.resultType(), operation.resultShape);
+    if (data.type == ElementType::Int64 || step.edges.values.type == ElementType::Int64) {
+        search<long double>(data, step, progress, options, result);
+    } else {
+        search<double>(data, step, progress, options, result);
+    }
+    return outcomeOf(std::move(result).finish(), data.count);
+}
+
+} // namespace
+
+Outcome run(const Operation& operation, const Progress& progress, const Options& options) {
+    return std::visit([&](const auto& step) { return runStep(operation, step, progress, options); },
+                      operation.step);
+}
+
+} // namespace segscope::cpu

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/cpu/options.h"
+#include "core/ops/operation.h"
+#include "core/progress.h"
+
+namespace segscope::cpu {
+
+/// Bad indices are dropped and tallied. Throws InputError where an integer sum does not fit its type.
+[[nodiscard]] ops::Outcome run(const ops::Operation& operation, const Progress& progress = ignoreProgress,
+                               const Options& options = {});
+
+} // namespace segscope::cpu

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/cpu/blocks.h"
+
+#include <tbb/task_arena.h>
+
+#include <vector>
+
+namespace segscope::cpu {
+
+/// Zeroed cells for each thread of a `forEachBlock`, made on first use. They belong to the thread's place in
+/// the arena, since TBB's threads come and go, and cells for each of those would have no bound.
+template <class T>
+class PerThread {
+public:
+    explicit PerThread(std::size_t size) : size_(size), places_(maxThreads) {}
+
+    [[nodiscard]] T* local() {
+        std::vector<T>& cells =
+            places_.at(static_cast<std::size_t>(tbb::this_task_arena::current_thread_index()));
+        cells.resize(size_);
+        return cells.data();
+    }
+
+    /// Those that were used, or one set of zeros.
+    [[nodiscard]] std::vector<std::vector<T>> take() && {
+        std::erase_if(places_, [](const std::vector<T>& cells) { return cells.empty(); });
+        if (places_.empty()) {
+            places_.emplace_back(size_);
+        }
+        return std::move(places_);
+    }
+
+private:
+    std::size_t size_;
+    std::vector<std::vector<T>> places_;
+};
+
+} // namespace segscope::cpu

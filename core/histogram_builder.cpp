@@ -1,0 +1,83 @@
+#include "core/histogram_builder.h"
+
+#include <tbb/parallel_for.h>
+
+namespace segscope {
+
+HistogramBuilder::HistogramBuilder(Shape shape, const std::optional<Values>& weights, Reduce reduce)
+    : weights_(weights),
+      layout_(weights ? heatmapLayout(*weights, reduce) : CellLayout{}),
+      histogram_{.grid = Grid(shape), .ledger = {}, .reduce = reduce},
+      binned_(layout_.limbs()),
+      skipped_(skipCount * layout_.limbs()) {
+    if (reduce != Reduce::Count) {
+        values_.emplace(ElementType::Float64, Dimensions{shape.nx(), shape.ny()});
+    }
+}
+
+void HistogramBuilder::take(std::size_t firstCell, std::span<const Limb> cells) {
+    const std::size_t limbs = layout_.limbs();
+    const auto counts = histogram_.grid.counts();
+    const std::size_t end = firstCell + cells.size() / limbs;
+    const auto cellOf = [&](std::size_t id) { return &cells[(id - firstCell) * limbs]; };
+    for (std::size_t id = firstCell; id < end; ++id) {
+        if (id < counts.size()) {
+            counts[id] = static_cast<std::int64_t>(cellOf(id)[0]);
+        }
+        mergeCell(id < counts.size() ? binned_.data() : &skipped_[(id - counts.size()) * limbs], cellOf(id),
+                  layout_);
+    }
+    if (!values_ || firstCell >= counts.size()) {
+        return;
+    }
+    ArrayBuilder& values = *values_;
+    const std::uint64_t empty = histogram_.reduce == Reduce::Sum ? 0 : formatOf(ElementType::Float64).nan();
+    tbb::parallel_for(firstCell, std::min(end, counts.size()), [&](std::size_t id) {
+        const auto value = counts[id] == 0
+                               ? std::nullopt
+                               : valueOfCell(cellOf(id), layout_, histogram_.reduce, ElementType::Float64);
+        values.set(id, value.value_or(empty));
+    });
+}
+
+WeightLedger HistogramBuilder::weightLedger(const Values& weights) const {
+    const auto sumOf = [&](auto* cell) { return std::span(cell + 1, layout_.sumLimbs); };
+    const auto rounded = [&](const Limb* cell) {
+        return std::bit_cast<double>(
+            roundSum(sumOf(cell), layout_.lowExponent, 1, ElementType::Float64).value_or(0));
+    };
+    const std::vector<Limb> input = cellOfAll(weights, layout_);
+    WeightLedger ledger{.input = rounded(input.data()), .binned = rounded(binned_.data())};
+
+    std::vector<Limb> outside(layout_.limbs());
+    std::vector<Limb> rest = binned_;
+    for (std::size_t reason = 0; reason < skipCount; ++reason) {
+        const Limb* cell = &skipped_[reason * layout_.limbs()];
+        ledger.skipped[reason] = rounded(cell);
+        mergeCell(rest.data(), cell, layout_);
+        if (isOutside(static_cast<Skip>(reason))) {
+            mergeCell(outside.data(), cell, layout_);
+        }
+    }
+    negateSum(sumOf(rest.data()));
+    addSum(sumOf(rest.data()), sumOf(input.data()));
+    ledger.outside = rounded(outside.data());
+    ledger.unaccounted = rounded(rest.data());
+    return ledger;
+}
+
+Histogram HistogramBuilder::finish() && {
+    histogram_.ledger.binned = static_cast<std::int64_t>(binned_[0]);
+    for (std::size_t reason = 0; reason < skipCount; ++reason) {
+        histogram_.ledger.skipped[reason] = static_cast<std::int64_t>(skipped_[reason * layout_.limbs()]);
+    }
+    if (weights_) {
+        histogram_.weights = weightLedger(*weights_);
+    }
+    if (values_) {
+        histogram_.values = std::move(*values_).finish();
+    }
+    return std::move(histogram_);
+}
+
+} // namespace segscope

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "core/array.h"
+#include "core/progress.h"
+#include "core/sum/exact_sum.h"
+#include "core/sum/reduce.h"
+
+namespace segscope {
+
+/// What a cell keeps after its count and its sum. resources/shaders/accumulate.comp repeats the order.
+enum class Extra : std::uint8_t {
+    None,
+    NotFinite, ///< flags for the NaNs and infinities, which a sum leaves out
+    Min,       ///< the largest inverted order key
+    Max,       ///< the largest order key
+};
+
+namespace flags {
+inline constexpr Limb nan = 1;
+inline constexpr Limb positiveInfinity = 2;
+inline constexpr Limb negativeInfinity = 4;
+} // namespace flags
+
+/// How both engines keep a bin or a segment: a limb for the count, the limbs of an exact sum, and perhaps
+/// one more. An empty cell is all zeros. The default only counts.
+struct CellLayout {
+    ElementType type = ElementType::Float32; ///< of the values that are added
+    int lowExponent = 0;
+    std::uint32_t sumLimbs = 0;
+    Extra extra = Extra::None;
+
+    [[nodiscard]] std::size_t limbs() const { return 1 + sumLimbs + (extra == Extra::None ? 0 : 1); }
+    [[nodiscard]] std::size_t bytes() const { return limbs() * sizeof(Limb); }
+};
+
+/// For a segment operator, sized so that any `terms` of the values sum exactly.
+[[nodiscard]] CellLayout segmentLayout(const Values& values, std::uint64_t terms, Reduce reduce);
+
+/// For a heatmap, which skips weights that are not finite, and always sums the rest for its ledger.
+[[nodiscard]] CellLayout heatmapLayout(const Values& weights, Reduce reduce);
+
+/// `Type` must be the layout's.
+template <ElementType Type>
+void addToCell(Limb* cell, const CellLayout& layout, std::uint64_t value) {
+    constexpr ElementFormat format = formatOf(Type);
+    ++cell[0];
+    if (layout.sumLimbs != 0 && format.isFinite(value)) {
+        addTerm({cell + 1, layout.sumLimbs}, layout.lowExponent, decode(value, format));
+    }
+    if (layout.extra == Extra::None) {
+        return;
+    }
+    Limb& extra = cell[1 + layout.sumLimbs];
+    if (layout.extra != Extra::NotFinite) {
+        const Limb key = orderKey(value, format) ^ (layout.extra == Extra::Min ? format.allBits() : 0);
+        extra = std::max(extra, format.isNan(value) ? format.allBits() : key);
+    } else if (format.isNan(value)) {
+        extra |= flags::nan;
+    } else if (!format.isFinite(value)) {
+        extra |= value == format.infinity() ? flags::positiveInfinity : flags::negativeInfinity;
+    }
+}
+
+void mergeCell(Limb* cell, const Limb* other, const CellLayout& layout);
+
+/// One cell that has had all the values added.
+[[nodiscard]] std::vector<Limb> cellOfAll(const Values& values, const CellLayout& layout);
+
+/// The sum, mean, minimum or maximum of a cell that is not empty, as a `type`: the layout's, or float64 for
+/// floats. Nothing where an integer does not fit.
+[[nodiscard]] std::optional<std::uint64_t> valueOfCell(const Limb* cell, const CellLayout& layout,
+                                                       Reduce reduce, ElementType type);
+
+/// Takes finished cells, starting with number `firstCell`.
+using CellSink = std::function<void(std::size_t firstCell, std::span<const Limb> cells)>;
+
+/// Cells [first, first + count), to be filled by one reading of the input.
+struct Pass {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    Progress progress; ///< for this reading
+};
+
+/// Shares the cells among as many passes as it takes to stay within `bytes`. There is always at least one.
+[[nodiscard]] std::vector<Pass> planPasses(std::uint32_t cells, const CellLayout& layout, std::size_t bytes,
+                                           const Progress& progress);
+
+} // namespace segscope

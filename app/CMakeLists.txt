@@ -1,5 +1,7 @@
 add_library(segscope_analysis STATIC
     analysis/analyzer.cpp
+    analysis/op_checks.cpp
+    analysis/op_wording.cpp
     analysis/probes.cpp
     analysis/report.cpp
     analysis/scenario.cpp
@@ -31,8 +33,10 @@ target_link_libraries(segscope_output PUBLIC segscope_figure)
 
 add_library(segscope_cli STATIC
     cli/arguments.cpp
-    cli/bin.cpp
+    cli/compute.cpp
     cli/devices.cpp
+    cli/ledger_table.cpp
+    cli/op_flags.cpp
     cli/progress_line.cpp
     cli/request_flags.cpp
     cli/self_test.cpp

@@ -19,9 +19,10 @@ function(add_tests layer)
     endforeach()
 endfunction()
 
-add_tests(core NAMES axis comparison cpu_engine csv gaussian moments npy source LIBRARIES hwy::hwy)
-add_tests(gpu NAMES dispatch_plan engine frame shader LIBRARIES segscope_gpu Qt6::GuiPrivate)
-add_tests(app NAMES analysis figure LIBRARIES segscope_output Qt6::GuiPrivate)
+add_tests(core NAMES arrays axis comparison cpu_engine csv exact_sum gaussian moments npy operators source
+          LIBRARIES hwy::hwy "${ZIP_LIBRARY}")
+add_tests(gpu NAMES dispatch_plan engine frame operators shader LIBRARIES segscope_gpu Qt6::GuiPrivate)
+add_tests(app NAMES analysis figure tensorflow LIBRARIES segscope_output Qt6::GuiPrivate)
 add_tests(app NAMES window LIBRARIES segscope_ui)
 add_tests(app NAMES command_line LIBRARIES Qt6::Gui)
 add_dependencies(app_command_line_test segscope)

@@ -1,12 +1,15 @@
 #include "app/analysis/analyzer.h"
 
 #include "core/cpu/engine.h"
+#include "core/cpu/operators.h"
 #include "core/error.h"
 #include "core/io/formats.h"
 #include "gpu/engine.h"
 #include "gpu/error.h"
+#include "gpu/operators.h"
 
 #include <chrono>
+#include <format>
 
 namespace segscope {
 namespace {
@@ -36,72 +39,120 @@ bool choosesAlike(const io::FileLayout& layout, const io::ColumnChoice& choice) 
     }
 }
 
-Side timedSide(const Binning& binning, const auto& bin) {
+Progress during(const StageProgress& progress, std::string_view stage) {
+    return progress ? Progress(std::bind_front(progress, stage)) : ignoreProgress;
+}
+
+auto timed(const auto& makeSide) {
     const auto start = std::chrono::steady_clock::now();
-    Side side{.histogram = bin(), .fit = std::nullopt};
+    auto side = makeSide();
     side.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    if (const auto* plane = std::get_if<PlaneBinning>(&binning)) {
-        side.fit = fitMoments(side.histogram.grid, *plane);
-    }
     return side;
+}
+
+/// With no reference to show it up, a GPU that lost rows would pass as a good result.
+void checkAlone(gpu::Device& device, Engines engines, const Ledger& ledger) {
+    device.check(engines != Engines::Gpu || ledger.unaccounted() == 0,
+                 "add every row: its ledger does not balance");
 }
 
 } // namespace
 
-Result Analyzer::run(const Request& request, const StageProgress& progress) {
-    const auto during = [&](std::string_view stage) {
-        return progress ? Progress(std::bind_front(progress, stage)) : ignoreProgress;
-    };
-    validate(request);
-
-    const Source source = pointsOf(request.source, during("Reading"));
-    Result result{.request = request, .binning = binningOf(request.grid, source)};
-    if (file_) {
-        result.file = file_->contents.layout;
-    }
-
-    const auto onGpu = [&](const std::function<void(gpu::Device&)>& use) {
-        if (request.engines == Engines::Cpu || !result.gpuFailure.empty()) {
+template <class SideType>
+void Analyzer::runSides(Compared<SideType>& result, Engines engines, const gpu::DeviceChoice& choice,
+                        const auto& onCpu, const auto& onGpu) {
+    const auto tryGpu = [&](const std::function<void(gpu::Device&)>& use) {
+        if (engines == Engines::Cpu || !result.gpuFailure.empty()) {
             return;
         }
         try {
-            withDevice(request.device, use);
+            withDevice(choice, use);
         } catch (const gpu::GpuError& error) {
-            if (onGpuFailure_ == OnGpuFailure::Throw || request.engines == Engines::Gpu) {
+            if (onGpuFailure_ == OnGpuFailure::Throw || engines == Engines::Gpu) {
                 throw;
             }
             result.gpuFailure = error.what();
         }
     };
     // Opened first, so that a missing GPU is told before a long CPU run and not after it.
-    onGpu([&](const gpu::Device& device) { result.device = device.info(); });
-    if (request.engines != Engines::Gpu) {
-        result.reference = timedSide(
-            result.binning, [&] { return cpu::bin(source, result.binning, during("Binning on the CPU")); });
+    tryGpu([&](const gpu::Device& device) { result.device = device.info(); });
+    if (engines != Engines::Gpu) {
+        result.reference = timed(onCpu);
     }
-    onGpu([&](gpu::Device& device) {
-        result.observed = timedSide(result.binning, [&] {
-            return gpu::bin(device, source, result.binning, *request.kernel, during("Binning on the GPU"),
-                            request.limits);
-        });
-        // With no reference to show it up, this would pass as a good result.
-        const bool alone = request.engines == Engines::Gpu && request.kernel == &gpu::exactKernel();
-        device.check(!alone || result.primary().histogram.ledger.unaccounted() == 0,
-                     "add every row: its ledger does not balance");
-    });
+    tryGpu([&](gpu::Device& device) { result.observed = timed([&] { return onGpu(device); }); });
+}
+
+Result Analyzer::run(const Request& request, const StageProgress& progress) {
+    validate(request);
+    const Source source = pointsOf(request, during(progress, "Reading"));
+    Result result(request, binningOf(request.grid, source));
+    if (file_) {
+        result.file = file_->contents.layout;
+    }
+    const auto onCpu = [&] {
+        return Side{.histogram = cpu::bin(source, result.binning, during(progress, "Binning on the CPU")),
+                    .fit = {}};
+    };
+    const auto onGpu = [&](gpu::Device& device) {
+        Side side{.histogram = gpu::bin(device, source, result.binning, *request.kernel,
+                                        during(progress, "Binning on the GPU"), request.limits),
+                  .fit = {}};
+        if (request.kernel == &gpu::exactKernel()) {
+            checkAlone(device, request.engines, side.histogram.ledger);
+        }
+        return side;
+    };
+    runSides(result, request.engines, request.device, onCpu, onGpu);
+
+    for (std::optional<Side>* side : {&result.reference, &result.observed}) {
+        if (const auto* plane = std::get_if<PlaneBinning>(&result.binning);
+            plane != nullptr && side->has_value()) {
+            (*side)->fit = fitMoments((*side)->histogram.grid, *plane);
+        }
+    }
     if (result.reference && result.observed) {
         result.difference = compare(result.reference->histogram, result.observed->histogram);
     }
     return result;
 }
 
-Source Analyzer::pointsOf(const SourceSpec& spec, const Progress& progress) {
-    if (const auto* file = std::get_if<FileSpec>(&spec)) {
-        return read(*file, progress).points;
+OpResult Analyzer::run(const OpRequest& request, const StageProgress& progress) {
+    const auto accept = [&](ops::Outcome outcome, bool strict) {
+        if (strict && outcome.dropped.bad != 0) {
+            throw InputError(std::format("{}: {}. '--bad-indices ignore' drops them and applies the rest",
+                                         request.op->name,
+                                         ops::describeBadIndices(request.operation, outcome.dropped)));
+        }
+        return OpSide{.outcome = std::move(outcome)};
+    };
+    const auto onCpu = [&] {
+        return accept(cpu::run(request.operation, during(progress, "Running on the CPU")),
+                      request.badIndices != ops::BadIndices::Ignore);
+    };
+    const auto onGpu = [&](gpu::Device& device) {
+        ops::Outcome outcome =
+            gpu::run(device, request.operation, during(progress, "Running on the GPU"), request.limits);
+        checkAlone(device, request.engines, outcome.ledger);
+        return accept(std::move(outcome), request.badIndices == ops::BadIndices::Error);
+    };
+    OpResult result(request);
+    runSides(result, request.engines, request.device, onCpu, onGpu);
+    if (result.reference && result.observed) {
+        result.difference = compare(result.reference->outcome, result.observed->outcome);
     }
-    file_.reset();
-    const auto* generated = std::get_if<GeneratedSpec>(&spec);
-    return generated != nullptr ? sourceOf(*generated) : std::get<Source>(spec);
+    return result;
+}
+
+Source Analyzer::pointsOf(const Request& request, const Progress& progress) {
+    const Source source = [&] {
+        if (const auto* file = std::get_if<FileSpec>(&request.source)) {
+            return read(*file, progress).points;
+        }
+        file_.reset();
+        const auto* generated = std::get_if<GeneratedSpec>(&request.source);
+        return generated != nullptr ? sourceOf(*generated) : std::get<Source>(request.source);
+    }();
+    return source.reducedBy(request.reduce.value_or(source.reduce()));
 }
 
 void Analyzer::withDevice(const gpu::DeviceChoice& choice, const std::function<void(gpu::Device&)>& use) {
@@ -140,7 +191,8 @@ const io::PointFile& Analyzer::read(const FileSpec& spec, const Progress& progre
 void validate(const Request& request) {
     const auto* plane = std::get_if<PlaneSpec>(&request.grid);
     if (const auto* generated = std::get_if<GeneratedSpec>(&request.source)) {
-        std::ignore = binningOf(request.grid, sourceOf(*generated));
+        std::ignore =
+            binningOf(request.grid, sourceOf(*generated).reducedBy(request.reduce.value_or(Reduce::Count)));
     } else if (plane != nullptr && plane->range) {
         std::ignore = PlaneBinning(*plane->range, plane->shape);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/analysis/op_result.h"
 #include "app/analysis/result.h"
 
 namespace segscope {
@@ -20,8 +21,11 @@ public:
     /// Throws InputError, GpuError, or whatever `progress` throws.
     [[nodiscard]] Result run(const Request& request, const StageProgress& progress = {});
 
+    /// Likewise. Bad indices that the request's policy forbids are an InputError.
+    [[nodiscard]] OpResult run(const OpRequest& request, const StageProgress& progress = {});
+
     /// Reads the file, if there is one and it has changed. Throws InputError.
-    [[nodiscard]] Source pointsOf(const SourceSpec& spec, const Progress& progress = ignoreProgress);
+    [[nodiscard]] Source pointsOf(const Request& request, const Progress& progress = ignoreProgress);
 
     /// Runs `use` with the chosen device. After a GpuError, the next use opens it afresh.
     void withDevice(const gpu::DeviceChoice& choice, const std::function<void(gpu::Device&)>& use);
@@ -32,6 +36,10 @@ private:
         std::filesystem::file_time_type modified;
         io::PointFile contents;
     };
+
+    template <class SideType>
+    void runSides(Compared<SideType>& result, Engines engines, const gpu::DeviceChoice& choice,
+                  const auto& onCpu, const auto& onGpu);
 
     [[nodiscard]] const io::PointFile& read(const FileSpec& spec, const Progress& progress);
 

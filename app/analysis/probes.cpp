@@ -1,6 +1,7 @@
 #include "app/analysis/probes.h"
 
 #include "app/analysis/scenario.h"
+#include "core/ops/awkward.h"
 
 #include <cmath>
 #include <limits>
@@ -133,6 +134,28 @@ std::vector<Request> manyWorkgroups() {
     return {{.source = tilted(rows), .limits = {.batchRows = rows}}};
 }
 
+template <class T>
+std::vector<Request> weighted() {
+    constexpr std::size_t rows = 2000;
+    const Gaussian gaussian(tilted(rows).gaussian);
+    std::vector<T> x(rows);
+    std::vector<T> y(rows);
+    for (std::size_t row = 0; row < rows; ++row) {
+        x[row] = static_cast<T>(gaussian.latticeX().value(gaussian.sample(row).x));
+        y[row] = static_cast<T>(gaussian.latticeY().value(gaussian.sample(row).y));
+    }
+    std::vector<Request> requests;
+    for (std::uint64_t seed = 0; seed < 12; ++seed) {
+        std::vector<T> weights(rows);
+        std::ranges::copy(ops::awkwardArray(elementTypeOf<T>(), {rows}, seed).bytes(),
+                          std::as_writable_bytes(std::span(weights)).begin());
+        requests.push_back({.source = Source(x, y, weights),
+                            .grid = cropped({7, 5}),
+                            .reduce = reduceNames[seed % reduceNames.size()].reduce});
+    }
+    return requests;
+}
+
 constexpr std::array table{
     Probe{.name = "no samples", .requests = noSamples},
     Probe{.name = "one sample", .requests = oneSample},
@@ -146,6 +169,8 @@ constexpr std::array table{
     Probe{.name = "more than one dispatch and batch", .requests = manyDispatches},
     Probe{.name = "a grid in more than one buffer", .requests = manyBuffers},
     Probe{.name = "more than 65,535 workgroups", .requests = manyWorkgroups},
+    Probe{.name = "float32 weights, with every reduction", .requests = weighted<float>},
+    Probe{.name = "float64 weights, with every reduction", .requests = weighted<double>},
 };
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "app/analysis/report.h"
 
+#include "core/sum/cell.h"
+
 #include <QJsonArray>
 
 namespace segscope {
@@ -26,10 +28,49 @@ QJsonObject ledgerOf(const Ledger& ledger) {
             {"unaccounted", integer(ledger.unaccounted())}};
 }
 
-QJsonObject sideOf(const Side& side, QJsonObject object = {}) {
-    object["total"] = integer(side.histogram.ledger.binned);
-    object["seconds"] = side.seconds;
-    object["ledger"] = ledgerOf(side.histogram.ledger);
+QJsonArray integers(const Dimensions& values) {
+    QJsonArray array;
+    for (const std::uint64_t value : values) {
+        array.append(integer(value));
+    }
+    return array;
+}
+
+/// JSON has no infinities and no NaN, so those come out as null.
+QJsonValue element(std::uint64_t bits, ElementType type) {
+    const long double number = numberOf(bits, type);
+    return formatOf(type).isFloat() ? QJsonValue(static_cast<double>(number))
+                                    : integer(static_cast<std::int64_t>(number));
+}
+
+/// Exact for integers while it fits int64, and otherwise rounded once.
+QJsonValue totalOf(const Values& values) {
+    const CellLayout layout = segmentLayout(values, values.count, Reduce::Sum);
+    const std::vector<Limb> cell = cellOfAll(values, layout);
+    const auto whole = formatOf(values.type).isFloat()
+                           ? std::nullopt
+                           : valueOfCell(cell.data(), layout, Reduce::Sum, ElementType::Int64);
+    return whole ? element(*whole, ElementType::Int64)
+                 : element(valueOfCell(cell.data(), layout, Reduce::Sum, ElementType::Float64).value_or(0),
+                           ElementType::Float64);
+}
+
+QJsonObject sideOf(const Side& side, QJsonObject object) {
+    const Histogram& histogram = side.histogram;
+    QJsonObject ledger = ledgerOf(histogram.ledger);
+    object["total"] = integer(histogram.ledger.binned);
+    if (const auto& weights = histogram.weights) {
+        ledger["weight"] =
+            QJsonObject{{"input", weights->input},
+                        {"binned", weights->binned},
+                        {"outside", weights->outside},
+                        {"not_finite", weights->skipped[static_cast<std::size_t>(Skip::NotFinite)]},
+                        {"unaccounted", weights->unaccounted}};
+        if (histogram.reduce != Reduce::Count) {
+            object["total"] = weights->binned;
+        }
+    }
+    object["ledger"] = ledger;
     if (side.fit) {
         object["fit"] = QJsonObject{
             {"mean", pair(side.fit->mean)},
@@ -38,16 +79,49 @@ QJsonObject sideOf(const Side& side, QJsonObject object = {}) {
     return object;
 }
 
+QJsonObject sideOf(const OpSide& side, QJsonObject object) {
+    QJsonObject ledger = ledgerOf(side.outcome.ledger);
+    ledger["bad_id_by_cause"] = QJsonObject{{"negative_id", integer(side.outcome.dropped.negative)},
+                                            {"out_of_range", integer(side.outcome.dropped.bad)}};
+    object["total"] = totalOf(side.outcome.result.values);
+    object["ledger"] = ledger;
+    return object;
+}
+
 QJsonObject differenceOf(const Difference& difference) {
     QJsonObject object{{"bins", integer(difference.bins)},
                        {"missing", integer(difference.missing)},
                        {"surplus", integer(difference.surplus)}};
     if (const auto& worst = difference.worst) {
-        object["worst"] = QJsonObject{{"bin", QJsonArray{integer(worst->x), integer(worst->y)}},
-                                      {"reference", integer(worst->reference)},
-                                      {"observed", integer(worst->observed)}};
+        object["worst"] = QJsonObject{{"bin", integers(worst->place)},
+                                      {"reference", element(worst->reference, worst->type)},
+                                      {"observed", element(worst->observed, worst->type)}};
     }
     return object;
+}
+
+/// The members that `bin` and `op` share. `onGpu` joins those of the GPU's side.
+template <class SideType>
+QJsonObject comparisonOf(const Compared<SideType>& result, const QJsonObject& onGpu = {}) {
+    constexpr std::array verdicts{"match", "mismatch", "unchecked"};
+    QJsonObject report{{"schema", reportSchema},
+                       {"verdict", verdicts[static_cast<std::size_t>(result.verdict())]},
+                       {"diagnosis", QJsonArray()}};
+    if (result.reference) {
+        report["reference"] = sideOf(*result.reference, {{"seconds", result.reference->seconds}});
+    }
+    if (result.observed && result.device) {
+        QJsonObject observed = reportOf(*result.device);
+        observed["seconds"] = result.observed->seconds;
+        for (const auto& [key, value] : onGpu.asKeyValueRange()) {
+            observed[key.toString()] = value;
+        }
+        report["observed"] = sideOf(*result.observed, observed);
+    }
+    if (result.difference) {
+        report["difference"] = differenceOf(*result.difference);
+    }
+    return report;
 }
 
 QJsonObject sourceOf(const Result& result) {
@@ -65,11 +139,16 @@ QJsonObject sourceOf(const Result& result) {
         return QJsonObject{{"position", integer(position)},
                            {"name", QString::fromStdString(result.file->columns[position].name)}};
     };
-    return {{"file", QString::fromStdString(std::get<FileSpec>(result.request.source).path.string())},
-            {"x", column(result.file->chosen[0])},
-            {"y", column(result.file->chosen[1])},
-            {"title_lines", integer(result.file->titleLines)},
-            {"blank_rows", integer(result.file->blankRows)}};
+    QJsonObject object{
+        {"file", QString::fromStdString(std::get<FileSpec>(result.request.source).path.string())},
+        {"x", column(result.file->chosen[0])},
+        {"y", column(result.file->chosen[1])},
+        {"title_lines", integer(result.file->titleLines)},
+        {"blank_rows", integer(result.file->blankRows)}};
+    if (result.file->chosen.size() > io::weightColumn) {
+        object["weight"] = column(result.file->chosen[io::weightColumn]);
+    }
+    return object;
 }
 
 QJsonObject gridOf(const Binning& binning) {
@@ -85,23 +164,19 @@ QJsonObject gridOf(const Binning& binning) {
 } // namespace
 
 QJsonObject reportOf(const Result& result) {
-    constexpr std::array verdicts{"match", "mismatch", "unchecked"};
-    QJsonObject report{{"schema", reportSchema},
-                       {"verdict", verdicts[static_cast<std::size_t>(result.verdict())]},
-                       {"source", sourceOf(result)},
-                       {"grid", gridOf(result.binning)},
-                       {"diagnosis", QJsonArray()}};
-    if (result.reference) {
-        report["reference"] = sideOf(*result.reference);
-    }
-    if (result.observed && result.device) {
-        QJsonObject observed = sideOf(*result.observed, reportOf(*result.device));
-        observed["kernel"] = QString::fromUtf8(result.request.kernel->name);
-        report["observed"] = observed;
-    }
-    if (result.difference) {
-        report["difference"] = differenceOf(*result.difference);
-    }
+    QJsonObject report = comparisonOf(result, {{"kernel", QString::fromUtf8(result.request.kernel->name)}});
+    report["source"] = sourceOf(result);
+    report["grid"] = gridOf(result.binning);
+    report["reduce"] = QString::fromUtf8(nameOf(result.primary().histogram.reduce));
+    return report;
+}
+
+QJsonObject reportOf(const OpResult& result) {
+    const Array& array = result.primary().outcome.result;
+    QJsonObject report = comparisonOf(result);
+    report["operator"] = QString::fromUtf8(result.request.op->name);
+    report["result"] = QJsonObject{{"dtype", QString::fromUtf8(formatOf(array.values.type).name)},
+                                   {"shape", integers(array.shape)}};
     return report;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/analysis/op_result.h"
 #include "app/analysis/result.h"
 
 #include <QJsonObject>
@@ -10,6 +11,7 @@ namespace segscope {
 inline constexpr int reportSchema = 1;
 
 [[nodiscard]] QJsonObject reportOf(const Result& result);
+[[nodiscard]] QJsonObject reportOf(const OpResult& result);
 
 /// The members that name a device, wherever one is named.
 [[nodiscard]] QJsonObject reportOf(const gpu::DeviceInfo& device);

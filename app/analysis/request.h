@@ -50,6 +50,7 @@ inline constexpr std::array enginesNames{
 struct Request {
     SourceSpec source = GeneratedSpec{};
     GridSpec grid = PlaneSpec{};
+    std::optional<Reduce> reduce{}; ///< by default, the source's
     Engines engines = Engines::Both;
     gpu::DeviceChoice device{};
     const gpu::Kernel* kernel = &gpu::exactKernel();

@@ -1,5 +1,6 @@
 #include "app/analysis/self_test.h"
 
+#include "app/analysis/op_checks.h"
 #include "app/analysis/probes.h"
 #include "app/analysis/scenario.h"
 #include "app/analysis/wording.h"
@@ -23,7 +24,7 @@ std::string tryProbe(Analyzer& analyzer, const Probe& probe, const gpu::DeviceCh
         request.device = device;
         request.kernel = &kernel;
         const Result result = analyzer.run(request);
-        const Source source = analyzer.pointsOf(request.source);
+        const Source source = analyzer.pointsOf(request);
         if (source.rows() <= maxOracleRows &&
             result.primary().histogram != binByOracle(source, result.binning)) {
             return std::format("The CPU engine is wrong on {}", counted(source.rows(), "row"));
@@ -107,6 +108,10 @@ void runSelfTest(Analyzer& analyzer, const gpu::DeviceChoice& device, const gpu:
         check(probe.name, [&] { return tryProbe(analyzer, probe, device, kernel); });
     }
     check("more than 2^32 in a bin", [&] { return onDevice(tryCarry); });
+    check("sums that floats get wrong", [&] { return tryKnownSums(analyzer, device); });
+    for (const ops::Operator& op : ops::operators()) {
+        check(op.name, [&] { return tryOperator(analyzer, device, op); });
+    }
     check("the short-data fault is caught", [&] { return tryCatchingFault(analyzer, device); });
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/io/csv_number.h"
+#include "core/io/npy_header.h"
 #include "core/text.h"
 
 #include <algorithm>
@@ -85,6 +86,21 @@ Range parseRange(std::string_view text, std::string_view field) {
     }
     return {.x = {.lo = parseNumber(parts[0], field), .hi = parseNumber(parts[1], field)},
             .y = {.lo = parseNumber(parts[2], field), .hi = parseNumber(parts[3], field)}};
+}
+
+Dimensions parseDimensions(std::string_view text, std::string_view field) {
+    std::string_view list = trimmed(text);
+    if ((list.starts_with('(') && list.ends_with(')')) || (list.starts_with('[') && list.ends_with(']'))) {
+        list = list.substr(1, list.size() - (list.ends_with(",)") ? 3 : 2));
+    }
+    Dimensions shape;
+    for (const std::string_view part : split(list, ",xX")) {
+        shape.push_back(parseCount(part, field));
+    }
+    if (shape.size() > io::maxRank) {
+        refuse(text, field, std::format("a shape of at most {} axes", io::maxRank));
+    }
+    return shape;
 }
 
 Shape parseShape(std::string_view text, std::string_view field) {

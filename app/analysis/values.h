@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/array.h"
 #include "core/axis.h"
 #include "core/grid.h"
 
@@ -23,6 +24,9 @@ namespace segscope {
 
 /// "X0,X1,Y0,Y1".
 [[nodiscard]] Range parseRange(std::string_view text, std::string_view field);
+
+/// "D0,D1,...", also with x between, or in brackets as Python prints a shape.
+[[nodiscard]] Dimensions parseDimensions(std::string_view text, std::string_view field);
 
 /// "N" or "NXxNY".
 [[nodiscard]] Shape parseShape(std::string_view text, std::string_view field);

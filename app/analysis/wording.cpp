@@ -2,6 +2,8 @@
 
 #include "core/text.h"
 
+#include <charconv>
+#include <cmath>
 #include <format>
 
 namespace segscope {
@@ -17,10 +19,17 @@ std::string mismatchHeadline(const Result& result, const Difference& difference)
     if (lost < 0) {
         return std::format("The GPU invented {}", counted(-lost, "contribution"));
     }
-    if (difference.bins > 0) {
+    if (difference.missing > 0) {
         return std::format("The GPU put {} in the wrong bin", counted(difference.missing, "contribution"));
     }
+    if (difference.bins > 0) {
+        return std::format("The GPU has every row, but another value in {}", counted(difference.bins, "bin"));
+    }
     return "The bins agree, but the ledgers do not";
+}
+
+std::string columnName(const io::FileLayout& file, std::size_t role) {
+    return printable(io::columnLabel(file.columns, file.chosen[role]));
 }
 
 std::string describe(const GeneratedSpec& spec) {
@@ -44,7 +53,29 @@ std::string headline(const Result& result) {
         return std::format("The GPU cannot account for {} of {}", grouped(ledger.unaccounted()),
                            counted(ledger.input, "row"));
     }
-    return std::format("Not compared: only the {} ran", result.reference ? "CPU" : "GPU");
+    return notCompared(result.reference.has_value());
+}
+
+std::string notCompared(bool onCpu) {
+    return std::format("Not compared: only the {} ran", onCpu ? "CPU" : "GPU");
+}
+
+std::string describeWorst(const DifferingBin& worst) {
+    const auto text = [&](std::uint64_t bits) {
+        const std::string number = formatElement(bits, worst.type);
+        return formatOf(worst.type).isFloat() ? number : groupDigits(number);
+    };
+    return std::format("The worst is {}, with {} in place of {}.", formatPlace(worst.place),
+                       text(worst.observed), text(worst.reference));
+}
+
+std::string describeQuantity(const Result& result) {
+    const Reduce reduce = result.primary().histogram.reduce;
+    if (reduce == Reduce::Count) {
+        return "rows per bin";
+    }
+    return std::format("{} of {}", nameOf(reduce),
+                       result.file ? columnName(*result.file, io::weightColumn) : "weight");
 }
 
 std::string evidence(const Result& result) {
@@ -55,14 +86,15 @@ std::string evidence(const Result& result) {
     const std::string bins = counted(shapeOf(result.binning).bins(), "bin");
     if (result.difference && result.difference->worst) {
         const Difference& difference = *result.difference;
-        const DifferingBin& worst = *difference.worst;
-        return std::format(
-            "{} of {} {}: {} missing, {} surplus. The worst is [{}, {}], with {} in place of {}.",
-            grouped(difference.bins), bins, difference.bins == 1 ? "differs" : "differ",
-            grouped(difference.missing), grouped(difference.surplus), worst.x, worst.y,
-            grouped(worst.observed), grouped(worst.reference));
+
+        return std::format("{} of {} {}: {} missing, {} surplus. {}", grouped(difference.bins), bins,
+                           difference.bins == 1 ? "differs" : "differ", grouped(difference.missing),
+                           grouped(difference.surplus), describeWorst(*difference.worst));
     }
     std::string text = std::format("{} of {} binned", grouped(ledger.binned), counted(ledger.input, "row"));
+    if (const auto& weights = result.primary().histogram.weights) {
+        text += ", weighing " + formatWeight(weights->binned);
+    }
     for (const LedgerLine& line :
          {LedgerLine{.label = "outside the range", .rows = ledger.outside()},
           LedgerLine{.label = "missing or not finite", .rows = ledger[Skip::NotFinite]},
@@ -82,18 +114,17 @@ std::string describeSource(const Result& result) {
     if (!result.file) {
         return rows;
     }
-    const auto label = [&](std::size_t axis) {
-        return printable(io::columnLabel(result.file->columns, result.file->chosen[axis]));
-    };
     if (result.file->titleLines != 0) {
         rows += " below " + counted(result.file->titleLines, "title line");
     }
     if (result.file->blankRows != 0) {
         rows += std::format(" (and {} blank)", grouped(result.file->blankRows));
     }
-    return std::format("{}, {}, x = {}, y = {}",
+    return std::format("{}, {}, x = {}, y = {}{}",
                        printable(std::get<FileSpec>(result.request.source).path.filename().string()), rows,
-                       label(0), label(1));
+                       columnName(*result.file, 0), columnName(*result.file, 1),
+                       result.primary().histogram.reduce == Reduce::Count ? ""
+                                                                          : ", " + describeQuantity(result));
 }
 
 std::string describeGrid(const Binning& binning) {
@@ -120,8 +151,7 @@ std::array<std::string, 2> axisLabels(const Result& result) {
                 std::format("id mod {}", segments->shape().ny())};
     }
     if (result.file) {
-        return {printable(io::columnLabel(result.file->columns, result.file->chosen[0])),
-                printable(io::columnLabel(result.file->columns, result.file->chosen[1]))};
+        return {columnName(*result.file, 0), columnName(*result.file, 1)};
     }
     return {"x", "y"};
 }
@@ -137,20 +167,37 @@ std::string share(std::int64_t part, std::int64_t whole) {
     return percent > 99.9 && part < whole ? "over 99.9%" : std::format("{:.1f}%", percent);
 }
 
+std::string formatWeight(double weight) {
+    const bool plain = weight == 0 || (std::abs(weight) >= 1e-4 && std::abs(weight) < 1e16);
+    if (!plain) {
+        return std::format("{}", weight);
+    }
+    std::array<char, 40> digits{};
+    const std::string text(digits.data(),
+                           std::to_chars(digits.begin(), digits.end(), weight, std::chars_format::fixed).ptr);
+    const std::size_t point = std::min(text.find('.'), text.size());
+    return groupDigits(text.substr(0, point)) + text.substr(point);
+}
+
 std::string duration(double seconds) {
     return seconds < 1 ? std::format("{:.1f} ms", seconds * 1000) : std::format("{:.2f} s", seconds);
 }
 
-std::array<LedgerLine, skipCount + 3> ledgerLines(const Ledger& ledger) {
-    return {{{.label = "Input", .rows = ledger.input},
-             {.label = "Binned", .rows = ledger.binned},
-             {.label = "Below x", .rows = ledger[Skip::BelowX]},
-             {.label = "Above x", .rows = ledger[Skip::AboveX]},
-             {.label = "Below y", .rows = ledger[Skip::BelowY]},
-             {.label = "Above y", .rows = ledger[Skip::AboveY]},
-             {.label = "Not finite", .rows = ledger[Skip::NotFinite]},
-             {.label = "Bad id", .rows = ledger[Skip::BadId]},
-             {.label = "Unaccounted", .rows = ledger.unaccounted()}}};
+std::array<LedgerLine, skipCount + 3> ledgerLines(const Ledger& ledger, const WeightLedger& weights) {
+    const auto skipped = [&](std::string_view label, Skip reason) {
+        return LedgerLine{.label = label,
+                          .rows = ledger[reason],
+                          .weight = weights.skipped[static_cast<std::size_t>(reason)]};
+    };
+    return {{{.label = "Input", .rows = ledger.input, .weight = weights.input},
+             {.label = "Binned", .rows = ledger.binned, .weight = weights.binned},
+             skipped("Below x", Skip::BelowX),
+             skipped("Above x", Skip::AboveX),
+             skipped("Below y", Skip::BelowY),
+             skipped("Above y", Skip::AboveY),
+             skipped("Not finite", Skip::NotFinite),
+             skipped("Bad id", Skip::BadId),
+             {.label = "Unaccounted", .rows = ledger.unaccounted(), .weight = weights.unaccounted}}};
 }
 
 } // namespace segscope

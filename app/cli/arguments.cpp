@@ -1,12 +1,13 @@
 #include "app/analysis/scenario.h"
-#include "app/cli/commands.h"
-#include "app/cli/request_flags.h"
+#include "app/cli/op_flags.h"
 #include "app/output/output.h"
 #include "core/error.h"
 #include "core/io/formats.h"
 #include "core/text.h"
 
 #include <CLI/CLI.hpp>
+
+#include <format>
 
 namespace segscope::cli {
 namespace {
@@ -15,6 +16,7 @@ constexpr auto footer = R"(Examples:
   segscope                                     open the window
   segscope bin --scenario short-data           a GPU kernel that drops 93% of its input
   segscope bin points.csv --x lon --y lat -o map.png -o counts.npy
+  segscope op unsorted-segment-sum --data d.npy --ids i.npy --segments 100 -o sums.npy
 
 Exit status:
   0  done; if two results were compared, they agree
@@ -38,8 +40,35 @@ void addDeviceFlags(CLI::App& app, RequestFlags& flags) {
     gpu.add("--backend", flags.backend, "NAME",
             "auto (default; prefers real hardware), " + listed(gpu::backends(), &gpu::Backend::name));
     gpu.add("--device", flags.device, "N", "The backend's device, as 'segscope devices' numbers them");
-    gpu.add("--kernel", flags.kernel, "NAME",
-            listed(gpu::kernels(), &gpu::Kernel::name) + " (default exact)");
+}
+
+void addKernelFlag(CLI::App& app, RequestFlags& flags) {
+    Group{.app = app, .heading = "GPU"}.add("--kernel", flags.kernel, "NAME",
+                                            listed(gpu::kernels(), &gpu::Kernel::name) + " (default exact)");
+}
+
+void addEngineFlags(CLI::App& app, RequestFlags& flags) {
+    Group{.app = app, .heading = "GPU"}.add("--engine", flags.engine, "NAME",
+                                            listed(enginesNames, &EnginesName::name) + " (default both)");
+    addDeviceFlags(app, flags);
+}
+
+void addOpFlags(CLI::App& app, OpFlags& flags) {
+    app.add_option("NAME", flags.name, "The operator; see below")->type_name("");
+    const Group arrays{.app = app, .heading = "ARGUMENTS"};
+    arrays.add("--data", flags.data, "A", "Values: float16, float32, float64, int32 or int64");
+    arrays.add("--ids", flags.ids, "A", "Segment ids: int32 or int64");
+    arrays.add("--indices", flags.indices, "A", "Rows of data, or places in the result");
+    arrays.add("--edges", flags.edges, "A", "Sorted edges");
+    arrays.add("--segments", flags.segments, "K", "The number of segments");
+    arrays.add("--shape", flags.shape, "D0,D1,...", "The result's for scatter-nd; otherwise, the picture's");
+    arrays.add("--bad-indices", flags.badIndices, "P",
+               "error, ignore, or default: error on the CPU and ignore on the GPU");
+    std::string text = "An array A is FILE.npy or FILE.npz:key. The operators, and what they take:";
+    for (const ops::Operator& op : ops::operators()) {
+        text += std::format("\n  {:<27}{}", op.name, op.takes);
+    }
+    app.footer(text);
 }
 
 void addRequestFlags(CLI::App& app, RequestFlags& flags) {
@@ -50,12 +79,13 @@ void addRequestFlags(CLI::App& app, RequestFlags& flags) {
     const Group general{.app = app, .heading = "OPTIONS"};
     general.add("--scenario", flags.scenario, "NAME",
                 "A source, grid and kernel that show one fault: " + listed(scenarios(), &Scenario::name));
-    general.add("--engine", flags.engine, "NAME",
-                listed(enginesNames, &EnginesName::name) + " (default both)");
 
     const Group file{.app = app, .heading = "COLUMNS OF FILE"};
     file.add("--x", flags.x, "COL", "A name or a 0-based position (default: the first numeric)");
     file.add("--y", flags.y, "COL", "Likewise (default: the next numeric)");
+    file.add("--weight", flags.weight, "COL", "Likewise; its sums are exact (default: count rows)");
+    file.add("--reduce", flags.reduce, "NAME",
+             listed(reduceNames, &ReduceName::name) + " (default: sum with a weight)");
     file.add("--header", flags.header, "LINE",
              "The header's line, or none, where the file leaves it in doubt");
     file.add("--decimal", flags.decimal, "MARK", "point or comma, where the file leaves it in doubt");
@@ -70,7 +100,8 @@ void addRequestFlags(CLI::App& app, RequestFlags& flags) {
     const Group grid{.app = app, .heading = "GRID"};
     grid.add("--bins", flags.bins, "N|NXxNY", "Bins on each axis, up to 2^26 in all (default 256)");
     grid.add("--range", flags.range, "X0,X1,Y0,Y1", "Default: a file's extent, or the mean +- 4 sigma");
-    addDeviceFlags(app, flags);
+    addEngineFlags(app, flags);
+    addKernelFlag(app, flags);
 }
 
 /// A window has no exit status to give for a file that is not there, and the "file" may be a mistyped
@@ -90,6 +121,7 @@ Command parseArguments(std::vector<std::string> arguments) {
         arguments.insert(arguments.begin(), "self-test");
     }
     RequestFlags flags;
+    OpFlags opFlags;
     std::vector<std::string> outputs;
     bool json = false;
 
@@ -108,15 +140,22 @@ Command parseArguments(std::vector<std::string> arguments) {
         return command;
     };
     CLI::App* bin = addCommand("bin", "Bin, compare, report and export, with no display");
+    CLI::App* op = addCommand("op", "Run a segment or scatter operator on arrays, exactly");
     CLI::App* selfTest = addCommand("self-test", "Check this machine's GPU (also: segscope --self-test)");
     const CLI::App* devices = addCommand("devices", "List backends, devices and limits");
-    bin->add_option("-o,--output", outputs,
-                    "Write " + listed(outputFormats(), &OutputFormat::extension) + "; repeatable")
-        ->type_name("FILE")
-        ->allow_extra_args(false);
+    for (CLI::App* command : {bin, op}) {
+        command
+            ->add_option("-o,--output", outputs,
+                         "Write " + listed(outputFormats(), &OutputFormat::extension) + "; repeatable")
+            ->type_name("FILE")
+            ->allow_extra_args(false);
+    }
     addRequestFlags(app, flags);
     addRequestFlags(*bin, flags);
+    addOpFlags(*op, opFlags);
+    addEngineFlags(*op, flags);
     addDeviceFlags(*selfTest, flags);
+    addKernelFlag(*selfTest, flags);
     app.footer(footer);
 
     try {
@@ -138,8 +177,12 @@ Command parseArguments(std::vector<std::string> arguments) {
         checkExists(flags.file);
     }
     const Request request = requestFrom(flags);
+    const Reporting reporting{.outputs = {outputs.begin(), outputs.end()}, .json = json};
     if (bin->parsed()) {
-        return BinCommand{.request = request, .outputs = {outputs.begin(), outputs.end()}, .json = json};
+        return BinCommand{.request = request, .reporting = reporting};
+    }
+    if (op->parsed()) {
+        return opCommandFrom(opFlags, request, reporting);
     }
     if (selfTest->parsed()) {
         return SelfTestCommand{.device = request.device, .kernel = request.kernel, .json = json};

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "app/analysis/request.h"
+#include "app/analysis/op_result.h"
+
+#include <QSize>
 
 /// What the command line can ask for. The commands write to standard output, and throw InputError or
 /// GpuError.
@@ -12,10 +14,21 @@ struct WindowCommand {
     Request request;
 };
 
-struct BinCommand {
-    Request request;
+struct Reporting {
     std::vector<std::filesystem::path> outputs;
     bool json = false;
+};
+
+struct BinCommand {
+    Request request;
+    Reporting reporting;
+};
+
+struct OpCommand {
+    OpRequest request;
+    std::vector<std::filesystem::path> inputs;
+    QSize picture; ///< valid wherever an output is one
+    Reporting reporting;
 };
 
 struct SelfTestCommand {
@@ -33,12 +46,14 @@ struct PrintCommand {
     std::string text;
 };
 
-using Command = std::variant<WindowCommand, BinCommand, SelfTestCommand, DevicesCommand, PrintCommand>;
+using Command =
+    std::variant<WindowCommand, BinCommand, OpCommand, SelfTestCommand, DevicesCommand, PrintCommand>;
 
 /// `arguments` leaves out the program's name.
 [[nodiscard]] Command parseArguments(std::vector<std::string> arguments);
 
 [[nodiscard]] ExitStatus execute(const BinCommand& command);
+[[nodiscard]] ExitStatus execute(const OpCommand& command);
 [[nodiscard]] ExitStatus execute(const SelfTestCommand& command);
 [[nodiscard]] ExitStatus execute(const DevicesCommand& command);
 

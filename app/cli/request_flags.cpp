@@ -29,7 +29,7 @@ FileSpec fileFrom(const std::string& path, const RequestFlags& flags) {
                {"--rho", flags.rho},
                {"--scenario", flags.scenario}},
               "is for generated samples, and cannot go with the file " + inQuotes(path));
-    FileSpec spec{.path = path, .options = {.columns = {flags.x, flags.y}}};
+    FileSpec spec{.path = path, .options = {.columns = {flags.x, flags.y, flags.weight}}};
     if (flags.header) {
         spec.options.headerLine = parseHeaderLine(*flags.header, "--header");
     }
@@ -40,7 +40,11 @@ FileSpec fileFrom(const std::string& path, const RequestFlags& flags) {
 }
 
 void adjust(GeneratedSpec& spec, const RequestFlags& flags) {
-    refuseAny({{"--x", flags.x}, {"--y", flags.y}, {"--decimal", flags.decimal}, {"--header", flags.header}},
+    refuseAny({{"--x", flags.x},
+               {"--y", flags.y},
+               {"--weight", flags.weight},
+               {"--decimal", flags.decimal},
+               {"--header", flags.header}},
               "needs a FILE");
     if (flags.samples) {
         spec.samples = parseCount(*flags.samples, "--samples");
@@ -85,6 +89,9 @@ Request requestFrom(const RequestFlags& flags) {
         adjust(std::get<GeneratedSpec>(request.source), flags);
     }
     adjust(request.grid, flags);
+    if (flags.reduce) {
+        request.reduce = findNamed(reduceNames, *flags.reduce, "reduction").reduce;
+    }
     if (flags.engine) {
         request.engines = findNamed(enginesNames, *flags.engine, "engine").engines;
     }

@@ -8,7 +8,7 @@ namespace segscope::cli {
 struct RequestFlags {
     using Flag = std::optional<std::string>;
 
-    Flag file, x, y, decimal, header;
+    Flag file, x, y, weight, reduce, decimal, header;
     Flag samples, seed, mean, sigma, rho;
     Flag bins, range;
     Flag engine, backend, device, kernel, scenario;

@@ -1,19 +1,17 @@
 #include "app/cli/summary.h"
 
+#include "app/analysis/op_wording.h"
 #include "app/analysis/wording.h"
+#include "app/cli/ledger_table.h"
 #include "core/text.h"
 
 #include <algorithm>
 #include <cmath>
 #include <format>
+#include <ranges>
 
 namespace segscope::cli {
 namespace {
-
-struct NamedSide {
-    std::string_view name;
-    const Side* side;
-};
 
 std::string describe(const Moments& fit) {
     const double sigmaX = std::sqrt(fit.covariance[0][0]);
@@ -33,41 +31,40 @@ std::string describe(const Moments& fit) {
     return text;
 }
 
-std::string ledgerTable(const std::vector<NamedSide>& sides) {
-    std::string table;
-    const auto addRow = [&](std::string_view label, const auto& cellOf) {
-        table += std::format("{:<12}", label);
-        for (const NamedSide& each : sides) {
-            table += std::format("{:>19}", cellOf(each));
-        }
-        table += '\n';
-    };
-    addRow("", [](const NamedSide& each) { return each.name; });
-    const auto lines = ledgerLines({});
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-        const auto rowsOf = [&](const NamedSide& each) {
-            return ledgerLines(each.side->histogram.ledger)[i].rows;
-        };
-        const bool always = i < 2 || i + 1 == lines.size();
-        if (always || std::ranges::any_of(sides, [&](const NamedSide& each) { return rowsOf(each) != 0; })) {
-            addRow(lines[i].label, [&](const NamedSide& each) { return grouped(rowsOf(each)); });
-        }
-    }
-    addRow("Time", [](const NamedSide& each) { return duration(each.side->seconds); });
-    return table;
+std::string firstElements(const Values& values) {
+    constexpr std::size_t most = 12;
+    const auto text = [&](std::size_t i) { return formatElement(values[i], values.type); };
+    return listed(std::views::iota(std::size_t{0}, std::min(values.count, most)), text) +
+           (values.count > most ? ", ..." : "");
 }
 
 } // namespace
 
-std::string summaryOf(const Result& result) {
-    std::vector<NamedSide> sides;
-    if (result.reference) {
-        sides.push_back({.name = "CPU", .side = &*result.reference});
+std::string summaryOf(const OpResult& result) {
+    std::vector<LedgerColumn> columns;
+    result.forEachSide([&](std::string_view engine, const OpSide& side) {
+        columns.push_back(
+            {.engine = engine, .ledger = side.outcome.ledger, .weights = {}, .seconds = side.seconds});
+    });
+    const Array& array = result.primary().outcome.result;
+    std::string text = std::format("Op      {} of {}\nResult  {}: [{}]\n", result.request.op->name,
+                                   describeArray(result.request.operation.data), describeArray(array),
+                                   firstElements(array.values));
+    if (result.device) {
+        text += std::format("GPU     {}\n", result.device->label());
     }
-    if (result.observed) {
-        sides.push_back({.name = "GPU", .side = &*result.observed});
-    }
+    return std::format("{}\n{}\n{}.\n{}\n", text, ledgerTable(columns, "Used"), headline(result),
+                       evidence(result));
+}
 
+std::string summaryOf(const Result& result) {
+    std::vector<LedgerColumn> columns;
+    result.forEachSide([&](std::string_view engine, const Side& side) {
+        columns.push_back({.engine = engine,
+                           .ledger = side.histogram.ledger,
+                           .weights = side.histogram.weights,
+                           .seconds = side.seconds});
+    });
     std::string text =
         std::format("Source  {}\nGrid    {}\n", describeSource(result), describeGrid(result.binning));
     if (const auto& fit = result.primary().fit) {
@@ -76,7 +73,7 @@ std::string summaryOf(const Result& result) {
     if (result.device) {
         text += std::format("GPU     {}\n", describeGpu(result));
     }
-    return std::format("{}\n{}\n{}.\n{}\n", text, ledgerTable(sides), headline(result), evidence(result));
+    return std::format("{}\n{}\n{}.\n{}\n", text, ledgerTable(columns), headline(result), evidence(result));
 }
 
 } // namespace segscope::cli

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "app/analysis/op_result.h"
 #include "app/analysis/result.h"
 
 namespace segscope::cli {
 
 /// A result for a person at a terminal: what was binned, the ledgers side by side, and the verdict.
 [[nodiscard]] std::string summaryOf(const Result& result);
+[[nodiscard]] std::string summaryOf(const OpResult& result);
 
 } // namespace segscope::cli

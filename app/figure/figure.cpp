@@ -1,92 +1,182 @@
 #include "app/figure/figure.h"
 
+#include "app/analysis/op_wording.h"
 #include "app/analysis/wording.h"
+#include "core/ops/outcome.h"
 #include "core/text.h"
+
+#include <cmath>
 
 namespace segscope {
 namespace {
 
 using namespace Qt::StringLiterals;
+using Kind = ColourScale::Kind;
 
 /// More cells than a pane has pixels, and few enough to repaint quickly.
 constexpr QSize rasterLimit(1024, 1024);
 
-std::array<PaneAxis, 2> axesOf(const Result& result) {
-    const Shape shape = shapeOf(result.binning);
-    Range range{.x = {.lo = 0, .hi = static_cast<double>(shape.nx())},
-                .y = {.lo = 0, .hi = static_cast<double>(shape.ny())}};
-    if (const auto* plane = std::get_if<PlaneBinning>(&result.binning)) {
-        range = {.x = plane->x.interval(), .y = plane->y.interval()};
+/// One engine's numbers.
+struct Sheet {
+    std::int64_t rows = 0;
+    Values values;
+    std::function<bool(std::size_t id)> isEmpty;
+
+    [[nodiscard]] double number(std::size_t id) const {
+        return static_cast<double>(numberOf(values[id], values.type));
     }
-    const auto labels = axisLabels(result);
-    return {PaneAxis{.interval = range.x, .label = QString::fromStdString(labels[0])},
-            PaneAxis{.interval = range.y, .label = QString::fromStdString(labels[1])}};
+};
+
+/// What the panes of a figure have in common.
+struct Setting {
+    QSize size;
+    Kind kind = Kind::Counts;
+    QString quantity;
+    QString rowsCaption;
+    PaneAxis x;
+    PaneAxis y;
+};
+
+/// Nothing where the sheets agree. A gap that cannot be subtracted is drawn as the largest.
+double gapAt(const Sheet& reference, const Sheet& observed, std::size_t id) {
+    if (reference.values[id] == observed.values[id]) {
+        return Raster::empty;
+    }
+    const auto gap = static_cast<double>(numberOf(observed.values[id], observed.values.type) -
+                                         numberOf(reference.values[id], reference.values.type));
+    return std::isnan(gap) ? (observed.isEmpty(id) ? -1 : 1) * std::numeric_limits<double>::infinity() : gap;
 }
 
-void addSides(Figure& figure, const Result& result, const std::array<PaneAxis, 2>& axes) {
-    const auto rasterOf = [](const std::optional<Side>& side) {
-        return side ? shrink(side->histogram.grid, rasterLimit) : Raster{};
-    };
-    const Raster reference = rasterOf(result.reference);
-    const Raster observed = rasterOf(result.observed);
-    // With most samples gone a blob looks the same on a scale of its own.
-    const ColourScale shared(ColourScale::Kind::Counts, std::array{&reference, &observed});
-
-    const auto add = [&](const QString& title, const std::optional<Side>& side, const Raster& raster) {
-        if (side) {
-            const std::int64_t total = side->histogram.ledger.binned;
-            figure.panes.push_back({.title = title,
-                                    .number = QString::fromStdString(grouped(total)),
-                                    .caption = u"binned"_s,
-                                    .notice = total == 0 ? u"Every bin is empty"_s : QString(),
-                                    .raster = raster,
-                                    .scale = shared,
-                                    .scaleLabel = u"rows per bin"_s,
-                                    .x = axes[0],
-                                    .y = axes[1]});
-        }
-    };
-    add(u"CPU"_s, result.reference, reference);
-    add(result.device && result.device->software() ? u"GPU (software driver)"_s : u"GPU"_s, result.observed,
-        observed);
-}
-
-Pane differencePane(const Result& result, const Side& reference, const Side& observed,
-                    const std::array<PaneAxis, 2>& axes) {
-    const Raster raster = shrinkDifference(reference.histogram.grid, observed.histogram.grid, rasterLimit);
-    const ColourScale scale(ColourScale::Kind::Signed, std::array{&raster});
-    const std::int64_t lost = result.difference.value_or(Difference{}).dropped();
-    const QString part = QString::fromStdString(share(std::abs(lost), reference.histogram.ledger.binned));
+Pane differencePane(const Setting& setting, const Sheet& reference, const Sheet& observed,
+                    const Difference& difference) {
+    const Raster raster =
+        shrink(setting.size, [&](std::size_t id) { return gapAt(reference, observed, id); }, rasterLimit);
+    const std::int64_t lost = difference.dropped();
+    const QString part = QString::fromStdString(share(std::abs(lost), reference.rows));
     return {.title = u"Difference"_s,
             .number = QString::fromStdString(grouped(std::abs(lost))),
             .caption =
                 lost == 0 ? u"dropped"_s : u"%1 (%2)"_s.arg(lost > 0 ? u"dropped"_s : u"invented"_s, part),
-            .tone = result.verdict(),
-            .notice = raster.extreme == 0 ? u"No bin differs"_s : QString(),
+            .tone = difference.any() ? Verdict::Mismatch : Verdict::Match,
+            .notice = raster.filled == 0 ? u"No bin differs"_s : QString(),
             .raster = raster,
-            .scale = scale,
+            .scale = ColourScale(Kind::Signed, std::array{&raster}),
             .scaleLabel = u"GPU − CPU"_s,
-            .x = axes[0],
-            .y = axes[1]};
+            .x = setting.x,
+            .y = setting.y};
+}
+
+template <class SideType>
+std::vector<Pane> panesOf(const Compared<SideType>& result, const Setting& setting, const auto& sheetOf) {
+    std::vector<QString> titles;
+    std::vector<Sheet> sheets;
+    std::array<Raster, 2> rasters;
+    result.forEachSide([&](std::string_view engine, const SideType& side) {
+        const bool software = engine == "GPU" && result.device && result.device->software();
+        titles.push_back(QString::fromUtf8(engine) + (software ? u" (software driver)"_s : QString()));
+        const Sheet& sheet = sheets.emplace_back(sheetOf(side));
+        rasters[sheets.size() - 1] = shrink(
+            setting.size,
+            [&](std::size_t id) { return sheet.isEmpty(id) ? Raster::empty : sheet.number(id); },
+            rasterLimit);
+    });
+    // With most samples gone a blob looks the same on a scale of its own.
+    const ColourScale shared(setting.kind, std::array<const Raster*, 2>{&rasters.front(), &rasters.back()});
+
+    std::vector<Pane> panes;
+    panes.reserve(3);
+    for (std::size_t i = 0; i < sheets.size(); ++i) {
+        panes.push_back({.title = titles[i],
+                         .number = QString::fromStdString(grouped(sheets[i].rows)),
+                         .caption = setting.rowsCaption,
+                         .notice = rasters[i].filled == 0 ? u"Every bin is empty"_s : QString(),
+                         .raster = rasters[i],
+                         .scale = shared,
+                         .scaleLabel = setting.quantity,
+                         .x = setting.x,
+                         .y = setting.y});
+    }
+    if (result.difference) {
+        panes.push_back(differencePane(setting, sheets.front(), sheets.back(), *result.difference));
+    }
+    return panes;
+}
+
+Kind kindFor(Reduce reduce) {
+    if (reduce == Reduce::Count) {
+        return Kind::Counts;
+    }
+    return reduce == Reduce::Sum ? Kind::Sums : Kind::Levels;
+}
+
+PaneAxis indexAxis(int length, const std::string& label) {
+    return {.interval = {.lo = 0, .hi = static_cast<double>(length)}, .label = QString::fromStdString(label)};
 }
 
 } // namespace
 
 Figure figureOf(const Result& result) {
-    const bool lostRows = result.primary().histogram.ledger.unaccounted() != 0;
-    Figure figure{.verdict = lostRows ? Verdict::Mismatch : result.verdict(),
+    const Histogram& primary = result.primary().histogram;
+    const QSize size(static_cast<int>(primary.grid.shape().nx()),
+                     static_cast<int>(primary.grid.shape().ny()));
+    const auto labels = axisLabels(result);
+    Setting setting{.size = size,
+                    .kind = kindFor(primary.reduce),
+                    .quantity = QString::fromStdString(describeQuantity(result)),
+                    .rowsCaption = u"binned"_s,
+                    .x = indexAxis(size.width(), labels[0]),
+                    .y = indexAxis(size.height(), labels[1])};
+    if (const auto* plane = std::get_if<PlaneBinning>(&result.binning)) {
+        setting.x.interval = plane->x.interval();
+        setting.y.interval = plane->y.interval();
+    }
+    const auto sheetOf = [](const Side& side) {
+        return Sheet{
+            .rows = side.histogram.ledger.binned,
+            .values = side.histogram.shown().values,
+            .isEmpty = [counts = side.histogram.grid.counts()](std::size_t id) { return counts[id] == 0; }};
+    };
+    Figure figure{.verdict = primary.ledger.unaccounted() != 0 ? Verdict::Mismatch : result.verdict(),
                   .headline = QString::fromStdString(headline(result)),
                   .evidence = QString::fromStdString(evidence(result)),
                   .footnotes = {QString::fromStdString(describeSource(result)),
                                 QString::fromStdString(describeGrid(result.binning))},
-                  .panes = {}};
-    if (result.device) {
+                  .panes = panesOf(result, setting, sheetOf)};
+    if (result.observed) {
         figure.footnotes.append(QString::fromStdString(describeGpu(result)));
     }
-    const auto axes = axesOf(result);
-    addSides(figure, result, axes);
-    if (result.reference && result.observed) {
-        figure.panes.push_back(differencePane(result, *result.reference, *result.observed, axes));
+    return figure;
+}
+
+Figure figureOf(const OpResult& result, QSize size) {
+    const ops::Operation& operation = result.request.operation;
+    const auto* scatter = std::get_if<ops::Scatter>(&operation.step);
+    const bool folded = operation.resultShape.size() != 2;
+    const std::string height = std::to_string(size.height());
+    const Setting setting{.size = size,
+                          .kind = scatter != nullptr ? kindFor(scatter->reduce) : Kind::Levels,
+                          .quantity =
+                              QString::fromUtf8(scatter != nullptr ? nameOf(scatter->reduce) : "value"),
+                          .rowsCaption = u"rows used"_s,
+                          .x = indexAxis(size.width(), folded ? "index div " + height : "axis 0"),
+                          .y = indexAxis(size.height(), folded ? "index mod " + height : "axis 1")};
+    // An empty segment's minimum is the type's largest value, which would flatten the scale.
+    const std::uint64_t filler =
+        scatter != nullptr ? ops::emptySegment(scatter->reduce, operation.resultType()) : 0;
+    const auto sheetOf = [&](const OpSide& side) {
+        const Values& values = side.outcome.result.values;
+        return Sheet{.rows = side.outcome.ledger.binned, .values = values, .isEmpty = [=](std::size_t id) {
+                         return filler != 0 && values[id] == filler;
+                     }};
+    };
+    Figure figure{.verdict = result.verdict(),
+                  .headline = QString::fromStdString(headline(result)),
+                  .evidence = QString::fromStdString(evidence(result)),
+                  .footnotes = {QString::fromStdString(std::string(result.request.op->name) + " of " +
+                                                       describeArray(operation.data))},
+                  .panes = panesOf(result, setting, sheetOf)};
+    if (result.device) {
+        figure.footnotes.append(QString::fromStdString(result.device->label()));
     }
     return figure;
 }

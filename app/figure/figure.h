@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/analysis/op_result.h"
 #include "app/analysis/result.h"
 #include "app/figure/colour_scale.h"
 
@@ -36,5 +37,8 @@ struct Figure {
 };
 
 [[nodiscard]] Figure figureOf(const Result& result);
+
+/// `size` must hold exactly the result's elements, which are laid out as a grid's.
+[[nodiscard]] Figure figureOf(const OpResult& result, QSize size);
 
 } // namespace segscope

@@ -1,9 +1,10 @@
 #include "app/figure/pane_painter.h"
 
 #include "app/figure/ticks.h"
-#include "core/text.h"
 
 #include <QPainter>
+
+#include <cmath>
 
 namespace segscope {
 namespace {
@@ -60,7 +61,7 @@ public:
         painter_.setFont(figureFont(smallText));
         horizontalAxis();
         verticalAxis();
-        if (pane_.raster.extreme != 0) {
+        if (pane_.raster.filled != 0) {
             colourBar();
         }
     }
@@ -113,18 +114,16 @@ private:
 
     void heatmap() {
         // A few lone bins are drawn larger than a pixel, or they would not be seen.
-        const auto filled =
-            std::ranges::count_if(pane_.raster.values, [](std::int64_t value) { return value != 0; });
-        const bool sparse = filled * 1000 < std::ssize(pane_.raster.values);
+        const bool sparse = pane_.raster.filled * 1000 < pane_.raster.values.size();
         const QSize room = sparse ? plot_.size() / 4 : painter_.deviceTransform().mapRect(plot_).size();
         const Raster cells = shrink(pane_.raster, room.expandedTo({1, 1}));
         QImage image(cells.size, QImage::Format_RGB32);
         for (int row = 0; row < image.height(); ++row) {
             auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(row));
             for (int x = 0; x < image.width(); ++x) {
-                const std::int64_t value = cells.at(x, image.height() - 1 - row);
-                pixels[x] =
-                    value == 0 ? theme_.empty.rgb() : pane_.scale.map().at(pane_.scale.position(value));
+                const double value = cells.at(x, image.height() - 1 - row);
+                pixels[x] = std::isnan(value) ? theme_.empty.rgb()
+                                              : pane_.scale.map().at(pane_.scale.position(value));
             }
         }
         painter_.fillRect(plot_.adjusted(-1, -1, 1, 1), theme_.rule);
@@ -166,21 +165,17 @@ private:
         }
         painter_.drawImage(bar, colours);
 
-        const bool clipped = std::abs(pane_.raster.extreme) > scale.limit();
+        const double extreme = pane_.raster.extreme;
         QRegion taken;
-        for (const std::int64_t value : scale.marks()) {
-            QString label = typeset(grouped(value));
-            if (clipped && value == (pane_.raster.extreme < 0 ? -scale.limit() : scale.limit())) {
-                label.prepend(value < 0 ? u'≤' : u'≥');
-            }
-            const int x = across(scale.position(value));
-            const QRect box = labelBox(x, bar.bottom() + 1, label);
+        for (const Tick& mark : scale.marks(extreme)) {
+            const int x = across(mark.position);
+            const QRect box = labelBox(x, bar.bottom() + 1, mark.label);
             if (!taken.intersects(box)) {
                 taken += box.adjusted(-labelGap, 0, labelGap, 0);
-                markBelow(x, bar.bottom() + 1, label);
+                markBelow(x, bar.bottom() + 1, mark.label);
             }
         }
-        const QString reach = clipped ? u", reaching "_s + typeset(grouped(pane_.raster.extreme)) : QString();
+        const QString reach = scale.covers(extreme) ? QString() : u", reaching "_s + scale.label(extreme);
         write({bar.left(), bar.bottom() + 1 + tick + line, bar.width(), line}, Qt::AlignCenter,
               pane_.scaleLabel + reach, theme_.text);
     }

@@ -1,52 +1,40 @@
 #include "app/figure/raster.h"
 
-#include <cstdlib>
+#include <cmath>
 
 namespace segscope {
 namespace {
 
-QSize sizeOf(const Grid& grid) {
-    return {static_cast<int>(grid.shape().nx()), static_cast<int>(grid.shape().ny())};
+void keepFurthest(double& kept, double value) {
+    kept = std::isnan(kept) || std::abs(value) > std::abs(kept) ? value : kept;
 }
 
-void keepFurthest(std::int64_t& kept, std::int64_t value) {
-    kept = std::abs(value) > std::abs(kept) ? value : kept;
-}
+} // namespace
 
-Raster pool(QSize size, QSize limit, const auto& valueOf) {
+Raster shrink(QSize size, const BinValue& valueOf, QSize limit) {
     Raster raster{.size = size.boundedTo(limit), .values = {}};
     const auto nx = static_cast<std::size_t>(size.width());
     const auto ny = static_cast<std::size_t>(size.height());
     const auto width = static_cast<std::size_t>(raster.size.width());
     const auto height = static_cast<std::size_t>(raster.size.height());
-    raster.values.resize(width * height);
+    raster.values.resize(width * height, Raster::empty);
     for (std::size_t x = 0; x < nx; ++x) {
         const std::size_t column = x * width / nx * height;
         for (std::size_t row = 0, y = 0; row < height; ++row) {
-            std::int64_t& kept = raster.values[column + row];
             for (; y * height < (row + 1) * ny; ++y) {
-                const std::int64_t value = valueOf(x * ny + y);
-                keepFurthest(kept, value);
+                keepFurthest(raster.values[column + row], valueOf(x * ny + y));
             }
-            keepFurthest(raster.extreme, kept);
         }
+    }
+    for (const double value : raster.values) {
+        raster.filled += std::isnan(value) ? 0U : 1U;
+        keepFurthest(raster.extreme, value);
     }
     return raster;
 }
 
-} // namespace
-
-Raster shrink(const Grid& grid, QSize limit) {
-    return pool(sizeOf(grid), limit, [&](std::size_t id) { return grid.counts()[id]; });
-}
-
 Raster shrink(const Raster& raster, QSize limit) {
-    return pool(raster.size, limit, [&](std::size_t id) { return raster.values[id]; });
-}
-
-Raster shrinkDifference(const Grid& reference, const Grid& observed, QSize limit) {
-    return pool(sizeOf(reference), limit,
-                [&](std::size_t id) { return observed.counts()[id] - reference.counts()[id]; });
+    return shrink(raster.size, [&](std::size_t id) { return raster.values[id]; }, limit);
 }
 
 } // namespace segscope

@@ -1,27 +1,34 @@
 #pragma once
 
-#include "core/grid.h"
-
 #include <QSize>
+
+#include <functional>
+#include <limits>
+#include <vector>
 
 namespace segscope {
 
 /// Values to draw, indexed as a grid is.
 struct Raster {
-    QSize size;
-    std::vector<std::int64_t> values;
-    std::int64_t extreme = 0; ///< the value furthest from zero
+    static constexpr double empty = std::numeric_limits<double>::quiet_NaN();
 
-    [[nodiscard]] std::int64_t at(int x, int y) const {
+    QSize size;
+    std::vector<double> values;
+    std::size_t filled = 0; ///< the values that are not `empty`
+    double extreme = 0;     ///< the value furthest from zero
+
+    [[nodiscard]] double at(int x, int y) const {
         return values[static_cast<std::size_t>(x) * static_cast<std::size_t>(size.height()) +
                       static_cast<std::size_t>(y)];
     }
 };
 
-/// These shrink to at most `limit`. A cell keeps the value furthest from zero among its bins, so that one
+/// The value to draw for a bin's id.
+using BinValue = std::function<double(std::size_t id)>;
+
+/// Shrinks to at most `limit`. A cell keeps the value furthest from zero among its bins, so that one
 /// differing bin stays visible and the colour bar stays true.
-[[nodiscard]] Raster shrink(const Grid& grid, QSize limit);
+[[nodiscard]] Raster shrink(QSize size, const BinValue& valueOf, QSize limit);
 [[nodiscard]] Raster shrink(const Raster& raster, QSize limit);
-[[nodiscard]] Raster shrinkDifference(const Grid& reference, const Grid& observed, QSize limit);
 
 } // namespace segscope

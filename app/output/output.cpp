@@ -11,29 +11,20 @@ namespace segscope {
 namespace {
 
 constexpr std::array formats{
-    OutputFormat{.extension = ".png", .title = "PNG figure", .write = writePng},
-    OutputFormat{.extension = ".npy", .title = "NumPy array of counts", .write = writeNpy},
+    OutputFormat{.extension = ".png", .title = "PNG figure", .picture = true, .write = writePng},
+    OutputFormat{.extension = ".npy", .title = "NumPy array", .picture = false, .write = writeNpy},
 };
 
 [[noreturn]] void refuse(const std::filesystem::path& path, std::string_view cause) {
     throw InputError(std::format("{}: cannot write it: {}", printable(path.string()), cause));
 }
 
-const OutputFormat& formatOf(const std::filesystem::path& path) {
-    for (const OutputFormat& format : formats) {
-        if (equalIgnoringCase(format.extension, path.extension().string())) {
-            return format;
-        }
-    }
-    refuse(path, "segscope writes files whose names end in " + listed(formats, &OutputFormat::extension));
-}
-
 /// What is written goes to a temporary file, which takes the name only when committed.
-void open(QSaveFile& file, const Request& request, const std::filesystem::path& path) {
-    std::error_code absent;
-    const auto* input = std::get_if<FileSpec>(&request.source);
-    if (input != nullptr && std::filesystem::equivalent(input->path, path, absent)) {
-        refuse(path, "it is the input file");
+void open(QSaveFile& file, const InputFiles& inputs, const std::filesystem::path& path) {
+    for (const std::filesystem::path& input : inputs) {
+        if (std::error_code absent; std::filesystem::equivalent(input, path, absent)) {
+            refuse(path, "it is the input file");
+        }
     }
     file.setFileName(path);
     if (!file.open(QIODevice::WriteOnly)) {
@@ -43,20 +34,40 @@ void open(QSaveFile& file, const Request& request, const std::filesystem::path& 
 
 } // namespace
 
+InputFiles inputsOf(const Request& request) {
+    const auto* file = std::get_if<FileSpec>(&request.source);
+    return file != nullptr ? InputFiles{file->path} : InputFiles{};
+}
+
+Exportable exportableOf(const Result& result) {
+    return {.array = result.primary().histogram.shown(),
+            .figure = [&] { return figureOf(result); },
+            .inputs = inputsOf(result.request)};
+}
+
 std::span<const OutputFormat> outputFormats() {
     return formats;
 }
 
-void checkOutput(const Request& request, const std::filesystem::path& path) {
-    std::ignore = formatOf(path);
-    QSaveFile trial;
-    open(trial, request, path);
+const OutputFormat& outputFormatOf(const std::filesystem::path& path) {
+    for (const OutputFormat& format : formats) {
+        if (equalIgnoringCase(format.extension, path.extension().string())) {
+            return format;
+        }
+    }
+    refuse(path, "segscope writes files whose names end in " + listed(formats, &OutputFormat::extension));
 }
 
-void writeOutput(const Result& result, const std::filesystem::path& path) {
-    const OutputFormat& format = formatOf(path);
+void checkOutput(const InputFiles& inputs, const std::filesystem::path& path) {
+    std::ignore = outputFormatOf(path);
+    QSaveFile trial;
+    open(trial, inputs, path);
+}
+
+void writeOutput(const Exportable& result, const std::filesystem::path& path) {
+    const OutputFormat& format = outputFormatOf(path);
     QSaveFile file;
-    open(file, result.request, path);
+    open(file, result.inputs, path);
     if (!format.write(result, file) || !file.commit()) {
         refuse(path, file.errorString().toStdString());
     }

@@ -1,27 +1,43 @@
 #pragma once
 
-#include "app/analysis/result.h"
+#include "app/figure/figure.h"
 
 class QIODevice;
 
 namespace segscope {
 
+/// The files that a result was made from, which no output may replace.
+using InputFiles = std::vector<std::filesystem::path>;
+
+/// What there is to write of a result, which must outlive it.
+struct Exportable {
+    Array array;
+    std::function<Figure()> figure;
+    InputFiles inputs;
+};
+
+[[nodiscard]] InputFiles inputsOf(const Request& request);
+[[nodiscard]] Exportable exportableOf(const Result& result);
+
 struct OutputFormat {
     std::string_view extension;
     std::string_view title;
-    bool (*write)(const Result& result, QIODevice& file);
+    bool picture; ///< it draws the figure
+    bool (*write)(const Exportable& result, QIODevice& file);
 };
 
 [[nodiscard]] std::span<const OutputFormat> outputFormats();
 
+/// By the extension. Throws InputError.
+[[nodiscard]] const OutputFormat& outputFormatOf(const std::filesystem::path& path);
+
 /// Throws InputError where `writeOutput` is sure to fail, so that a long run is not wasted.
-void checkOutput(const Request& request, const std::filesystem::path& path);
+void checkOutput(const InputFiles& inputs, const std::filesystem::path& path);
 
-/// Writes the format that the extension names. On failure it throws InputError, and a file that was there
-/// is untouched.
-void writeOutput(const Result& result, const std::filesystem::path& path);
+/// On failure it throws InputError, and a file that was there is untouched.
+void writeOutput(const Exportable& result, const std::filesystem::path& path);
 
-[[nodiscard]] bool writePng(const Result& result, QIODevice& file);
-[[nodiscard]] bool writeNpy(const Result& result, QIODevice& file);
+[[nodiscard]] bool writePng(const Exportable& result, QIODevice& file);
+[[nodiscard]] bool writeNpy(const Exportable& result, QIODevice& file);
 
 } // namespace segscope

@@ -6,9 +6,9 @@
 
 namespace segscope {
 
-bool writePng(const Result& result, QIODevice& file) {
+bool writePng(const Exportable& result, QIODevice& file) {
     constexpr int pixelsPerUnit = 2;
-    const Figure figure = figureOf(result);
+    const Figure figure = result.figure();
     QImage image(pageSize(figure) * pixelsPerUnit, QImage::Format_RGB32);
     {
         QPainter painter(&image);

@@ -24,7 +24,9 @@ QString choiceFor(const std::vector<io::ColumnInfo>& columns, std::size_t positi
 FileControls::FileControls()
     : Controls(tr("File")),
       name_(addNote()),
-      columns_{addChoice(tr("&x column"), tr("x column")), addChoice(tr("&y column"), tr("y column"))},
+      columns_{addChoice(tr("&x column"), tr("x column")), addChoice(tr("&y column"), tr("y column")),
+               addChoice(tr("&Weight"), tr("Weight column"))},
+      reduce_(addChoice(tr("R&educe"), tr("Reduction"))),
       header_(addField(tr("&Header"), tr("Header line"))),
       decimal_(addChoice(tr("&Decimal"), tr("Decimal mark"))) {
     name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -35,6 +37,18 @@ FileControls::FileControls()
         column->lineEdit()->setPlaceholderText(tr("name or position"));
         connect(column->lineEdit(), &QLineEdit::returnPressed, this, &Controls::changed);
     }
+    columns_[io::weightColumn]->lineEdit()->setPlaceholderText(tr("none"));
+    for (const ReduceName& each : reduceNames) {
+        reduce_->addItem(QString::fromUtf8(each.name));
+    }
+    // As on the command line, a weight is summed unless the user says otherwise.
+    connect(columns_[io::weightColumn], &QComboBox::editTextChanged, this, [this](const QString& weight) {
+        if (reduce_->isEnabled() == weight.isEmpty()) {
+            reduce_->setEnabled(!weight.isEmpty());
+            reduce_->setCurrentIndex(static_cast<int>(weight.isEmpty() ? Reduce::Count : Reduce::Sum));
+        }
+    });
+    reduce_->setEnabled(false);
     header_->setPlaceholderText(tr("auto, a line, or none"));
     decimal_->addItem(tr("auto"));
     for (const io::DecimalMarkName& each : io::decimalMarkNames) {
@@ -49,9 +63,12 @@ void FileControls::load(const Request& request) {
         return;
     }
     name_->setText(QString::fromStdString(spec->path.filename().string()));
-    for (std::size_t axis = 0; axis < 2; ++axis) {
+    for (std::size_t axis = 0; axis < columns_.size(); ++axis) {
         columns_[axis]->clear();
         columns_[axis]->setEditText(QString::fromStdString(spec->options.columns[axis].value_or("")));
+    }
+    if (request.reduce && reduce_->isEnabled()) {
+        reduce_->setCurrentIndex(static_cast<int>(*request.reduce));
     }
     header_->clear();
     if (const auto line = spec->options.headerLine) {
@@ -67,7 +84,8 @@ void FileControls::store(Request& request) const {
         return;
     }
     spec->options = {};
-    for (std::size_t axis = 0; axis < 2; ++axis) {
+    request.reduce = static_cast<Reduce>(reduce_->currentIndex());
+    for (std::size_t axis = 0; axis < columns_.size(); ++axis) {
         if (const QString column = columns_[axis]->currentText(); !column.isEmpty()) {
             spec->options.columns[axis] = column.toStdString();
         }
@@ -93,8 +111,13 @@ void FileControls::learn(const Result& result) {
             choices.append(choiceFor(columns, position));
         }
     }
-    for (std::size_t axis = 0; axis < 2; ++axis) {
-        const QString chosen = choiceFor(columns, result.file->chosen[axis]);
+    for (std::size_t axis = 0; axis < columns_.size(); ++axis) {
+        const QString chosen =
+            axis < result.file->chosen.size() ? choiceFor(columns, result.file->chosen[axis]) : QString();
+        if (axis == io::weightColumn) {
+            choices.prepend(QString());
+        }
+        const QSignalBlocker notAnEdit(columns_[axis]);
         columns_[axis]->clear();
         columns_[axis]->addItems(choices);
         columns_[axis]->setCurrentIndex(static_cast<int>(choices.indexOf(chosen)));

@@ -15,7 +15,8 @@ public:
 
 private:
     QLabel* name_;
-    std::array<QComboBox*, 2> columns_;
+    std::array<QComboBox*, 3> columns_;
+    QComboBox* reduce_;
     QLineEdit* header_;
     QComboBox* decimal_;
 };

@@ -25,6 +25,7 @@ LedgerTable::LedgerTable() {
     setShowGrid(false);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 10);
     horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     for (QHeaderView* header : {horizontalHeader(), verticalHeader()}) {
         header->setSectionsClickable(false);
@@ -34,18 +35,19 @@ LedgerTable::LedgerTable() {
 
 void LedgerTable::setResult(const Result& result) {
     setRowCount(0);
-    const Ledger& expected = result.primary().histogram.ledger;
-    if (result.reference) {
-        addSide(tr("CPU"), *result.reference, expected);
-    }
-    if (result.observed) {
-        addSide(tr("GPU"), *result.observed, expected);
+    const Histogram& expected = result.primary().histogram;
+    result.forEachSide(
+        [&](const char* engine, const Side& side) { addSide(engine, side, expected, Measure::Rows); });
+    if (expected.weights) {
+        result.forEachSide([&](const char* engine, const Side& side) {
+            addSide(tr("%1 weight").arg(engine), side, expected, Measure::Weight);
+        });
     }
     setFixedHeight(horizontalHeader()->sizeHint().height() + verticalHeader()->length() + 2 * frameWidth());
     fitColumns();
 }
 
-void LedgerTable::addSide(const QString& name, const Side& side, const Ledger& expected) {
+void LedgerTable::addSide(const QString& name, const Side& side, const Histogram& expected, Measure measure) {
     const int row = rowCount();
     insertRow(row);
     setVerticalHeaderItem(row, new QTableWidgetItem(name));
@@ -57,20 +59,31 @@ void LedgerTable::addSide(const QString& name, const Side& side, const Ledger& e
         return cell;
     };
     const Theme theme = themeOf(*this);
-    const auto lines = ledgerLines(side.histogram.ledger);
+    const auto linesOf = [](const Histogram& histogram) {
+        return ledgerLines(histogram.ledger, histogram.weights.value_or(WeightLedger{}));
+    };
+    const auto amountOf = [&](const LedgerLine& line) {
+        return measure == Measure::Rows ? static_cast<double>(line.rows) : line.weight;
+    };
+    const auto lines = linesOf(side.histogram);
     for (std::size_t i = 0; i < lines.size(); ++i) {
-        QTableWidgetItem* cell = add(grouped(lines[i].rows));
+        const double amount = amountOf(lines[i]);
+        // A weight's every digit would not fit, and is in its tooltip.
+        QTableWidgetItem* cell =
+            add(measure == Measure::Rows ? grouped(lines[i].rows)
+                                         : formatWeight(QString::number(amount, 'g', 7).toDouble()));
+        cell->setToolTip(QString::fromStdString(formatWeight(amount)));
         const bool unaccounted = i + 1 == lines.size();
-        if (lines[i].rows != (unaccounted ? 0 : ledgerLines(expected)[i].rows)) {
+        if (amount != (unaccounted ? 0 : amountOf(linesOf(expected)[i]))) {
             QFont bold = font();
             bold.setBold(true);
             cell->setFont(bold);
             cell->setForeground(theme.bad);
-        } else if (lines[i].rows == 0) {
+        } else if (amount == 0) {
             cell->setForeground(theme.faint);
         }
     }
-    add(duration(side.seconds));
+    add(measure == Measure::Rows ? duration(side.seconds) : "");
 }
 
 void LedgerTable::resizeEvent(QResizeEvent* event) {

@@ -18,7 +18,9 @@ protected:
 
 private:
     void fitColumns();
-    void addSide(const QString& name, const Side& side, const Ledger& expected);
+    enum class Measure : std::uint8_t { Rows, Weight };
+
+    void addSide(const QString& name, const Side& side, const Histogram& expected, Measure measure);
 };
 
 } // namespace segscope

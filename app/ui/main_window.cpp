@@ -61,7 +61,7 @@ void MainWindow::addActions() {
     open->setIconText(tr("Open a file…"));
     export_ = file->addAction(tr("&Export…"), QKeySequence::Save, this, &MainWindow::exportResult);
     export_->setIconText(tr("Export…"));
-    export_->setToolTip(tr("Save the figure as PNG, or the counts as .npy"));
+    export_->setToolTip(tr("Save the figure as PNG, or the grid as .npy"));
     export_->setEnabled(false);
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
@@ -151,7 +151,7 @@ void MainWindow::exportResult() {
         return;
     }
     try {
-        writeOutput(outcome->result, *path);
+        writeOutput(exportableOf(outcome->result), *path);
         status_->showMessage(tr("Wrote %1").arg(QString::fromStdString(path->string())), 5000);
     } catch (const InputError& error) {
         view_->setError(QString::fromUtf8(error.what()), {});

@@ -26,6 +26,8 @@ struct Run {
     }
 };
 
+using test::npyOf;
+
 enum class Drivers : bool { Present, Hidden };
 
 } // namespace
@@ -120,12 +122,51 @@ private Q_SLOTS:
         QCOMPARE(result.status, 0);
         QCOMPARE(result.at("source.y.name"), "<b>lat</b>");
         QCOMPARE(result.at("observed.ledger.not_finite"), 1);
-        const std::array<std::int64_t, 6> counts{1, 0, 2, 0, 1, 0};
         QCOMPARE(scratch_->read("map.npy"),
-                 test::npyFile("{'descr': '<i8', 'fortran_order': False, 'shape': (2, 3), }",
-                               std::as_bytes(std::span(counts))));
+                 npyOf("<i8", "(2, 3)", std::vector<std::int64_t>{1, 0, 2, 0, 1, 0}));
         QCOMPARE(QImage(scratch_->folder() + "/map.PNG").text("Title"), "CPU and GPU agree in every bin");
         QCOMPARE(scratch_->names(), (QStringList{"in put.csv", "map.npy", "map.PNG"}));
+    }
+
+    void sumsWeights() {
+        scratch_->write("a.csv", "w,x,y\n1e300,0,0\n0.25,0,0\n-1e300,0,0\nNA,9,9\n2,1,1\n");
+        const Run result = run("bin a.csv --weight W --bins 1x2 --json -o sums.npy");
+        QCOMPARE(result.status, 0);
+        QCOMPARE(result.at("reduce"), "sum");
+        QCOMPARE(result.at("observed.total"), 2.25);
+        QCOMPARE(result.at("observed.ledger.binned"), 4);
+        QCOMPARE(result.at("observed.ledger.weight.input"), 2.25);
+        QCOMPARE(scratch_->read("sums.npy"), npyOf("<f8", "(1, 2)", std::vector{0.25, 2.0}));
+        VERIFY_CONTAINS(run("bin a.csv --reduce MAX").err, "a max needs weights");
+    }
+
+    void runsAnOperator() {
+        scratch_->write("d.npy", npyOf("<f4", "(5,)", std::vector<float>{1, 2, 4, 8, 16}));
+        scratch_->write("i.npy", npyOf("<i8", "(5,)", std::vector<std::int64_t>{3, -1, 4, 3, 0}));
+        const QString sum = "op unsorted-segment-sum --data d.npy --ids i.npy --segments 4 ";
+        const Run result = run(sum + "--bad-indices IGNORE --shape 2,2 -o o.npy -o o.png --json");
+        QCOMPARE(result.status, 0);
+        QCOMPARE(result.at("verdict"), "match");
+        QCOMPARE(result.at("observed.total"), 25);
+        QCOMPARE(result.at("observed.ledger.bad_id"), 2);
+        VERIFY_CONTAINS(result.err, "dropped 1 negative id");
+        VERIFY_CONTAINS(result.err, "ids[2] = 4");
+        QCOMPARE(scratch_->read("o.npy"), npyOf("<f4", "(4,)", std::vector<float>{16, 0, 0, 9}));
+        QCOMPARE(QImage(scratch_->folder() + "/o.png").text("Title"), "CPU and GPU agree in every bit");
+
+        VERIFY_CONTAINS(run(sum + "--engine gpu").out, "[16, 0, 0, 9]");
+        for (const auto& [flags, message] :
+             {std::pair{"", "1 of 5 ids is out of range for shape (4,); the first is ids[2] = 4"},
+              {"--engine gpu --bad-indices error", "the first is ids[2] = 4"},
+              {"--bad-indices clip", "choose from default, error, ignore"},
+              {"--edges d.npy", "and not --edges"},
+              {"-o flat.png", "needs a 2D result"},
+              {"--shape 3,2", "whose product is 4"},
+              {"-o i.npy", "it is the input file"}}) {
+            const Run refused = run(sum + flags);
+            QCOMPARE(refused.status, 2);
+            VERIFY_CONTAINS(refused.err, message);
+        }
     }
 
     void theGpuAloneExportsItsOwnGrid() {
@@ -158,6 +199,9 @@ private Q_SLOTS:
         add("bin old.npy -o ./old.npy", "it is the input file");
         add("bin --samples 1e12 -o a.gif", "a.gif: cannot write it");
         add("bin --samples 1e12 -o old.npy -o absent/a.png", "absent/a.png: cannot write it");
+        add("bin --reduce mean", "needs weights");
+        add("op", "unsorted-segment-sum, ");
+        add("op lower-bound --data old.npy", "old.npy: byte 0");
         add("bin --colour", "--colour");
         add("bim", "no such file or command");
         add("--seed 1", "no display");

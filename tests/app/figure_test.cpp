@@ -78,14 +78,27 @@ private Q_SLOTS:
     }
 
     void oneDifferingBinSurvivesShrinking() {
-        const Grid reference(Shape(2047, 3001));
         for (const auto& [x, y] : {std::pair{0U, 0U}, {1023U, 1501U}, {2046U, 3000U}}) {
-            Grid observed = reference;
-            observed.counts()[x * 3001 + y] = -1;
-            const Raster raster = shrink(shrinkDifference(reference, observed, {1024, 1024}), {3, 3});
-            QCOMPARE(std::ranges::count(raster.values, 0), 8);
+            const auto valueOf = [lone = x * 3001 + y](std::size_t id) {
+                return id == lone ? -1 : Raster::empty;
+            };
+            const Raster raster = shrink(shrink({2047, 3001}, valueOf, {1024, 1024}), {3, 3});
+            QCOMPARE(raster.filled, 1U);
             QCOMPARE(raster.at(static_cast<int>(x / 1023), static_cast<int>(y / 1500)), -1);
         }
+    }
+
+    void aSumOfZeroIsNotAnEmptyBin() {
+        const Source points(std::vector{0.1, 0.1, 0.9, 0.9}, std::vector{0.1, 0.1, 0.1, 0.9},
+                            std::vector{5.0, -5.0, 2.0, -2.0});
+        const Result result = Analyzer().run({.source = points,
+                                              .grid = PlaneSpec{.shape = {2, 2}, .range = Range{}},
+                                              .engines = Engines::Cpu});
+        const QImage plot = plotOf(figureOf(result), 0);
+        QCOMPARE(plot.pixelColor(plot.rect().topLeft()), Theme::light().empty);
+        QCOMPARE_NE(plot.pixelColor(plot.rect().bottomLeft()), Theme::light().empty);
+        QCOMPARE(plot.pixelColor(plot.rect().bottomRight()), QColor(0x0b3470));
+        QCOMPARE(plot.pixelColor(plot.rect().topRight()), QColor(0x7a0c1c));
     }
 
     void ticksAreRoundAndDistinct() {

@@ -121,6 +121,23 @@ private Q_SLOTS:
                         "points.csv, 3 rows, x = a, y = c");
     }
 
+    void weighsAFile() {
+        test::Scratch scratch;
+        open({.source =
+                  FileSpec{.path = scratch.write("points.csv", "a,b,c\n1,2,1e300\n1,2,1.5\n1,2,-1e300\n"),
+                           .options = {}}});
+        AWAIT_TEXT("Verdict", "3 of 3 rows binned.");
+        QVERIFY(!find("Reduction")->isEnabled());
+        type(find<QComboBox>("Weight column")->lineEdit(), "c");
+        AWAIT_TEXT("Verdict", "agree in every bin\n3 of 3 rows binned, weighing 1.5.");
+        QCOMPARE(find<QTableWidget>("Ledger")->item(3, 1)->text(), "1.5");
+
+        QTest::keyClick(find<QComboBox>("Reduction"), Qt::Key_Down);
+        QTRY_VERIFY(!window_->findChild<QProgressBar*>()->isVisible());
+        answerDialog("Export…", scratch.path("figure"));
+        VERIFY_CONTAINS(QImage(scratch.folder() + "/figure.png").text("Description"), "mean of c");
+    }
+
     void aLongRunShowsProgressAndYields() {
         open({.source = GeneratedSpec{.gaussian = {}, .samples = maxSamples}});
         QTRY_COMPARE_WITH_TIMEOUT(find<QLabel>("Stage")->text(), "Binning on the CPU", 60'000);

@@ -35,10 +35,19 @@ private Q_SLOTS:
         constexpr std::int64_t large = std::int64_t{1} << 60U;
         const Difference difference = compare(twoByTwo({0, 0, large, 0}), twoByTwo({1, 0, large - 2, 0}));
         const DifferingBin worst = difference.worst.value_or(DifferingBin{});
-        QCOMPARE(worst.x, 1U);
-        QCOMPARE(worst.y, 0U);
-        QCOMPARE(worst.observed, large - 2);
+        QCOMPARE(worst.place, (Dimensions{1, 0}));
+        QCOMPARE(worst.observed, std::uint64_t{large - 2});
         QCOMPARE(difference.missing, 2);
+    }
+
+    void oneBitOfAValueIsAMismatch() {
+        Histogram reference = twoByTwo({1, 1, 1, 0});
+        Histogram observed = reference;
+        reference.values = Array::holding<double>({1, 0.0, 3, qQNaN()}, {2, 2});
+        observed.values = Array::holding<double>({1 + 0x1p-52, -0.0, 3, -qQNaN()}, {2, 2});
+        const Difference difference = compare(reference, observed);
+        QCOMPARE(difference.bins, 2);
+        QCOMPARE(difference.missing, 0);
     }
 
     void ledgersAreComparedToo() {

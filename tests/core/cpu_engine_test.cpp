@@ -1,6 +1,7 @@
 #include "core/cpu/engine.h"
 #include "core/cpu/generate.h"
 #include "core/oracle.h"
+#include "tests/support/arrays.h"
 #include "tests/support/checks.h"
 #include "tests/support/known_answers.h"
 #include "tests/support/random_case.h"
@@ -48,13 +49,33 @@ private Q_SLOTS:
         QVERIFY(binByOracle(source, unit).ledger == expected);
     }
 
+    void weightsHaveALedgerOfTheirOwn() {
+        const Source source(std::vector<double>{0.1, 0.1, 0.1, 0.6, 0.6, 5, qQNaN(), 0.1},
+                            std::vector<double>(8),
+                            std::vector<double>{1e300, 1, -1e300, -2, 0.5, 16, 32, qInf()});
+        const PlaneBinning binning({}, Shape(3, 1));
+        const WeightLedger weights{.input = 47.5, .binned = -0.5, .skipped = {32, 0, 16}, .outside = 16};
+        for (const auto& [reduce, expected] : {std::pair{Reduce::Count, "int64 (3, 1): 3 2 0"},
+                                               {Reduce::Sum, "float64 (3, 1): 1 -1.5 0"},
+                                               {Reduce::Mean, "float64 (3, 1): 0.3333333333333333 -0.75 nan"},
+                                               {Reduce::Min, "float64 (3, 1): -1e+300 -2 nan"},
+                                               {Reduce::Max, "float64 (3, 1): 1e+300 0.5 nan"}}) {
+            const Histogram histogram = cpu::bin(source.reducedBy(reduce), binning);
+            QCOMPARE(test::listArray(histogram.shown()), expected);
+            QVERIFY(histogram.weights == weights);
+            QCOMPARE(histogram.ledger[Skip::NotFinite], 2);
+            QVERIFY(histogram == binByOracle(source.reducedBy(reduce), binning));
+        }
+    }
+
     void matchesTheOracle_data() { addSimdRows(); }
     void matchesTheOracle() {
         useRowTarget();
         for (std::uint64_t seed = 0; seed < 600; ++seed) {
             const auto [source, binning] = test::randomCase(seed);
             const cpu::Options options{.threads = static_cast<int>(seed % 3),
-                                       .chunkRows = seed % 2 == 0 ? 100'000 : 1 + 7 * (seed + 9)};
+                                       .chunkRows = seed % 2 == 0 ? 100'000 : 1 + 7 * (seed + 9),
+                                       .cellBytes = seed % 5 == 0 ? 100'000 : cpu::Options{}.cellBytes};
             QVERIFY2(cpu::bin(source, binning, ignoreProgress, options) == binByOracle(source, binning),
                      qPrintable(QString::number(seed)));
         }
@@ -94,8 +115,8 @@ private Q_SLOTS:
             }
         };
         QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = cpu::bin(endless, PlaneBinning({}, Shape(1, 1)),
-                                                                   progress, {.chunkRows = 5000}));
-        QCOMPARE(reported, (std::vector<std::uint64_t>{0, maxSamples, 5000, maxSamples}));
+                                                                   progress, {.chunkRows = 5120}));
+        QCOMPARE(reported, (std::vector<std::uint64_t>{0, maxSamples, 5120, maxSamples}));
     }
 };
 

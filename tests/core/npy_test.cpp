@@ -10,10 +10,7 @@ namespace {
 
 template <class T = double>
 std::string arrayFile(std::string_view type, std::string_view shape, bool fortran = false, int version = 1) {
-    const std::array<T, 6> values{1, 2, 3, 4, 5, T{6.5}};
-    return test::npyFile(std::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}", type,
-                                     fortran ? "True" : "False", shape),
-                         std::as_bytes(std::span(values)), version);
+    return test::npyOf<T>(type, shape, {1, 2, 3, 4, 5, T{6.5}}, fortran, version);
 }
 
 } // namespace

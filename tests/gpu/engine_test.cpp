@@ -29,7 +29,8 @@ private Q_SLOTS:
     void matchesTheOracleHoweverTheWorkIsSplit() {
         for (std::uint64_t seed = 0; seed < 300; ++seed) {
             const auto [source, binning] = test::randomCase(seed);
-            const gpu::Limits tight{.groups = 2, .bufferBytes = 16'384, .batchRows = 1001 + seed};
+            const gpu::Limits tight{
+                .groups = 2, .bufferBytes = 16'384, .batchRows = 1001 + seed, .cellBytes = 200'000};
             const Histogram observed = gpu::bin(*device_, source, binning, gpu::exactKernel(), ignoreProgress,
                                                 seed % 4 == 0 ? tight : gpu::Limits{});
             QVERIFY2(observed == binByOracle(source, binning), qPrintable(QString::number(seed)));
@@ -63,6 +64,16 @@ private Q_SLOTS:
             QCOMPARE(observed.ledger.skipped, whole.ledger.skipped);
             QCOMPARE(observed.ledger.unaccounted(), whole.ledger.binned - prefix.ledger.binned);
         }
+    }
+
+    void lostWeightIsUnaccounted() {
+        const Source source(std::vector<float>{0.1F, 0.9F, 0.1F, 7, 0.9F}, std::vector<float>(5),
+                            std::vector<float>{1, 2, 4, 8, 16});
+        const Histogram observed =
+            gpu::bin(*device_, source, PlaneBinning({}, Shape(2, 1)), gpu::findKernel("short-data"));
+        QVERIFY(
+            (observed.weights ==
+             WeightLedger{.input = 31, .binned = 3, .skipped = {0, 0, 8}, .outside = 8, .unaccounted = 20}));
     }
 
     void aCancelLeavesTheDeviceUsable() {

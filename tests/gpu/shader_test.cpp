@@ -35,8 +35,10 @@ class ShaderTest : public QObject {
 
 private Q_SLOTS:
     void everyShaderIsBuiltForEveryBackend() {
-        for (const Shader shader : {shaders::accumulate, shaders::checksum, shaders::clear, shaders::generate,
-                                    shaders::locateFloat32, shaders::locateFloat64, shaders::locateLattice}) {
+        for (const Shader shader :
+             {shaders::accumulate, shaders::checksum, shaders::clear, shaders::generate,
+              shaders::locateFloat32, shaders::locateFloat64, shaders::locateLattice, shaders::gather,
+              shaders::refineExtreme, shaders::resolve, shaders::search}) {
             const QShader compiled = loadShader(shader);
             QCOMPARE(compiled.description().computeShaderLocalSize(), (std::array{groupSize, 1U, 1U}));
             QSet<QShader::Source> languages;
@@ -58,10 +60,26 @@ private Q_SLOTS:
                           MEMBER(GenerateParameters, sharedFactor), MEMBER(GenerateParameters, ownFactor),
                           MEMBER(GenerateParameters, negative)}));
         QCOMPARE(offsetsOf(parametersOf(shaders::accumulate)),
-                 (Offsets{MEMBER(AccumulateParameters, firstBin), MEMBER(AccumulateParameters, bins),
-                          MEMBER(AccumulateParameters, hasData)}));
+                 (Offsets{MEMBER(AccumulateParameters, format), MEMBER(AccumulateParameters, firstCell),
+                          MEMBER(AccumulateParameters, cells), MEMBER(AccumulateParameters, cellWords),
+                          MEMBER(AccumulateParameters, sumWords), MEMBER(AccumulateParameters, lowExponent),
+                          MEMBER(AccumulateParameters, extra), MEMBER(AccumulateParameters, hasData)}));
+        QCOMPARE(offsetsOf(parametersOf(shaders::resolve)),
+                 (Offsets{MEMBER(ResolveParameters, firstColumn), MEMBER(ResolveParameters, width),
+                          MEMBER(ResolveParameters, depth), MEMBER(ResolveParameters, indexWords),
+                          MEMBER(ResolveParameters, dropNegative)}));
+        QCOMPARE(offsetsOf(parametersOf(shaders::gather)),
+                 (Offsets{MEMBER(GatherParameters, first), MEMBER(GatherParameters, count),
+                          MEMBER(GatherParameters, elementWords)}));
+        QCOMPARE(offsetsOf(parametersOf(shaders::search)),
+                 (Offsets{MEMBER(SearchParameters, valueFormat), MEMBER(SearchParameters, edgeFormat),
+                          MEMBER(SearchParameters, firstValue), MEMBER(SearchParameters, valuesPerRow),
+                          MEMBER(SearchParameters, edgesPerRow), MEMBER(SearchParameters, firstEdge),
+                          MEMBER(SearchParameters, edgeCount)}));
+
         const auto locate = parametersOf(shaders::locateFloat64);
-        QCOMPARE(offsetsOf(locate), (Offsets{MEMBER(LocateParameters, x), MEMBER(LocateParameters, y)}));
+        QCOMPARE(offsetsOf(locate), (Offsets{MEMBER(LocateParameters, x), MEMBER(LocateParameters, y),
+                                             MEMBER(LocateParameters, weighted)}));
         QCOMPARE(offsetsOf(locate.first().structMembers),
                  (Offsets{MEMBER(Window, origin), MEMBER(Window, scale), MEMBER(Window, offset),
                           MEMBER(Window, base), MEMBER(Window, first), MEMBER(Window, count),

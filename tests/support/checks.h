@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/error.h"
-#include "core/ledger.h"
+#include "core/histogram.h"
 
 #include <QTest>
 

@@ -1,5 +1,7 @@
 #include "tests/support/random_case.h"
 
+#include "core/ops/awkward.h"
+
 #include <algorithm>
 #include <cmath>
 #include <random>
@@ -89,7 +91,16 @@ private:
             (*values)[row * stride] = value<T>(plane.x);
             (*values)[row * stride + offsetY] = value<T>(plane.y);
         }
-        return {StoredChunk<T>{{values->data(), stride}, {values->data() + offsetY, stride}, rows}, values};
+        StoredChunk<T> points{{values->data(), stride}, {values->data() + offsetY, stride}, rows};
+        if (below(3) != 0) {
+            return {points, values};
+        }
+        // Fewer rows, since the oracle is slow to sum.
+        points.rows = std::min<std::size_t>(rows, plane.shape().bins() < 100 ? 3000 : 200);
+        const Array weights = ops::awkwardArray(elementTypeOf<T>(), {points.rows}, random_());
+        points.weight = Column<T>{reinterpret_cast<const T*>(weights.values.data)};
+        const auto owner = std::make_shared<std::pair<std::shared_ptr<void>, Array>>(values, weights);
+        return Source(points, owner).reducedBy(reduceNames[below(reduceNames.size())].reduce);
     }
 
     Source stored(const PlaneBinning& plane, std::size_t rows) {

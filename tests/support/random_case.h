@@ -11,7 +11,7 @@ struct Case {
 };
 
 /// An awkward input that depends only on the seed: any sample type and stride, ranges from denormal to huge
-/// and down to a few ulps wide, and values on and beside edges, outside, and not finite.
+/// and down to a few ulps wide, and values on and beside edges, outside, and not finite. Some have weights.
 [[nodiscard]] Case randomCase(std::uint64_t seed);
 
 } // namespace segscope::test

@@ -3,8 +3,10 @@
 #include <QTemporaryDir>
 
 #include <filesystem>
+#include <format>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace segscope::test {
 
@@ -24,5 +26,13 @@ private:
 /// A .npy file with this header dictionary, laid out by the format's description and not by segscope.
 [[nodiscard]] std::string npyFile(std::string dictionary, std::span<const std::byte> data = {},
                                   int version = 1);
+
+template <class T>
+[[nodiscard]] std::string npyOf(std::string_view type, std::string_view shape, const std::vector<T>& values,
+                                bool fortran = false, int version = 1) {
+    return npyFile(std::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}", type,
+                               fortran ? "True" : "False", shape),
+                   std::as_bytes(std::span(values)), version);
+}
 
 } // namespace segscope::test

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/cli/commands.h"
+#include "app/cli/request_flags.h"
+
+namespace segscope::cli {
+
+/// The arguments of `op`, as typed.
+struct OpFlags {
+    using Flag = RequestFlags::Flag;
+
+    Flag name;
+    Flag data, ids, indices, edges;
+    Flag segments, shape, badIndices;
+};
+
+/// Opens the arrays and checks them. `common` gives the engines and the device. Throws InputError.
+[[nodiscard]] OpCommand opCommandFrom(const OpFlags& flags, const Request& common,
+                                      const Reporting& reporting);
+
+} // namespace segscope::cli

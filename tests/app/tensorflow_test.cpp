@@ -1,0 +1,117 @@
+#include "app/analysis/analyzer.h"
+#include "core/named.h"
+#include "core/sum/oracle.h"
+#include "gpu/drivers/search_paths.h"
+#include "tests/support/arrays.h"
+#include "tests/support/checks.h"
+
+#include <QFile>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+using namespace segscope;
+
+namespace {
+
+std::optional<Dimensions> shapeIn(const QJsonValue& json) {
+    if (json.isUndefined()) {
+        return std::nullopt;
+    }
+    Dimensions shape;
+    for (const auto& length : json.toArray()) {
+        shape.push_back(static_cast<std::uint64_t>(length.toInteger()));
+    }
+    return shape;
+}
+
+std::optional<Array> arrayIn(const QJsonValue& json) {
+    const auto shape = shapeIn(json["shape"]);
+    if (!shape) {
+        return std::nullopt;
+    }
+    const auto type = static_cast<ElementType>(
+        &findNamed(elementFormats, json["dtype"].toString().toStdString(), "type") - elementFormats.data());
+    ArrayBuilder builder(type, *shape);
+    std::size_t i = 0;
+    for (const auto& value : json["values"].toArray()) {
+        builder.set(i++, elementOf(value.toDouble(), type));
+    }
+    return std::move(builder).finish();
+}
+
+QString listed(const std::optional<Array>& array) {
+    return array ? test::listArray(*array) : QStringLiteral("refused");
+}
+
+} // namespace
+
+/// What TensorFlow 2.19 answered on its CPU, for each operator.
+class TensorFlowTest : public QObject {
+    Q_OBJECT
+
+    /// On this row's engine.
+    std::optional<Array> run(const QJsonValue& json, std::string_view policy) {
+        QFETCH_GLOBAL(const QString, engine);
+        const QJsonValue arrays = json["arrays"];
+        const QJsonValue segments = json["options"]["segments"];
+        const ops::Operator& op = ops::findOperator(json["op"].toString().toStdString());
+        try {
+            const OpRequest request{
+                .op = &op,
+                .operation = op.plan({.data = arrayIn(arrays["data"]),
+                                      .ids = arrayIn(arrays["ids"]),
+                                      .indices = arrayIn(arrays["indices"]),
+                                      .edges = arrayIn(arrays["edges"]),
+                                      .segments = segments.isUndefined()
+                                                      ? std::nullopt
+                                                      : std::optional<std::uint64_t>(segments.toInteger()),
+                                      .shape = shapeIn(json["options"]["shape"])}),
+                .badIndices = findNamed(ops::badIndicesNames, policy, "policy").policy,
+                .engines = engine == u"cpu" ? Engines::Cpu : Engines::Gpu,
+                .device = {.backend = gpu::findBackend(engine == u"cpu" ? "auto" : engine.toStdString()),
+                           .index = {}}};
+            return analyzer_.run(request).primary().outcome.result;
+        } catch (const InputError&) {
+            return std::nullopt;
+        }
+    }
+
+    Analyzer analyzer_{OnGpuFailure::Throw, gpu::Validation::On};
+
+private Q_SLOTS:
+    void initTestCase_data() {
+        gpu::addSoftwareDrivers();
+        QTest::addColumn<QString>("engine");
+        for (const char* engine : {"cpu", "vulkan", "opengl"}) {
+            QTest::newRow(engine) << engine;
+        }
+    }
+
+    void givesTheSameAnswer_data() {
+        QTest::addColumn<QJsonValue>("json");
+        QFile file(QFINDTESTDATA("data/tensorflow_2.19.json"));
+        QVERIFY(file.open(QIODevice::ReadOnly));
+        const QJsonArray cases = QJsonDocument::fromJson(file.readAll()).array();
+        QCOMPARE(cases.size(), 50);
+        for (qsizetype i = 0; i < cases.size(); ++i) {
+            QTest::addRow("%s %lld", qPrintable(cases[i]["op"].toString()), i) << cases[i];
+        }
+    }
+
+    void givesTheSameAnswer() {
+        QFETCH_GLOBAL(const QString, engine);
+        QFETCH(const QJsonValue, json);
+        const std::string policy = json["options"]["bad-indices"].toString("default").toStdString();
+        if (engine == u"cpu" || policy != "default") {
+            QCOMPARE(listed(run(json, policy)), listed(arrayIn(json["result"])));
+        } else {
+            // TensorFlow's CPU default is `error`, and its GPU default is `ignore`.
+            QCOMPARE(listed(run(json, "error")), listed(arrayIn(json["result"])));
+            QCOMPARE(listed(run(json, "default")), listed(run(json, "ignore")));
+        }
+    }
+};
+
+QTEST_MAIN(TensorFlowTest)
+#include "tensorflow_test.moc"

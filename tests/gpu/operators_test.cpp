@@ -1,0 +1,71 @@
+#include "core/ops/awkward.h"
+#include "core/ops/oracle.h"
+#include "gpu/operators.h"
+#include "tests/support/arrays.h"
+#include "tests/support/gpu.h"
+#include "tests/support/operations.h"
+
+using namespace segscope;
+using namespace segscope::ops;
+using test::arrayOf;
+
+class OperatorsTest : public QObject {
+    Q_OBJECT
+
+    std::optional<Outcome> run(const Operation& operation, const gpu::Limits& limits = {}) {
+        return test::unlessRefused([&] { return gpu::run(*device_, operation, ignoreProgress, limits); });
+    }
+
+    std::unique_ptr<gpu::Device> device_;
+
+private Q_SLOTS:
+    void initTestCase_data() { test::addBackendRows(); }
+    void init() { device_ = test::openRowDevice(); }
+    void cleanup() { device_.reset(); }
+
+    void matchesTheOracleForAnyBatchesTilesAndPasses() {
+        for (const Operator& op : operators()) {
+            for (std::uint64_t seed = 100; seed < 160; ++seed) {
+                const Operation operation = op.plan(awkwardArguments(op, seed));
+                const gpu::Limits tight{
+                    .groups = 1, .bufferBytes = 2048, .batchRows = seed + 77, .cellBytes = 30'000};
+                // Wide slices under the tightest limits would take thousands of dispatches.
+                const bool small =
+                    operation.data.values.count < 2000 && elementCount(operation.resultShape) < 2000;
+                QVERIFY2(run(operation, small && seed % 2 == 0 ? tight : gpu::Limits{}) ==
+                             runByOracle(operation),
+                         qPrintable(QString::fromUtf8(op.name) + QString::number(seed)));
+            }
+        }
+    }
+
+    /// Two segments take every row, so that carries and extremes race.
+    void orderAndBatchesChangeNoBit() {
+        constexpr std::size_t rows = 40'000;
+        std::vector<std::int64_t> ids(rows);
+        std::ranges::fill(std::span(ids).first(rows / 3), 1);
+        for (std::uint64_t seed = 0; seed < 60; ++seed) {
+            const Operator& op = operators()[seed / 15];
+            const Arguments arguments{.data = awkwardArray(static_cast<ElementType>(seed % 5), {rows}, seed),
+                                      .ids = arrayOf(ids),
+                                      .segments = 2};
+            const auto expected = runByOracle(op.plan(arguments));
+            QVERIFY2(run(op.plan(test::shuffled(arguments, seed)), {.batchRows = 9000 + seed}) == expected,
+                     qPrintable(QString::number(seed)));
+        }
+    }
+
+    /// A later batch raises the high word of the maximum, and must forget the low word that an earlier one
+    /// left.
+    void extremesOf64BitsSpanBatches() {
+        const Array data = arrayOf<std::int64_t>({0xffff'ffff, 0x1'0000'0002, 0xffff'fffe, 0x1'0000'0001});
+        const Operation operation =
+            findOperator("unsorted-segment-max")
+                .plan({.data = data, .ids = arrayOf(std::vector(4, 0)), .segments = 1});
+        QCOMPARE(test::listArray(gpu::run(*device_, operation, ignoreProgress, {.batchRows = 1}).result),
+                 "int64 (1,): 4294967298");
+    }
+};
+
+QTEST_MAIN(OperatorsTest)
+#include "operators_test.moc"

@@ -40,6 +40,7 @@ add_library(segscope_core STATIC
     ops/oracle.cpp
     ops/outcome.cpp
     sum/cell.cpp
+    sum/census.cpp
     sum/exact_sum.cpp
     sum/oracle.cpp
 )

@@ -1,15 +1,22 @@
 #include "core/histogram_builder.h"
 
+#include "core/sum/census.h"
+
 #include <tbb/parallel_for.h>
 
 namespace segscope {
 
 HistogramBuilder::HistogramBuilder(Shape shape, const std::optional<Values>& weights, Reduce reduce)
-    : weights_(weights),
-      layout_(weights ? heatmapLayout(*weights, reduce) : CellLayout{}),
-      histogram_{.grid = Grid(shape), .ledger = {}, .reduce = reduce},
-      binned_(layout_.limbs()),
-      skipped_(skipCount * layout_.limbs()) {
+    : histogram_{.grid = Grid(shape), .ledger = {}, .reduce = reduce} {
+    if (weights) {
+        // Weights that are not finite are skipped, and the rest are always summed, for the ledger.
+        const Census census(*weights);
+        layout_ = census.sumLayout(weights->count);
+        layout_.extra = extremeFor(reduce);
+        input_ = census.total(layout_);
+    }
+    binned_.resize(layout_.limbs());
+    skipped_.resize(skipCount * layout_.limbs());
     if (reduce != Reduce::Count) {
         values_.emplace(ElementType::Float64, Dimensions{shape.nx(), shape.ny()});
     }
@@ -40,14 +47,14 @@ void HistogramBuilder::take(std::size_t firstCell, std::span<const Limb> cells) 
     });
 }
 
-WeightLedger HistogramBuilder::weightLedger(const Values& weights) const {
+WeightLedger HistogramBuilder::weightLedger() const {
     const auto sumOf = [&](auto* cell) { return std::span(cell + 1, layout_.sumLimbs); };
     const auto rounded = [&](const Limb* cell) {
         return std::bit_cast<double>(
             roundSum(sumOf(cell), layout_.lowExponent, 1, ElementType::Float64).value_or(0));
     };
-    const std::vector<Limb> input = cellOfAll(weights, layout_);
-    WeightLedger ledger{.input = rounded(input.data()), .binned = rounded(binned_.data())};
+
+    WeightLedger ledger{.input = rounded(input_.data()), .binned = rounded(binned_.data())};
 
     std::vector<Limb> outside(layout_.limbs());
     std::vector<Limb> rest = binned_;
@@ -60,7 +67,7 @@ WeightLedger HistogramBuilder::weightLedger(const Values& weights) const {
         }
     }
     negateSum(sumOf(rest.data()));
-    addSum(sumOf(rest.data()), sumOf(input.data()));
+    addSum(sumOf(rest.data()), sumOf(input_.data()));
     ledger.outside = rounded(outside.data());
     ledger.unaccounted = rounded(rest.data());
     return ledger;
@@ -71,8 +78,8 @@ Histogram HistogramBuilder::finish() && {
     for (std::size_t reason = 0; reason < skipCount; ++reason) {
         histogram_.ledger.skipped[reason] = static_cast<std::int64_t>(skipped_[reason * layout_.limbs()]);
     }
-    if (weights_) {
-        histogram_.weights = weightLedger(*weights_);
+    if (!input_.empty()) {
+        histogram_.weights = weightLedger();
     }
     if (values_) {
         histogram_.values = std::move(*values_).finish();

@@ -20,10 +20,10 @@ public:
     [[nodiscard]] Histogram finish() &&;
 
 private:
-    [[nodiscard]] WeightLedger weightLedger(const Values& weights) const;
+    [[nodiscard]] WeightLedger weightLedger() const;
 
-    std::optional<Values> weights_;
     CellLayout layout_;
+    std::vector<Limb> input_; ///< all the weights, as one cell; empty where there are none
     Histogram histogram_;
     std::optional<ArrayBuilder> values_;
     std::vector<Limb> binned_;  ///< all the bins, as one cell

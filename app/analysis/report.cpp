@@ -1,6 +1,6 @@
 #include "app/analysis/report.h"
 
-#include "core/sum/cell.h"
+#include "core/sum/census.h"
 
 #include <QJsonArray>
 
@@ -45,8 +45,9 @@ QJsonValue element(std::uint64_t bits, ElementType type) {
 
 /// Exact for integers while it fits int64, and otherwise rounded once.
 QJsonValue totalOf(const Values& values) {
-    const CellLayout layout = segmentLayout(values, values.count, Reduce::Sum);
-    const std::vector<Limb> cell = cellOfAll(values, layout);
+    const Census census(values);
+    const CellLayout layout = census.sumLayout(values.count);
+    const std::vector<Limb> cell = census.total(layout);
     const auto whole = formatOf(values.type).isFloat()
                            ? std::nullopt
                            : valueOfCell(cell.data(), layout, Reduce::Sum, ElementType::Int64);

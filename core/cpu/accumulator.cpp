@@ -1,5 +1,7 @@
 #include "core/cpu/accumulator.h"
 
+#include "core/sum/census.h"
+
 #include <tbb/parallel_for.h>
 
 namespace segscope::cpu {
@@ -19,7 +21,45 @@ template <ElementType Type>
 } // namespace
 
 Accumulator::Accumulator(const CellLayout& layout, const Pass& pass)
-    : layout_(layout), first_(pass.first), count_(pass.count), cells_(pass.count * layout.limbs()) {}
+    : layout_(layout), first_(pass.first), count_(pass.count), cells_(pass.count * layout.limbs()) {
+    if (layout.extra != Extra::None || layout.sumLimbs > 2) {
+        return;
+    }
+    const ElementFormat& format = formatOf(layout.type);
+    scales_.resize(binadeCount(format));
+    for (std::uint64_t i = 0; i < scales_.size(); ++i) {
+        const std::uint64_t first = i << binadeShift(format);
+        const Decoded term = decode(first, format);
+        // The other binades hold nothing to add.
+        if (const int shift = term.exponent - layout.lowExponent;
+            format.isFinite(first) && shift > -64 && shift < 128) {
+            const DoubleLimb power = DoubleLimb{1} << std::max(shift, 0);
+            scales_[i] = {.factor = term.negative ? 0 - power : power, .down = std::max(-shift, 0)};
+        }
+    }
+}
+
+/// `addToCell` with no branch on a value's sign or size.
+template <ElementType Type, class Sum>
+void Accumulator::addNarrow(Limb* cells, const std::uint32_t* ids, Values values) const {
+    constexpr ElementFormat format = formatOf(Type);
+    constexpr std::size_t limbs = 1 + sizeof(Sum) / sizeof(Limb);
+    const Scale* scales = scales_.data();
+    const std::uint32_t first = first_;
+    const std::uint32_t count = count_;
+    for (std::size_t i = 0; i < values.count; ++i) {
+        if (const std::uint32_t index = ids[i] - first; index < count) {
+            const std::uint64_t value = values.at<Type>(i);
+            const Scale& scale = scales[value >> binadeShift(format)];
+            Limb* cell = cells + index * limbs;
+            Sum sum = 0;
+            std::memcpy(&sum, cell + 1, sizeof sum);
+            sum += static_cast<Sum>(scale.factor) * (decode(value, format).magnitude >> scale.down);
+            std::memcpy(cell + 1, &sum, sizeof sum);
+            ++cell[0];
+        }
+    }
+}
 
 void Accumulator::add(const std::uint32_t* ids, const Values& values) {
     Limb* cells = cells_.local();
@@ -30,8 +70,15 @@ void Accumulator::add(const std::uint32_t* ids, const Values& values) {
             __builtin_prefetch(cells + std::min(ids[i] - first_, count_) * layout_.limbs(), 1, 2);
         }
     }
-    withElementType(layout_.type,
-                    [&]<ElementType Type> { addAll<Type>(cells, layout_, first_, count_, ids, values); });
+    withElementType(layout_.type, [&]<ElementType Type> {
+        if (scales_.empty()) {
+            addAll<Type>(cells, layout_, first_, count_, ids, values);
+        } else if (layout_.sumLimbs == 1) {
+            addNarrow<Type, Limb>(cells, ids, values);
+        } else {
+            addNarrow<Type, DoubleLimb>(cells, ids, values);
+        }
+    });
 }
 
 std::vector<Limb> Accumulator::finish() && {

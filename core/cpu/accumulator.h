@@ -16,10 +16,21 @@ public:
     [[nodiscard]] std::vector<Limb> finish() &&;
 
 private:
+    /// What turns a magnitude of one binade into units of the sum: a shift down, then a signed power of two.
+    struct Scale {
+        DoubleLimb factor = 0;
+        int down = 0;
+    };
+
+    template <ElementType Type, class Sum>
+    void addNarrow(Limb* cells, const std::uint32_t* ids, Values values) const;
+
     CellLayout layout_;
     std::uint32_t first_;
     std::uint32_t count_;
     PerThread<Limb> cells_;
+    std::vector<Scale>
+        scales_; ///< for each binade, where a cell is only a count and a sum of one or two limbs
 };
 
 /// Gives a block of the input to the accumulator.

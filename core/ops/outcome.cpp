@@ -1,6 +1,7 @@
 #include "core/ops/outcome.h"
 
 #include "core/error.h"
+#include "core/sum/census.h"
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_reduce.h>

@@ -33,11 +33,20 @@ struct CellLayout {
     [[nodiscard]] std::size_t bytes() const { return limbs() * sizeof(Limb); }
 };
 
-/// For a segment operator, sized so that any `terms` of the values sum exactly.
-[[nodiscard]] CellLayout segmentLayout(const Values& values, std::uint64_t terms, Reduce reduce);
+[[nodiscard]] constexpr Extra extremeFor(Reduce reduce) {
+    if (reduce == Reduce::Min) {
+        return Extra::Min;
+    }
+    return reduce == Reduce::Max ? Extra::Max : Extra::None;
+}
 
-/// For a heatmap, which skips weights that are not finite, and always sums the rest for its ledger.
-[[nodiscard]] CellLayout heatmapLayout(const Values& weights, Reduce reduce);
+/// For a NaN or an infinity.
+[[nodiscard]] constexpr Limb notFiniteFlag(std::uint64_t value, const ElementFormat& format) {
+    if (format.isNan(value)) {
+        return flags::nan;
+    }
+    return value == format.infinity() ? flags::positiveInfinity : flags::negativeInfinity;
+}
 
 /// `Type` must be the layout's.
 template <ElementType Type>
@@ -54,17 +63,12 @@ void addToCell(Limb* cell, const CellLayout& layout, std::uint64_t value) {
     if (layout.extra != Extra::NotFinite) {
         const Limb key = orderKey(value, format) ^ (layout.extra == Extra::Min ? format.allBits() : 0);
         extra = std::max(extra, format.isNan(value) ? format.allBits() : key);
-    } else if (format.isNan(value)) {
-        extra |= flags::nan;
     } else if (!format.isFinite(value)) {
-        extra |= value == format.infinity() ? flags::positiveInfinity : flags::negativeInfinity;
+        extra |= notFiniteFlag(value, format);
     }
 }
 
 void mergeCell(Limb* cell, const Limb* other, const CellLayout& layout);
-
-/// One cell that has had all the values added.
-[[nodiscard]] std::vector<Limb> cellOfAll(const Values& values, const CellLayout& layout);
 
 /// The sum, mean, minimum or maximum of a cell that is not empty, as a `type`: the layout's, or float64 for
 /// floats. Nothing where an integer does not fit.

@@ -77,12 +77,17 @@ std::uint64_t nearestFloat(const Magnitude& magnitude, int lowExponent, const El
 
 } // namespace
 
-void addShifted(std::span<Limb> sum, Limb magnitude, unsigned shift, bool negative) {
-    DoubleLimb rest = DoubleLimb{magnitude} << (shift % limbBits);
+void addTerm(std::span<Limb> sum, int lowExponent, Decoded term) {
+    if (term.magnitude == 0) {
+        return;
+    }
+    const int zeros = std::countr_zero(term.magnitude);
+    const auto shift = static_cast<unsigned>(term.exponent + zeros - lowExponent);
+    DoubleLimb rest = DoubleLimb{term.magnitude >> zeros} << (shift % limbBits);
     for (std::size_t i = shift / limbBits; i < sum.size() && rest != 0; ++i) {
         const auto part = static_cast<Limb>(rest);
-        const bool wrapped = negative ? __builtin_sub_overflow(sum[i], part, &sum[i])
-                                      : __builtin_add_overflow(sum[i], part, &sum[i]);
+        const bool wrapped = term.negative ? __builtin_sub_overflow(sum[i], part, &sum[i])
+                                           : __builtin_add_overflow(sum[i], part, &sum[i]);
         rest = (rest >> 64U) + (wrapped ? 1 : 0);
     }
 }
@@ -100,7 +105,7 @@ void negateSum(std::span<Limb> sum) {
     for (Limb& limb : sum) {
         limb = ~limb;
     }
-    addShifted(sum, 1, 0, false);
+    addTerm(sum, 0, {.magnitude = 1});
 }
 
 std::optional<std::uint64_t> roundSum(std::span<const Limb> sum, int lowExponent, std::uint64_t divisor,

@@ -15,31 +15,8 @@ using DoubleLimb = __uint128_t;
 /// Enough for 2^64 float64 values of any size.
 inline constexpr std::size_t maxSumLimbs = 34;
 
-/// Adds ±magnitude * 2^shift, carrying as far as needed.
-void addShifted(std::span<Limb> sum, Limb magnitude, unsigned shift, bool negative);
-
 /// The term must be a whole number of units, and the sum must have room for it.
-inline void addTerm(std::span<Limb> sum, int lowExponent, Decoded term) {
-    if (term.magnitude == 0) {
-        return;
-    }
-    const int zeros = std::countr_zero(term.magnitude);
-    const Limb odd = term.magnitude >> zeros;
-    const auto shift = static_cast<unsigned>(term.exponent + zeros - lowExponent);
-    // Signs are as good as random, so the usual sizes negate with a mask and not a branch.
-    if (sum.size() == 1) {
-        const Limb sign = 0 - static_cast<Limb>(term.negative);
-        sum[0] += (odd << shift ^ sign) - sign;
-    } else if (sum.size() == 2) {
-        const DoubleLimb sign = 0 - static_cast<DoubleLimb>(term.negative);
-        const DoubleLimb total =
-            (DoubleLimb{sum[1]} << 64U | sum[0]) + ((DoubleLimb{odd} << shift ^ sign) - sign);
-        sum[0] = static_cast<Limb>(total);
-        sum[1] = static_cast<Limb>(total >> 64U);
-    } else {
-        addShifted(sum, odd, shift, term.negative);
-    }
-}
+void addTerm(std::span<Limb> sum, int lowExponent, Decoded term);
 
 /// The sums must be equally long.
 void addSum(std::span<Limb> sum, std::span<const Limb> other);

@@ -74,15 +74,16 @@ ops::Operation segmentSum(std::size_t rows) {
                .segments = 65'536});
 }
 
-void timeBoth(std::string_view name, std::uint32_t side, const auto& onCpu, const auto& onGpu) {
+void timeBoth(std::string_view name, std::uint32_t side, const gpu::Device* device, const auto& onCpu,
+              const auto& onGpu) {
     const auto expected = onCpu();
     const double cpuTime = milliseconds(7, expected, onCpu);
-    std::cout << std::format("{:<20}{:>5}²{:>10.0f}{:>10.0f}\n", name, side, cpuTime,
-                             milliseconds(1, expected, onGpu))
+    std::cout << std::format("{:<20}{:>5}²{:>10.0f}{:>10}\n", name, side, cpuTime,
+                             device != nullptr ? std::format("{:.0f}", milliseconds(1, expected, onGpu)) : "")
               << std::flush;
 }
 
-void benchmark(std::size_t rows) {
+void benchmark(std::size_t rows, bool withGpu) {
     const std::array works{
         Work{.name = "generated", .source = Source(Gaussian({}), rows)},
         Work{.name = "float32", .source = stored<float>(rows, std::identity())},
@@ -93,20 +94,20 @@ void benchmark(std::size_t rows) {
              .source = stored<float>(rows, [](double v) { return std::round(v * 32) / 32; })},
         Work{.name = "float32 in one bin", .source = stored<float>(rows, [](double) { return 0.001; })},
     };
-    const auto device = gpu::openDevice({});
-    std::cout << std::format("{} points; GPU: {}\n{:<20}{:>6}{:>10}{:>10}\n", rows, device->info().label(),
-                             "", "bins", "CPU ms", "GPU ms");
+    const auto device = withGpu ? gpu::openDevice({}) : nullptr;
+    std::cout << std::format("{} points; GPU: {}\n{:<20}{:>6}{:>10}{:>10}\n", rows,
+                             device ? device->info().label() : "none", "", "bins", "CPU ms", "GPU ms");
     for (const Work& work : works) {
         for (const std::uint32_t bins : {256U, 2048U}) {
             const PlaneBinning binning(Gaussian({}).defaultRange(), Shape(bins, bins));
             timeBoth(
-                work.name, bins, [&] { return cpu::bin(work.source, binning); },
+                work.name, bins, device.get(), [&] { return cpu::bin(work.source, binning); },
                 [&] { return gpu::bin(*device, work.source, binning); });
         }
     }
     const ops::Operation operation = segmentSum(rows);
     timeBoth(
-        "float32 segment sum", 256, [&] { return cpu::run(operation); },
+        "float32 segment sum", 256, device.get(), [&] { return cpu::run(operation); },
         [&] { return gpu::run(*device, operation); });
 }
 
@@ -117,7 +118,7 @@ int main(int argc, char** argv) {
         gpu::addSoftwareDrivers();
         qputenv("QT_QPA_PLATFORM", "offscreen");
         const QGuiApplication application(argc, argv);
-        benchmark(argc > 1 ? static_cast<std::size_t>(std::stod(argv[1])) : 100'000'000);
+        benchmark(argc > 1 ? static_cast<std::size_t>(std::stod(argv[1])) : 100'000'000, argc < 3);
         return 0;
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';

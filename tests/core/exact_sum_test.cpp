@@ -1,5 +1,5 @@
 #include "core/ops/awkward.h"
-#include "core/sum/cell.h"
+#include "core/sum/census.h"
 #include "core/sum/oracle.h"
 #include "tests/support/arrays.h"
 
@@ -12,7 +12,13 @@ namespace {
 
 std::optional<std::uint64_t> byCell(const Values& values, Reduce reduce) {
     const CellLayout layout = segmentLayout(values, values.count, reduce);
-    return valueOfCell(cellOfAll(values, layout).data(), layout, reduce, values.type);
+    std::vector<Limb> cell(layout.limbs());
+    withElementType(values.type, [&]<ElementType Type> {
+        for (std::size_t i = 0; i < values.count; ++i) {
+            addToCell<Type>(cell.data(), layout, values[i]);
+        }
+    });
+    return valueOfCell(cell.data(), layout, reduce, values.type);
 }
 
 std::optional<std::uint64_t> byOracle(const Values& values, Reduce reduce) {
@@ -104,6 +110,17 @@ private Q_SLOTS:
         QCOMPARE(limbs(arrayOf<double>({1, 2.5, 1e6}), 1'000'000'000), 1U);
         QCOMPARE(limbs(arrayOf<double>({0.001, 1000.1}), 1'000'000'000), 2U);
         QCOMPARE(limbs(arrayOf<double>({5e-324, 1.7e308}), ~std::uint64_t{0}), maxSumLimbs);
+    }
+
+    void theCensusTotalMatchesTheOracle() {
+        for (std::uint64_t seed = 0; seed < 60; ++seed) {
+            const Array array =
+                ops::awkwardArray(static_cast<ElementType>(seed % 5), {seed < 30 ? 40U : 140'000U}, seed);
+            const Census census(array.values);
+            const CellLayout layout = census.sumLayout(array.values.count);
+            QVERIFY(valueOfCell(census.total(layout).data(), layout, Reduce::Sum, layout.type) ==
+                    byOracle(array.values, Reduce::Sum));
+        }
     }
 
     void cellsMatchTheOracle() {

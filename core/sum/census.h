@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/sum/cell.h"
+
+namespace segscope {
+
+/// Values of one sign and one exponent share a *binade*. Integers have two, by sign.
+[[nodiscard]] constexpr std::uint32_t binadeShift(const ElementFormat& format) {
+    return format.isFloat() ? format.fractionBits : format.bits - 1;
+}
+
+[[nodiscard]] constexpr std::size_t binadeCount(const ElementFormat& format) {
+    return std::size_t{1} << (format.bits - binadeShift(format));
+}
+
+/// One reading of some values, which tells how large a cell they need, and their exact total.
+class Census {
+public:
+    explicit Census(const Values& values);
+
+    /// Sized so that any `terms` of the values sum exactly.
+    [[nodiscard]] CellLayout sumLayout(std::uint64_t terms) const;
+
+    /// One cell that holds the sum of all the values. The layout must be this census's, for at least that
+    /// many.
+    [[nodiscard]] std::vector<Limb> total(const CellLayout& layout) const;
+
+private:
+    struct Binade {
+        DoubleLimb sum = 0; ///< of the magnitudes
+        Limb bits = 0;      ///< set in any of them
+    };
+
+    ElementType type_;
+    std::size_t count_;
+    std::vector<Binade> binades_;
+};
+
+/// For a segment operator that adds up to `terms` of the values.
+[[nodiscard]] CellLayout segmentLayout(const Values& values, std::uint64_t terms, Reduce reduce);
+
+} // namespace segscope

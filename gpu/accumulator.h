@@ -10,6 +10,13 @@ namespace segscope::gpu {
 /// operators both add with it.
 class Accumulator {
 public:
+    /// Fewer than `rows` where sums are wide. Their carries may queue on one cell, and a long dispatch would
+    /// meet a desktop's watchdog.
+    [[nodiscard]] static std::size_t batchFor(const CellLayout& layout, std::size_t rows) {
+        const std::size_t slowness = std::max(layout.sumLimbs / 2, 1U);
+        return std::max(rows / slowness, std::min<std::size_t>(rows, 1U << 16U));
+    }
+
     Accumulator(Device& device, const Limits& limits, const CellLayout& layout, std::uint32_t first,
                 std::uint32_t count);
 

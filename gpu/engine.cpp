@@ -10,8 +10,10 @@ Histogram bin(Device& device, const Source& source, const Binning& binning, cons
               const Progress& progress, const Limits& wanted) {
     const Limits limits = device.limits(wanted);
     const std::uint32_t bins = shapeOf(binning).bins();
-    const std::size_t batchRows = std::min(limits.batchRows, source.rows());
+
     HistogramBuilder builder(shapeOf(binning), source.weights(), source.reduce());
+    const std::size_t batchRows =
+        Accumulator::batchFor(builder.layout(), std::min(limits.batchRows, source.rows()));
     const CellSink sink = std::bind_front(&HistogramBuilder::take, &builder);
     // The ledger's weights are summed apart, and always by the exact kernel.
     const Accumulator skipped(device, limits, builder.layout(), firstSkippedId,

@@ -16,25 +16,36 @@ public:
     Gatherer(Device& device, const Limits& limits, const Values& data, const IndexMap& map, std::size_t batch)
         : resolver_(device, map, batch),
           tiles_(uploadTable(device, limits, data)),
+          tally_(device),
           elementWords_(static_cast<std::uint32_t>(deviceBytes(data.type) / sizeof(std::uint32_t))) {}
 
     /// A dropped item gets zero.
     void gather(Frame& frame, std::uint64_t first, std::size_t count, const Buffer& values) {
         const Buffer& positions = resolver_.resolve(frame, first, count);
         frame.clear(values);
+        const Buffer& counts = tally_.begin(frame);
         for (const TableTile& tile : tiles_) {
             const GatherParameters parameters{
                 .first = tile.first, .count = tile.count, .elementWords = elementWords_};
-            frame.run(shaders::gather, count, {&positions, &tile.elements, &values}, bytesOf(parameters));
+            frame.run(shaders::gather, count, {&counts, &positions, &tile.elements, &values},
+                      bytesOf(parameters));
         }
+        tally_.end(frame);
+        expected_ = tiles_.empty() ? 0 : count;
     }
 
-    [[nodiscard]] IndexTally dropped() const { return resolver_.dropped(); }
+    /// As `Resolver::dropped`.
+    [[nodiscard]] IndexTally dropped() const {
+        tally_.expectSeen(expected_);
+        return resolver_.dropped();
+    }
 
 private:
     Resolver resolver_;
     std::vector<TableTile> tiles_;
+    Tally tally_;
     std::uint32_t elementWords_;
+    std::size_t expected_ = 0;
 };
 
 class Runner {
@@ -47,14 +58,15 @@ public:
           limits_(limits) {}
 
     Outcome operator()(const Scatter& scatter) const {
-        const std::size_t batch = Resolver::batchFor(scatter.map, limits_);
+        ScatterBuilder builder(operation_, scatter);
+        const std::size_t batch =
+            Accumulator::batchFor(builder.layout(), Resolver::batchFor(scatter.map, limits_));
         Resolver resolver(device_, scatter.map, batch);
         std::optional<Gatherer> source;
         if (scatter.source) {
             source.emplace(device_, limits_, data_, *scatter.source, batch);
         }
         const Buffer values(device_, batch * deviceBytes(data_.type));
-        ScatterBuilder builder(operation_, scatter);
         IndexTally dropped;
         for (const Pass& pass : planPasses(builder.cells(), builder.layout(), limits_.cellBytes, progress_)) {
             const Accumulator accumulator(device_, limits_, builder.layout(), pass.first, pass.count);

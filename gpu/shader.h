@@ -21,7 +21,7 @@ namespace shaders {
 inline constexpr Shader accumulate{.name = "accumulate"};
 inline constexpr Shader checksum{.name = "checksum", .turns = 32};
 inline constexpr Shader clear{.name = "clear", .turns = 16};
-inline constexpr Shader gather{.name = "gather"};
+inline constexpr Shader gather{.name = "gather", .turns = 8};
 inline constexpr Shader generate{.name = "generate"};
 inline constexpr Shader locateFloat32{.name = "locate_float32", .turns = 8};
 inline constexpr Shader locateFloat64{.name = "locate_float64", .turns = 8};

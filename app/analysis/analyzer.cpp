@@ -51,8 +51,9 @@ auto timed(const auto& makeSide) {
 }
 
 /// With no reference to show it up, a GPU that lost rows would pass as a good result.
-void checkAlone(gpu::Device& device, Engines engines, const Ledger& ledger) {
-    device.check(engines != Engines::Gpu || ledger.unaccounted() == 0,
+void checkAlone(gpu::Device& device, Engines engines, const Ledger& ledger,
+                const WeightLedger& weights = {}) {
+    device.check(engines != Engines::Gpu || (ledger.unaccounted() == 0 && weights.unaccounted == 0),
                  "add every row: its ledger does not balance");
 }
 
@@ -98,7 +99,8 @@ Result Analyzer::run(const Request& request, const StageProgress& progress) {
                                         during(progress, "Binning on the GPU"), request.limits),
                   .fit = {}};
         if (request.kernel == &gpu::exactKernel()) {
-            checkAlone(device, request.engines, side.histogram.ledger);
+            checkAlone(device, request.engines, side.histogram.ledger,
+                       side.histogram.weights.value_or(WeightLedger{}));
         }
         return side;
     };
@@ -130,8 +132,16 @@ OpResult Analyzer::run(const OpRequest& request, const StageProgress& progress) 
                       request.badIndices != ops::BadIndices::Ignore);
     };
     const auto onGpu = [&](gpu::Device& device) {
-        ops::Outcome outcome =
-            gpu::run(device, request.operation, during(progress, "Running on the GPU"), request.limits);
+        ops::Outcome outcome;
+        try {
+            outcome =
+                gpu::run(device, request.operation, during(progress, "Running on the GPU"), request.limits);
+        } catch (const InputError&) {
+            // Where the CPU has accepted the input, an overflow is the GPU's own mistake.
+            device.check(request.engines == Engines::Gpu,
+                         "sum integers: it overflowed where the CPU did not");
+            throw;
+        }
         checkAlone(device, request.engines, outcome.ledger);
         return accept(std::move(outcome), request.badIndices == ops::BadIndices::Error);
     };

@@ -48,16 +48,22 @@ std::vector<KnownSum> knownSums() {
 } // namespace
 
 std::string tryOperator(Analyzer& analyzer, const gpu::DeviceChoice& device, const ops::Operator& op) {
-    constexpr gpu::Limits tight{.groups = 2, .bufferBytes = 4096, .batchRows = 333, .cellBytes = 1U << 16U};
-    for (std::uint64_t seed = 0; seed < 3 * elementFormats.size(); ++seed) {
-        const OpRequest request{.op = &op,
-                                .operation = op.plan(ops::awkwardArguments(op, seed)),
-                                .badIndices = ops::BadIndices::Ignore,
-                                .device = device,
-                                .limits = seed == 0 ? tight : gpu::Limits{}};
-        const std::optional<ops::Outcome> expected = ops::runByOracle(request.operation);
-        if (!expected) {
-            continue; // an integer overflow, which the host refuses
+    constexpr gpu::Limits tight{
+        .groups = 2, .bufferBytes = 1U << 15U, .batchRows = 333, .cellBytes = 1U << 18U};
+    // Each type in turn: once split finely, then twice whole.
+    constexpr std::uint64_t types = elementFormats.size();
+    for (std::uint64_t turn = 0; turn < 3 * types; ++turn) {
+        OpRequest request{.op = &op,
+                          .operation = {},
+                          .badIndices = ops::BadIndices::Ignore,
+                          .device = device,
+                          .limits = turn < types ? tight : gpu::Limits{}};
+        std::optional<ops::Outcome> expected;
+        // An integer overflow is refused, and tests nothing here, so another seed of the type takes its
+        // place.
+        for (std::uint64_t seed = turn; !expected; seed += 3 * types) {
+            request.operation = op.plan(ops::awkwardArguments(op, seed));
+            expected = ops::runByOracle(request.operation);
         }
         const OpResult result = analyzer.run(request);
         if (result.primary().outcome != *expected) {

@@ -91,8 +91,9 @@ Range parseRange(std::string_view text, std::string_view field) {
 Dimensions parseDimensions(std::string_view text, std::string_view field) {
     std::string_view list = trimmed(text);
     if ((list.starts_with('(') && list.ends_with(')')) || (list.starts_with('[') && list.ends_with(']'))) {
-        list = list.substr(1, list.size() - (list.ends_with(",)") ? 3 : 2));
+        list = list.substr(1, list.size() - 2);
     }
+    list.remove_suffix(list.ends_with(',') ? 1 : 0);
     Dimensions shape;
     for (const std::string_view part : split(list, ",xX")) {
         shape.push_back(parseCount(part, field));

@@ -68,9 +68,9 @@ OpCommand opCommandFrom(const OpFlags& flags, const Request& common, const Repor
         pictureSize(operation.resultShape, op.accepts("--shape") ? std::nullopt : arguments.shape);
     for (const auto& path : reporting.outputs) {
         if (!picture && outputFormatOf(path).picture) {
-            throw InputError(std::format(
-                "{}: a heatmap needs a 2D result, or a 1D one with --shape D0,D1, and this one has shape {}",
-                printable(path.string()), formatShape(operation.resultShape)));
+            throw InputError(std::format("{}: a heatmap needs a 2D result that is not empty, or --shape "
+                                         "D0,D1 to fold one, and this one has shape {}",
+                                         printable(path.string()), formatShape(operation.resultShape)));
         }
     }
     return {.request = {.op = &op,

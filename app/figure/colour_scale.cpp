@@ -12,11 +12,11 @@ namespace {
 using namespace Qt::StringLiterals;
 using Kind = ColourScale::Kind;
 
-std::vector<double> finiteValues(std::span<const Raster* const> rasters) {
+std::vector<double> numbersIn(std::span<const Raster* const> rasters) {
     std::vector<double> values;
     for (const Raster* raster : rasters) {
         std::ranges::copy_if(raster->values, std::back_inserter(values),
-                             [](double value) { return std::isfinite(value); });
+                             [](double value) { return !std::isnan(value); });
     }
     return values;
 }
@@ -47,12 +47,13 @@ double signedRoot(double value) {
 } // namespace
 
 ColourScale::ColourScale(Kind kind, std::span<const Raster* const> rasters)
-    : ColourScale(kind, finiteValues(rasters)) {}
+    : ColourScale(kind, numbersIn(rasters)) {}
 
 ColourScale::ColourScale(Kind kind, std::vector<double> values)
     : kind_(kindFor(kind, values)),
       map_(kind_ == Kind::Signed ? u"red_blue"_s : u"viridis"_s),
       whole_(std::ranges::all_of(values, [](double value) { return value == std::trunc(value); })) {
+    std::erase_if(values, [](double value) { return std::isinf(value); });
     if (kind_ == Kind::Levels) {
         const auto [lo, hi] =
             values.empty() ? std::ranges::minmax_result<double>{0, 1} : std::ranges::minmax(values);
@@ -72,7 +73,7 @@ double ColourScale::position(double value) const {
 }
 
 QString ColourScale::label(double value) const {
-    if ((whole_ || std::abs(value) >= 1000) && std::abs(value) < 1e13 && (kind_ != Kind::Levels || whole_)) {
+    if (std::abs(value) < 1e13 && (value == std::trunc(value) || ends_.hi - ends_.lo >= 1000)) {
         return typeset(grouped(std::llround(value)));
     }
     // Enough digits to tell the ends apart.
@@ -86,14 +87,16 @@ std::vector<Tick> ColourScale::marks(double extreme) const {
     std::vector<Tick> marks;
     const auto add = [&](double value, const QString& prefix = {}) {
         if (covers(value) && (!whole_ || value == std::trunc(value))) {
-            marks.push_back({.position = position(value), .label = prefix + label(value)});
+            marks.push_back({.value = value, .position = position(value), .label = prefix + label(value)});
         }
     };
     add(ends_.hi, extreme > ends_.hi ? u"≥"_s : QString());
     add(ends_.lo, extreme < ends_.lo && extreme < 0 ? u"≤"_s : QString());
     if (kind_ == Kind::Levels) {
         if (std::isnormal((ends_.hi - ends_.lo) / 16)) {
-            std::ranges::copy(ticksFor(ends_, 6), std::back_inserter(marks));
+            for (const Tick& tick : ticksFor(ends_, 6)) {
+                add(tick.value);
+            }
         }
         return marks;
     }

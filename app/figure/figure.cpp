@@ -6,6 +6,7 @@
 #include "core/text.h"
 
 #include <cmath>
+#include <utility>
 
 namespace segscope {
 namespace {
@@ -20,10 +21,16 @@ constexpr QSize rasterLimit(1024, 1024);
 struct Sheet {
     std::int64_t rows = 0;
     Values values;
+    std::span<const std::int64_t> counts{}; ///< for a heatmap
     std::function<bool(std::size_t id)> isEmpty;
 
-    [[nodiscard]] double number(std::size_t id) const {
-        return static_cast<double>(numberOf(values[id], values.type));
+    [[nodiscard]] double drawn(std::size_t id) const {
+        if (isEmpty(id)) {
+            return Raster::empty;
+        }
+        return formatOf(values.type).isNan(values[id])
+                   ? Raster::nan
+                   : static_cast<double>(numberOf(values[id], values.type));
     }
 };
 
@@ -40,7 +47,8 @@ struct Setting {
 /// Nothing where the sheets agree. A gap that cannot be subtracted is drawn as the largest.
 double gapAt(const Sheet& reference, const Sheet& observed, std::size_t id) {
     if (reference.values[id] == observed.values[id]) {
-        return Raster::empty;
+        // A bin that lost rows may yet have kept its value.
+        return reference.counts.empty() || reference.counts[id] == observed.counts[id] ? Raster::empty : 0;
     }
     const auto gap = static_cast<double>(numberOf(observed.values[id], observed.values.type) -
                                          numberOf(reference.values[id], reference.values.type));
@@ -75,10 +83,8 @@ std::vector<Pane> panesOf(const Compared<SideType>& result, const Setting& setti
         const bool software = engine == "GPU" && result.device && result.device->software();
         titles.push_back(QString::fromUtf8(engine) + (software ? u" (software driver)"_s : QString()));
         const Sheet& sheet = sheets.emplace_back(sheetOf(side));
-        rasters[sheets.size() - 1] = shrink(
-            setting.size,
-            [&](std::size_t id) { return sheet.isEmpty(id) ? Raster::empty : sheet.number(id); },
-            rasterLimit);
+        rasters[sheets.size() - 1] =
+            shrink(setting.size, [&](std::size_t id) { return sheet.drawn(id); }, rasterLimit);
     });
     // With most samples gone a blob looks the same on a scale of its own.
     const ColourScale shared(setting.kind, std::array<const Raster*, 2>{&rasters.front(), &rasters.back()});
@@ -110,7 +116,9 @@ Kind kindFor(Reduce reduce) {
 }
 
 PaneAxis indexAxis(int length, const std::string& label) {
-    return {.interval = {.lo = 0, .hi = static_cast<double>(length)}, .label = QString::fromStdString(label)};
+    return {.interval = {.lo = 0, .hi = static_cast<double>(length)},
+            .label = QString::fromStdString(label),
+            .gaps = std::min(length, PaneAxis{}.gaps)};
 }
 
 } // namespace
@@ -127,13 +135,14 @@ Figure figureOf(const Result& result) {
                     .x = indexAxis(size.width(), labels[0]),
                     .y = indexAxis(size.height(), labels[1])};
     if (const auto* plane = std::get_if<PlaneBinning>(&result.binning)) {
-        setting.x.interval = plane->x.interval();
-        setting.y.interval = plane->y.interval();
+        setting.x = {.interval = plane->x.interval(), .label = setting.x.label};
+        setting.y = {.interval = plane->y.interval(), .label = setting.y.label};
     }
     const auto sheetOf = [](const Side& side) {
         return Sheet{
             .rows = side.histogram.ledger.binned,
             .values = side.histogram.shown().values,
+            .counts = side.histogram.grid.counts(),
             .isEmpty = [counts = side.histogram.grid.counts()](std::size_t id) { return counts[id] == 0; }};
     };
     Figure figure{.verdict = primary.ledger.unaccounted() != 0 ? Verdict::Mismatch : result.verdict(),
@@ -151,7 +160,8 @@ Figure figureOf(const Result& result) {
 Figure figureOf(const OpResult& result, QSize size) {
     const ops::Operation& operation = result.request.operation;
     const auto* scatter = std::get_if<ops::Scatter>(&operation.step);
-    const bool folded = operation.resultShape.size() != 2;
+    const bool folded =
+        operation.resultShape.size() != 2 || std::cmp_not_equal(operation.resultShape[0], size.width());
     const std::string height = std::to_string(size.height());
     const Setting setting{.size = size,
                           .kind = scatter != nullptr ? kindFor(scatter->reduce) : Kind::Levels,
@@ -160,13 +170,13 @@ Figure figureOf(const OpResult& result, QSize size) {
                           .rowsCaption = u"rows used"_s,
                           .x = indexAxis(size.width(), folded ? "index div " + height : "axis 0"),
                           .y = indexAxis(size.height(), folded ? "index mod " + height : "axis 1")};
-    // An empty segment's minimum is the type's largest value, which would flatten the scale.
+    // What stands in for an empty segment is no data, and would flatten the scale.
     const std::uint64_t filler =
         scatter != nullptr ? ops::emptySegment(scatter->reduce, operation.resultType()) : 0;
     const auto sheetOf = [&](const OpSide& side) {
         const Values& values = side.outcome.result.values;
         return Sheet{.rows = side.outcome.ledger.binned, .values = values, .isEmpty = [=](std::size_t id) {
-                         return filler != 0 && values[id] == filler;
+                         return scatter != nullptr && values[id] == filler;
                      }};
     };
     Figure figure{.verdict = result.verdict(),
@@ -175,6 +185,12 @@ Figure figureOf(const OpResult& result, QSize size) {
                   .footnotes = {QString::fromStdString(std::string(result.request.op->name) + " of " +
                                                        describeArray(operation.data))},
                   .panes = panesOf(result, setting, sheetOf)};
+    if (result.difference) {
+        // Here "dropped" is already the word for bad ids.
+        figure.panes.back().number = QString::fromStdString(grouped(result.difference->bins));
+        figure.panes.back().caption =
+            result.difference->bins == 1 ? u"element differs"_s : u"elements differ"_s;
+    }
     if (result.device) {
         figure.footnotes.append(QString::fromStdString(result.device->label()));
     }

@@ -11,6 +11,7 @@ namespace segscope {
 struct PaneAxis {
     Interval interval;
     QString label;
+    int gaps = 7; ///< between ticks, at most
 };
 
 /// One heatmap with its heading, ready to paint at any size.

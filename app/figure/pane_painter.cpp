@@ -34,13 +34,13 @@ int widestOf(const std::vector<Tick>& ticks) {
 }
 
 std::vector<Tick> verticalTicks(const Pane& pane) {
-    return ticksFor(pane.y.interval, 7);
+    return ticksFor(pane.y.interval, pane.y.gaps);
 }
 
 /// As many as fit side by side.
 std::vector<Tick> horizontalTicks(const Pane& pane, int width) {
     std::vector<Tick> ticks;
-    for (int gaps = 7; gaps > 0; --gaps) {
+    for (int gaps = pane.x.gaps; gaps > 0; --gaps) {
         ticks = ticksFor(pane.x.interval, gaps);
         if (ticks.size() < 2 ||
             (ticks[1].position - ticks[0].position) * width > widestOf(ticks) + labelGap) {
@@ -112,6 +112,13 @@ private:
                           caption);
     }
 
+    [[nodiscard]] QRgb colourOf(double value) const {
+        if (std::isnan(value)) {
+            return Raster::isEmpty(value) ? theme_.empty.rgb() : QColor(Qt::magenta).rgb();
+        }
+        return pane_.scale.map().at(pane_.scale.position(value));
+    }
+
     void heatmap() {
         // A few lone bins are drawn larger than a pixel, or they would not be seen.
         const bool sparse = pane_.raster.filled * 1000 < pane_.raster.values.size();
@@ -122,8 +129,7 @@ private:
             auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(row));
             for (int x = 0; x < image.width(); ++x) {
                 const double value = cells.at(x, image.height() - 1 - row);
-                pixels[x] = std::isnan(value) ? theme_.empty.rgb()
-                                              : pane_.scale.map().at(pane_.scale.position(value));
+                pixels[x] = colourOf(value);
             }
         }
         painter_.fillRect(plot_.adjusted(-1, -1, 1, 1), theme_.rule);
@@ -175,7 +181,8 @@ private:
                 markBelow(x, bar.bottom() + 1, mark.label);
             }
         }
-        const QString reach = scale.covers(extreme) ? QString() : u", reaching "_s + scale.label(extreme);
+        const QString reach = (scale.covers(extreme) ? QString() : u", reaching "_s + scale.label(extreme)) +
+                              (pane_.raster.hasNan ? u"; NaN is magenta"_s : QString());
         write({bar.left(), bar.bottom() + 1 + tick + line, bar.width(), line}, Qt::AlignCenter,
               pane_.scaleLabel + reach, theme_.text);
     }

@@ -1,12 +1,10 @@
 #include "app/figure/raster.h"
 
-#include <cmath>
-
 namespace segscope {
 namespace {
 
 void keepFurthest(double& kept, double value) {
-    kept = std::isnan(kept) || std::abs(value) > std::abs(kept) ? value : kept;
+    kept = Raster::isEmpty(kept) || Raster::isNan(value) || std::abs(value) > std::abs(kept) ? value : kept;
 }
 
 } // namespace
@@ -27,8 +25,9 @@ Raster shrink(QSize size, const BinValue& valueOf, QSize limit) {
         }
     }
     for (const double value : raster.values) {
-        raster.filled += std::isnan(value) ? 0U : 1U;
-        keepFurthest(raster.extreme, value);
+        raster.filled += Raster::isEmpty(value) ? 0U : 1U;
+        raster.hasNan = raster.hasNan || Raster::isNan(value);
+        keepFurthest(raster.extreme, std::isnan(value) ? 0 : value);
     }
     return raster;
 }

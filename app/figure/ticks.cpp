@@ -43,8 +43,9 @@ std::vector<Tick> ticksFor(Interval interval, int gaps) {
         const double value = static_cast<double>(i) * step;
         const std::string label = plain ? std::format("{:.{}f}", value, std::max(-stepExponent, 0))
                                         : std::format("{:.{}g}", value, digits + 1);
-        ticks.push_back(
-            {.position = std::clamp((value - interval.lo) / length, 0.0, 1.0), .label = typeset(label)});
+        ticks.push_back({.value = value,
+                         .position = std::clamp((value - interval.lo) / length, 0.0, 1.0),
+                         .label = typeset(label)});
     }
     return ticks;
 }

@@ -9,6 +9,7 @@
 namespace segscope {
 
 struct Tick {
+    double value = 0;
     double position = 0; ///< from 0 to 1 along the axis
     QString label;
 };

@@ -43,7 +43,7 @@ Accumulator::Accumulator(const CellLayout& layout, const Pass& pass)
 template <ElementType Type, class Sum>
 void Accumulator::addNarrow(Limb* cells, const std::uint32_t* ids, Values values) const {
     constexpr ElementFormat format = formatOf(Type);
-    constexpr std::size_t limbs = 1 + sizeof(Sum) / sizeof(Limb);
+    constexpr std::size_t limbs = std::is_same_v<Sum, Limb> ? 2 : 3;
     const Scale* scales = scales_.data();
     const std::uint32_t first = first_;
     const std::uint32_t count = count_;

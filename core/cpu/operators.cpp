@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <mutex>
+#include <utility>
 
 namespace segscope::cpu {
 namespace {
@@ -21,7 +22,7 @@ std::uint32_t startOf(const IndexMap& map, std::uint64_t slice, IndexTally& drop
     std::size_t next = slice * map.bounds.size();
     for (const std::uint64_t bound : map.bounds) {
         const std::int64_t index = map.indices.values.integerAt(next++);
-        if (static_cast<std::uint64_t>(index) >= bound) [[unlikely]] {
+        if (index < 0 || std::cmp_greater_equal(index, bound)) [[unlikely]] {
             dropped.add(index < 0 && map.dropNegative ? IndexTally{.negative = 1}
                                                       : IndexTally{.bad = 1, .firstBad = slice});
             return nowhere;

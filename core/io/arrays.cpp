@@ -19,8 +19,9 @@ ElementType elementTypeNamed(const std::string& type) {
     const auto* format =
         std::ranges::find(elementFormats, std::string_view(type).substr(1), &ElementFormat::npy);
     if (format == elementFormats.end()) {
-        throw InputError(std::format("its type is {}; convert it with astype to one of {}", inQuotes(type),
-                                     listed(elementFormats, &ElementFormat::name)));
+        throw InputError(std::format("its type is {}; convert it with astype: ids and indices to int32 or "
+                                     "int64, and data to one of {}",
+                                     inQuotes(type), listed(elementFormats, &ElementFormat::name)));
     }
     return static_cast<ElementType>(format - elementFormats.begin());
 }
@@ -72,6 +73,9 @@ ArrayName::ArrayName(std::string_view text) : path(text) {
 Array readArray(const ArrayName& name) {
     try {
         const MappedFile file = mapFile(name.path);
+        if (!isArchive(name.path) && !equalIgnoringCase(name.path.extension().string(), ".npy")) {
+            throw InputError("an array is FILE.npy or FILE.npz:key");
+        }
         return arrayIn(isArchive(name.path) ? unpackNpz(file, name.key) : file);
     } catch (const InputError& error) {
         throw InputError(std::format(

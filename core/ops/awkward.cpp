@@ -17,12 +17,12 @@ public:
     explicit Maker(std::uint64_t seed)
         : random_(seed), type_(static_cast<ElementType>(seed % elementFormats.size())) {}
 
-    Arguments argumentsFor(const Operator& op) {
+    Arguments argumentsFor(const Operator& op, std::uint64_t leastRows) {
         if (op.accepts("--edges")) {
-            return forSearch();
+            return forSearch(leastRows);
         }
         const Dimensions slice = axes(below(3));
-        const std::uint64_t count = below(8) == 0 ? below(3) : below(900);
+        const std::uint64_t count = leastRows + (below(8) == 0 ? below(3) : below(900));
         const std::uint64_t rows = 1 + below(below(2) == 0 ? 4 : 200);
         if (op.accepts("--shape")) {
             const Dimensions bounds = joined({rows}, axes(below(3)));
@@ -134,12 +134,12 @@ private:
         return std::move(builder).finish();
     }
 
-    Arguments forSearch() {
+    Arguments forSearch(std::uint64_t leastRows) {
         const auto style = static_cast<Style>(below(styles));
         const ElementType edgeType =
             below(2) == 0 ? type_ : static_cast<ElementType>(below(elementFormats.size()));
         const Dimensions rows = axes(below(2));
-        return {.data = array(type_, joined(rows, {below(400)}), style),
+        return {.data = array(type_, joined(rows, {leastRows + below(400)}), style),
                 .edges = sorted(array(edgeType, joined(rows, {below(400)}), style))};
     }
 
@@ -153,8 +153,8 @@ Array awkwardArray(ElementType type, const Dimensions& shape, std::uint64_t seed
     return Maker(seed).array(type, shape, static_cast<Style>(seed % styles));
 }
 
-Arguments awkwardArguments(const Operator& op, std::uint64_t seed) {
-    return Maker(seed).argumentsFor(op);
+Arguments awkwardArguments(const Operator& op, std::uint64_t seed, std::uint64_t leastRows) {
+    return Maker(seed).argumentsFor(op, leastRows);
 }
 
 } // namespace segscope::ops

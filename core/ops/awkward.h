@@ -11,6 +11,6 @@ namespace segscope::ops {
 
 /// Arguments that the operator accepts, of any type and rank, with some indices negative or too large where
 /// it allows that. Consecutive seeds go through the data types.
-[[nodiscard]] Arguments awkwardArguments(const Operator& op, std::uint64_t seed);
+[[nodiscard]] Arguments awkwardArguments(const Operator& op, std::uint64_t seed, std::uint64_t leastRows = 0);
 
 } // namespace segscope::ops

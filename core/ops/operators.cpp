@@ -74,7 +74,7 @@ Operation planUnsorted(const Arguments& arguments, Reduce reduce) {
     const Axes perId = Axes(data.shape).subspan(std::min(rank, data.shape.size()));
     if (const Dimensions expected = joined(ids.shape, perId); data.shape != expected) {
         throw InputError(
-            std::format("the shape of ids, {}, must be a prefix of the shape of data, {}. Give data a value "
+            std::format("the shape of ids, {}, must be a prefix of the shape of data, {}. Give data one row "
                         "for every id, so that its shape is {}",
                         formatShape(ids.shape), formatShape(data.shape), formatShape(expected)));
     }

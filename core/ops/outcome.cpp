@@ -63,7 +63,7 @@ void ScatterBuilder::take(std::size_t firstCell, std::span<const Limb> cells) {
         const auto sum = valueOfCell(&cells[taken.firstOverflow * layout_.limbs()], layout_, Reduce::Sum,
                                      ElementType::Float64);
         throw InputError(
-            std::format("the sum at {} of the result, {:.15g}, does not fit {}; save data as {}",
+            std::format("the sum at {} of the result, about {:.15g}, does not fit {}; save data as {}",
                         formatPlace(placeOf(firstCell + taken.firstOverflow, operation_.resultShape)),
                         std::bit_cast<double>(sum.value_or(0)), formatOf(layout_.type).name,
                         layout_.type == ElementType::Int32 ? "int64" : "float64"));

@@ -4,6 +4,7 @@
 #include "app/figure/pane_painter.h"
 #include "app/figure/ticks.h"
 #include "gpu/drivers/search_paths.h"
+#include "tests/support/arrays.h"
 #include "tests/support/checks.h"
 
 #include <QPainter>
@@ -99,6 +100,20 @@ private Q_SLOTS:
         QCOMPARE_NE(plot.pixelColor(plot.rect().bottomLeft()), Theme::light().empty);
         QCOMPARE(plot.pixelColor(plot.rect().bottomRight()), QColor(0x0b3470));
         QCOMPARE(plot.pixelColor(plot.rect().topRight()), QColor(0x7a0c1c));
+    }
+
+    void anOperatorsNanIsNotAnEmptySegment() {
+        const ops::Operator& op = ops::findOperator("unsorted-segment-min");
+        const ops::Arguments arguments{.data = test::arrayOf<double>({qQNaN(), 10, 12}),
+                                       .ids = test::arrayOf(std::vector{0, 1, 2}),
+                                       .segments = 4};
+        const OpResult result =
+            Analyzer().run(OpRequest{.op = &op, .operation = op.plan(arguments), .engines = Engines::Cpu});
+        const QImage plot = plotOf(figureOf(result, {2, 2}), 0);
+        QCOMPARE(plot.pixelColor(plot.rect().bottomLeft()), QColor(Qt::magenta));
+        QCOMPARE(plot.pixelColor(plot.rect().topLeft()), QColor(0x440154));
+        QCOMPARE(plot.pixelColor(plot.rect().bottomRight()), QColor(0xfde725));
+        QCOMPARE(plot.pixelColor(plot.rect().topRight()), Theme::light().empty);
     }
 
     void ticksAreRoundAndDistinct() {

@@ -1,5 +1,5 @@
 // Times both engines on generated samples, points in memory and a segment sum; docs/performance.md has the
-// figures. Usage: engine_bench [POINTS]
+// figures. Usage: engine_bench [POINTS [cpu]], where `cpu` leaves the GPU out.
 
 #include "core/cpu/engine.h"
 #include "core/cpu/operators.h"

@@ -48,22 +48,23 @@ private Q_SLOTS:
         }
     }
 
-    /// Long enough for the threads to share every segment.
-    void orderAndThreadsChangeNoBit() {
-        constexpr std::size_t rows = 70'000;
-        Ids ids(rows);
-        std::ranges::generate(ids, [random = std::mt19937(1)]() mutable {
-            return static_cast<std::int32_t>(random() % 9) - 1;
-        });
-        for (std::uint64_t seed = 0; seed < 30; ++seed) {
-            const Operator& op = operators()[seed % 4];
-            const Arguments arguments{.data = awkwardArray(static_cast<ElementType>(seed % 5), {rows}, seed),
-                                      .ids = arrayOf(ids),
-                                      .segments = 9};
-            const auto inOrder = test::unlessRefused(
-                [&] { return cpu::run(op.plan(arguments), ignoreProgress, {.threads = 1}); });
-            QVERIFY(test::unlessRefused([&] { return cpu::run(op.plan(test::shuffled(arguments, seed))); }) ==
-                    inOrder);
+    /// Long enough for several threads to share the work.
+    void threadsAndOrderChangeNoBit() {
+        for (const Operator& op : operators()) {
+            for (std::uint64_t seed = 0; seed < 15; ++seed) {
+                const Arguments arguments = awkwardArguments(op, seed, 35'000);
+                const auto run = [&](const Arguments& given, int threads) {
+                    return test::unlessRefused(
+                        [&] { return cpu::run(op.plan(given), ignoreProgress, {.threads = threads}); });
+                };
+                const auto alone = run(arguments, 1);
+                QVERIFY(run(arguments, 0) == alone);
+                // The other operators' rows have their places.
+                if (op.accepts("--shape") || (op.accepts("--segments") && !op.accepts("--indices"))) {
+                    const auto reordered = run(test::shuffled(arguments, seed), 0);
+                    QVERIFY(alone && reordered ? alone->result == reordered->result : alone == reordered);
+                }
+            }
         }
     }
 
@@ -108,7 +109,7 @@ private Q_SLOTS:
         const Array three = arrayOf<float>({1, 1, 1});
         VERIFY_CONTAINS(
             refusal("unsorted-segment-sum", {.data = three, .ids = arrayOf(Ids(5)), .segments = 3}),
-            "the shape of ids, (5,), must be a prefix of the shape of data, (3,). Give data a value for "
+            "the shape of ids, (5,), must be a prefix of the shape of data, (3,). Give data one row for "
             "every id, so that its shape is (5,)");
         VERIFY_CONTAINS(refusal("unsorted-segment-sum", {.data = three, .ids = three, .segments = 3}),
                         "int32 or int64, not float32");
@@ -118,7 +119,7 @@ private Q_SLOTS:
             refusal("unsorted-segment-sum", {.data = arrayOf(Ids{1, 2'000'000'000, 2'000'000'000}),
                                              .ids = arrayOf(Ids{0, 1, 1}),
                                              .segments = 2}),
-            "the sum at [1] of the result, 4000000000, does not fit int32; save data as int64");
+            "the sum at [1] of the result, about 4000000000, does not fit int32; save data as int64");
         VERIFY_CONTAINS(
             refusal("sparse-segment-sum",
                     {.data = three, .ids = arrayOf(Ids{4}), .indices = arrayOf(Ids{0}), .segments = 4}),

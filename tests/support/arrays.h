@@ -10,7 +10,7 @@ namespace segscope::test {
 
 /// A vector, unless a shape is given.
 template <class T>
-[[nodiscard]] Array arrayOf(std::vector<T> elements, std::optional<Dimensions> shape = {}) {
+[[nodiscard]] Array arrayOf(std::vector<T> elements, const std::optional<Dimensions>& shape = {}) {
     Dimensions lengths = shape.value_or(Dimensions{elements.size()});
     return Array::holding(std::move(elements), std::move(lengths));
 }

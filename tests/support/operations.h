@@ -9,12 +9,15 @@
 
 namespace segscope::test {
 
-/// The same unsorted segment reduction, with its ids and their slices of data in another order.
+/// The same unsorted reduction or scatter, with its ids or indices and their slices of data in another order.
 [[nodiscard]] inline ops::Arguments shuffled(ops::Arguments arguments, std::uint64_t seed) {
     std::vector<std::size_t> order(arguments.ids ? arguments.ids->values.count : 0);
+    if (arguments.indices) {
+        order.resize(arguments.indices->shape.front());
+    }
     std::iota(order.begin(), order.end(), 0);
     std::ranges::shuffle(order, std::mt19937_64(seed));
-    for (std::optional<Array>* array : {&arguments.data, &arguments.ids}) {
+    for (std::optional<Array>* array : {&arguments.data, &arguments.ids, &arguments.indices}) {
         if (!array->has_value() || order.empty()) {
             continue;
         }

@@ -1,11 +1,14 @@
 add_library(segscope_analysis STATIC
     analysis/analyzer.cpp
+    analysis/foreign.cpp
     analysis/op_checks.cpp
     analysis/op_wording.cpp
     analysis/probes.cpp
     analysis/report.cpp
+    analysis/request.cpp
     analysis/scenario.cpp
     analysis/self_test.cpp
+    analysis/shader_checks.cpp
     analysis/values.cpp
     analysis/wording.cpp
     analysis/worker.cpp
@@ -28,7 +31,7 @@ qt_add_resources(segscope_figure colour_maps
     FILES ../resources/colour_maps/red_blue.txt ../resources/colour_maps/viridis.txt
 )
 
-add_library(segscope_output STATIC output/output.cpp output/npy.cpp output/png.cpp)
+add_library(segscope_output STATIC output/output.cpp output/npy.cpp output/png.cpp output/rows_csv.cpp)
 target_link_libraries(segscope_output PUBLIC segscope_figure)
 
 add_library(segscope_cli STATIC
@@ -46,6 +49,7 @@ target_link_libraries(segscope_cli PUBLIC segscope_output PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_DEFINITIONS "SEGSCOPE_VERSION=\"${PROJECT_VERSION}\"")
 
 add_library(segscope_ui STATIC
+    ui/audit_controls.cpp
     ui/banner.cpp
     ui/control_panel.cpp
     ui/controls.cpp
@@ -60,6 +64,7 @@ add_library(segscope_ui STATIC
     ui/result_view.cpp
     ui/run_status.cpp
     ui/runner.cpp
+    ui/shader_watcher.cpp
 )
 set_target_properties(segscope_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(segscope_ui PUBLIC segscope_output Qt6::Widgets)
@@ -67,3 +72,4 @@ qt_add_resources(segscope_ui icon PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources
 
 add_executable(segscope main.cpp)
 target_link_libraries(segscope PRIVATE segscope_cli segscope_ui)
+add_dependencies(segscope segscope-shader-host)

@@ -24,6 +24,12 @@ std::uint64_t elementCount(std::span<const std::uint64_t> shape) {
     return count;
 }
 
+Dimensions joined(std::span<const std::uint64_t> first, std::span<const std::uint64_t> second) {
+    Dimensions shape(first.begin(), first.end());
+    shape.insert(shape.end(), second.begin(), second.end());
+    return shape;
+}
+
 std::string formatShape(std::span<const std::uint64_t> shape) {
     return '(' + listNumbers(shape) + (shape.size() == 1 ? ",)" : ")");
 }

@@ -4,7 +4,9 @@
 
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <span>
+#include <tuple>
 #include <vector>
 
 namespace segscope {
@@ -30,6 +32,16 @@ struct Values {
         return bits;
     }
 
+    /// Element `i` as a `Number`, where the type is known to be `Type`.
+    template <ElementType Type, class Number = double>
+    [[nodiscard]] Number numberAt(std::size_t i) const {
+        std::tuple_element_t<static_cast<std::size_t>(Type),
+                             std::tuple<_Float16, float, double, std::int32_t, std::int64_t>>
+            value{};
+        std::memcpy(&value, data + i * stride * sizeof value, sizeof value);
+        return static_cast<Number>(value);
+    }
+
     /// For integer types.
     [[nodiscard]] std::int64_t integerAt(std::size_t i) const {
         return type == ElementType::Int32 ? static_cast<std::int32_t>(at<ElementType::Int32>(i))
@@ -44,10 +56,24 @@ struct Values {
     }
 };
 
+/// A copy in another type, which must be able to hold them.
+template <class Number>
+[[nodiscard]] std::vector<Number> numbersOf(const Values& values) {
+    std::vector<Number> numbers(values.count);
+    withElementType(values.type, [&]<ElementType Type> {
+        for (std::size_t i = 0; i < values.count; ++i) {
+            numbers[i] = values.numberAt<Type, Number>(i);
+        }
+    });
+    return numbers;
+}
+
 using Dimensions = std::vector<std::uint64_t>;
 
 /// The product, or the largest uint64 where it overflows.
 [[nodiscard]] std::uint64_t elementCount(std::span<const std::uint64_t> shape);
+
+[[nodiscard]] Dimensions joined(std::span<const std::uint64_t> first, std::span<const std::uint64_t> second);
 
 /// As Python prints it: "()", "(3,)", "(3, 2)".
 [[nodiscard]] std::string formatShape(std::span<const std::uint64_t> shape);
@@ -81,6 +107,13 @@ struct Array {
     /// The same type, shape and bits.
     bool operator==(const Array& other) const;
 };
+
+/// A vector, unless a shape is given.
+template <class T>
+[[nodiscard]] Array arrayOf(std::vector<T> elements, const std::optional<Dimensions>& shape = {}) {
+    Dimensions lengths = shape.value_or(Dimensions{elements.size()});
+    return Array::holding(std::move(elements), std::move(lengths));
+}
 
 /// An array that is being filled, from any number of threads. It starts as zeros.
 class ArrayBuilder {

@@ -26,8 +26,7 @@ Difference compareElements(const Array& reference, const Array& observed, const 
                 continue;
             }
             ++difference.bins;
-            const long double gap = same ? 0 : std::abs(numberOf(actual, type) - numberOf(expected, type));
-            if (const long double size = std::isnan(gap) ? std::numeric_limits<long double>::infinity() : gap;
+            if (const long double size = gapBetween(numberOf(actual, type), numberOf(expected, type));
                 size > largest) {
                 largest = size;
                 worst = i;
@@ -44,6 +43,13 @@ Difference compareElements(const Array& reference, const Array& observed, const 
 }
 
 } // namespace
+
+long double gapBetween(long double a, long double b) {
+    if (a == b || (std::isnan(a) && std::isnan(b))) {
+        return 0;
+    }
+    return std::isnan(a - b) ? std::numeric_limits<long double>::infinity() : std::abs(a - b);
+}
 
 Difference compare(const Histogram& reference, const Histogram& observed) {
     std::int64_t missing = 0;

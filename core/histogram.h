@@ -20,15 +20,27 @@ struct WeightLedger {
     bool operator==(const WeightLedger&) const = default;
 };
 
+/// Another program's sums do not tell how many rows each bin took.
+enum class Known : std::uint8_t {
+    Rows,   ///< everything
+    Ledger, ///< not the grid of rows
+    Values, ///< nor the ledger's binned rows
+};
+
 /// What an engine makes of a source.
 struct Histogram {
     Grid grid; ///< rows in each bin
     Ledger ledger;
     std::optional<WeightLedger> weights{};
     Reduce reduce = Reduce::Count;
-    /// Unless rows are only counted, a float64 for each bin. An empty bin's sum is 0, and its other values
-    /// NaN.
+    /// Unless rows are only counted, a float64 for each bin, or in an audit perhaps an int64. An empty bin's
+    /// sum is 0, and its other values NaN.
     std::optional<Array> values{};
+    Known known = Known::Rows;
+
+    [[nodiscard]] bool isEmpty(std::size_t id) const {
+        return known == Known::Rows || !values ? grid.counts()[id] == 0 : values->values[id] == 0;
+    }
 
     /// The values, or else a view of the counts that lasts as long as the histogram.
     [[nodiscard]] Array shown() const {

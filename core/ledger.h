@@ -14,11 +14,12 @@ inline constexpr std::size_t skipCount = 6;
     return reason != Skip::NotFinite && reason != Skip::BadId;
 }
 
-/// Where every input row went: input = binned + skipped + unaccounted.
+/// Where every input row went: input = binned + skipped + noValue + unaccounted.
 struct Ledger {
     std::int64_t input = 0;
     std::int64_t binned = 0;
     std::array<std::int64_t, skipCount> skipped{};
+    std::int64_t noValue = 0; ///< ids past the end of their data, in an audit
 
     [[nodiscard]] std::int64_t& operator[](Skip reason) { return skipped[static_cast<std::size_t>(reason)]; }
     [[nodiscard]] std::int64_t operator[](Skip reason) const {

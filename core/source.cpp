@@ -100,4 +100,15 @@ Range Source::defaultRange() const {
     return visit([](const auto& all) { return defaultRangeOf(all); });
 }
 
+Source copyOfColumns(std::span<const Values> columns) {
+    const auto copy = [&]<class T>() -> Source {
+        return {numbersOf<T>(columns[0]), numbersOf<T>(columns[1]),
+                columns.size() > 2 ? std::optional(numbersOf<T>(columns[2])) : std::nullopt};
+    };
+    const bool narrow = std::ranges::all_of(columns, [](const Values& column) {
+        return column.type == ElementType::Float16 || column.type == ElementType::Float32;
+    });
+    return narrow ? copy.operator()<float>() : copy.operator()<double>();
+}
+
 } // namespace segscope

@@ -109,4 +109,8 @@ private:
     Reduce reduce_ = Reduce::Count;
 };
 
+/// x, y and perhaps weights, which must be equally long: as float32 where that holds them all, and otherwise
+/// as float64.
+[[nodiscard]] Source copyOfColumns(std::span<const Values> columns);
+
 } // namespace segscope

@@ -1,6 +1,9 @@
 #include "core/text.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <format>
 
 namespace segscope {
 
@@ -10,6 +13,24 @@ std::string groupDigits(std::string number) {
         number.insert(end - 3, 1, ',');
     }
     return number;
+}
+
+std::string formatWeight(double weight) {
+    const bool plain = weight == 0 || (std::abs(weight) >= 1e-4 && std::abs(weight) < 1e16);
+    if (!plain) {
+        return std::format("{}", weight);
+    }
+    std::array<char, 40> digits{};
+    const std::string text(digits.data(),
+                           std::to_chars(digits.begin(), digits.end(), weight, std::chars_format::fixed).ptr);
+    const std::size_t point = std::min(text.find('.'), text.size());
+    return groupDigits(text.substr(0, point)) + text.substr(point);
+}
+
+std::string formatAmount(double amount) {
+    return formatWeight(amount == std::trunc(amount)
+                            ? amount
+                            : parseWhole<double>(std::format("{:.9g}", amount)).value_or(amount));
 }
 
 std::string printable(std::string_view text) {

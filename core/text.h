@@ -1,7 +1,9 @@
 #pragma once
 
+#include <charconv>
 #include <concepts>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,6 +19,20 @@ namespace segscope {
 /// "1 row", "2,048 rows".
 [[nodiscard]] std::string counted(std::integral auto count, std::string_view noun) {
     return grouped(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+/// With every digit that tells it from its neighbours, and commas in the whole part.
+[[nodiscard]] std::string formatWeight(double weight);
+
+/// Likewise, but a fraction has no more than nine digits.
+[[nodiscard]] std::string formatAmount(double amount);
+
+/// The value, if it is the whole text.
+template <class T>
+[[nodiscard]] std::optional<T> parseWhole(std::string_view text) {
+    T value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
 /// The user's text with its control characters replaced, so that it cannot steer a terminal.

@@ -91,15 +91,16 @@ auto carry(const Coding& coding, std::uint32_t count, const auto& edge) {
 }
 
 template <class Coding>
-GridThresholds<typename Coding::Value> carry(const Coding& x, const Coding& y, const Binning& binning) {
+GridThresholds<typename Coding::Value> carry(const Coding& x, const Coding& y, const Binning& binning,
+                                             LastBin last) {
     if (const auto* rule = std::get_if<LowerBoundBinning>(&binning)) {
         const auto edge = [&](std::uint32_t i) { return justAbove(rule->edges()[i]); };
         return {.x = carry(x, static_cast<std::uint32_t>(rule->edges().size()), edge), .y = std::nullopt};
     }
-    const auto along = [](const Coding& coding, const Axis& axis) {
+    const auto along = [last](const Coding& coding, const Axis& axis) {
         // The last bin is closed, so its upper edge is passed only by what lies above it.
         const auto edge = [&](std::uint32_t i) {
-            return i == axis.bins() ? justAbove(axis.edge(i)) : axis.edge(i);
+            return i == axis.bins() && last == LastBin::Closed ? justAbove(axis.edge(i)) : axis.edge(i);
         };
         return carry(coding, axis.bins() + 1, edge);
     };
@@ -109,17 +110,18 @@ GridThresholds<typename Coding::Value> carry(const Coding& x, const Coding& y, c
 
 } // namespace
 
-GridThresholds<std::int32_t> thresholdsFor(const GeneratedChunk& samples, const Binning& binning) {
+GridThresholds<std::int32_t> thresholdsFor(const GeneratedChunk& samples, const Binning& binning,
+                                           LastBin last) {
     return carry(LatticeCoding{samples.gaussian.latticeX()}, LatticeCoding{samples.gaussian.latticeY()},
-                 binning);
+                 binning, last);
 }
 
 template <class T>
-GridThresholds<T> thresholdsFor(const StoredChunk<T>& /*points*/, const Binning& binning) {
-    return carry(FloatCoding<T>{}, FloatCoding<T>{}, binning);
+GridThresholds<T> thresholdsFor(const StoredChunk<T>& /*points*/, const Binning& binning, LastBin last) {
+    return carry(FloatCoding<T>{}, FloatCoding<T>{}, binning, last);
 }
 
-template GridThresholds<float> thresholdsFor(const StoredChunk<float>&, const Binning&);
-template GridThresholds<double> thresholdsFor(const StoredChunk<double>&, const Binning&);
+template GridThresholds<float> thresholdsFor(const StoredChunk<float>&, const Binning&, LastBin);
+template GridThresholds<double> thresholdsFor(const StoredChunk<double>&, const Binning&, LastBin);
 
 } // namespace segscope

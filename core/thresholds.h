@@ -36,10 +36,14 @@ struct GridThresholds {
     std::optional<Thresholds<T>> y;
 };
 
-[[nodiscard]] GridThresholds<std::int32_t> thresholdsFor(const GeneratedChunk& samples,
-                                                         const Binning& binning);
+/// Only a faulty kernel leaves the last bin open.
+enum class LastBin : bool { Closed, Open };
+
+[[nodiscard]] GridThresholds<std::int32_t>
+thresholdsFor(const GeneratedChunk& samples, const Binning& binning, LastBin last = LastBin::Closed);
 
 template <class T>
-[[nodiscard]] GridThresholds<T> thresholdsFor(const StoredChunk<T>& points, const Binning& binning);
+[[nodiscard]] GridThresholds<T> thresholdsFor(const StoredChunk<T>& points, const Binning& binning,
+                                              LastBin last = LastBin::Closed);
 
 } // namespace segscope

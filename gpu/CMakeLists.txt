@@ -18,23 +18,42 @@ add_library(segscope_gpu STATIC
     drivers/search_paths.cpp
     drivers/vulkan.cpp
     kernels/kernel.cpp
-    kernels/short_data.cpp
+    kernels/launches.cpp
+    user/shader_process.cpp
 )
 find_library(EGL_LIBRARY EGL REQUIRED)
 target_link_libraries(segscope_gpu PUBLIC segscope_core PRIVATE Qt6::GuiPrivate "${EGL_LIBRARY}")
 
 # Not qt_add_shaders: its dependency files break on a path with a space, and then every build is stale.
 set(shader_sources "${PROJECT_SOURCE_DIR}/resources/shaders")
-set(includes cell.glsl dispatch.glsl element.glsl locate.glsl philox.glsl tally.glsl)
+set(includes accumulate.glsl cell.glsl coordinate.glsl dispatch.glsl element.glsl locate.glsl philox.glsl tally.glsl)
 list(TRANSFORM includes PREPEND "${shader_sources}/")
-foreach(name accumulate checksum clear gather generate locate_float32 locate_float64 locate_lattice
-             refine_extreme resolve search)
+
+# Further arguments go to qsb.
+macro(add_shader source suffix)
+    get_filename_component(output ${source}${suffix}.comp.qsb NAME)
     add_custom_command(
-        OUTPUT ${name}.comp.qsb
-        COMMAND Qt6::qsb --glsl 430,310es --hlsl 50 --msl 12 -o ${name}.comp.qsb "${shader_sources}/${name}.comp"
-        DEPENDS "${shader_sources}/${name}.comp" ${includes}
+        OUTPUT ${output}
+        COMMAND Qt6::qsb --glsl 430,310es --hlsl 50 --msl 12 ${ARGN} -o ${output} "${shader_sources}/${source}.comp"
+        DEPENDS "${shader_sources}/${source}.comp" ${includes}
         VERBATIM
     )
-    list(APPEND compiled "${CMAKE_CURRENT_BINARY_DIR}/${name}.comp.qsb")
+    list(APPEND compiled "${CMAKE_CURRENT_BINARY_DIR}/${output}")
+endmacro()
+
+foreach(source accumulate checksum clear gather generate refine_extreme resolve search
+               faults/integer_wrap faults/overwrite faults/padded_tail faults/race faults/saturation)
+    add_shader(${source} "")
+endforeach()
+foreach(source locate faults/edge_rounding faults/id_clamp faults/id_modulo faults/nan_binned faults/transposed)
+    add_shader(${source} _float32 -DFLOAT32)
+    add_shader(${source} _float64 -DFLOAT64)
+    add_shader(${source} _lattice -DLATTICE)
 endforeach()
 qt_add_resources(segscope_gpu shaders PREFIX /shaders BASE "${CMAKE_CURRENT_BINARY_DIR}" FILES ${compiled})
+qt_add_resources(segscope_gpu kernel_template
+    PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources" FILES ../resources/kernel_template.comp)
+
+# Users' shaders are compiled and run here, where a crash or an endless loop harms nothing else.
+add_executable(segscope-shader-host user/compile.cpp user/host.cpp)
+target_link_libraries(segscope-shader-host PRIVATE segscope_gpu Qt6::GuiPrivate Qt6::ShaderToolsPrivate)

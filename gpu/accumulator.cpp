@@ -34,7 +34,9 @@ void Accumulator::add(Frame& frame, const Buffer& ids, const Buffer& values, con
                                               .lowExponent = layout_.lowExponent,
                                               .extra = static_cast<std::uint32_t>(layout_.extra),
                                               .hasData = launch.data.empty() ? 0U : 1U};
-        frame.run(launch.shader, launch.rows, {&ids, &data, &values, &tile.words}, bytesOf(parameters));
+        for (int run = 0; run < launch.runs; ++run) {
+            frame.run(launch.shader, launch.rows, {&ids, &data, &values, &tile.words}, bytesOf(parameters));
+        }
         if (twoSteps) {
             frame.run(shaders::refineExtreme, launch.rows, {&ids, &data, &values, &tile.words},
                       bytesOf(parameters));

@@ -14,7 +14,8 @@ public:
     /// meet a desktop's watchdog.
     [[nodiscard]] static std::size_t batchFor(const CellLayout& layout, std::size_t rows) {
         const std::size_t slowness = std::max(layout.sumLimbs / 2, 1U);
-        return std::max(rows / slowness, std::min<std::size_t>(rows, 1U << 16U));
+        return std::max(slowness == 1 ? rows : rows / slowness / groupSize * groupSize,
+                        std::min<std::size_t>(rows, 1U << 16U));
     }
 
     Accumulator(Device& device, const Limits& limits, const CellLayout& layout, std::uint32_t first,

@@ -62,7 +62,7 @@ Limits Device::limits(const Limits& wanted) const {
 }
 
 QRhiComputePipeline& Device::pipeline(Shader shader, const QRhiShaderResourceBindings& layout) {
-    auto& cached = pipelines_[shader.name];
+    auto& cached = pipelines_[shader.key()];
     if (!cached) {
         auto built = std::make_unique<Pipeline>();
         built->layout.reset(rhi_->newShaderResourceBindings());

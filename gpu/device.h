@@ -59,7 +59,7 @@ private:
     // Destroyed from the bottom up, as each needs the one above.
     std::unique_ptr<Driver> driver_;
     std::unique_ptr<QRhi> rhi_;
-    std::map<std::string_view, std::unique_ptr<Pipeline>> pipelines_;
+    std::map<std::string, std::unique_ptr<Pipeline>> pipelines_;
     DeviceInfo info_;
 };
 

@@ -21,7 +21,7 @@ Histogram bin(Device& device, const Source& source, const Binning& binning, cons
 
     Ledger ledger;
     source.visit([&]<class Chunk>(const Chunk& all) {
-        const Locator locator(device, limits, thresholdsFor(all, binning));
+        const Locator locator(device, limits, thresholdsFor(all, binning, kernel.lastBin), kernel.locator);
         PointBuffers points(device, batchRows * sizeof(typename Chunk::Value), source.weights().has_value());
         const Buffer ids(device, batchRows * sizeof(std::int32_t));
         Tally tally(device);
@@ -32,8 +32,10 @@ Histogram bin(Device& device, const Source& source, const Binning& binning, cons
                 Frame frame(device, limits);
                 points.fill(frame, all.slice(first, rows));
                 locator.locate(frame, points, rows, ids, tally);
-                grid.add(frame, ids, points.weights(),
-                         kernel.launch({.firstRow = first, .rows = rows, .bins = bins}));
+                Launch launch =
+                    kernel.launch({.firstRow = first, .rows = rows, .allRows = all.rows, .bins = bins});
+                launch.shader.name = kernel.adder;
+                grid.add(frame, ids, points.weights(), launch);
                 if (pass.first == 0) {
                     skipped.add(frame, ids, points.weights(), {.rows = rows, .data = {}});
                 }

@@ -97,8 +97,8 @@ QRhiBuffer* Frame::uniformBuffer(std::span<const std::byte> bytes) {
     return buffer;
 }
 
-void Frame::run(Shader shader, std::size_t items, std::initializer_list<const Buffer*> buffers,
-                std::span<const std::byte> parameters) {
+void Frame::dispatch(Shader shader, std::uint32_t groups, std::initializer_list<const Buffer*> buffers,
+                     std::initializer_list<Uniform> uniforms) {
     using Binding = QRhiShaderResourceBinding;
     std::vector<Binding> bindings;
     for (const Buffer* buffer : buffers) {
@@ -106,30 +106,40 @@ void Frame::run(Shader shader, std::size_t items, std::initializer_list<const Bu
                                                     buffer->handle()));
         used_.insert(buffer);
     }
-    if (!parameters.empty()) {
-        bindings.push_back(
-            Binding::uniformBuffer(parametersBinding, Binding::ComputeStage, uniformBuffer(parameters)));
+    for (const Uniform& uniform : uniforms) {
+        if (!uniform.bytes.empty()) {
+            bindings.push_back(
+                Binding::uniformBuffer(uniform.binding, Binding::ComputeStage, uniformBuffer(uniform.bytes)));
+        }
     }
-    bindings.emplace_back();
+    QRhiShaderResourceBindings* resources = device_.rhi().newShaderResourceBindings();
+    resources_.emplace_back(resources);
+    resources->setBindings(bindings.begin(), bindings.end());
+    device_.check(resources->create(), "bind a shader's buffers");
+    QRhiComputePipeline& pipeline = device_.pipeline(shader, *resources);
 
-    for (const Dispatch& dispatch :
+    // A pass and a binding for each dispatch, because Direct3D 12 places its barriers only there.
+    commands_->beginComputePass();
+    commands_->setComputePipeline(&pipeline);
+    commands_->setShaderResources(resources);
+    commands_->dispatch(static_cast<int>(groups), 1, 1);
+    commands_->endComputePass();
+}
+
+void Frame::run(Shader shader, std::size_t items, std::initializer_list<const Buffer*> buffers,
+                std::span<const std::byte> parameters) {
+    for (const Dispatch& part :
          planDispatches(static_cast<std::uint32_t>(items), groupSize * shader.turns, maxGroups_)) {
-        const std::array span{dispatch.first, dispatch.end};
-        bindings.back() =
-            Binding::uniformBuffer(spanBinding, Binding::ComputeStage, uniformBuffer(bytesOf(span)));
-        QRhiShaderResourceBindings* resources = device_.rhi().newShaderResourceBindings();
-        resources_.emplace_back(resources);
-        resources->setBindings(bindings.begin(), bindings.end());
-        device_.check(resources->create(), "bind a shader's buffers");
-        QRhiComputePipeline& pipeline = device_.pipeline(shader, *resources);
-
-        // A pass and a binding for each dispatch, because Direct3D 12 places its barriers only there.
-        commands_->beginComputePass();
-        commands_->setComputePipeline(&pipeline);
-        commands_->setShaderResources(resources);
-        commands_->dispatch(static_cast<int>(dispatch.groups), 1, 1);
-        commands_->endComputePass();
+        const std::array span{part.first, part.end};
+        dispatch(shader, part.groups, buffers,
+                 {{.binding = spanBinding, .bytes = bytesOf(span)},
+                  {.binding = parametersBinding, .bytes = parameters}});
     }
+}
+
+void Frame::runGroups(Shader shader, std::uint32_t groups, std::initializer_list<const Buffer*> buffers,
+                      std::span<const std::byte> uniforms) {
+    dispatch(shader, groups, buffers, {{.binding = static_cast<int>(buffers.size()), .bytes = uniforms}});
 }
 
 void Frame::read(const Buffer& buffer, std::span<std::byte> out) {

@@ -35,6 +35,10 @@ public:
     void run(Shader shader, std::size_t items, std::initializer_list<const Buffer*> buffers,
              std::span<const std::byte> parameters = {});
 
+    /// One dispatch of a user's shader, whose uniform block follows its buffers.
+    void runGroups(Shader shader, std::uint32_t groups, std::initializer_list<const Buffer*> buffers,
+                   std::span<const std::byte> uniforms);
+
     /// `out` is filled by `submit`.
     void read(const Buffer& buffer, std::span<std::byte> out);
 
@@ -45,7 +49,14 @@ private:
     struct Readback;
     struct Confirmation;
 
+    struct Uniform {
+        int binding;
+        std::span<const std::byte> bytes;
+    };
+
     [[nodiscard]] QRhiBuffer* uniformBuffer(std::span<const std::byte> bytes);
+    void dispatch(Shader shader, std::uint32_t groups, std::initializer_list<const Buffer*> buffers,
+                  std::initializer_list<Uniform> uniforms);
 
     Device& device_;
     std::uint32_t maxGroups_;

@@ -39,8 +39,10 @@ std::vector<Window> windowsOf(const Thresholds<T>& thresholds, std::uint32_t mos
 } // namespace
 
 template <class T>
-Locator::Locator(Device& device, const Limits& limits, const GridThresholds<T>& thresholds)
+Locator::Locator(Device& device, const Limits& limits, const GridThresholds<T>& thresholds,
+                 std::string_view shader)
     : shader_(shaderFor<T>()) {
+    shader_.name = shader;
     const auto most = static_cast<std::uint32_t>(limits.bufferBytes / sizeof(T) / 2);
     const std::vector<Window> windowsY =
         thresholds.y ? windowsOf(*thresholds.y, most) : std::vector<Window>(1);
@@ -65,9 +67,9 @@ Locator::Locator(Device& device, const Limits& limits, const GridThresholds<T>& 
     }
 }
 
-template Locator::Locator(Device&, const Limits&, const GridThresholds<std::int32_t>&);
-template Locator::Locator(Device&, const Limits&, const GridThresholds<float>&);
-template Locator::Locator(Device&, const Limits&, const GridThresholds<double>&);
+template Locator::Locator(Device&, const Limits&, const GridThresholds<std::int32_t>&, std::string_view);
+template Locator::Locator(Device&, const Limits&, const GridThresholds<float>&, std::string_view);
+template Locator::Locator(Device&, const Limits&, const GridThresholds<double>&, std::string_view);
 
 void Locator::locate(Frame& frame, const PointBuffers& points, std::size_t rows, const Buffer& ids,
                      Tally& tally) const {

@@ -13,7 +13,8 @@ inline constexpr std::uint32_t firstSkippedId = 0 - std::uint32_t{skipCount};
 class Locator {
 public:
     template <class T>
-    Locator(Device& device, const Limits& limits, const GridThresholds<T>& thresholds);
+    Locator(Device& device, const Limits& limits, const GridThresholds<T>& thresholds,
+            std::string_view shader);
 
     /// The tally counts the rows dropped for each `Skip`.
     void locate(Frame& frame, const PointBuffers& points, std::size_t rows, const Buffer& ids,

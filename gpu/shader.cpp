@@ -10,7 +10,10 @@
 namespace segscope::gpu {
 
 QShader loadShader(Shader shader) {
-    const QResource resource(QString::fromStdString(std::format(":/shaders/{}.comp.qsb", shader.name)));
+    if (shader.compiled != nullptr) {
+        return *shader.compiled;
+    }
+    const QResource resource(QString::fromStdString(std::format(":/shaders/{}.comp.qsb", shader.key())));
     QShader compiled = QShader::fromSerialized(resource.uncompressedData());
     if (!compiled.isValid()) {
         throw GpuError(std::format("this build lacks the shader {}", shader.name));

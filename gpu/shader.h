@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+#include <string>
 
 class QShader;
 
@@ -14,7 +14,13 @@ inline constexpr int parametersBinding = 7;
 
 struct Shader {
     std::string_view name;
-    std::uint32_t turns = 1; ///< items that each invocation takes; the shader has the same number
+    std::uint32_t turns = 1;           ///< items that each invocation takes; the shader has the same number
+    std::string_view variant{};        ///< the type of coordinate, for a shader that is built for each
+    const QShader* compiled = nullptr; ///< for a user's shader, which the build did not make
+
+    [[nodiscard]] std::string key() const {
+        return std::string(name) + (variant.empty() ? "" : "_") + std::string(variant);
+    }
 };
 
 namespace shaders {
@@ -23,9 +29,9 @@ inline constexpr Shader checksum{.name = "checksum", .turns = 32};
 inline constexpr Shader clear{.name = "clear", .turns = 16};
 inline constexpr Shader gather{.name = "gather", .turns = 8};
 inline constexpr Shader generate{.name = "generate"};
-inline constexpr Shader locateFloat32{.name = "locate_float32", .turns = 8};
-inline constexpr Shader locateFloat64{.name = "locate_float64", .turns = 8};
-inline constexpr Shader locateLattice{.name = "locate_lattice", .turns = 8};
+inline constexpr Shader locateFloat32{.name = "locate", .turns = 8, .variant = "float32"};
+inline constexpr Shader locateFloat64{.name = "locate", .turns = 8, .variant = "float64"};
+inline constexpr Shader locateLattice{.name = "locate", .turns = 8, .variant = "lattice"};
 inline constexpr Shader refineExtreme{.name = "refine_extreme"};
 inline constexpr Shader resolve{.name = "resolve", .turns = 8};
 inline constexpr Shader search{.name = "search", .turns = 4};

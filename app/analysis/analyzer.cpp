@@ -1,35 +1,19 @@
 #include "app/analysis/analyzer.h"
 
+#include "app/analysis/foreign.h"
 #include "core/cpu/engine.h"
 #include "core/cpu/operators.h"
+#include "core/diagnosis/diagnosis.h"
 #include "core/error.h"
 #include "core/io/formats.h"
 #include "gpu/engine.h"
 #include "gpu/error.h"
 #include "gpu/operators.h"
 
-#include <chrono>
 #include <format>
 
 namespace segscope {
 namespace {
-
-Source sourceOf(const GeneratedSpec& spec) {
-    return {Gaussian(spec.gaussian), spec.samples};
-}
-
-Binning binningOf(const GridSpec& grid, const Source& source) {
-    if (const auto* plane = std::get_if<PlaneSpec>(&grid)) {
-        try {
-            return PlaneBinning(plane->range ? *plane->range : source.defaultRange(), plane->shape);
-        } catch (const InputError& error) {
-            throw InputError(
-                error.what() +
-                std::string(plane->range ? "" : ". That is the data's own range; give another with --range"));
-        }
-    }
-    return std::get<LowerBoundBinning>(grid);
-}
 
 bool choosesAlike(const io::FileLayout& layout, const io::ColumnChoice& choice) {
     try {
@@ -39,14 +23,10 @@ bool choosesAlike(const io::FileLayout& layout, const io::ColumnChoice& choice) 
     }
 }
 
-Progress during(const StageProgress& progress, std::string_view stage) {
-    return progress ? Progress(std::bind_front(progress, stage)) : ignoreProgress;
-}
-
 auto timed(const auto& makeSide) {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     auto side = makeSide();
-    side.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    side.seconds = watch.seconds();
     return side;
 }
 
@@ -83,37 +63,58 @@ void Analyzer::runSides(Compared<SideType>& result, Engines engines, const gpu::
     tryGpu([&](gpu::Device& device) { result.observed = timed([&] { return onGpu(device); }); });
 }
 
-Result Analyzer::run(const Request& request, const StageProgress& progress) {
-    validate(request);
-    const Source source = pointsOf(request, during(progress, "Reading"));
-    Result result(request, binningOf(request.grid, source));
-    if (file_) {
-        result.file = file_->contents.layout;
-    }
+void Analyzer::runEngines(Result& result, const Source& source, const gpu::Kernel& kernel,
+                          const StageProgress& progress) {
+    const Request& request = result.request;
+    const Binning& binning = result.binning.emplace(binningOf(request.grid, source));
     const auto onCpu = [&] {
-        return Side{.histogram = cpu::bin(source, result.binning, during(progress, "Binning on the CPU")),
-                    .fit = {}};
+        return Side{.histogram = cpu::bin(source, binning, during(progress, "Binning on the CPU"))};
     };
     const auto onGpu = [&](gpu::Device& device) {
-        Side side{.histogram = gpu::bin(device, source, result.binning, *request.kernel,
-                                        during(progress, "Binning on the GPU"), request.limits),
-                  .fit = {}};
-        if (request.kernel == &gpu::exactKernel()) {
+        Side side{.histogram = gpu::bin(device, source, binning, kernel,
+                                        during(progress, "Binning on the GPU"), request.limits)};
+        if (&kernel == &gpu::exactKernel()) {
             checkAlone(device, request.engines, side.histogram.ledger,
                        side.histogram.weights.value_or(WeightLedger{}));
         }
         return side;
     };
     runSides(result, request.engines, request.device, onCpu, onGpu);
+    if (!result.reference || !result.observed) {
+        return;
+    }
+    result.difference = compare(result.reference->histogram, result.observed->histogram);
+    if (result.difference->any()) {
+        result.diagnosis = diagnose(source, binning, result.reference->histogram, result.observed->histogram,
+                                    during(progress, "Diagnosing"));
+    }
+}
 
-    for (std::optional<Side>* side : {&result.reference, &result.observed}) {
-        if (const auto* plane = std::get_if<PlaneBinning>(&result.binning);
-            plane != nullptr && side->has_value()) {
-            (*side)->fit = fitMoments((*side)->histogram.grid, *plane);
+Result Analyzer::run(const Request& request, const StageProgress& progress) {
+    validate(request);
+    Result result(request);
+    std::optional<Source> source;
+    if (!std::holds_alternative<IdsSpec>(request.source)) {
+        source = pointsOf(request, during(progress, "Reading"));
+        result.file = file_ ? std::optional(file_->contents.layout) : std::nullopt;
+    }
+
+    if (const auto* kernel = std::get_if<const gpu::Kernel*>(&request.subject); kernel != nullptr && source) {
+        runEngines(result, *source, **kernel, progress);
+    } else {
+        try {
+            judgeForeign(result, source, progress);
+        } catch (const gpu::GpuError& error) {
+            if (onGpuFailure_ == OnGpuFailure::Throw) {
+                throw;
+            }
+            result.gpuFailure = error.what();
         }
     }
-    if (result.reference && result.observed) {
-        result.difference = compare(result.reference->histogram, result.observed->histogram);
+    for (std::optional<Side>* side : {&result.reference, &result.observed}) {
+        if (result.plane() != nullptr && side->has_value()) {
+            (*side)->fit = fitMoments((*side)->histogram.grid, *result.plane());
+        }
     }
     return result;
 }
@@ -149,6 +150,10 @@ OpResult Analyzer::run(const OpRequest& request, const StageProgress& progress) 
     runSides(result, request.engines, request.device, onCpu, onGpu);
     if (result.reference && result.observed) {
         result.difference = compare(result.reference->outcome, result.observed->outcome);
+        if (result.difference->any()) {
+            result.diagnosis =
+                diagnose(request.operation, result.observed->outcome, during(progress, "Diagnosing"));
+        }
     }
     return result;
 }
@@ -160,7 +165,7 @@ Source Analyzer::pointsOf(const Request& request, const Progress& progress) {
         }
         file_.reset();
         const auto* generated = std::get_if<GeneratedSpec>(&request.source);
-        return generated != nullptr ? sourceOf(*generated) : std::get<Source>(request.source);
+        return generated != nullptr ? sourceOf(*generated, progress) : std::get<Source>(request.source);
     }();
     return source.reducedBy(request.reduce.value_or(source.reduce()));
 }
@@ -196,16 +201,6 @@ const io::PointFile& Analyzer::read(const FileSpec& spec, const Progress& progre
                           .modified = modified,
                           .contents = io::readPoints(spec.path, spec.options, progress)})
         .contents;
-}
-
-void validate(const Request& request) {
-    const auto* plane = std::get_if<PlaneSpec>(&request.grid);
-    if (const auto* generated = std::get_if<GeneratedSpec>(&request.source)) {
-        std::ignore =
-            binningOf(request.grid, sourceOf(*generated).reducedBy(request.reduce.value_or(Reduce::Count)));
-    } else if (plane != nullptr && plane->range) {
-        std::ignore = PlaneBinning(*plane->range, plane->shape);
-    }
 }
 
 } // namespace segscope

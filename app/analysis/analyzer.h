@@ -2,11 +2,9 @@
 
 #include "app/analysis/op_result.h"
 #include "app/analysis/result.h"
+#include "app/analysis/stages.h"
 
 namespace segscope {
-
-/// What a run is doing. `stage` is a fixed phrase for the user.
-using StageProgress = std::function<void(std::string_view stage, std::uint64_t done, std::uint64_t total)>;
 
 enum class OnGpuFailure : std::uint8_t { Throw, KeepCpuSide };
 
@@ -24,7 +22,7 @@ public:
     /// Likewise. Bad indices that the request's policy forbids are an InputError.
     [[nodiscard]] OpResult run(const OpRequest& request, const StageProgress& progress = {});
 
-    /// Reads the file, if there is one and it has changed. Throws InputError.
+    /// Reads the file, if there is one and it has changed. The request must be for points. Throws InputError.
     [[nodiscard]] Source pointsOf(const Request& request, const Progress& progress = ignoreProgress);
 
     /// Runs `use` with the chosen device. After a GpuError, the next use opens it afresh.
@@ -41,6 +39,8 @@ private:
     void runSides(Compared<SideType>& result, Engines engines, const gpu::DeviceChoice& choice,
                   const auto& onCpu, const auto& onGpu);
 
+    void runEngines(Result& result, const Source& source, const gpu::Kernel& kernel,
+                    const StageProgress& progress);
     [[nodiscard]] const io::PointFile& read(const FileSpec& spec, const Progress& progress);
 
     OnGpuFailure onGpuFailure_;
@@ -49,8 +49,5 @@ private:
     gpu::DeviceChoice choice_;
     std::unique_ptr<gpu::Device> device_;
 };
-
-/// Throws InputError for whatever is wrong with a request that can be told without reading its file.
-void validate(const Request& request);
 
 } // namespace segscope

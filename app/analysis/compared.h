@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/comparison.h"
+#include "core/diagnosis/finding.h"
 #include "gpu/device.h"
 
 #include <stdexcept>
@@ -13,9 +14,10 @@ enum class Verdict : std::uint8_t { Match, Mismatch, Unchecked };
 template <class Side>
 struct Compared {
     std::optional<Side> reference; ///< the CPU's
-    std::optional<Side> observed;  ///< the GPU's
+    std::optional<Side> observed;  ///< the GPU's, or in an audit another program's
     std::optional<gpu::DeviceInfo> device;
     std::optional<Difference> difference;
+    Diagnosis diagnosis;    ///< of a mismatch
     std::string gpuFailure; ///< why a GPU side that was asked for is absent
 
     [[nodiscard]] Verdict verdict() const {
@@ -34,13 +36,15 @@ struct Compared {
         return *side;
     }
 
-    /// Calls `use("CPU", side)` and `use("GPU", side)`, for those that ran.
+    [[nodiscard]] const char* observedName() const { return device ? "GPU" : "Observed"; }
+
+    /// Calls `use(name, side)` for those that ran.
     void forEachSide(const auto& use) const {
         if (reference) {
             use("CPU", *reference);
         }
         if (observed) {
-            use("GPU", *observed);
+            use(observedName(), *observed);
         }
     }
 };

@@ -15,12 +15,6 @@ struct KnownSum {
     long double sum;
 };
 
-template <class T>
-Array vectorOf(std::vector<T> elements) {
-    const Dimensions shape{elements.size()};
-    return Array::holding(std::move(elements), shape);
-}
-
 std::vector<KnownSum> knownSums() {
     // Every add to this one bin flips the sign of the sum, and carries through all its words.
     std::vector<float> seesaw(200'001, 0x1p60F);
@@ -32,15 +26,15 @@ std::vector<KnownSum> knownSums() {
     ones.front() = 0x1p24F;
     constexpr std::int64_t huge = std::int64_t{1} << 62U;
     return {
-        {.name = "1e300 + 1 - 1e300", .terms = vectorOf<double>({1e300, 1, -1e300}), .sum = 1},
-        {.name = "ones on top of 2^24", .terms = vectorOf(ones), .sum = 0x1p24 + 1000},
-        {.name = "denormals", .terms = vectorOf<float>({0x1p-149F, 0x1p-149F, 0x1p-148F}), .sum = 0x1p-147},
+        {.name = "1e300 + 1 - 1e300", .terms = arrayOf<double>({1e300, 1, -1e300}), .sum = 1},
+        {.name = "ones on top of 2^24", .terms = arrayOf(ones), .sum = 0x1p24 + 1000},
+        {.name = "denormals", .terms = arrayOf<float>({0x1p-149F, 0x1p-149F, 0x1p-148F}), .sum = 0x1p-147},
         {.name = "a tie broken from far below",
-         .terms = vectorOf<double>({1, 0x1p-53, 0x1p-1074}),
+         .terms = arrayOf<double>({1, 0x1p-53, 0x1p-1074}),
          .sum = 1 + 0x1p-52},
-        {.name = "large terms that cancel", .terms = vectorOf(seesaw), .sum = -0x1p-60},
+        {.name = "large terms that cancel", .terms = arrayOf(seesaw), .sum = -0x1p-60},
         {.name = "integers that pass their limit and return",
-         .terms = vectorOf<std::int64_t>({huge, huge, huge, -huge, -huge, 1}),
+         .terms = arrayOf<std::int64_t>({huge, huge, huge, -huge, -huge, 1}),
          .sum = huge + 1},
     };
 }
@@ -79,7 +73,7 @@ std::string tryOperator(Analyzer& analyzer, const gpu::DeviceChoice& device, con
 std::string tryKnownSums(Analyzer& analyzer, const gpu::DeviceChoice& device) {
     const ops::Operator& op = ops::findOperator("unsorted-segment-sum");
     for (const KnownSum& known : knownSums()) {
-        const Array ids = vectorOf(std::vector<std::int32_t>(known.terms.values.count));
+        const Array ids = arrayOf(std::vector<std::int32_t>(known.terms.values.count));
         const OpResult result =
             analyzer.run(OpRequest{.op = &op,
                                    .operation = op.plan({.data = known.terms, .ids = ids, .segments = 1}),

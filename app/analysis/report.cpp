@@ -2,8 +2,6 @@
 
 #include "core/sum/census.h"
 
-#include <QJsonArray>
-
 namespace segscope {
 namespace {
 
@@ -25,6 +23,7 @@ QJsonObject ledgerOf(const Ledger& ledger) {
                                             {"above_y", integer(ledger[Skip::AboveY])}}},
             {"not_finite", integer(ledger[Skip::NotFinite])},
             {"bad_id", integer(ledger[Skip::BadId])},
+            {"no_value", integer(ledger.noValue)},
             {"unaccounted", integer(ledger.unaccounted())}};
 }
 
@@ -68,8 +67,13 @@ QJsonObject sideOf(const Side& side, QJsonObject object) {
                         {"not_finite", weights->skipped[static_cast<std::size_t>(Skip::NotFinite)]},
                         {"unaccounted", weights->unaccounted}};
         if (histogram.reduce != Reduce::Count) {
-            object["total"] = weights->binned;
+            object["total"] = histogram.shown().values.type == ElementType::Int64
+                                  ? totalOf(histogram.shown().values)
+                                  : weights->binned;
         }
+    }
+    if (histogram.known == Known::Values) {
+        ledger["binned"] = ledger["unaccounted"] = QJsonValue::Null;
     }
     object["ledger"] = ledger;
     if (side.fit) {
@@ -89,14 +93,19 @@ QJsonObject sideOf(const OpSide& side, QJsonObject object) {
     return object;
 }
 
+QJsonObject binOf(const DifferingBin& bin) {
+    return {{"bin", integers(bin.place)},
+            {"reference", element(bin.reference, bin.type)},
+            {"observed", element(bin.observed, bin.type)}};
+}
+
 QJsonObject differenceOf(const Difference& difference) {
+    const auto& weight = difference.weight;
     QJsonObject object{{"bins", integer(difference.bins)},
-                       {"missing", integer(difference.missing)},
-                       {"surplus", integer(difference.surplus)}};
-    if (const auto& worst = difference.worst) {
-        object["worst"] = QJsonObject{{"bin", integers(worst->place)},
-                                      {"reference", element(worst->reference, worst->type)},
-                                      {"observed", element(worst->observed, worst->type)}};
+                       {"missing", weight ? weight->missing : integer(difference.missing)},
+                       {"surplus", weight ? weight->surplus : integer(difference.surplus)}};
+    if (difference.worst) {
+        object["worst"] = binOf(*difference.worst);
     }
     return object;
 }
@@ -107,12 +116,12 @@ QJsonObject comparisonOf(const Compared<SideType>& result, const QJsonObject& on
     constexpr std::array verdicts{"match", "mismatch", "unchecked"};
     QJsonObject report{{"schema", reportSchema},
                        {"verdict", verdicts[static_cast<std::size_t>(result.verdict())]},
-                       {"diagnosis", QJsonArray()}};
+                       {"diagnosis", reportOf(result.diagnosis.findings)}};
     if (result.reference) {
         report["reference"] = sideOf(*result.reference, {{"seconds", result.reference->seconds}});
     }
-    if (result.observed && result.device) {
-        QJsonObject observed = reportOf(*result.device);
+    if (result.observed) {
+        QJsonObject observed = result.device ? reportOf(*result.device) : QJsonObject();
         observed["seconds"] = result.observed->seconds;
         for (const auto& [key, value] : onGpu.asKeyValueRange()) {
             observed[key.toString()] = value;
@@ -133,6 +142,13 @@ QJsonObject sourceOf(const Result& result) {
                 {"sigma", pair(spec->gaussian.sigma)},
                 {"rho", spec->gaussian.rho}};
     }
+    if (const auto* arrays = std::get_if<IdsSpec>(&result.request.source)) {
+        QJsonObject object{{"ids", QString::fromStdString(arrays->ids.text())}};
+        if (arrays->data) {
+            object["data"] = QString::fromStdString(arrays->data->text());
+        }
+        return object;
+    }
     if (!result.file) {
         return {};
     }
@@ -152,10 +168,10 @@ QJsonObject sourceOf(const Result& result) {
     return object;
 }
 
-QJsonObject gridOf(const Binning& binning) {
-    const Shape shape = shapeOf(binning);
+QJsonObject gridOf(const Result& result) {
+    const Shape shape = result.shape();
     QJsonObject object{{"bins", QJsonArray{integer(shape.nx()), integer(shape.ny())}}};
-    if (const auto* plane = std::get_if<PlaneBinning>(&binning)) {
+    if (const PlaneBinning* plane = result.plane()) {
         object["range"] = QJsonArray{plane->x.interval().lo, plane->x.interval().hi, plane->y.interval().lo,
                                      plane->y.interval().hi};
     }
@@ -165,9 +181,24 @@ QJsonObject gridOf(const Binning& binning) {
 } // namespace
 
 QJsonObject reportOf(const Result& result) {
-    QJsonObject report = comparisonOf(result, {{"kernel", QString::fromUtf8(result.request.kernel->name)}});
+    QJsonObject subject{{result.request.observed() != nullptr ? "file" : "kernel",
+                         QString::fromStdString(nameOf(result.request.subject))}};
+    if (result.foreign) {
+        subject["dtype"] = QString::fromStdString(result.foreign->type);
+        subject["shape"] = integers(result.foreign->shape);
+    }
+    QJsonObject report = comparisonOf(result, subject);
+    if (result.foreign && result.foreign->tolerated) {
+        const audit::Tolerated& tolerated = *result.foreign->tolerated;
+        report["tolerated"] =
+            QJsonObject{{"bins", integer(tolerated.bins)},
+                        {"reason", result.request.tolerance.isNumeric() ? "tolerance" : "rounding"},
+                        {"error", tolerated.error},
+                        {"relative_error", tolerated.relativeError},
+                        {"worst", binOf(tolerated.worst)}};
+    }
     report["source"] = sourceOf(result);
-    report["grid"] = gridOf(result.binning);
+    report["grid"] = gridOf(result);
     report["reduce"] = QString::fromUtf8(nameOf(result.primary().histogram.reduce));
     return report;
 }
@@ -179,6 +210,24 @@ QJsonObject reportOf(const OpResult& result) {
     report["result"] = QJsonObject{{"dtype", QString::fromUtf8(formatOf(array.values.type).name)},
                                    {"shape", integers(array.shape)}};
     return report;
+}
+
+QJsonArray reportOf(std::span<const Finding> findings) {
+    constexpr std::array relations{"first", "and", "or"};
+    QJsonArray array;
+    for (const Finding& finding : findings) {
+        QJsonObject parameters;
+        if (!finding.parameter.name.empty()) {
+            parameters[QString::fromUtf8(finding.parameter.name)] = integer(finding.parameter.value);
+        }
+        array.append(QJsonObject{{"cause", QString::fromUtf8(nameOf(finding.cause))},
+                                 {"confidence", QString::fromUtf8(nameOf(finding.confidence))},
+                                 {"explanation", QString::fromStdString(finding.explanation)},
+                                 {"fix", QString::fromStdString(finding.fix)},
+                                 {"parameters", parameters},
+                                 {"relation", relations[static_cast<std::size_t>(finding.relation)]}});
+    }
+    return array;
 }
 
 QJsonObject reportOf(const gpu::DeviceInfo& device) {

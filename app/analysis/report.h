@@ -3,6 +3,7 @@
 #include "app/analysis/op_result.h"
 #include "app/analysis/result.h"
 
+#include <QJsonArray>
 #include <QJsonObject>
 
 /// The JSON that programs read; docs/report.md describes it. Members may be added, and never renamed.
@@ -12,6 +13,8 @@ inline constexpr int reportSchema = 1;
 
 [[nodiscard]] QJsonObject reportOf(const Result& result);
 [[nodiscard]] QJsonObject reportOf(const OpResult& result);
+
+[[nodiscard]] QJsonArray reportOf(std::span<const Finding> findings);
 
 /// The members that name a device, wherever one is named.
 [[nodiscard]] QJsonObject reportOf(const gpu::DeviceInfo& device);

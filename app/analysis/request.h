@@ -1,17 +1,27 @@
 #pragma once
 
+#include "core/audit/tolerance.h"
 #include "core/binning.h"
+#include "core/io/arrays.h"
 #include "core/io/point_file.h"
 #include "gpu/discovery.h"
 #include "gpu/kernels/kernel.h"
+#include "gpu/user/interface.h"
 
 #include <filesystem>
 
 namespace segscope {
 
+/// Gives samples a trait of real data, without which some faults never show. They become float32.
+struct Treatment {
+    std::string_view description;
+    void (*apply)(std::array<double, 2>& point, std::uint64_t index, const GaussianParameters& gaussian);
+};
+
 struct GeneratedSpec {
     GaussianParameters gaussian;
     std::uint64_t samples = 1'000'000;
+    const Treatment* treatment = nullptr;
 };
 
 struct FileSpec {
@@ -21,12 +31,21 @@ struct FileSpec {
     bool operator==(const FileSpec&) const = default;
 };
 
-/// Where the points come from. A ready `Source` is for points that the program made itself.
-using SourceSpec = std::variant<GeneratedSpec, FileSpec, Source>;
+/// The inputs of a segment sum that another program, or the user's shader, is to be judged on.
+struct IdsSpec {
+    io::ArrayName ids;
+    std::optional<io::ArrayName> data{};
+    std::optional<std::uint64_t> segments{}; ///< by default, as many as were observed
+    std::optional<Shape> picture{};          ///< by default the observed shape, or else the squarest
+};
+
+/// Where the rows come from. A ready `Source` is for points that the program made itself.
+using SourceSpec = std::variant<GeneratedSpec, FileSpec, IdsSpec, Source>;
 
 struct PlaneSpec {
     Shape shape{256, 256};
     std::optional<Range> range; ///< by default, the source's
+    bool asObserved = false;    ///< the observed array's shape takes the place of `shape`
 };
 
 using GridSpec = std::variant<PlaneSpec, LowerBoundBinning>;
@@ -46,6 +65,9 @@ inline constexpr std::array enginesNames{
     EnginesName{.name = "gpu", .title = "GPU only", .engines = Engines::Gpu},
 };
 
+/// What is compared with the CPU: a built-in kernel, the user's shader, or another program's saved output.
+using Subject = std::variant<const gpu::Kernel*, gpu::UserKernel, io::ArrayName>;
+
 /// Everything that decides a result.
 struct Request {
     SourceSpec source = GeneratedSpec{};
@@ -53,8 +75,28 @@ struct Request {
     std::optional<Reduce> reduce{}; ///< by default, the source's
     Engines engines = Engines::Both;
     gpu::DeviceChoice device{};
-    const gpu::Kernel* kernel = &gpu::exactKernel();
+    Subject subject = &gpu::exactKernel();
+    audit::Tolerance tolerance{}; ///< the built-in kernels get none
     gpu::Limits limits{};
+
+    /// Null unless this is an audit.
+    [[nodiscard]] const io::ArrayName* observed() const { return std::get_if<io::ArrayName>(&subject); }
+    [[nodiscard]] const gpu::UserKernel* shader() const { return std::get_if<gpu::UserKernel>(&subject); }
+    /// The files that it reads.
+    [[nodiscard]] std::vector<std::filesystem::path> files() const;
 };
+
+/// As it is typed after --kernel or --observed.
+[[nodiscard]] std::string nameOf(const Subject& subject);
+
+/// A built-in kernel's name, or a shader's file. Throws InputError.
+[[nodiscard]] Subject kernelNamed(std::string_view name);
+
+/// Throws InputError for whatever is wrong with a request that can be told without reading its files.
+void validate(const Request& request);
+
+/// Throws InputError.
+[[nodiscard]] Source sourceOf(const GeneratedSpec& spec, const Progress& progress = ignoreProgress);
+[[nodiscard]] Binning binningOf(const GridSpec& grid, const Source& source);
 
 } // namespace segscope

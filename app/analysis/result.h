@@ -9,17 +9,31 @@ namespace segscope {
 /// What one engine found.
 struct Side {
     Histogram histogram;
-    std::optional<Moments> fit;
+    std::optional<Moments> fit{};
     double seconds = 0;
+};
+
+/// An output that segscope's own engine did not make.
+struct Foreign {
+    std::string type;
+    Dimensions shape;
+    std::optional<audit::Tolerated> tolerated;
 };
 
 /// The answer to a request.
 struct Result : Compared<Side> {
-    Result(Request asked, Binning rule) : request(std::move(asked)), binning(std::move(rule)) {}
+    explicit Result(Request asked) : request(std::move(asked)) {}
+
+    [[nodiscard]] Shape shape() const { return primary().histogram.grid.shape(); }
+    /// Null where the bins are segments.
+    [[nodiscard]] const PlaneBinning* plane() const {
+        return binning ? std::get_if<PlaneBinning>(&*binning) : nullptr;
+    }
 
     Request request;
-    Binning binning;
+    std::optional<Binning> binning; ///< none where the input is ids
     std::optional<io::FileLayout> file;
+    std::optional<Foreign> foreign;
 };
 
 } // namespace segscope

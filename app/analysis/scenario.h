@@ -4,11 +4,13 @@
 
 namespace segscope {
 
-/// A source, grid and kernel that dependably show one fault.
+/// A source and grid on which the kernel of the same name dependably shows its fault.
 struct Scenario {
     std::string_view name;
     std::string_view summary;
-    Request (*request)();
+    Request (*setting)();
+
+    [[nodiscard]] Request request() const;
 };
 
 [[nodiscard]] std::span<const Scenario> scenarios();

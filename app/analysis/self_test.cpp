@@ -9,7 +9,6 @@
 #include "gpu/engine.h"
 #include "gpu/error.h"
 
-#include <chrono>
 #include <format>
 
 namespace segscope {
@@ -18,22 +17,24 @@ namespace {
 /// Past this the oracle would take seconds. The CPU engine, which it has judged on the rest, stands in.
 constexpr std::uint64_t maxOracleRows = 1'000'000;
 
-std::string tryProbe(Analyzer& analyzer, const Probe& probe, const gpu::DeviceChoice& device,
-                     const gpu::Kernel& kernel) {
+void tryProbe(Analyzer& analyzer, const Probe& probe, const gpu::DeviceChoice& device,
+              const gpu::Kernel& kernel, Check& check) {
     for (Request request : probe.requests()) {
         request.device = device;
-        request.kernel = &kernel;
+        request.subject = &kernel;
         const Result result = analyzer.run(request);
         const Source source = analyzer.pointsOf(request);
         if (source.rows() <= maxOracleRows &&
-            result.primary().histogram != binByOracle(source, result.binning)) {
-            return std::format("The CPU engine is wrong on {}", counted(source.rows(), "row"));
+            result.primary().histogram != binByOracle(source, binningOf(request.grid, source))) {
+            check.failure = std::format("The CPU engine is wrong on {}", counted(source.rows(), "row"));
+            return;
         }
         if (result.verdict() != Verdict::Match) {
-            return headline(result);
+            check.failure = headline(result);
+            check.findings = result.diagnosis.findings;
+            return;
         }
     }
-    return {};
 }
 
 std::string trySameSamples(gpu::Device& device) {
@@ -68,51 +69,59 @@ std::string tryCarry(gpu::Device& device) {
                : "A carry between a bin's words went wrong";
 }
 
-std::string tryCatchingFault(Analyzer& analyzer, const gpu::DeviceChoice& device) {
-    Request request = findScenario("short-data").request();
+/// The diagnosis is not told which kernel ran, so its naming the fault vouches for both.
+void tryScenario(Analyzer& analyzer, const Scenario& scenario, const gpu::DeviceChoice& device,
+                 Check& check) {
+    Request request = scenario.request();
     request.device = device;
-    const Result result = analyzer.run(request);
-    if (result.verdict() != Verdict::Mismatch) {
-        return "The faulty kernel went unnoticed";
+    const std::vector<Finding> findings = analyzer.run(request).diagnosis.findings;
+    const bool race = scenario.name == nameOf(Cause::Race);
+    if (findings.empty()) {
+        (race ? check.note : check.failure) = race ? "not provoked" : "The faulty kernel went unnoticed";
+    } else if (nameOf(findings.front().cause) != scenario.name ||
+               (!race && findings.front().confidence != Confidence::Exact)) {
+        check.failure = "The faulty kernel left other traces than it should";
+        check.findings = findings;
     }
-    const Source prefix(Gaussian(std::get<GeneratedSpec>(request.source).gaussian),
-                        shapeOf(result.binning).bins());
-    return result.observed && result.observed->histogram.grid == binByOracle(prefix, result.binning).grid
-               ? ""
-               : "The faulty kernel lost other rows than it should";
 }
 
 } // namespace
 
-void runSelfTest(Analyzer& analyzer, const gpu::DeviceChoice& device, const gpu::Kernel& kernel,
-                 const std::function<void(const Check&)>& report) {
-    const auto check = [&](std::string_view name, const std::function<std::string()>& failure) {
-        const auto start = std::chrono::steady_clock::now();
-        Check outcome{.name = std::string(name), .failure = {}};
-        try {
-            outcome.failure = failure();
-        } catch (const gpu::GpuError& error) {
-            outcome.failure = error.what();
-        }
-        outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        report(outcome);
-    };
-    const auto onDevice = [&](std::string (*attempt)(gpu::Device&)) {
-        std::string failure;
-        analyzer.withDevice(device, [&](gpu::Device& open) { failure = attempt(open); });
-        return failure;
-    };
+void runCheck(std::string_view name, const std::function<void(Check&)>& attempt, const CheckSink& report) {
+    const Stopwatch watch;
+    Check check{.name = std::string(name)};
+    try {
+        attempt(check);
+    } catch (const gpu::GpuError& error) {
+        check.failure = error.what();
+    }
+    check.seconds = watch.seconds();
+    report(check);
+}
 
-    check("the same samples as the CPU", [&] { return onDevice(trySameSamples); });
+void runSelfTest(Analyzer& analyzer, const gpu::DeviceChoice& device, const gpu::Kernel& kernel,
+                 const CheckSink& report) {
+    const auto onDevice = [&](std::string (*attempt)(gpu::Device&)) {
+        return [&, attempt](Check& check) {
+            analyzer.withDevice(device, [&](gpu::Device& open) { check.failure = attempt(open); });
+        };
+    };
+    runCheck("the same samples as the CPU", onDevice(trySameSamples), report);
     for (const Probe& probe : probes()) {
-        check(probe.name, [&] { return tryProbe(analyzer, probe, device, kernel); });
+        runCheck(probe.name, [&](Check& check) { tryProbe(analyzer, probe, device, kernel, check); }, report);
     }
-    check("more than 2^32 in a bin", [&] { return onDevice(tryCarry); });
-    check("sums that floats get wrong", [&] { return tryKnownSums(analyzer, device); });
+    runCheck("more than 2^32 in a bin", onDevice(tryCarry), report);
+    runCheck(
+        "sums that floats get wrong", [&](Check& check) { check.failure = tryKnownSums(analyzer, device); },
+        report);
     for (const ops::Operator& op : ops::operators()) {
-        check(op.name, [&] { return tryOperator(analyzer, device, op); });
+        runCheck(op.name, [&](Check& check) { check.failure = tryOperator(analyzer, device, op); }, report);
     }
-    check("the short-data fault is caught", [&] { return tryCatchingFault(analyzer, device); });
+    for (const Scenario& scenario : scenarios()) {
+        runCheck(
+            std::format("the {} fault is caught", scenario.name),
+            [&](Check& check) { tryScenario(analyzer, scenario, device, check); }, report);
+    }
 }
 
 } // namespace segscope

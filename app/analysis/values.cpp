@@ -6,7 +6,7 @@
 #include "core/text.h"
 
 #include <algorithm>
-#include <charconv>
+
 #include <cmath>
 #include <format>
 
@@ -15,14 +15,6 @@ namespace {
 
 [[noreturn]] void refuse(std::string_view text, std::string_view field, std::string_view expected) {
     throw InputError(std::format("{}: {} is not {}", field, inQuotes(text), expected));
-}
-
-/// The value, if it is the whole text.
-template <class T>
-std::optional<T> parseWhole(std::string_view text) {
-    T value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
@@ -69,6 +61,14 @@ double parseNumber(std::string_view text, std::string_view field) {
         refuse(text, field, "a number");
     }
     return *value;
+}
+
+double parseAmount(std::string_view text, std::string_view field) {
+    const double value = parseNumber(text, field);
+    if (!std::isfinite(value) || value < 0) {
+        refuse(text, field, "a finite number of 0 or more");
+    }
+    return value;
 }
 
 std::array<double, 2> parsePair(std::string_view text, std::string_view field) {

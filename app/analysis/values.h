@@ -19,6 +19,9 @@ namespace segscope {
 
 [[nodiscard]] double parseNumber(std::string_view text, std::string_view field);
 
+/// A finite number of 0 or more.
+[[nodiscard]] double parseAmount(std::string_view text, std::string_view field);
+
 /// "X,Y", or one number for both.
 [[nodiscard]] std::array<double, 2> parsePair(std::string_view text, std::string_view field);
 

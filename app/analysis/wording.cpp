@@ -2,7 +2,6 @@
 
 #include "core/text.h"
 
-#include <charconv>
 #include <cmath>
 #include <format>
 
@@ -10,22 +9,52 @@ namespace segscope {
 namespace {
 
 std::string mismatchHeadline(const Result& result, const Difference& difference) {
-    const std::int64_t expected = result.primary().histogram.ledger.binned;
-    const std::int64_t lost = difference.dropped();
+    const std::string_view who = result.device ? "The GPU" : "The audited program";
+    const Histogram& reference = result.primary().histogram;
+    const std::int64_t expected = reference.ledger.binned;
+    const bool rowsKnown = result.observed && result.observed->histogram.known != Known::Values;
+    const std::int64_t lost = rowsKnown ? expected - result.observed->histogram.ledger.binned : 0;
     if (lost > 0) {
-        return std::format("The GPU dropped {} of {} ({})", grouped(lost), counted(expected, "contribution"),
+        return std::format("{} dropped {} of {} ({})", who, grouped(lost), counted(expected, "contribution"),
                            share(lost, expected));
     }
     if (lost < 0) {
-        return std::format("The GPU invented {}", counted(-lost, "contribution"));
+        return std::format("{} invented {}", who, counted(-lost, "contribution"));
     }
     if (difference.missing > 0) {
-        return std::format("The GPU put {} in the wrong bin", counted(difference.missing, "contribution"));
+        return std::format("{} put {} in the wrong bin", who, counted(difference.missing, "contribution"));
     }
     if (difference.bins > 0) {
-        return std::format("The GPU has every row, but another value in {}", counted(difference.bins, "bin"));
+        return std::format("{} has {}another value in {}", who, difference.weight ? "" : "every row, but ",
+                           counted(difference.bins, "bin"));
     }
-    return "The bins agree, but the ledgers do not";
+    if (reference.ledger.noValue != 0) {
+        return std::format("{} of {} have no value", grouped(reference.ledger.noValue),
+                           counted(reference.ledger.input, "id"));
+    }
+    return difference.lengthsDiffer ? "The sums agree, but the data and the ids differ in length"
+                                    : "The bins agree, but the ledgers do not";
+}
+
+std::string matchHeadline(const Result& result) {
+    const std::string_view who = result.device ? "CPU and GPU agree" : "The observed output agrees";
+    if (!result.foreign || !result.foreign->tolerated) {
+        return std::format("{} in every bin", who);
+    }
+    return std::format("{} to within {}", who,
+                       result.request.tolerance.isNumeric() ? "the tolerance" : "rounding");
+}
+
+std::string describe(const audit::Tolerated& tolerated, const Result& result, std::string_view type) {
+    return std::format(
+        "{} {} only {}. The largest error is {:.3g}, at {}, and the largest relative error {:.2g}.",
+        counted(tolerated.bins, "bin"), tolerated.bins == 1 ? "differs" : "differ",
+        result.request.tolerance.isNumeric() ? "within the tolerance" : std::format("by {} rounding", type),
+        tolerated.error, formatPlace(tolerated.worst.place), tolerated.relativeError);
+}
+
+std::string shortName(const io::ArrayName& name) {
+    return printable(name.path.filename().string() + (name.key ? ':' + *name.key : ""));
 }
 
 std::string columnName(const io::FileLayout& file, std::size_t role) {
@@ -34,9 +63,10 @@ std::string columnName(const io::FileLayout& file, std::size_t role) {
 
 std::string describe(const GeneratedSpec& spec) {
     const GaussianParameters& gaussian = spec.gaussian;
-    return std::format("{}, seed {}, mean ({}, {}), σ ({}, {}), ρ {}",
+    return std::format("{}, seed {}, mean ({}, {}), σ ({}, {}), ρ {}{}",
                        counted(spec.samples, "Gaussian sample"), gaussian.seed, gaussian.mean[0],
-                       gaussian.mean[1], gaussian.sigma[0], gaussian.sigma[1], gaussian.rho);
+                       gaussian.mean[1], gaussian.sigma[0], gaussian.sigma[1], gaussian.rho,
+                       spec.treatment != nullptr ? ", " + std::string(spec.treatment->description) : "");
 }
 
 } // namespace
@@ -44,10 +74,14 @@ std::string describe(const GeneratedSpec& spec) {
 std::string headline(const Result& result) {
     if (result.difference) {
         return result.difference->any() ? mismatchHeadline(result, *result.difference)
-                                        : "CPU and GPU agree in every bin";
+                                        : matchHeadline(result);
     }
     if (!result.gpuFailure.empty()) {
-        return result.device ? "Not compared: the GPU failed" : "Not compared: there is no usable GPU";
+        if (!result.device) {
+            return "Not compared: there is no usable GPU";
+        }
+        return result.request.shader() != nullptr ? "Not compared: your shader failed"
+                                                  : "Not compared: the GPU failed";
     }
     if (const Ledger& ledger = result.primary().histogram.ledger; ledger.unaccounted() != 0) {
         return std::format("The GPU cannot account for {} of {}", grouped(ledger.unaccounted()),
@@ -74,8 +108,9 @@ std::string describeQuantity(const Result& result) {
     if (reduce == Reduce::Count) {
         return "rows per bin";
     }
+    const bool named = result.file && result.file->chosen.size() > io::weightColumn;
     return std::format("{} of {}", nameOf(reduce),
-                       result.file ? columnName(*result.file, io::weightColumn) : "weight");
+                       named ? columnName(*result.file, io::weightColumn) : "values");
 }
 
 std::string evidence(const Result& result) {
@@ -83,13 +118,16 @@ std::string evidence(const Result& result) {
         return result.device ? result.gpuFailure : std::format("{} {}", result.gpuFailure, gpuAdvice);
     }
     const Ledger& ledger = result.primary().histogram.ledger;
-    const std::string bins = counted(shapeOf(result.binning).bins(), "bin");
+    const std::string bins = counted(result.shape().bins(), "bin");
     if (result.difference && result.difference->worst) {
         const Difference& difference = *result.difference;
 
-        return std::format("{} of {} {}: {} missing, {} surplus. {}", grouped(difference.bins), bins,
-                           difference.bins == 1 ? "differs" : "differ", grouped(difference.missing),
-                           grouped(difference.surplus), describeWorst(*difference.worst));
+        return std::format(
+            "{} of {} {}: {} missing, {} surplus. {}", grouped(difference.bins), bins,
+            difference.bins == 1 ? "differs" : "differ",
+            difference.weight ? formatAmount(difference.weight->missing) : grouped(difference.missing),
+            difference.weight ? formatAmount(difference.weight->surplus) : grouped(difference.surplus),
+            describeWorst(*difference.worst));
     }
     std::string text = std::format("{} of {} binned", grouped(ledger.binned), counted(ledger.input, "row"));
     if (const auto& weights = result.primary().histogram.weights) {
@@ -98,12 +136,16 @@ std::string evidence(const Result& result) {
     for (const LedgerLine& line :
          {LedgerLine{.label = "outside the range", .rows = ledger.outside()},
           LedgerLine{.label = "missing or not finite", .rows = ledger[Skip::NotFinite]},
+          LedgerLine{.label = "with a bad id", .rows = ledger[Skip::BadId]},
+          LedgerLine{.label = "with no value", .rows = ledger.noValue},
           LedgerLine{.label = "unaccounted for", .rows = ledger.unaccounted()}}) {
         if (line.rows != 0) {
             text += std::format("; {} {}", grouped(line.rows), line.label);
         }
     }
-    return text + '.';
+    const auto& foreign = result.foreign;
+    return text + '.' +
+           (foreign && foreign->tolerated ? ' ' + describe(*foreign->tolerated, result, foreign->type) : "");
 }
 
 std::string describeSource(const Result& result) {
@@ -111,6 +153,10 @@ std::string describeSource(const Result& result) {
         return describe(*generated);
     }
     std::string rows = counted(result.primary().histogram.ledger.input, "row");
+    if (const auto* arrays = std::get_if<IdsSpec>(&result.request.source)) {
+        return std::format("{}, ids {}{}", rows, shortName(arrays->ids),
+                           arrays->data ? ", data " + shortName(*arrays->data) : "");
+    }
     if (!result.file) {
         return rows;
     }
@@ -140,15 +186,52 @@ std::string describeGrid(const Binning& binning) {
                        size, counted(std::get<LowerBoundBinning>(binning).edges().size(), "edge"));
 }
 
-std::string describeGpu(const Result& result) {
-    return result.device ? std::format("{}, kernel {}", result.device->label(), result.request.kernel->name)
+std::string describeGrid(const Result& result) {
+    const Shape shape = result.shape();
+    return result.binning
+               ? describeGrid(*result.binning)
+               : std::format("{} shown as {} × {}", counted(shape.bins(), "sum"), shape.nx(), shape.ny());
+}
+
+std::string describeSubject(const Result& result) {
+    if (const io::ArrayName* observed = result.request.observed(); observed != nullptr && result.foreign) {
+        return std::format("{}, {} of shape {}", shortName(*observed), result.foreign->type,
+                           formatShape(result.foreign->shape));
+    }
+    return result.device ? std::format("{}, kernel {}", result.device->label(),
+                                       printable(nameOf(result.request.subject)))
                          : "";
 }
 
+std::string titleOf(const Finding& finding) {
+    constexpr std::array leads{"Cause", "Also", "Or"};
+    if (finding.cause == Cause::Unexplained) {
+        return finding.relation == Relation::First ? "Cause: unexplained" : "The rest: unexplained";
+    }
+    return std::format("{}: {} ({})", leads[static_cast<std::size_t>(finding.relation)],
+                       nameOf(finding.cause), nameOf(finding.confidence));
+}
+
+std::string listCauses(const Diagnosis& diagnosis) {
+    std::string line;
+    for (const Finding& finding : diagnosis.findings) {
+        line += (line.empty() ? "" : ".  ") + titleOf(finding);
+    }
+    return line;
+}
+
+std::string explain(const Diagnosis& diagnosis) {
+    std::string text;
+    for (const Finding& finding : diagnosis.findings) {
+        text += std::format("{}{} {}{}", text.empty() ? "" : "\n", finding.explanation,
+                            finding.cause == Cause::Unexplained ? "" : "Fix: ", finding.fix);
+    }
+    return text;
+}
+
 std::array<std::string, 2> axisLabels(const Result& result) {
-    if (const auto* segments = std::get_if<LowerBoundBinning>(&result.binning)) {
-        return {std::format("id div {}", segments->shape().ny()),
-                std::format("id mod {}", segments->shape().ny())};
+    if (result.plane() == nullptr) {
+        return {std::format("id div {}", result.shape().ny()), std::format("id mod {}", result.shape().ny())};
     }
     if (result.file) {
         return {columnName(*result.file, 0), columnName(*result.file, 1)};
@@ -167,23 +250,11 @@ std::string share(std::int64_t part, std::int64_t whole) {
     return percent > 99.9 && part < whole ? "over 99.9%" : std::format("{:.1f}%", percent);
 }
 
-std::string formatWeight(double weight) {
-    const bool plain = weight == 0 || (std::abs(weight) >= 1e-4 && std::abs(weight) < 1e16);
-    if (!plain) {
-        return std::format("{}", weight);
-    }
-    std::array<char, 40> digits{};
-    const std::string text(digits.data(),
-                           std::to_chars(digits.begin(), digits.end(), weight, std::chars_format::fixed).ptr);
-    const std::size_t point = std::min(text.find('.'), text.size());
-    return groupDigits(text.substr(0, point)) + text.substr(point);
-}
-
 std::string duration(double seconds) {
     return seconds < 1 ? std::format("{:.1f} ms", seconds * 1000) : std::format("{:.2f} s", seconds);
 }
 
-std::array<LedgerLine, skipCount + 3> ledgerLines(const Ledger& ledger, const WeightLedger& weights) {
+std::array<LedgerLine, skipCount + 4> ledgerLines(const Ledger& ledger, const WeightLedger& weights) {
     const auto skipped = [&](std::string_view label, Skip reason) {
         return LedgerLine{.label = label,
                           .rows = ledger[reason],
@@ -197,6 +268,7 @@ std::array<LedgerLine, skipCount + 3> ledgerLines(const Ledger& ledger, const We
              skipped("Above y", Skip::AboveY),
              skipped("Not finite", Skip::NotFinite),
              skipped("Bad id", Skip::BadId),
+             {.label = "No value", .rows = ledger.noValue},
              {.label = "Unaccounted", .rows = ledger.unaccounted(), .weight = weights.unaccounted}}};
 }
 

@@ -22,16 +22,20 @@ namespace segscope {
 [[nodiscard]] std::string describeSource(const Result& result);
 [[nodiscard]] std::string describeGrid(const Binning& binning);
 
-/// The device and kernel; empty where the GPU did not run.
-[[nodiscard]] std::string describeGpu(const Result& result);
+[[nodiscard]] std::string describeGrid(const Result& result);
+/// The device and kernel, or the audited array; empty where there was neither.
+[[nodiscard]] std::string describeSubject(const Result& result);
+/// The findings' titles, in a line.
+[[nodiscard]] std::string listCauses(const Diagnosis& diagnosis);
+/// A line for each finding, with its fix.
+[[nodiscard]] std::string explain(const Diagnosis& diagnosis);
+/// "Cause: race (likely)".
+[[nodiscard]] std::string titleOf(const Finding& finding);
 
 [[nodiscard]] std::array<std::string, 2> axisLabels(const Result& result);
 
 /// "93.4%". It is never 0% or 100% unless exactly so.
 [[nodiscard]] std::string share(std::int64_t part, std::int64_t whole);
-
-/// With every digit that tells it from its neighbours, and commas in the whole part.
-[[nodiscard]] std::string formatWeight(double weight);
 
 [[nodiscard]] std::string duration(double seconds);
 
@@ -42,7 +46,7 @@ struct LedgerLine {
 };
 
 /// Input first and unaccounted last; the lines after the first add up to it.
-[[nodiscard]] std::array<LedgerLine, skipCount + 3> ledgerLines(const Ledger& ledger,
+[[nodiscard]] std::array<LedgerLine, skipCount + 4> ledgerLines(const Ledger& ledger,
                                                                 const WeightLedger& weights = {});
 
 inline constexpr std::string_view gpuAdvice =

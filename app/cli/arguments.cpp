@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/io/formats.h"
 #include "core/text.h"
+#include "gpu/user/shader_process.h"
 
 #include <CLI/CLI.hpp>
 
@@ -16,6 +17,8 @@ constexpr auto footer = R"(Examples:
   segscope                                     open the window
   segscope bin --scenario short-data           a GPU kernel that drops 93% of its input
   segscope bin points.csv --x lon --y lat -o map.png -o counts.npy
+  segscope audit --ids ids.npy --data data.npy --observed out.npy
+  segscope self-test --kernel my.comp
   segscope op unsorted-segment-sum --data d.npy --ids i.npy --segments 100 -o sums.npy
 
 Exit status:
@@ -42,9 +45,31 @@ void addDeviceFlags(CLI::App& app, RequestFlags& flags) {
     gpu.add("--device", flags.device, "N", "The backend's device, as 'segscope devices' numbers them");
 }
 
-void addKernelFlag(CLI::App& app, RequestFlags& flags) {
-    Group{.app = app, .heading = "GPU"}.add("--kernel", flags.kernel, "NAME",
-                                            listed(gpu::kernels(), &gpu::Kernel::name) + " (default exact)");
+void addKernelFlags(CLI::App& app, RequestFlags& flags) {
+    const Group gpu{.app = app, .heading = "GPU"};
+    gpu.add("--kernel", flags.kernel, "NAME|FILE",
+            "exact (default), a shader of your own, or a fault: " +
+                listed(gpu::kernels().subspan(1), &gpu::Kernel::name));
+    gpu.add("--time-limit", flags.timeLimit, "S",
+            "Seconds that your shader may take for a dispatch (default 10)");
+}
+
+void addToleranceFlags(CLI::App& app, RequestFlags& flags) {
+    const Group group{.app = app, .heading = "TOLERANCE, FOR --observed OR A SHADER OF YOUR OWN"};
+    app.add_flag("--exact", flags.exact,
+                 "Allow only the exact sum, rounded once (default: whole numbers are exact, and honest "
+                 "rounding passes)")
+        ->group(group.heading);
+    group.add("--rtol", flags.rtol, "R", "Allow this much relative error instead");
+    group.add("--atol", flags.atol, "E", "Likewise, absolute; the two add up");
+}
+
+void addAuditFlags(CLI::App& app, RequestFlags& flags) {
+    const Group group{.app = app, .heading = "AUDIT (an array A is FILE.npy or FILE.npz:key)"};
+    group.add("--observed", flags.observed, "A", "The other program's output: flat, or indexed [x, y]");
+    group.add("--ids", flags.ids, "A", "The segment ids that it was given, in place of a FILE of points");
+    group.add("--data", flags.data, "A", "A value, or a row of them, for each id (default: ones)");
+    group.add("--segments", flags.segments, "K", "How many there are (default: as observed)");
 }
 
 void addEngineFlags(CLI::App& app, RequestFlags& flags) {
@@ -71,15 +96,11 @@ void addOpFlags(CLI::App& app, OpFlags& flags) {
     app.footer(text);
 }
 
-void addRequestFlags(CLI::App& app, RequestFlags& flags) {
+void addFileFlags(CLI::App& app, RequestFlags& flags, const std::string& otherwise) {
     app.add_option("FILE", flags.file,
                    "Points to bin (" + listed(io::pointFormats(), &io::PointFormat::extension) +
-                       "); without it, Gaussian samples")
+                       "); without it, " + otherwise)
         ->type_name("");
-    const Group general{.app = app, .heading = "OPTIONS"};
-    general.add("--scenario", flags.scenario, "NAME",
-                "A source, grid and kernel that show one fault: " + listed(scenarios(), &Scenario::name));
-
     const Group file{.app = app, .heading = "COLUMNS OF FILE"};
     file.add("--x", flags.x, "COL", "A name or a 0-based position (default: the first numeric)");
     file.add("--y", flags.y, "COL", "Likewise (default: the next numeric)");
@@ -89,7 +110,20 @@ void addRequestFlags(CLI::App& app, RequestFlags& flags) {
     file.add("--header", flags.header, "LINE",
              "The header's line, or none, where the file leaves it in doubt");
     file.add("--decimal", flags.decimal, "MARK", "point or comma, where the file leaves it in doubt");
+}
 
+void addGridFlags(CLI::App& app, RequestFlags& flags, const std::string& defaultBins) {
+    const Group grid{.app = app, .heading = "GRID"};
+    grid.add("--bins", flags.bins, "N|NXxNY",
+             "Bins on each axis, up to 2^26 in all (default " + defaultBins + ')');
+    grid.add("--range", flags.range, "X0,X1,Y0,Y1", "Default: a file's extent, or the mean +- 4 sigma");
+}
+
+void addRequestFlags(CLI::App& app, RequestFlags& flags) {
+    Group{.app = app, .heading = "OPTIONS"}.add("--scenario", flags.scenario, "NAME",
+                                                "A source, grid and kernel that show one fault: " +
+                                                    listed(scenarios(), &Scenario::name));
+    addFileFlags(app, flags, "Gaussian samples");
     const Group samples{.app = app, .heading = "GAUSSIAN SAMPLES"};
     samples.add("--samples", flags.samples, "N", "How many, up to 1e12 (default 1e6)");
     samples.add("--seed", flags.seed, "S", "Which ones (default 0)");
@@ -97,11 +131,10 @@ void addRequestFlags(CLI::App& app, RequestFlags& flags) {
     samples.add("--sigma", flags.sigma, "X,Y", "Their standard deviations (default 1,1)");
     samples.add("--rho", flags.rho, "R", "Their correlation, between -1 and 1 (default 0)");
 
-    const Group grid{.app = app, .heading = "GRID"};
-    grid.add("--bins", flags.bins, "N|NXxNY", "Bins on each axis, up to 2^26 in all (default 256)");
-    grid.add("--range", flags.range, "X0,X1,Y0,Y1", "Default: a file's extent, or the mean +- 4 sigma");
+    addGridFlags(app, flags, "256");
     addEngineFlags(app, flags);
-    addKernelFlag(app, flags);
+    addKernelFlags(app, flags);
+    addToleranceFlags(app, flags);
 }
 
 /// A window has no exit status to give for a file that is not there, and the "file" may be a mistyped
@@ -123,7 +156,9 @@ Command parseArguments(std::vector<std::string> arguments) {
     RequestFlags flags;
     OpFlags opFlags;
     std::vector<std::string> outputs;
+    RequestFlags::Flag wrongedRows;
     bool json = false;
+    bool window = false;
 
     CLI::App app(
         "Bins points into a heatmap on the CPU and on the GPU, and shows what the GPU dropped. With no "
@@ -140,22 +175,40 @@ Command parseArguments(std::vector<std::string> arguments) {
         return command;
     };
     CLI::App* bin = addCommand("bin", "Bin, compare, report and export, with no display");
+    CLI::App* audit =
+        addCommand("audit", "Judge the saved output of another program, and say why it is wrong");
     CLI::App* op = addCommand("op", "Run a segment or scatter operator on arrays, exactly");
     CLI::App* selfTest = addCommand("self-test", "Check this machine's GPU (also: segscope --self-test)");
     const CLI::App* devices = addCommand("devices", "List backends, devices and limits");
-    for (CLI::App* command : {bin, op}) {
+    const CLI::App* kernelTemplate =
+        app.add_subcommand("kernel-template", "Print a shader to start your own from");
+    for (CLI::App* command : {bin, audit, op}) {
         command
             ->add_option("-o,--output", outputs,
                          "Write " + listed(outputFormats(), &OutputFormat::extension) + "; repeatable")
             ->type_name("FILE")
             ->allow_extra_args(false);
     }
+    for (CLI::App* command : {bin, audit}) {
+        command
+            ->add_option("--lost-rows", wrongedRows, "Write the input rows that were lost or moved, as CSV")
+            ->type_name("FILE");
+    }
+    audit->add_flag("--window", window, "Open the result in the window")
+        ->excludes("--json", "--output", "--lost-rows");
     addRequestFlags(app, flags);
+    addAuditFlags(app, flags);
     addRequestFlags(*bin, flags);
+    addAuditFlags(*audit, flags);
+    addToleranceFlags(*audit, flags);
+    addFileFlags(*audit, flags, "--ids");
+    addGridFlags(*audit, flags, "the observed shape");
+    addKernelFlags(*audit, flags);
+    addDeviceFlags(*audit, flags);
     addOpFlags(*op, opFlags);
     addEngineFlags(*op, flags);
     addDeviceFlags(*selfTest, flags);
-    addKernelFlag(*selfTest, flags);
+    addKernelFlags(*selfTest, flags);
     app.footer(footer);
 
     try {
@@ -176,16 +229,23 @@ Command parseArguments(std::vector<std::string> arguments) {
     if (app.get_subcommands().empty() || app.count("FILE") > 0) {
         checkExists(flags.file);
     }
+    if (kernelTemplate->parsed()) {
+        return PrintCommand{gpu::kernelTemplate()};
+    }
+    if (audit->parsed() && !flags.observed && !(flags.ids && flags.kernel)) {
+        throw InputError(
+            "audit needs the output to judge, as in --observed out.npy; see 'segscope audit --help'");
+    }
     const Request request = requestFrom(flags);
     const Reporting reporting{.outputs = {outputs.begin(), outputs.end()}, .json = json};
-    if (bin->parsed()) {
-        return BinCommand{.request = request, .reporting = reporting};
+    if (bin->parsed() || (audit->parsed() && !window)) {
+        return BinCommand{.request = request, .reporting = reporting, .wrongedRows = wrongedRows};
     }
     if (op->parsed()) {
         return opCommandFrom(opFlags, request, reporting);
     }
     if (selfTest->parsed()) {
-        return SelfTestCommand{.device = request.device, .kernel = request.kernel, .json = json};
+        return SelfTestCommand{.device = request.device, .kernel = request.subject, .json = json};
     }
     if (devices->parsed()) {
         return DevicesCommand{.json = json};

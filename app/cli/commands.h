@@ -20,8 +20,9 @@ struct Reporting {
 };
 
 struct BinCommand {
-    Request request;
+    Request request; ///< also that of an audit
     Reporting reporting;
+    std::optional<std::filesystem::path> wrongedRows;
 };
 
 struct OpCommand {
@@ -33,7 +34,7 @@ struct OpCommand {
 
 struct SelfTestCommand {
     gpu::DeviceChoice device;
-    const gpu::Kernel* kernel = &gpu::exactKernel();
+    Subject kernel = &gpu::exactKernel();
     bool json = false;
 };
 
@@ -41,7 +42,7 @@ struct DevicesCommand {
     bool json = false;
 };
 
-/// --help or --version.
+/// --help, --version or kernel-template.
 struct PrintCommand {
     std::string text;
 };

@@ -1,4 +1,4 @@
-// The commands that compute a result, write it and report it: bin and op.
+// The commands that compute a result, write it and report it: bin, audit and op.
 
 #include "app/analysis/analyzer.h"
 #include "app/analysis/op_wording.h"
@@ -9,6 +9,7 @@
 #include "app/cli/progress_line.h"
 #include "app/cli/summary.h"
 #include "app/output/output.h"
+#include "app/output/rows_csv.h"
 #include "core/text.h"
 #include "gpu/error.h"
 
@@ -17,7 +18,8 @@
 namespace segscope::cli {
 namespace {
 
-auto analyze(const auto& request, const Reporting& reporting, const InputFiles& inputs) {
+auto analyze(const auto& request, const Reporting& reporting, const InputFiles& inputs,
+             bool ownShader = false) {
     for (const auto& path : reporting.outputs) {
         checkOutput(inputs, path);
     }
@@ -25,17 +27,21 @@ auto analyze(const auto& request, const Reporting& reporting, const InputFiles& 
         ProgressLine progress;
         return Analyzer().run(request, std::bind_front(&ProgressLine::show, &progress));
     } catch (const gpu::GpuError& error) {
+        if (ownShader) {
+            throw;
+        }
         throw gpu::GpuError(std::format(
             "{}\n{} 'segscope devices' lists them, and '--engine cpu' needs none.", error.what(), gpuAdvice));
     }
 }
 
-ExitStatus deliver(const auto& result, const Exportable& exportable, const Reporting& reporting) {
+ExitStatus deliver(const auto& result, const Exportable& exportable, const Reporting& reporting,
+                   std::string written = {}) {
     if (result.device && !result.device->passedOver.empty()) {
         std::cerr << "segscope: using a software driver, since the hardware failed. "
                   << result.device->passedOver << '\n';
     }
-    std::string written;
+
     for (const auto& path : reporting.outputs) {
         writeOutput(exportable, path);
         written += "Wrote " + printable(path.string()) + '\n';
@@ -51,8 +57,22 @@ ExitStatus deliver(const auto& result, const Exportable& exportable, const Repor
 } // namespace
 
 ExitStatus execute(const BinCommand& command) {
-    const Result result = analyze(command.request, command.reporting, inputsOf(command.request));
-    return deliver(result, exportableOf(result), command.reporting);
+    const Request& request = command.request;
+    if (command.wrongedRows) {
+        checkWritable(request.files(), *command.wrongedRows);
+    }
+    const Result result = analyze(request, command.reporting, request.files(), request.shader() != nullptr);
+    std::string written;
+    if (const auto& path = command.wrongedRows) {
+        if (const std::string obstacle = whyNoWrongedRows(result); !obstacle.empty()) {
+            std::cerr << std::format("segscope: {} was not written, since {}\n", printable(path->string()),
+                                     obstacle);
+        } else {
+            writeWrongedRows(result, *path);
+            written = "Wrote " + printable(path->string()) + '\n';
+        }
+    }
+    return deliver(result, exportableOf(result), command.reporting, written);
 }
 
 ExitStatus execute(const OpCommand& command) {

@@ -18,7 +18,7 @@ std::string ledgerTable(std::span<const LedgerColumn> columns, std::string_view 
         }
         table += '\n';
     };
-    const auto addLedger = [&](std::string_view title, const auto& cellOf) {
+    const auto addLedger = [&](std::string_view title, bool ofRows) {
         addRow(title, [](const LedgerColumn& column) { return column.engine; });
         const auto lines = ledgerLines({});
         for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -29,16 +29,20 @@ std::string ledgerTable(std::span<const LedgerColumn> columns, std::string_view 
             if (always || std::ranges::any_of(columns, [&](const LedgerColumn& column) {
                     return lineOf(column).rows != 0;
                 })) {
-                addRow(i == 1 ? binned : lines[i].label,
-                       [&](const LedgerColumn& column) { return cellOf(lineOf(column)); });
+                addRow(i == 1 ? binned : lines[i].label, [&](const LedgerColumn& column) {
+                    const bool unknown = column.known == Known::Values && (i == 1 || i + 1 == lines.size());
+                    const std::string rows = unknown ? "unknown" : grouped(lineOf(column).rows);
+                    return ofRows ? rows : formatWeight(lineOf(column).weight);
+                });
             }
         }
     };
-    addLedger(weighted ? "Rows" : "", [](const LedgerLine& line) { return grouped(line.rows); });
-    addRow("Time", [](const LedgerColumn& column) { return duration(column.seconds); });
+    addLedger(weighted ? "Rows" : "", true);
+    addRow("Time",
+           [](const LedgerColumn& column) { return column.seconds > 0 ? duration(column.seconds) : ""; });
     if (weighted) {
         table += '\n';
-        addLedger("Weight", [](const LedgerLine& line) { return formatWeight(line.weight); });
+        addLedger("Weight", false);
     }
     return table;
 }

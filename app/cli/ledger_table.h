@@ -8,7 +8,8 @@ struct LedgerColumn {
     std::string_view engine;
     Ledger ledger;
     std::optional<WeightLedger> weights;
-    double seconds = 0;
+    double seconds = 0; ///< 0 where it is not known
+    Known known = Known::Rows;
 };
 
 /// The ledgers side by side, without the lines that hold no rows, and then the weights if there are any.

@@ -79,11 +79,83 @@ void adjust(GridSpec& grid, const RequestFlags& flags) {
     }
 }
 
+IdsSpec idsFrom(const std::string& ids, const RequestFlags& flags) {
+    refuseAny({{"FILE", flags.file},
+               {"--x", flags.x},
+               {"--y", flags.y},
+               {"--weight", flags.weight},
+               {"--range", flags.range},
+               {"--reduce", flags.reduce},
+               {"--header", flags.header},
+               {"--decimal", flags.decimal},
+               {"--samples", flags.samples},
+               {"--seed", flags.seed},
+               {"--mean", flags.mean},
+               {"--sigma", flags.sigma},
+               {"--rho", flags.rho},
+               {"--scenario", flags.scenario}},
+              "is for points, and cannot go with --ids");
+    IdsSpec spec{.ids = io::ArrayName(ids)};
+    if (flags.data) {
+        spec.data.emplace(*flags.data);
+    }
+    if (flags.segments) {
+        spec.segments = parseCount(*flags.segments, "--segments");
+    }
+    if (flags.bins) {
+        spec.picture = parseShape(*flags.bins, "--bins");
+    }
+    return spec;
+}
+
+std::optional<double> amountIn(const Flag& flag, std::string_view name) {
+    return flag ? std::optional(parseAmount(*flag, name)) : std::nullopt;
+}
+
+void chooseSubject(Request& request, const RequestFlags& flags) {
+    if (flags.observed) {
+        refuseAny({{"--kernel", flags.kernel},
+                   {"--scenario", flags.scenario},
+                   {"--engine", flags.engine},
+                   {"--backend", flags.backend},
+                   {"--device", flags.device}},
+                  "cannot go with --observed, which takes the place of the GPU");
+        if (!flags.file && !flags.ids) {
+            throw InputError("--observed needs what the program was given: --ids, or a FILE of points");
+        }
+        request.subject = io::ArrayName(*flags.observed);
+        std::get<PlaneSpec>(request.grid).asObserved = !flags.bins;
+    } else if (flags.kernel) {
+        request.subject = kernelNamed(*flags.kernel);
+    }
+    if (auto* shader = std::get_if<gpu::UserKernel>(&request.subject)) {
+        shader->timeLimit = amountIn(flags.timeLimit, "--time-limit").value_or(shader->timeLimit);
+    } else {
+        refuseAny({{"--time-limit", flags.timeLimit}}, "is for a shader of your own, as in --kernel my.comp");
+    }
+
+    request.tolerance = {.exact = flags.exact,
+                         .relative = amountIn(flags.rtol, "--rtol"),
+                         .absolute = amountIn(flags.atol, "--atol")};
+    if (flags.exact || std::holds_alternative<const gpu::Kernel*>(request.subject)) {
+        refuseAny({{"--rtol", flags.rtol}, {"--atol", flags.atol}},
+                  flags.exact
+                      ? "cannot go with --exact"
+                      : "is for --observed or a shader of your own; the built-in kernels must be exact");
+    }
+}
+
 } // namespace
 
 Request requestFrom(const RequestFlags& flags) {
     Request request = flags.scenario ? findScenario(*flags.scenario).request() : Request{};
-    if (flags.file) {
+    if (!flags.ids) {
+        refuseAny({{"--data", flags.data}, {"--segments", flags.segments}},
+                  "needs --ids; points take --weight and --bins");
+    }
+    if (flags.ids) {
+        request.source = idsFrom(*flags.ids, flags);
+    } else if (flags.file) {
         request.source = fileFrom(*flags.file, flags);
     } else {
         adjust(std::get<GeneratedSpec>(request.source), flags);
@@ -104,9 +176,7 @@ Request requestFrom(const RequestFlags& flags) {
     if (flags.device) {
         request.device.index = parseCount(*flags.device, "--device");
     }
-    if (flags.kernel) {
-        request.kernel = &gpu::findKernel(*flags.kernel);
-    }
+    chooseSubject(request, flags);
     validate(request);
     return request;
 }

@@ -11,7 +11,10 @@ struct RequestFlags {
     Flag file, x, y, weight, reduce, decimal, header;
     Flag samples, seed, mean, sigma, rho;
     Flag bins, range;
-    Flag engine, backend, device, kernel, scenario;
+    Flag engine, backend, device, kernel, timeLimit, scenario;
+    Flag observed, ids, data, segments;
+    Flag rtol, atol;
+    bool exact = false;
 };
 
 /// The scenario or the defaults, changed by the other flags. Throws InputError, also for flags

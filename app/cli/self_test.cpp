@@ -4,6 +4,7 @@
 #include "app/analysis/wording.h"
 #include "app/cli/commands.h"
 #include "app/cli/json_output.h"
+#include "app/cli/summary.h"
 #include "gpu/error.h"
 
 #include <QJsonArray>
@@ -12,6 +13,20 @@
 
 namespace segscope::cli {
 namespace {
+
+using segscope::reportOf;
+
+QJsonObject reportOf(const audit::SmallCase& input) {
+    const auto listOf = [](const std::vector<std::int32_t>& numbers) {
+        QJsonArray array;
+        std::ranges::copy(numbers, std::back_inserter(array));
+        return array;
+    };
+    return {{"ids", listOf(input.ids)},
+            {"values", listOf(input.values)},
+            {"segments", qint64{input.segments}},
+            {"outcome", QString::fromStdString(input.outcome)}};
+}
 
 /// Prints the checks as they end, or gathers them for the JSON report.
 class Log {
@@ -36,8 +51,23 @@ public:
         if (!ok) {
             entry["failure"] = QString::fromStdString(check.failure);
         }
+        if (!check.note.empty()) {
+            entry["note"] = QString::fromStdString(check.note);
+        }
+        entry["diagnosis"] = reportOf(check.findings);
+        if (check.smallest && (!smallest_ || check.smallest->size() < smallest_->size())) {
+            smallest_ = check.smallest;
+        }
         checks_.append(entry);
-        say(ok ? "  ok    " + check.name : std::format("  FAIL  {}. {}", check.name, check.failure));
+        say(ok ? "  ok    " + check.name + (check.note.empty() ? "" : ": " + check.note)
+               : std::format("  FAIL  {}. {}", check.name, check.failure));
+        if (!json_) {
+            std::cout << summaryOf(check.findings, "          ");
+        }
+        if (check.smallest) {
+            say(std::format("          Shrunk to {}: {}", audit::describe(*check.smallest),
+                            check.smallest->outcome));
+        }
     }
 
     void addUnavailable(const gpu::Backend& backend, const std::string& reason) {
@@ -46,19 +76,27 @@ public:
         say("Not tested. " + reason);
     }
 
-    ExitStatus finish(const gpu::Kernel& kernel) {
+    ExitStatus finish(const Subject& kernel) {
         if (json_) {
             const char* verdict = failed_ == 0 ? "pass" : "fail";
-            printJson({{"schema", reportSchema},
-                       {"verdict", checks_.isEmpty() ? "unchecked" : verdict},
-                       {"kernel", QString::fromUtf8(kernel.name)},
-                       {"passed", passed_},
-                       {"failed", failed_},
-                       {"checks", checks_},
-                       {"unavailable", unavailable_}});
+            QJsonObject report{{"schema", reportSchema},
+                               {"verdict", checks_.isEmpty() ? "unchecked" : verdict},
+                               {"kernel", QString::fromStdString(nameOf(kernel))},
+                               {"passed", passed_},
+                               {"failed", failed_},
+                               {"checks", checks_},
+                               {"unavailable", unavailable_}};
+            if (smallest_) {
+                report["smallest_failure"] = reportOf(*smallest_);
+            }
+            printJson(report);
         }
         if (checks_.isEmpty()) {
             throw gpu::GpuError(std::format("there is no GPU to test. {}", gpuAdvice));
+        }
+        if (smallest_) {
+            say(std::format("The smallest failing input that was found: {}. There, {}.",
+                            audit::describe(*smallest_), smallest_->outcome));
         }
         say(std::format("{} passed, {} failed", passed_, failed_));
         return failed_ == 0 ? ExitStatus::Done : ExitStatus::Disagree;
@@ -75,6 +113,7 @@ private:
     QJsonObject device_;
     QJsonArray checks_;
     QJsonArray unavailable_;
+    std::optional<audit::SmallCase> smallest_;
     int passed_ = 0;
     int failed_ = 0;
 };
@@ -95,9 +134,14 @@ ExitStatus execute(const SelfTestCommand& command) {
             log.addUnavailable(backend, error.what());
             continue;
         }
-        runSelfTest(analyzer, choice, *command.kernel, std::bind_front(&Log::add, &log));
+        if (const auto* shader = std::get_if<gpu::UserKernel>(&command.kernel)) {
+            runSelfTest(choice, *shader, std::bind_front(&Log::add, &log));
+        } else {
+            runSelfTest(analyzer, choice, *std::get<const gpu::Kernel*>(command.kernel),
+                        std::bind_front(&Log::add, &log));
+        }
     }
-    return log.finish(*command.kernel);
+    return log.finish(command.kernel);
 }
 
 } // namespace segscope::cli

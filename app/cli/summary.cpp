@@ -31,6 +31,13 @@ std::string describe(const Moments& fit) {
     return text;
 }
 
+/// The verdict, its evidence, and any diagnosis.
+std::string conclusionOf(const auto& result) {
+    const std::string causes = summaryOf(result.diagnosis.findings);
+    return std::format("{}.\n{}\n{}{}", headline(result), evidence(result), causes.empty() ? "" : "\n",
+                       causes);
+}
+
 std::string firstElements(const Values& values) {
     constexpr std::size_t most = 12;
     const auto text = [&](std::size_t i) { return formatElement(values[i], values.type); };
@@ -39,6 +46,16 @@ std::string firstElements(const Values& values) {
 }
 
 } // namespace
+
+std::string summaryOf(std::span<const Finding> findings, std::string_view indent) {
+    std::string text;
+    for (const Finding& finding : findings) {
+        text +=
+            std::format("{0}{1}\n{0}  {2}\n{0}  {3}: {4}\n", indent, titleOf(finding), finding.explanation,
+                        finding.cause == Cause::Unexplained ? "Next" : "Fix", finding.fix);
+    }
+    return text;
+}
 
 std::string summaryOf(const OpResult& result) {
     std::vector<LedgerColumn> columns;
@@ -53,8 +70,7 @@ std::string summaryOf(const OpResult& result) {
     if (result.device) {
         text += std::format("GPU     {}\n", result.device->label());
     }
-    return std::format("{}\n{}\n{}.\n{}\n", text, ledgerTable(columns, "Used"), headline(result),
-                       evidence(result));
+    return std::format("{}\n{}\n{}", text, ledgerTable(columns, "Used"), conclusionOf(result));
 }
 
 std::string summaryOf(const Result& result) {
@@ -63,17 +79,17 @@ std::string summaryOf(const Result& result) {
         columns.push_back({.engine = engine,
                            .ledger = side.histogram.ledger,
                            .weights = side.histogram.weights,
-                           .seconds = side.seconds});
+                           .seconds = side.seconds,
+                           .known = side.histogram.known});
     });
-    std::string text =
-        std::format("Source  {}\nGrid    {}\n", describeSource(result), describeGrid(result.binning));
+    std::string text = std::format("Source  {}\nGrid    {}\n", describeSource(result), describeGrid(result));
     if (const auto& fit = result.primary().fit) {
         text += std::format("Fit     {}, from bin centres\n", describe(*fit));
     }
-    if (result.device) {
-        text += std::format("GPU     {}\n", describeGpu(result));
+    if (result.observed) {
+        text += std::format("{:<8}{}\n", result.device ? "GPU" : "Output", describeSubject(result));
     }
-    return std::format("{}\n{}\n{}.\n{}\n", text, ledgerTable(columns), headline(result), evidence(result));
+    return std::format("{}\n{}\n{}", text, ledgerTable(columns), conclusionOf(result));
 }
 
 } // namespace segscope::cli

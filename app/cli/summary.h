@@ -9,4 +9,6 @@ namespace segscope::cli {
 [[nodiscard]] std::string summaryOf(const Result& result);
 [[nodiscard]] std::string summaryOf(const OpResult& result);
 
+[[nodiscard]] std::string summaryOf(std::span<const Finding> findings, std::string_view indent = {});
+
 } // namespace segscope::cli

@@ -19,7 +19,7 @@ constexpr QSize rasterLimit(1024, 1024);
 
 /// One engine's numbers.
 struct Sheet {
-    std::int64_t rows = 0;
+    std::optional<std::int64_t> rows; ///< none where only the sums are known
     Values values;
     std::span<const std::int64_t> counts{}; ///< for a heatmap
     std::function<bool(std::size_t id)> isEmpty;
@@ -48,7 +48,7 @@ struct Setting {
 double gapAt(const Sheet& reference, const Sheet& observed, std::size_t id) {
     if (reference.values[id] == observed.values[id]) {
         // A bin that lost rows may yet have kept its value.
-        return reference.counts.empty() || reference.counts[id] == observed.counts[id] ? Raster::empty : 0;
+        return observed.counts.empty() || reference.counts[id] == observed.counts[id] ? Raster::empty : 0;
     }
     const auto gap = static_cast<double>(numberOf(observed.values[id], observed.values.type) -
                                          numberOf(reference.values[id], reference.values.type));
@@ -56,20 +56,30 @@ double gapAt(const Sheet& reference, const Sheet& observed, std::size_t id) {
 }
 
 Pane differencePane(const Setting& setting, const Sheet& reference, const Sheet& observed,
-                    const Difference& difference) {
-    const Raster raster =
-        shrink(setting.size, [&](std::size_t id) { return gapAt(reference, observed, id); }, rasterLimit);
-    const std::int64_t lost = difference.dropped();
-    const QString part = QString::fromStdString(share(std::abs(lost), reference.rows));
+                    const Difference& difference, const QString& observedName) {
+    const Raster raster = shrink(
+        setting.size,
+        [&](std::size_t id) {
+            return !difference.excused.empty() && difference.excused[id] ? Raster::empty
+                                                                         : gapAt(reference, observed, id);
+        },
+        rasterLimit);
+    const std::int64_t lost = observed.rows ? reference.rows.value_or(0) - *observed.rows : 0;
+    const QString part = QString::fromStdString(share(std::abs(lost), reference.rows.value_or(0)));
+    const bool byBins = lost == 0 && difference.bins != 0;
+    QString caption =
+        lost == 0 ? u"dropped"_s : u"%1 (%2)"_s.arg(lost > 0 ? u"dropped"_s : u"invented"_s, part);
+    if (byBins) {
+        caption = difference.bins == 1 ? u"bin differs"_s : u"bins differ"_s;
+    }
     return {.title = u"Difference"_s,
-            .number = QString::fromStdString(grouped(std::abs(lost))),
-            .caption =
-                lost == 0 ? u"dropped"_s : u"%1 (%2)"_s.arg(lost > 0 ? u"dropped"_s : u"invented"_s, part),
+            .number = QString::fromStdString(grouped(byBins ? difference.bins : std::abs(lost))),
+            .caption = caption,
             .tone = difference.any() ? Verdict::Mismatch : Verdict::Match,
             .notice = raster.filled == 0 ? u"No bin differs"_s : QString(),
             .raster = raster,
             .scale = ColourScale(Kind::Signed, std::array{&raster}),
-            .scaleLabel = u"GPU − CPU"_s,
+            .scaleLabel = observedName + u" − CPU"_s,
             .x = setting.x,
             .y = setting.y};
 }
@@ -93,7 +103,7 @@ std::vector<Pane> panesOf(const Compared<SideType>& result, const Setting& setti
     panes.reserve(3);
     for (std::size_t i = 0; i < sheets.size(); ++i) {
         panes.push_back({.title = titles[i],
-                         .number = QString::fromStdString(grouped(sheets[i].rows)),
+                         .number = QString::fromStdString(sheets[i].rows ? grouped(*sheets[i].rows) : "?"),
                          .caption = setting.rowsCaption,
                          .notice = rasters[i].filled == 0 ? u"Every bin is empty"_s : QString(),
                          .raster = rasters[i],
@@ -103,7 +113,8 @@ std::vector<Pane> panesOf(const Compared<SideType>& result, const Setting& setti
                          .y = setting.y});
     }
     if (result.difference) {
-        panes.push_back(differencePane(setting, sheets.front(), sheets.back(), *result.difference));
+        panes.push_back(differencePane(setting, sheets.front(), sheets.back(), *result.difference,
+                                       QString::fromUtf8(result.observedName())));
     }
     return panes;
 }
@@ -134,25 +145,29 @@ Figure figureOf(const Result& result) {
                     .rowsCaption = u"binned"_s,
                     .x = indexAxis(size.width(), labels[0]),
                     .y = indexAxis(size.height(), labels[1])};
-    if (const auto* plane = std::get_if<PlaneBinning>(&result.binning)) {
+    if (const PlaneBinning* plane = result.plane()) {
         setting.x = {.interval = plane->x.interval(), .label = setting.x.label};
         setting.y = {.interval = plane->y.interval(), .label = setting.y.label};
     }
     const auto sheetOf = [](const Side& side) {
-        return Sheet{
-            .rows = side.histogram.ledger.binned,
-            .values = side.histogram.shown().values,
-            .counts = side.histogram.grid.counts(),
-            .isEmpty = [counts = side.histogram.grid.counts()](std::size_t id) { return counts[id] == 0; }};
+        return Sheet{.rows = side.histogram.known == Known::Values
+                                 ? std::nullopt
+                                 : std::optional(side.histogram.ledger.binned),
+                     .values = side.histogram.shown().values,
+                     .counts = side.histogram.known == Known::Rows ? side.histogram.grid.counts()
+                                                                   : std::span<const std::int64_t>(),
+                     .isEmpty = [&side](std::size_t id) { return side.histogram.isEmpty(id); }};
     };
     Figure figure{.verdict = primary.ledger.unaccounted() != 0 ? Verdict::Mismatch : result.verdict(),
                   .headline = QString::fromStdString(headline(result)),
                   .evidence = QString::fromStdString(evidence(result)),
+                  .causes = QString::fromStdString(listCauses(result.diagnosis)),
+                  .diagnosis = QString::fromStdString(explain(result.diagnosis)),
                   .footnotes = {QString::fromStdString(describeSource(result)),
-                                QString::fromStdString(describeGrid(result.binning))},
+                                QString::fromStdString(describeGrid(result))},
                   .panes = panesOf(result, setting, sheetOf)};
     if (result.observed) {
-        figure.footnotes.append(QString::fromStdString(describeGpu(result)));
+        figure.footnotes.append(QString::fromStdString(describeSubject(result)));
     }
     return figure;
 }
@@ -182,6 +197,8 @@ Figure figureOf(const OpResult& result, QSize size) {
     Figure figure{.verdict = result.verdict(),
                   .headline = QString::fromStdString(headline(result)),
                   .evidence = QString::fromStdString(evidence(result)),
+                  .causes = QString::fromStdString(listCauses(result.diagnosis)),
+                  .diagnosis = QString::fromStdString(explain(result.diagnosis)),
                   .footnotes = {QString::fromStdString(std::string(result.request.op->name) + " of " +
                                                        describeArray(operation.data))},
                   .panes = panesOf(result, setting, sheetOf)};

@@ -33,6 +33,8 @@ struct Figure {
     Verdict verdict = Verdict::Unchecked; ///< colours the headline
     QString headline;
     QString evidence;
+    QString causes;    ///< their names; empty where there is no mismatch
+    QString diagnosis; ///< their evidence, and the fixes
     QStringList footnotes;
     std::vector<Pane> panes; ///< CPU, GPU and difference, less those that did not run
 };

@@ -34,15 +34,12 @@ void open(QSaveFile& file, const InputFiles& inputs, const std::filesystem::path
 
 } // namespace
 
-InputFiles inputsOf(const Request& request) {
-    const auto* file = std::get_if<FileSpec>(&request.source);
-    return file != nullptr ? InputFiles{file->path} : InputFiles{};
-}
-
 Exportable exportableOf(const Result& result) {
-    return {.array = result.primary().histogram.shown(),
-            .figure = [&] { return figureOf(result); },
-            .inputs = inputsOf(result.request)};
+    Array array = result.primary().histogram.shown();
+    if (result.foreign && !result.binning) {
+        array.shape = result.foreign->shape;
+    }
+    return {.array = array, .figure = [&] { return figureOf(result); }, .inputs = result.request.files()};
 }
 
 std::span<const OutputFormat> outputFormats() {
@@ -60,17 +57,26 @@ const OutputFormat& outputFormatOf(const std::filesystem::path& path) {
 
 void checkOutput(const InputFiles& inputs, const std::filesystem::path& path) {
     std::ignore = outputFormatOf(path);
+    checkWritable(inputs, path);
+}
+
+void checkWritable(const InputFiles& inputs, const std::filesystem::path& path) {
     QSaveFile trial;
     open(trial, inputs, path);
 }
 
-void writeOutput(const Exportable& result, const std::filesystem::path& path) {
-    const OutputFormat& format = outputFormatOf(path);
+void writeAtomically(const std::filesystem::path& path, const InputFiles& inputs,
+                     const std::function<bool(QIODevice&)>& write) {
     QSaveFile file;
-    open(file, result.inputs, path);
-    if (!format.write(result, file) || !file.commit()) {
+    open(file, inputs, path);
+    if (!write(file) || !file.commit()) {
         refuse(path, file.errorString().toStdString());
     }
+}
+
+void writeOutput(const Exportable& result, const std::filesystem::path& path) {
+    const OutputFormat& format = outputFormatOf(path);
+    writeAtomically(path, result.inputs, [&](QIODevice& file) { return format.write(result, file); });
 }
 
 } // namespace segscope

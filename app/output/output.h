@@ -16,7 +16,6 @@ struct Exportable {
     InputFiles inputs;
 };
 
-[[nodiscard]] InputFiles inputsOf(const Request& request);
 [[nodiscard]] Exportable exportableOf(const Result& result);
 
 struct OutputFormat {
@@ -33,6 +32,13 @@ struct OutputFormat {
 
 /// Throws InputError where `writeOutput` is sure to fail, so that a long run is not wasted.
 void checkOutput(const InputFiles& inputs, const std::filesystem::path& path);
+
+/// Likewise, whatever the extension.
+void checkWritable(const InputFiles& inputs, const std::filesystem::path& path);
+
+/// `write` tells whether it succeeded. As `writeOutput` otherwise.
+void writeAtomically(const std::filesystem::path& path, const InputFiles& inputs,
+                     const std::function<bool(QIODevice&)>& write);
 
 /// On failure it throws InputError, and a file that was there is untouched.
 void writeOutput(const Exportable& result, const std::filesystem::path& path);

@@ -1,5 +1,6 @@
 #include "app/ui/control_panel.h"
 
+#include "app/ui/audit_controls.h"
 #include "app/ui/engine_controls.h"
 #include "app/ui/file_controls.h"
 #include "app/ui/gaussian_controls.h"
@@ -11,7 +12,7 @@ namespace segscope {
 
 ControlPanel::ControlPanel()
     : engines_(new EngineControls),
-      sections_{new GaussianControls, new FileControls, new GridControls, engines_} {
+      sections_{new GaussianControls, new FileControls, new AuditControls, new GridControls, engines_} {
     auto* column = new QWidget;
     auto* layout = new QVBoxLayout(column);
     layout->setContentsMargins(14, 16, 14, 14);

@@ -28,7 +28,7 @@ Q_SIGNALS:
 private:
     Request loaded_;
     Controls* engines_;
-    std::array<Controls*, 4> sections_;
+    std::array<Controls*, 5> sections_;
 };
 
 } // namespace segscope

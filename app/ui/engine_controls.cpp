@@ -22,19 +22,31 @@ EngineControls::EngineControls()
             ->item(backend_->count() - 1)
             ->setEnabled(backend.built);
     }
-    connect(kernel_, &QComboBox::currentTextChanged, this, [this](const QString& name) {
-        summary_->setText(QString::fromUtf8(gpu::findKernel(name.toStdString()).summary));
+    connect(kernel_, &QComboBox::currentIndexChanged, this, [this](int index) {
+        const auto position = static_cast<std::size_t>(index);
+        summary_->setText(position < gpu::kernels().size()
+                              ? QString::fromUtf8(gpu::kernels()[position].summary)
+                              : tr("Runs again whenever you save it."));
     });
     for (const gpu::Kernel& kernel : gpu::kernels()) {
         kernel_->addItem(QString::fromUtf8(kernel.name));
     }
+    kernel_->setMaxVisibleItems(kernel_->count() + 1);
 }
 
 void EngineControls::load(const Request& request) {
     engines_->setCurrentIndex(static_cast<int>(request.engines));
     const gpu::Backend* backend = request.device.backend;
     backend_->setCurrentIndex(backend != nullptr ? backend_->findData(QString::fromUtf8(backend->name)) : 0);
-    kernel_->setCurrentText(QString::fromUtf8(request.kernel->name));
+    setVisible(request.observed() == nullptr);
+    if (const gpu::UserKernel* shader = request.shader()) {
+        shader_ = *shader;
+        kernel_->removeItem(static_cast<int>(gpu::kernels().size()));
+        kernel_->addItem(QString::fromStdString(shader->path.filename().string()));
+        kernel_->setCurrentIndex(kernel_->count() - 1);
+    } else {
+        kernel_->setCurrentText(QString::fromStdString(nameOf(request.subject)));
+    }
 }
 
 void EngineControls::store(Request& request) const {
@@ -44,7 +56,10 @@ void EngineControls::store(Request& request) const {
         backend != request.device.backend) {
         request.device = {.backend = backend, .index = std::nullopt};
     }
-    request.kernel = &gpu::findKernel(kernel_->currentText().toStdString());
+    if (const auto position = static_cast<std::size_t>(kernel_->currentIndex());
+        request.observed() == nullptr) {
+        request.subject = position < gpu::kernels().size() ? Subject(&gpu::kernels()[position]) : shader_;
+    }
 }
 
 } // namespace segscope

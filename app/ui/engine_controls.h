@@ -16,6 +16,7 @@ private:
     QComboBox* backend_;
     QComboBox* kernel_;
     QLabel* summary_;
+    gpu::UserKernel shader_; ///< listed after the built-in kernels, once there has been one
 };
 
 } // namespace segscope

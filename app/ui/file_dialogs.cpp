@@ -17,6 +17,13 @@ std::optional<std::filesystem::path> ask(QFileDialog& dialog) {
     return QFileInfo(dialog.selectedFiles().constFirst()).filesystemFilePath();
 }
 
+std::optional<std::filesystem::path> askToOpen(QWidget* parent, const QString& title, const QString& filter) {
+    QFileDialog dialog(parent, title);
+    dialog.setFileMode(QFileDialog::ExistingFile);
+    dialog.setNameFilters({filter, QObject::tr("All files (*)")});
+    return ask(dialog);
+}
+
 } // namespace
 
 std::optional<std::filesystem::path> askForInput(QWidget* parent) {
@@ -24,10 +31,23 @@ std::optional<std::filesystem::path> askForInput(QWidget* parent) {
     for (const io::PointFormat& format : io::pointFormats()) {
         patterns.append(u'*' + QString::fromUtf8(format.extension));
     }
-    QFileDialog dialog(parent, QObject::tr("Open points"));
-    dialog.setFileMode(QFileDialog::ExistingFile);
-    dialog.setNameFilters(
-        {QObject::tr("Points (%1)").arg(patterns.join(u' ')), QObject::tr("All files (*)")});
+    return askToOpen(parent, QObject::tr("Open points"), QObject::tr("Points (%1)").arg(patterns.join(u' ')));
+}
+
+std::optional<std::filesystem::path> askForArray(QWidget* parent, const QString& title) {
+    return askToOpen(parent, title, QObject::tr("NumPy arrays (*.npy *.npz)"));
+}
+
+std::optional<std::filesystem::path> askForShader(QWidget* parent) {
+    return askToOpen(parent, QObject::tr("Open a shader"), QObject::tr("Compute shaders (*.comp *.glsl)"));
+}
+
+std::optional<std::filesystem::path> askToSave(QWidget* parent, const QString& title,
+                                               const QString& suggestion) {
+    QFileDialog dialog(parent, title);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(QFileInfo(suggestion).suffix());
+    dialog.selectFile(suggestion);
     return ask(dialog);
 }
 

@@ -35,7 +35,8 @@ void GaussianControls::store(Request& request) const {
                               .mean = {numberIn(mean_[0]), numberIn(mean_[1])},
                               .sigma = {numberIn(sigma_[0]), numberIn(sigma_[1])},
                               .rho = numberIn(rho_)},
-                 .samples = countIn(samples_)};
+                 .samples = countIn(samples_),
+                 .treatment = spec->treatment};
     }
 }
 

@@ -50,6 +50,10 @@ void GridControls::setRange(const Range& range) {
 void GridControls::load(const Request& request) {
     const auto* segments = std::get_if<LowerBoundBinning>(&request.grid);
     const PlaneSpec plane = segments != nullptr ? PlaneSpec{} : std::get<PlaneSpec>(request.grid);
+    setVisible(!std::holds_alternative<IdsSpec>(request.source));
+    for (QLineEdit* bins : bins_) {
+        bins->setEnabled(!plane.asObserved);
+    }
     bins_[0]->setText(QString::number(plane.shape.nx()));
     bins_[1]->setText(QString::number(plane.shape.ny()));
     automatic_->setChecked(!plane.range);
@@ -64,7 +68,9 @@ void GridControls::store(Request& request) const {
     if (!plane_) {
         return;
     }
-    PlaneSpec plane{.shape = Shape(countIn(bins_[0]), countIn(bins_[1])), .range = std::nullopt};
+    PlaneSpec plane{.shape = Shape(countIn(bins_[0]), countIn(bins_[1])),
+                    .range = std::nullopt,
+                    .asObserved = !bins_[0]->isEnabled()};
     if (!automatic_->isChecked()) {
         plane.range = Range{.x = {.lo = numberIn(x_[0]), .hi = numberIn(x_[1])},
                             .y = {.lo = numberIn(y_[0]), .hi = numberIn(y_[1])}};
@@ -73,7 +79,11 @@ void GridControls::store(Request& request) const {
 }
 
 void GridControls::learn(const Result& result) {
-    const auto* plane = std::get_if<PlaneBinning>(&result.binning);
+    const PlaneBinning* plane = result.plane();
+    if (!bins_[0]->isEnabled()) {
+        setValue(bins_[0], result.shape().nx());
+        setValue(bins_[1], result.shape().ny());
+    }
     if (plane != nullptr && automatic_->isChecked()) {
         setRange({.x = plane->x.interval(), .y = plane->y.interval()});
     }

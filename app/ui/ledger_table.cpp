@@ -74,7 +74,10 @@ void LedgerTable::addSide(const QString& name, const Side& side, const Histogram
                                          : formatWeight(QString::number(amount, 'g', 7).toDouble()));
         cell->setToolTip(QString::fromStdString(formatWeight(amount)));
         const bool unaccounted = i + 1 == lines.size();
-        if (amount != (unaccounted ? 0 : amountOf(linesOf(expected)[i]))) {
+        if (measure == Measure::Rows && side.histogram.known == Known::Values && (i == 1 || unaccounted)) {
+            cell->setText(tr("unknown"));
+            cell->setToolTip(tr("Sums do not tell how many rows they took"));
+        } else if (amount != (unaccounted ? 0 : amountOf(linesOf(expected)[i]))) {
             QFont bold = font();
             bold.setBold(true);
             cell->setFont(bold);
@@ -83,7 +86,7 @@ void LedgerTable::addSide(const QString& name, const Side& side, const Histogram
             cell->setForeground(theme.faint);
         }
     }
-    add(measure == Measure::Rows ? duration(side.seconds) : "");
+    add(measure == Measure::Rows && side.seconds > 0 ? duration(side.seconds) : "");
 }
 
 void LedgerTable::resizeEvent(QResizeEvent* event) {

@@ -2,6 +2,7 @@
 
 #include "app/analysis/scenario.h"
 #include "app/output/output.h"
+#include "app/output/rows_csv.h"
 #include "app/ui/control_panel.h"
 #include "app/ui/file_dialogs.h"
 #include "app/ui/result_view.h"
@@ -52,6 +53,7 @@ MainWindow::MainWindow(const Request& request)
     connect(&runner_, &Runner::progressed, status_, &RunStatus::setProgress);
     connect(&runner_, &Runner::finished, this, &MainWindow::present);
     connect(&runner_, &Runner::failed, this, &MainWindow::refuse);
+    connect(&watcher_, &ShaderWatcher::saved, this, &MainWindow::run);
     begin(request);
 }
 
@@ -59,10 +61,15 @@ void MainWindow::addActions() {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     QAction* open = file->addAction(tr("&Open…"), QKeySequence::Open, this, &MainWindow::open);
     open->setIconText(tr("Open a file…"));
+    file->addAction(tr("&Audit an output…"), this, &MainWindow::audit);
+    file->addAction(tr("Open a s&hader…"), this, &MainWindow::openShader);
+    file->addSeparator();
     export_ = file->addAction(tr("&Export…"), QKeySequence::Save, this, &MainWindow::exportResult);
     export_->setIconText(tr("Export…"));
     export_->setToolTip(tr("Save the figure as PNG, or the grid as .npy"));
     export_->setEnabled(false);
+    exportRows_ = file->addAction(tr("Export the &lost rows…"), this, &MainWindow::exportWrongedRows);
+    exportRows_->setEnabled(false);
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
@@ -75,6 +82,12 @@ void MainWindow::addActions() {
         begin(controls_->withCurrentDevice(original.request()));
     });
     failure->setToolTip(QString::fromUtf8(original.summary));
+    QMenu* faults = runs->addMenu(tr("&Scenarios"));
+    for (const Scenario& scenario : scenarios()) {
+        faults->addAction(QString::fromUtf8(scenario.name) + u'\t' + QString::fromUtf8(scenario.summary),
+                          this,
+                          [this, &scenario] { begin(controls_->withCurrentDevice(scenario.request())); });
+    }
     runs->addSeparator();
     runs->addAction(tr("Run &again"), Qt::Key_F5, this, &MainWindow::run);
     runs->addAction(cancel_);
@@ -101,7 +114,9 @@ void MainWindow::begin(const Request& request) {
 
 void MainWindow::run() {
     try {
-        runner_.start(controls_->request());
+        const Request request = controls_->request();
+        watcher_.watch(request);
+        runner_.start(request);
         status_->setProgress(tr("Starting"), 0);
     } catch (const InputError& error) {
         runner_.cancel();
@@ -123,6 +138,7 @@ void MainWindow::present(const std::shared_ptr<const Outcome>& outcome) {
     status_->setDevice(result.device ? tr("GPU: %1").arg(QString::fromStdString(result.device->label()))
                                      : tr("No GPU in use"));
     export_->setEnabled(true);
+    exportRows_->setEnabled(whyNoWrongedRows(result).empty());
     if (result.device && !result.device->passedOver.empty()) {
         view_->setError(tr("A software driver is in use, since the hardware failed"),
                         QString::fromStdString(result.device->passedOver));
@@ -139,6 +155,46 @@ void MainWindow::refuse(const QString& message) {
 void MainWindow::open() {
     if (const auto path = askForInput(this)) {
         begin(controls_->withCurrentDevice({.source = FileSpec{.path = *path, .options = {}}}));
+    }
+}
+
+void MainWindow::audit() {
+    const auto observed = askForArray(this, tr("Open the output to audit"));
+    if (!observed) {
+        return;
+    }
+    // Against the points on screen, if they are a file's, and otherwise against ids.
+    Request request = outcome_ ? outcome_->result.request : Request{};
+    if (!std::holds_alternative<FileSpec>(request.source)) {
+        const auto ids = askForArray(this, tr("Open the ids that it was made from"));
+        if (!ids) {
+            return;
+        }
+        request = {.source = IdsSpec{.ids = io::ArrayName(ids->string())}};
+    }
+    request.engines = Engines::Both;
+    request.subject = io::ArrayName(observed->string());
+    std::get<PlaneSpec>(request.grid).asObserved = true;
+    begin(request);
+}
+
+void MainWindow::openShader() {
+    if (const auto path = askForShader(this)) {
+        Request request = outcome_ ? outcome_->result.request : Request{};
+        request.engines = Engines::Both;
+        request.subject = gpu::UserKernel{.path = *path};
+        begin(request);
+    }
+}
+
+void MainWindow::exportWrongedRows() {
+    const std::shared_ptr<const Outcome> outcome = outcome_;
+    try {
+        if (const auto path = askToSave(this, tr("Export the lost rows"), u"lost-rows.csv"_s)) {
+            writeWrongedRows(outcome->result, *path);
+        }
+    } catch (const InputError& error) {
+        view_->setError(QString::fromUtf8(error.what()), {});
     }
 }
 

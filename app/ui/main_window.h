@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/ui/runner.h"
+#include "app/ui/shader_watcher.h"
 
 #include <QMainWindow>
 
@@ -25,14 +26,19 @@ private:
     void present(const std::shared_ptr<const Outcome>& outcome);
     void refuse(const QString& message);
     void open();
+    void audit();
+    void openShader();
     void exportResult();
+    void exportWrongedRows();
 
     QAction* cancel_;
     QAction* export_ = nullptr;
+    QAction* exportRows_ = nullptr;
     ControlPanel* controls_;
     ResultView* view_;
     RunStatus* status_;
     std::shared_ptr<const Outcome> outcome_;
+    ShaderWatcher watcher_;
     Runner runner_;
 };
 

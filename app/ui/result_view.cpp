@@ -12,6 +12,7 @@ namespace segscope {
 ResultView::ResultView()
     : error_(new Banner(tr("Error"), 14)),
       verdict_(new Banner(tr("Verdict"), 22)),
+      diagnosis_(new Banner(tr("Diagnosis"), 15)),
       heatmaps_(new HeatmapView),
       ledger_(new LedgerTable) {
     setBackgroundRole(QPalette::Base);
@@ -22,6 +23,7 @@ ResultView::ResultView()
     layout->setSpacing(12);
     layout->addWidget(error_);
     layout->addWidget(verdict_);
+    layout->addWidget(diagnosis_);
     layout->addWidget(heatmaps_, 1);
     layout->addWidget(ledger_);
 
@@ -37,6 +39,8 @@ void ResultView::setOutcome(const std::shared_ptr<const Outcome>& outcome) {
     error_->hide();
     verdict_->say(figure.headline, figure.evidence,
                   outcome->result.gpuFailure.empty() ? theme.of(figure.verdict) : theme.caution);
+    diagnosis_->say(figure.causes, figure.diagnosis, theme.text);
+    diagnosis_->setVisible(!figure.causes.isEmpty());
     heatmaps_->setFigure({outcome, &figure});
     ledger_->show();
     ledger_->setResult(outcome->result);

@@ -21,6 +21,7 @@ public:
 private:
     Banner* error_;
     Banner* verdict_;
+    Banner* diagnosis_;
     HeatmapView* heatmaps_;
     LedgerTable* ledger_;
 };

@@ -26,34 +26,67 @@ ElementType elementTypeNamed(const std::string& type) {
     return static_cast<ElementType>(format - elementFormats.begin());
 }
 
-/// A little-endian copy in C order.
-Array rearranged(const Array& stored, const NpyHeader& header) {
-    const Dimensions& shape = stored.shape;
-    const std::uint32_t bits = formatOf(stored.values.type).bits;
-    const bool swapped = header.type.front() == '>';
-    ArrayBuilder result(stored.values.type, shape);
-    for (std::size_t i = 0; i < stored.values.count; ++i) {
+/// A little-endian copy in C order. `convert` takes an element's bits to those of a `type`.
+Array copied(const NpyFile& npy, ElementType type, const auto& convert) {
+    const Dimensions& shape = npy.header.shape;
+    const auto bytes = static_cast<std::size_t>(npy.header.type.back() - '0');
+    const bool swapped = npy.header.type.front() == '>';
+    ArrayBuilder result(type, shape);
+    for (std::size_t i = 0; i < npy.data.size() / bytes; ++i) {
         std::size_t from = i;
-        if (header.fortranOrder) {
+        if (npy.header.fortranOrder) {
             from = 0;
             for (std::size_t axis = shape.size(), rest = i; axis-- > 0; rest /= shape[axis]) {
                 from = from * shape[axis] + rest % shape[axis];
             }
         }
-        result.set(i, swapped ? __builtin_bswap64(stored.values[from]) >> (64 - bits) : stored.values[from]);
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, &npy.data[from * bytes], bytes);
+        result.set(i, convert(swapped ? __builtin_bswap64(bits) >> (64 - 8 * bytes) : bits));
     }
     return std::move(result).finish();
 }
 
 Array arrayIn(const MappedFile& file) {
     const NpyFile npy = parseNpy(file.bytes);
-    const Array stored{.shape = npy.header.shape,
-                       .values = {.data = std::as_bytes(std::span(npy.data)).data(),
-                                  .count = elementCount(npy.header.shape),
-                                  .type = elementTypeNamed(npy.header.type)},
-                       .owner = file.owner};
-    return npy.header.fortranOrder || npy.header.type.front() == '>' ? rearranged(stored, npy.header)
-                                                                     : stored;
+    const ElementType type = elementTypeNamed(npy.header.type);
+    if (npy.header.fortranOrder || npy.header.type.front() == '>') {
+        return copied(npy, type, std::identity());
+    }
+    return {.shape = npy.header.shape,
+            .values = {.data = std::as_bytes(std::span(npy.data)).data(),
+                       .count = elementCount(npy.header.shape),
+                       .type = type},
+            .owner = file.owner};
+}
+
+Array widenedIntegers(const NpyFile& npy, bool isSigned, int bits) {
+    const Array array =
+        copied(npy, bits < 32 ? ElementType::Int32 : ElementType::Int64, [=](std::uint64_t value) {
+            return isSigned ? static_cast<std::uint64_t>(static_cast<std::int64_t>(value << (64 - bits)) >>
+                                                         (64 - bits))
+                            : value;
+        });
+    for (std::size_t i = 0; !isSigned && i < array.values.count; ++i) {
+        if (array.values.integerAt(i) < 0) {
+            return copied(npy, ElementType::Float64, [](std::uint64_t value) {
+                return std::bit_cast<std::uint64_t>(static_cast<double>(value));
+            });
+        }
+    }
+    return array;
+}
+
+auto readNamed(const ArrayName& name, const auto& read) {
+    try {
+        const MappedFile file = mapFile(name.path);
+        if (!isArchive(name.path) && !equalIgnoringCase(name.path.extension().string(), ".npy")) {
+            throw InputError("an array is FILE.npy or FILE.npz:key");
+        }
+        return read(isArchive(name.path) ? unpackNpz(file, name.key) : file);
+    } catch (const InputError& error) {
+        throw InputError(std::format("{}: {}", printable(name.text()), error.what()));
+    }
 }
 
 } // namespace
@@ -71,16 +104,34 @@ ArrayName::ArrayName(std::string_view text) : path(text) {
 }
 
 Array readArray(const ArrayName& name) {
-    try {
-        const MappedFile file = mapFile(name.path);
-        if (!isArchive(name.path) && !equalIgnoringCase(name.path.extension().string(), ".npy")) {
-            throw InputError("an array is FILE.npy or FILE.npz:key");
-        }
-        return arrayIn(isArchive(name.path) ? unpackNpz(file, name.key) : file);
-    } catch (const InputError& error) {
-        throw InputError(std::format(
-            "{}: {}", printable(name.path.string() + (name.key ? ':' + *name.key : "")), error.what()));
+    return readNamed(name, arrayIn);
+}
+
+Numbers readNumbers(const ArrayName& name) {
+    return readNamed(name, numbersIn);
+}
+
+Numbers numbersIn(const MappedFile& npyFile) {
+    const NpyFile npy = parseNpy(npyFile.bytes);
+    const std::string code = npy.header.type.substr(1);
+    if (code == bfloat16Code) {
+        return {.array = copied(npy, ElementType::Float32, [](std::uint64_t bits) { return bits << 16U; }),
+                .type = "bfloat16",
+                .precision = precisions::bfloat16};
     }
+    if (code == "b1") {
+        return {.array = copied(npy, ElementType::Int32,
+                                [](std::uint64_t bits) { return std::min<std::uint64_t>(bits, 1); }),
+                .type = "bool"};
+    }
+    if (const int bits = 8 * (code[1] - '0'); code[0] == 'u' || (code[0] == 'i' && bits < 32)) {
+        return {.array = widenedIntegers(npy, code[0] == 'i', bits),
+                .type = std::format("{}int{}", code[0] == 'u' ? "u" : "", bits)};
+    }
+    const Array array = arrayIn(npyFile);
+    return {.array = array,
+            .type = std::string(formatOf(array.values.type).name),
+            .precision = precisionOf(array.values.type)};
 }
 
 } // namespace segscope::io

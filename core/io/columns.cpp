@@ -4,7 +4,7 @@
 #include "core/text.h"
 
 #include <algorithm>
-#include <charconv>
+
 #include <format>
 #include <ranges>
 #include <vector>
@@ -39,9 +39,8 @@ std::size_t findColumn(std::span<const ColumnInfo> columns, std::string_view wan
                                          matches[0], matches[1], inQuotes(wanted)));
         }
     }
-    std::size_t position = 0;
-    const auto [end, error] = std::from_chars(wanted.data(), wanted.data() + wanted.size(), position);
-    if (error != std::errc() || end != wanted.data() + wanted.size() || position >= columns.size()) {
+    const std::size_t position = parseWhole<std::size_t>(wanted).value_or(columns.size());
+    if (position >= columns.size()) {
         throw InputError(std::format("there is no column {}. {}", inQuotes(wanted), inventory(columns)));
     }
     return position;

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/io/csv_reader.h"
 #include "core/io/npy_reader.h"
+#include "core/io/npz_reader.h"
 #include "core/text.h"
 
 namespace segscope::io {
@@ -13,6 +14,7 @@ constexpr std::array formats{
     PointFormat{.extension = ".tsv", .read = readCsv},
     PointFormat{.extension = ".txt", .read = readCsv},
     PointFormat{.extension = ".npy", .read = readNpyPoints},
+    PointFormat{.extension = ".npz", .read = readNpzPoints},
 };
 
 } // namespace

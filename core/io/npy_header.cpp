@@ -114,6 +114,9 @@ std::uint64_t itemBytes(const std::string& type) {
     if (type.size() >= 2 && type[1] == 'O') {
         throw InputError("it holds Python objects; save the values as numbers");
     }
+    if (type.ends_with(bfloat16Code) && type.size() == 3) {
+        return 2;
+    }
     if (type.size() != 3 || std::string_view("<>|=").find(type[0]) == std::string_view::npos ||
         std::string_view("biuf").find(type[1]) == std::string_view::npos ||
         std::string_view("1248").find(type[2]) == std::string_view::npos) {
@@ -124,7 +127,7 @@ std::uint64_t itemBytes(const std::string& type) {
 
 } // namespace
 
-NpyFile parseNpy(std::string_view file) {
+NpyFile parseNpyHeader(std::string_view file) {
     std::string_view rest = file;
     const auto take = [&](std::size_t bytes) {
         if (bytes > rest.size()) {
@@ -161,6 +164,12 @@ NpyFile parseNpy(std::string_view file) {
     if (header.shape.size() > maxRank) {
         throw InputError(std::format("its {} axes are past the limit of {}", header.shape.size(), maxRank));
     }
+    std::ignore = itemBytes(header.type);
+    return {.header = std::move(header), .data = rest};
+}
+
+NpyFile parseNpy(std::string_view file) {
+    auto [header, rest] = parseNpyHeader(file);
     const std::uint64_t size = itemBytes(header.type);
     const std::uint64_t count = elementCount(header.shape);
     if (count > rest.size() / size) {

@@ -1,6 +1,7 @@
 #include "core/io/npy_reader.h"
 
 #include "core/error.h"
+#include "core/io/arrays.h"
 #include "core/io/npy_header.h"
 #include "core/text.h"
 
@@ -54,9 +55,13 @@ PointFile readNpyPoints(const MappedFile& file, const ReadOptions& options, cons
     if (array.header.type == "<f8") {
         return {.points = mapColumns<double>(array, layout.chosen, file), .layout = layout};
     }
-    throw InputError(std::format("its type is {}, and points are little-endian float32 or float64: save "
-                                 "array.astype('<f8')",
-                                 inQuotes(array.header.type)));
+    const Array numbers = numbersIn(file).array;
+    std::vector<Values> columns;
+    for (const std::size_t position : layout.chosen) {
+        Values& column = columns.emplace_back(numbers.values.slice(shape[0] == 0 ? 0 : position, shape[0]));
+        column.stride = shape[1];
+    }
+    return {.points = copyOfColumns(columns), .layout = layout};
 }
 
 } // namespace segscope::io

@@ -5,7 +5,7 @@
 
 namespace segscope::io {
 
-/// The chosen columns of an N × k array of float32 or float64, used in place.
+/// The chosen columns of an N × k array. Little-endian float32 and float64 are used in place.
 [[nodiscard]] PointFile readNpyPoints(const MappedFile& file, const ReadOptions& options,
                                       const Progress& progress);
 

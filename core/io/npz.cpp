@@ -26,13 +26,18 @@ Archive openArchive(std::string_view bytes) {
     return archive;
 }
 
-zip_uint64_t findEntry(zip_t* archive, const std::optional<std::string>& key) {
+std::vector<std::string> keysOf(zip_t* archive) {
     std::vector<std::string> keys(static_cast<std::size_t>(zip_get_num_entries(archive, 0)));
     for (std::size_t i = 0; i < keys.size(); ++i) {
         const char* name = zip_get_name(archive, i, 0);
         keys[i] = name != nullptr ? name : "";
         keys[i].resize(keys[i].size() - (keys[i].ends_with(".npy") ? 4 : 0));
     }
+    return keys;
+}
+
+zip_uint64_t findEntry(zip_t* archive, const std::optional<std::string>& key) {
+    const std::vector<std::string> keys = keysOf(archive);
     const auto found = key ? std::ranges::find(keys, *key) : keys.begin();
     if (found == keys.end() || (!key && keys.size() > 1)) {
         throw InputError(std::format(
@@ -45,7 +50,11 @@ zip_uint64_t findEntry(zip_t* archive, const std::optional<std::string>& key) {
 
 } // namespace
 
-MappedFile unpackNpz(const MappedFile& archive, const std::optional<std::string>& key) {
+std::vector<std::string> npzKeys(const MappedFile& archive) {
+    return keysOf(openArchive(archive.bytes).get());
+}
+
+MappedFile unpackNpz(const MappedFile& archive, const std::optional<std::string>& key, std::size_t most) {
     const Archive zip = openArchive(archive.bytes);
     const zip_uint64_t entry = findEntry(zip.get(), key);
     const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(zip.get(), entry, 0),
@@ -57,14 +66,17 @@ MappedFile unpackNpz(const MappedFile& archive, const std::optional<std::string>
     // Deflate shrinks nothing by more, so a larger claim is damage, and not worth allocating for.
     constexpr std::size_t greatestRatio = 1032;
     const auto bytes = std::make_shared<std::string>();
-    bytes->reserve(std::min(stat.size, archive.bytes.size() * greatestRatio));
+    bytes->reserve(std::min({stat.size, archive.bytes.size() * greatestRatio, most}));
     // To the very end, which is where libzip checks the CRC.
-    std::vector<char> piece(std::size_t{1} << 20U);
+    std::vector<char> piece(std::min(std::size_t{1} << 20U, most));
     while (const zip_int64_t size = zip_fread(file.get(), piece.data(), piece.size())) {
         if (size < 0) {
             throw InputError(std::format("cannot unpack it: {}", zip_file_strerror(file.get())));
         }
         bytes->append(piece.data(), static_cast<std::size_t>(size));
+        if (bytes->size() >= most) {
+            break;
+        }
     }
     return {.bytes = *bytes, .owner = bytes};
 }

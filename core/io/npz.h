@@ -2,11 +2,18 @@
 
 #include "core/io/mapped_file.h"
 
+#include <limits>
 #include <optional>
+#include <vector>
 
 namespace segscope::io {
 
-/// The .npy file that an archive holds under `key`, or its only one. Throws InputError, listing the keys.
-[[nodiscard]] MappedFile unpackNpz(const MappedFile& archive, const std::optional<std::string>& key);
+/// The names of an archive's arrays. Throws InputError.
+[[nodiscard]] std::vector<std::string> npzKeys(const MappedFile& archive);
+
+/// The .npy file that an archive holds under `key`, or its only one; or only its first `most` bytes. Throws
+/// InputError, listing the keys.
+[[nodiscard]] MappedFile unpackNpz(const MappedFile& archive, const std::optional<std::string>& key,
+                                   std::size_t most = std::numeric_limits<std::size_t>::max());
 
 } // namespace segscope::io

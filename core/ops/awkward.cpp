@@ -25,14 +25,14 @@ public:
         const std::uint64_t count = leastRows + (below(8) == 0 ? below(3) : below(900));
         const std::uint64_t rows = 1 + below(below(2) == 0 ? 4 : 200);
         if (op.accepts("--shape")) {
-            const Dimensions bounds = joined({rows}, axes(below(3)));
-            return {.data = data(joined({count}, slice)),
+            const Dimensions bounds = joined(Dimensions{rows}, axes(below(3)));
+            return {.data = data(joined(Dimensions{count}, slice)),
                     .indices = indices({count, bounds.size()}, bounds, true),
                     .shape = joined(bounds, slice)};
         }
         if (op.accepts("--indices")) {
             const std::uint64_t segments = 1 + below(30);
-            return {.data = data(joined({rows}, slice)),
+            return {.data = data(joined(Dimensions{rows}, slice)),
                     .ids = sorted(indices({count}, {segments}, false)),
                     .indices = indices({count}, {rows}, false),
                     .segments = below(2) == 0 ? std::optional(segments + 1) : std::nullopt};
@@ -42,7 +42,7 @@ public:
         if (op.accepts("--segments")) {
             return {.data = data(joined(idShape, slice)), .ids = std::move(ids), .segments = rows};
         }
-        return {.data = data(joined({rows}, slice)), .ids = std::move(ids)};
+        return {.data = data(joined(Dimensions{rows}, slice)), .ids = std::move(ids)};
     }
 
     Array array(ElementType type, const Dimensions& shape, Style style) {
@@ -55,11 +55,6 @@ public:
 
 private:
     std::uint64_t below(std::uint64_t count) { return random_() % count; }
-
-    static Dimensions joined(Dimensions first, const Dimensions& second) {
-        first.insert(first.end(), second.begin(), second.end());
-        return first;
-    }
 
     Dimensions axes(std::uint64_t rank) {
         Dimensions shape(rank);
@@ -139,8 +134,8 @@ private:
         const ElementType edgeType =
             below(2) == 0 ? type_ : static_cast<ElementType>(below(elementFormats.size()));
         const Dimensions rows = axes(below(2));
-        return {.data = array(type_, joined(rows, {leastRows + below(400)}), style),
-                .edges = sorted(array(edgeType, joined(rows, {below(400)}), style))};
+        return {.data = array(type_, joined(rows, Dimensions{leastRows + below(400)}), style),
+                .edges = sorted(array(edgeType, joined(rows, Dimensions{below(400)}), style))};
     }
 
     std::mt19937_64 random_;

@@ -11,12 +11,6 @@ namespace {
 
 using Axes = std::span<const std::uint64_t>;
 
-Dimensions joined(Axes first, Axes second) {
-    Dimensions shape(first.begin(), first.end());
-    shape.insert(shape.end(), second.begin(), second.end());
-    return shape;
-}
-
 /// The size of an array, were it not empty. An empty one may hide a huge axis, along which positions
 /// overflow.
 std::uint64_t reachOf(Dimensions shape) {

@@ -7,7 +7,7 @@
 
 namespace segscope {
 
-/// What a cell keeps after its count and its sum. resources/shaders/accumulate.comp repeats the order.
+/// What a cell keeps after its count and its sum. resources/shaders/accumulate.glsl repeats the order.
 enum class Extra : std::uint8_t {
     None,
     NotFinite, ///< flags for the NaNs and infinities, which a sum leaves out

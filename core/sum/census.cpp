@@ -81,6 +81,14 @@ std::vector<Limb> Census::total(const CellLayout& layout) const {
     return cell;
 }
 
+double finiteTotal(const Values& values) {
+    const Census census(values);
+    const CellLayout layout = census.sumLayout(values.count);
+    const std::vector<Limb> cell = census.total(layout);
+    return std::bit_cast<double>(
+        roundSum({&cell[1], layout.sumLimbs}, layout.lowExponent, 1, ElementType::Float64).value_or(0));
+}
+
 CellLayout segmentLayout(const Values& values, std::uint64_t terms, Reduce reduce) {
     const Extra extreme = extremeFor(reduce);
     return extreme == Extra::None ? Census(values).sumLayout(terms)

@@ -36,6 +36,9 @@ private:
     std::vector<Binade> binades_;
 };
 
+/// The exact sum of those that are finite, rounded once.
+[[nodiscard]] double finiteTotal(const Values& values);
+
 /// For a segment operator that adds up to `terms` of the values.
 [[nodiscard]] CellLayout segmentLayout(const Values& values, std::uint64_t terms, Reduce reduce);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/thresholds.h"
 #include "gpu/shader.h"
 
 #include <span>
@@ -11,21 +12,34 @@ namespace segscope::gpu {
 struct Batch {
     std::uint64_t firstRow = 0;
     std::size_t rows = 0;
+    std::uint64_t allRows = 0;
     std::uint32_t bins = 0; ///< in the whole grid
 };
 
 /// The segment sum that a kernel dispatches for a batch.
 struct Launch {
     Shader shader = shaders::accumulate;
-    std::size_t rows = 0;            ///< at most the batch's
-    std::vector<std::uint32_t> data; ///< what each of those rows counts for; with none, 1
+    std::size_t rows = 0;              ///< at most the batch's
+    std::vector<std::uint32_t> data{}; ///< what each of those rows counts for; with none, 1
+    int runs = 1;
 };
 
-/// A way to add ids into bins: the right one, or one with a real mistake.
+[[nodiscard]] Launch launchExact(const Batch& batch);
+// Mistakes that the host makes with the correct shader.
+[[nodiscard]] Launch launchShortData(const Batch& batch);
+[[nodiscard]] Launch launchDispatchLimit(const Batch& batch);
+[[nodiscard]] Launch launchDroppedTail(const Batch& batch);
+[[nodiscard]] Launch launchNotCleared(const Batch& batch);
+
+/// A way to bin on the device: the right one, or one with a real mistake.
 struct Kernel {
     std::string_view name;
     std::string_view summary;
-    Launch (*launch)(const Batch& batch);
+    Launch (*launch)(const Batch& batch) = launchExact;
+    /// Shaders, by name. The first finds each row's id, and the second adds it.
+    std::string_view locator = shaders::locateLattice.name;
+    std::string_view adder = shaders::accumulate.name;
+    LastBin lastBin = LastBin::Closed;
 };
 
 /// The exact kernel first, then the faults.
@@ -37,7 +51,5 @@ struct Kernel {
 
 /// In any letter case. Throws InputError, listing the kernels there are.
 [[nodiscard]] const Kernel& findKernel(std::string_view name);
-
-[[nodiscard]] Launch launchShortData(const Batch& batch);
 
 } // namespace segscope::gpu

@@ -24,19 +24,19 @@ layout(std140, binding = 7) uniform Parameters {
 const uint extraNotFinite = 1u;
 const uint extraMin = 2u;
 
-// The first word of this invocation's cell. False where it has none in this tile.
-bool findCell(uint row, out uint start) {
-    start = 0u;
-    if (row >= span.end) {
-        return false;
-    }
+// The first word of an id's cell. False where that is not in this tile.
+bool findCell(uint id, out uint start) {
     // An id below the tile wraps round past its end.
-    uint cell = uint(ids[row]) - parameters.firstCell;
+    uint cell = id - parameters.firstCell;
     start = cell * parameters.cellWords;
     return cell < parameters.cells;
 }
 
+// Cells that only count have no values to read.
 uvec2 valueOf(uint row) {
+    if (parameters.cellWords == 2u) {
+        return uvec2(0u);
+    }
     return LOAD_ELEMENT(values, row, parameters.format);
 }
 

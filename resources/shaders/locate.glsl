@@ -1,8 +1,8 @@
 // Finds each row's bin id, and keeps the ledger of the rows that have none.
 //
-// The including shader defines a coordinate type: Value, with isFinite(), atLeast() and approximately().
 // Only integer comparisons decide, because drivers flush denormals and fuse multiply-adds as they like.
 
+#include "coordinate.glsl"
 #include "dispatch.glsl"
 #include "tally.glsl"
 
@@ -41,7 +41,7 @@ const uint elsewhere = 0xffffffffu;
 const uint turns = 8u;
 
 // The number of thresholds at or below `value`, or `elsewhere` if another window must tell.
-uint slotOf(Value value, Window window) {
+uint searchSlot(Value value, Window window) {
     uint lo = 0u;
     uint hi = window.count;
 
@@ -75,6 +75,34 @@ int skip(uint reason) {
     return int(reason) - int(reasons);
 }
 
+// A faulty kernel defines OWN_..., and brings its own version of that step.
+bool admits(Value coordinate);
+uint slotOf(Value value, Window window);
+uint flatten(uint x, uint y, uint nx, uint ny);
+
+#ifndef OWN_ADMITS
+bool admits(Value coordinate) {
+    return isFinite(coordinate);
+}
+#endif
+
+#ifndef OWN_SLOT_OF
+uint slotOf(Value value, Window window) {
+    return searchSlot(value, window);
+}
+#endif
+
+#ifndef OWN_FLATTEN
+uint flatten(uint x, uint y, uint nx, uint ny) {
+    return x * ny + y;
+}
+#endif
+
+// Whether the slot is one of a plane's, and not an id or another pass's.
+bool isOnPlane(uint slot) {
+    return slot != elsewhere && parameters.y.total != 0u;
+}
+
 int idOf(uint x, uint y) {
     if (x == 0u) {
         return skip(belowX);
@@ -88,7 +116,7 @@ int idOf(uint x, uint y) {
     if (y == parameters.y.total) {
         return skip(aboveY);
     }
-    return int((x - 1u) * (parameters.y.total - 1u) + y - 1u);
+    return int(flatten(x - 1u, y - 1u, parameters.x.total - 1u, parameters.y.total - 1u));
 }
 
 // False where the row belongs to another pass.
@@ -96,11 +124,11 @@ bool locate(uint row) {
     bool plane = parameters.y.total != 0u;
     Value x = xs[row];
     Value y = plane ? ys[row] : x;
-    Value weight = x;
+    bool weighs = true;
     if (parameters.weighted != 0u) {
-        weight = weights[row];
+        weighs = isFinite(weights[row]);
     }
-    if (!isFinite(x) || !isFinite(y) || !isFinite(weight)) {
+    if (!admits(x) || !admits(y) || !weighs) {
         if (parameters.x.first != 0u || parameters.y.first != 0u) {
             return false;
         }

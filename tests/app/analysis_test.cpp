@@ -53,6 +53,8 @@ private Q_SLOTS:
             {.source = Source(std::vector{0.0, 1.0}, std::vector{0.0, 1.0}), .engines = Engines::Cpu});
         QCOMPARE(headline(result), "Not compared: only the CPU ran");
         const auto headlineFor = [&](std::int64_t missing, std::int64_t surplus) {
+            result.device.emplace();
+            result.observed.emplace(result.primary()).histogram.ledger.binned += surplus - missing;
             result.difference = Difference{.bins = 2, .missing = missing, .surplus = surplus, .worst = {}};
             return headline(result);
         };
@@ -81,7 +83,8 @@ private Q_SLOTS:
         analyzer.withDevice({}, [&](const gpu::Device& device) {
             device.rhi().addCleanupCallback([&](QRhi*) { closed = true; });
         });
-        QCOMPARE(headline(analyzer.run({.source = few, .kernel = &failing})), "Not compared: the GPU failed");
+        QCOMPARE(headline(analyzer.run({.source = few, .subject = &failing})),
+                 "Not compared: the GPU failed");
         QVERIFY(closed);
         QCOMPARE(analyzer.run({.source = few}).verdict(), Verdict::Match);
     }

@@ -1,58 +1,22 @@
 #include "tests/support/checks.h"
-#include "tests/support/scratch.h"
+#include "tests/support/program.h"
 
 #include <QImage>
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QJsonObject>
-#include <QProcess>
 
 using namespace segscope;
 
-namespace {
-
-struct Run {
-    int status = -1;
-    QString out;
-    QString err;
-
-    /// A member of the JSON report, by a path such as "observed.ledger.input" or "grid.bins.0".
-    [[nodiscard]] QJsonValue at(const QString& path) const {
-        QJsonValue value = QJsonDocument::fromJson(out.toUtf8()).object();
-        for (const QString& key : path.split(u'.')) {
-            value = value.isArray() ? value.toArray().at(key.toInt()) : value.toObject().value(key);
-        }
-        return value;
-    }
-};
-
+using test::Drivers;
 using test::npyOf;
-
-enum class Drivers : bool { Present, Hidden };
-
-} // namespace
+using test::Run;
 
 /// Runs the built program, with no display.
 class CommandLineTest : public QObject {
     Q_OBJECT
 
     [[nodiscard]] Run run(const QString& arguments, Drivers drivers = Drivers::Present) const {
-        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
-            environment.remove(name);
-        }
-        if (drivers == Drivers::Hidden) {
-            environment.insert("VK_DRIVER_FILES", "absent.json");
-            environment.insert("__EGL_VENDOR_LIBRARY_FILENAMES", "absent.json");
-        }
-        QProcess process;
-        process.setProcessEnvironment(environment);
-        process.setWorkingDirectory(scratch_->folder());
-        process.start(SEGSCOPE_PROGRAM, QProcess::splitCommand(arguments));
-        const bool exited = process.waitForFinished(300'000) && process.exitStatus() == QProcess::NormalExit;
-        return {.status = exited ? process.exitCode() : -1,
-                .out = process.readAllStandardOutput(),
-                .err = process.readAllStandardError()};
+        return test::runProgram(*scratch_, arguments, drivers);
     }
 
     static void addBackends() {
@@ -82,7 +46,8 @@ private Q_SLOTS:
         QCOMPARE(original.at("observed.ledger.unaccounted"), 934'464);
         QCOMPARE(original.at("difference.missing"), 934'464);
         QCOMPARE(original.at("difference.surplus"), 0);
-        QVERIFY(original.at("diagnosis").isArray());
+        QCOMPARE(original.at("diagnosis.0.cause"), "short-data");
+        QCOMPARE(original.at("diagnosis.0.confidence"), "exact");
 
         const Run plane = run("bin --kernel short-data --bins 298 --range=-7,7,-7,7 --backend " + backend);
         QCOMPARE(plane.status, 1);

@@ -104,9 +104,8 @@ private Q_SLOTS:
 
     void anOperatorsNanIsNotAnEmptySegment() {
         const ops::Operator& op = ops::findOperator("unsorted-segment-min");
-        const ops::Arguments arguments{.data = test::arrayOf<double>({qQNaN(), 10, 12}),
-                                       .ids = test::arrayOf(std::vector{0, 1, 2}),
-                                       .segments = 4};
+        const ops::Arguments arguments{
+            .data = arrayOf<double>({qQNaN(), 10, 12}), .ids = arrayOf(std::vector{0, 1, 2}), .segments = 4};
         const OpResult result =
             Analyzer().run(OpRequest{.op = &op, .operation = op.plan(arguments), .engines = Engines::Cpu});
         const QImage plot = plotOf(figureOf(result, {2, 2}), 0);

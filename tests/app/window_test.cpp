@@ -76,7 +76,9 @@ private Q_SLOTS:
         AWAIT_TEXT("Verdict", "dropped 934,464 of 1,000,000 contributions (93.4%)");
         VERIFY_CONTAINS(text("Heatmaps"), "CPU: 1,000,000 binned");
         VERIFY_CONTAINS(text("Heatmaps"), ": 65,536 binned");
-        QCOMPARE(find<QTableWidget>("Ledger")->item(1, 8)->text(), "934,464");
+        QCOMPARE(find<QTableWidget>("Ledger")->item(1, 9)->text(), "934,464");
+
+        VERIFY_CONTAINS(text("Diagnosis"), "short-data (exact)\nOnly the first 65,536 of 1,000,000 ids");
 
         QTest::keyClick(find<QComboBox>("Kernel"), Qt::Key_Up);
         AWAIT_TEXT("Verdict", "agree in every bin\n1,000,000 of 1,000,000");

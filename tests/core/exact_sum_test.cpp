@@ -6,7 +6,6 @@
 #include <QTest>
 
 using namespace segscope;
-using test::arrayOf;
 
 namespace {
 

@@ -43,7 +43,7 @@ private Q_SLOTS:
     void refusesWhatIsNotPoints() {
         VERIFY_CONTAINS(refusal(arrayFile("<f8", "(6,)")), "data.npy: its shape is (6,)");
         VERIFY_CONTAINS(refusal(arrayFile("<f8", "(2, 3)")), "transpose");
-        VERIFY_CONTAINS(refusal(arrayFile(">f8", "(3, 2)")), "'>f8'");
+
         VERIFY_CONTAINS(refusal(arrayFile("<c8", "(3, 2)")), "'<c8'");
         VERIFY_CONTAINS(refusal(arrayFile("|O", "(3, 2)")), "Python objects");
         VERIFY_CONTAINS(refusal("x,y\n1,2\n"), "not a .npy file");

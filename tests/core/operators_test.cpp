@@ -8,7 +8,6 @@
 
 using namespace segscope;
 using namespace segscope::ops;
-using test::arrayOf;
 
 namespace {
 

@@ -7,7 +7,6 @@
 
 using namespace segscope;
 using namespace segscope::ops;
-using test::arrayOf;
 
 class OperatorsTest : public QObject {
     Q_OBJECT

@@ -8,13 +8,6 @@
 
 namespace segscope::test {
 
-/// A vector, unless a shape is given.
-template <class T>
-[[nodiscard]] Array arrayOf(std::vector<T> elements, const std::optional<Dimensions>& shape = {}) {
-    Dimensions lengths = shape.value_or(Dimensions{elements.size()});
-    return Array::holding(std::move(elements), std::move(lengths));
-}
-
 /// "float32 (2,): 1 2.5".
 [[nodiscard]] inline QString listArray(const Array& array) {
     std::string text = std::string(formatOf(array.values.type).name) + ' ' + formatShape(array.shape) + ':';

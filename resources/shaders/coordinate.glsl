@@ -1,5 +1,29 @@
-#version 440
-#extension GL_GOOGLE_include_directive : require
+// The type of a coordinate, which the build chooses: Value, with isFinite(), atLeast() and approximately().
+
+#if defined(FLOAT32)
+
+// The bits of a float32.
+#define Value uint
+
+bool isFinite(Value value) {
+    return (value & 0x7f800000u) != 0x7f800000u;
+}
+
+// An integer in the same order as the float, and the same for both zeros.
+int keyOf(Value value) {
+    int magnitude = int(value & 0x7fffffffu);
+    return int(value) < 0 ? -magnitude : magnitude;
+}
+
+bool atLeast(Value a, Value b) {
+    return keyOf(a) >= keyOf(b);
+}
+
+float approximately(Value value) {
+    return uintBitsToFloat(value);
+}
+
+#elif defined(FLOAT64)
 
 // The bits of a float64: x is the low word, and y the high.
 #define Value uvec2
@@ -27,4 +51,21 @@ float approximately(Value value) {
     return uintBitsToFloat((value.y & 0x80000000u) | (uint(exponent) << 23) | fraction);
 }
 
-#include "locate.glsl"
+#elif defined(LATTICE)
+
+// Generated coordinates: whole lattice steps (core/gaussian.h).
+#define Value int
+
+bool isFinite(Value value) {
+    return true;
+}
+
+bool atLeast(Value a, Value b) {
+    return a >= b;
+}
+
+float approximately(Value value) {
+    return float(value);
+}
+
+#endif

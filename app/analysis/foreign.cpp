@@ -1,0 +1,153 @@
+#include "app/analysis/foreign.h"
+
+#include "core/audit/judge.h"
+#include "core/audit/segment_sum.h"
+#include "core/cpu/engine.h"
+#include "core/error.h"
+#include "core/text.h"
+#include "gpu/user/shader_process.h"
+
+#include <format>
+
+namespace segscope {
+
+namespace {
+
+/// The observed array's shape, less any axes of length 1 that keep it from being a grid.
+std::optional<Shape> gridOf(const Array& observed) {
+    Dimensions shape = observed.shape;
+    if (shape.size() > 2) {
+        std::erase(shape, 1);
+    }
+    return shape.size() == 2 ? std::optional(Shape(shape[0], shape[1])) : std::nullopt;
+}
+
+io::Numbers readObserved(const io::ArrayName& name) {
+    io::Numbers observed = io::readNumbers(name);
+    if (const std::size_t count = observed.array.values.count; count == 0 || count > maxBins) {
+        throw InputError(std::format("{}: it has {}, and an observed output has from 1 to {} (2^26)",
+                                     printable(name.text()), counted(count, "element"), grouped(maxBins)));
+    }
+    return observed;
+}
+
+[[noreturn]] void refuseSize(const Request& request, const Array& observed, std::string_view cause) {
+    throw InputError(std::format("{}: its shape is {}, {}", printable(nameOf(request.subject)),
+                                 formatShape(observed.shape), cause));
+}
+
+Binning binningFor(const Request& request, const Source& points, const std::optional<io::Numbers>& observed) {
+    GridSpec grid = request.grid;
+    auto* plane = std::get_if<PlaneSpec>(&grid);
+    if (plane == nullptr || !observed) {
+        return binningOf(grid, points);
+    }
+    const std::size_t count = observed->array.values.count;
+    if (plane->asObserved) {
+        const std::optional<Shape> shape = gridOf(observed->array);
+        plane->shape = shape.value_or(audit::folded(count));
+        if (!shape && plane->shape.nx() != plane->shape.ny()) {
+            refuseSize(request, observed->array,
+                       "which does not tell the bins on each axis; give them with --bins NXxNY");
+        }
+    } else if (plane->shape.bins() != count) {
+        refuseSize(request, observed->array,
+                   std::format("and --bins {}x{} needs {}", plane->shape.nx(), plane->shape.ny(),
+                               counted(plane->shape.bins(), "element")));
+    }
+    return binningOf(grid, points);
+}
+
+diagnosis::Rows readRows(const Request& request, const IdsSpec& spec,
+                         const std::optional<io::Numbers>& observed) {
+    const Array ids = io::readNumbers(spec.ids).array;
+    const auto data = spec.data ? std::optional(io::readNumbers(*spec.data).array) : std::nullopt;
+    diagnosis::SegmentArrays arrays;
+    try {
+        arrays = audit::pairArrays(ids, data);
+    } catch (const InputError& error) {
+        throw InputError(std::format("{}: {}", printable(spec.ids.text()), error.what()));
+    }
+    if (!observed && !spec.segments) {
+        throw InputError("with no observed output to count them in, the ids need --segments");
+    }
+    const std::uint64_t segments =
+        spec.segments.value_or(observed ? observed->array.values.count / arrays.width : 0);
+    if (observed && (segments > maxBins || segments * arrays.width != observed->array.values.count)) {
+        refuseSize(request, observed->array,
+                   std::format("and must have {} for each {}", counted(arrays.width, "element"),
+                               spec.segments ? "of " + counted(segments, "segment")
+                                             : "segment, as the data has for each id"));
+    }
+    return diagnosis::segmentRows(arrays, segments);
+}
+
+Shape pictureOf(const IdsSpec& spec, Shape extent, const std::optional<io::Numbers>& observed) {
+    if (spec.picture && spec.picture->bins() != extent.bins()) {
+        throw InputError(std::format("--bins {}x{} cannot lay out {}", spec.picture->nx(), spec.picture->ny(),
+                                     counted(extent.bins(), "sum")));
+    }
+    const std::optional<Shape> own = observed ? gridOf(observed->array) : std::nullopt;
+    const Shape squarest = extent.ny() > 1 ? extent : audit::folded(extent.bins());
+    return spec.picture.value_or(own && own->nx() > 1 && own->ny() > 1 && extent.ny() == 1 ? *own : squarest);
+}
+
+io::Numbers runShader(Result& result, const gpu::UserKernel& kernel, const diagnosis::Rows& rows,
+                      double& seconds, const StageProgress& progress) {
+    gpu::ShaderProcess process(kernel, result.request.device, during(progress, "Compiling"));
+    result.device = process.device();
+    const Stopwatch watch;
+    Array bins = process.run(rows, during(progress, "Running your shader"));
+    seconds = watch.seconds();
+    if (result.binning) {
+        bins.shape = {result.shape().nx(), result.shape().ny()};
+    }
+    constexpr std::array types{"", "int32", "uint32", "float32"};
+    return {.array = bins,
+            .type = types[static_cast<std::size_t>(process.interface().bins)],
+            .precision = precisionOf(bins.values.type)};
+}
+
+} // namespace
+
+void judgeForeign(Result& result, const std::optional<Source>& points, const StageProgress& progress) {
+    const Request& request = result.request;
+    std::optional<io::Numbers> observed =
+        request.observed() != nullptr ? std::optional(readObserved(*request.observed())) : std::nullopt;
+
+    diagnosis::Rows rows;
+    const Progress summing = during(progress, "Binning on the CPU");
+    if (points) {
+        const Binning& binning = result.binning.emplace(binningFor(request, *points, observed));
+        rows = diagnosis::pointRows(*points, binning);
+        const Stopwatch watch;
+        result.reference = {.histogram = cpu::bin(*points, binning, summing), .seconds = watch.seconds()};
+    } else {
+        const auto& spec = std::get<IdsSpec>(request.source);
+        rows = readRows(request, spec, observed);
+        const Shape picture = pictureOf(spec, rows.extent, observed);
+        const Stopwatch watch;
+        result.reference = {.histogram = audit::sumSegments(rows, picture, summing),
+                            .seconds = watch.seconds()};
+    }
+    if (request.engines == Engines::Cpu) {
+        return;
+    }
+
+    double seconds = 0;
+    if (!observed) {
+        rows = diagnosis::asIds(rows);
+        observed = runShader(result, *request.shader(), rows, seconds, progress);
+    }
+    audit::Judgement judgement =
+        audit::judge(rows, std::move(result.reference->histogram), observed->array, observed->precision,
+                     request.tolerance, during(progress, "Diagnosing"));
+    result.reference->histogram = std::move(judgement.reference);
+    result.observed = {.histogram = std::move(judgement.observed), .seconds = seconds};
+    result.difference = std::move(judgement.difference);
+    result.diagnosis = std::move(judgement.diagnosis);
+    result.foreign = {
+        .type = observed->type, .shape = observed->array.shape, .tolerated = judgement.tolerated};
+}
+
+} // namespace segscope

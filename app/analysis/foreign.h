@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/analysis/result.h"
+#include "app/analysis/stages.h"
+
+namespace segscope {
+
+/// Completes a result whose subject is a saved array or the user's shader. `points` is absent where the input
+/// is ids. After a GpuError from the shader, the result still has its reference.
+void judgeForeign(Result& result, const std::optional<Source>& points, const StageProgress& progress);
+
+} // namespace segscope

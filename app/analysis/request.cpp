@@ -1,0 +1,110 @@
+#include "app/analysis/request.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+#include <format>
+
+namespace segscope {
+
+namespace {
+
+constexpr std::uint64_t maxTreatedSamples = 100'000'000;
+
+Source untreated(const GeneratedSpec& spec) {
+    if (spec.treatment != nullptr && spec.samples > maxTreatedSamples) {
+        throw InputError(std::format("this scenario keeps its samples in memory, and takes at most {}",
+                                     grouped(maxTreatedSamples)));
+    }
+    return {Gaussian(spec.gaussian), spec.samples};
+}
+
+void validateSubject(const Request& request) {
+    const bool builtIn = std::holds_alternative<const gpu::Kernel*>(request.subject);
+    if (builtIn && std::holds_alternative<IdsSpec>(request.source)) {
+        throw InputError("ids need an output to judge: --observed, or a shader of your own for --kernel");
+    }
+    if (!builtIn && request.reduce.value_or(Reduce::Sum) > Reduce::Sum) {
+        throw InputError("only counts and sums can be audited, or made by a shader of your own");
+    }
+    if (!builtIn && request.engines == Engines::Gpu) {
+        throw InputError(
+            "a shader of your own is always compared with the CPU, so it cannot go with --engine gpu");
+    }
+}
+
+} // namespace
+
+std::vector<std::filesystem::path> Request::files() const {
+    std::vector<std::filesystem::path> paths;
+    if (const auto* file = std::get_if<FileSpec>(&source)) {
+        paths.push_back(file->path);
+    } else if (const auto* arrays = std::get_if<IdsSpec>(&source)) {
+        paths = {arrays->ids.path, arrays->data.value_or(arrays->ids).path};
+    }
+    if (!std::holds_alternative<const gpu::Kernel*>(subject)) {
+        paths.push_back(shader() != nullptr ? shader()->path : observed()->path);
+    }
+    return paths;
+}
+
+std::string nameOf(const Subject& subject) {
+    if (const auto* kernel = std::get_if<const gpu::Kernel*>(&subject)) {
+        return std::string((*kernel)->name);
+    }
+    const auto* shader = std::get_if<gpu::UserKernel>(&subject);
+    return shader != nullptr ? shader->path.string() : std::get<io::ArrayName>(subject).text();
+}
+
+Subject kernelNamed(std::string_view name) {
+    if (name.find_first_of("./") != std::string_view::npos) {
+        return gpu::UserKernel{.path = name};
+    }
+    return &gpu::findKernel(name);
+}
+
+void validate(const Request& request) {
+    validateSubject(request);
+    const auto* plane = std::get_if<PlaneSpec>(&request.grid);
+    if (const auto* generated = std::get_if<GeneratedSpec>(&request.source)) {
+        std::ignore =
+            binningOf(request.grid, untreated(*generated).reducedBy(request.reduce.value_or(Reduce::Count)));
+    } else if (plane != nullptr && plane->range) {
+        std::ignore = PlaneBinning(*plane->range, plane->shape);
+    }
+}
+
+Source sourceOf(const GeneratedSpec& spec, const Progress& progress) {
+    Source source = untreated(spec);
+    if (spec.treatment == nullptr) {
+        return source;
+    }
+    const Gaussian gaussian(spec.gaussian);
+    std::vector<float> x(spec.samples);
+    std::vector<float> y(spec.samples);
+    forEachChunk(spec.samples, 1U << 16U, progress, [&](std::size_t first, std::size_t count) {
+        for (std::size_t i = first; i < first + count; ++i) {
+            const LatticePoint steps = gaussian.sample(i);
+            std::array point{gaussian.latticeX().value(steps.x), gaussian.latticeY().value(steps.y)};
+            spec.treatment->apply(point, i, spec.gaussian);
+            x[i] = static_cast<float>(point[0]);
+            y[i] = static_cast<float>(point[1]);
+        }
+    });
+    return {std::move(x), std::move(y)};
+}
+
+Binning binningOf(const GridSpec& grid, const Source& source) {
+    if (const auto* plane = std::get_if<PlaneSpec>(&grid)) {
+        try {
+            return PlaneBinning(plane->range ? *plane->range : source.defaultRange(), plane->shape);
+        } catch (const InputError& error) {
+            throw InputError(
+                error.what() +
+                std::string(plane->range ? "" : ". That is the data's own range; give another with --range"));
+        }
+    }
+    return std::get<LowerBoundBinning>(grid);
+}
+
+} // namespace segscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/progress.h"
+
+#include <chrono>
+#include <string_view>
+
+namespace segscope {
+
+/// What a run is doing. `stage` is a fixed phrase for the user.
+using StageProgress = std::function<void(std::string_view stage, std::uint64_t done, std::uint64_t total)>;
+
+[[nodiscard]] inline Progress during(const StageProgress& progress, std::string_view stage) {
+    return progress ? Progress(std::bind_front(progress, stage)) : ignoreProgress;
+}
+
+class Stopwatch {
+public:
+    [[nodiscard]] double seconds() const {
+        return std::chrono::duration<double>(Clock::now() - start_).count();
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    Clock::time_point start_ = Clock::now();
+};
+
+} // namespace segscope

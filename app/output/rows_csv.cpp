@@ -1,0 +1,80 @@
+#include "app/output/rows_csv.h"
+
+#include "app/output/output.h"
+#include "core/diagnosis/trace.h"
+
+#include <QIODevice>
+
+#include <format>
+
+namespace segscope {
+
+namespace {
+
+using diagnosis::nowhere;
+
+std::string_view nameOf(const diagnosis::Fate& fate) {
+    if (fate.to == nowhere) {
+        return "lost";
+    }
+    return fate.from == nowhere ? "admitted" : "moved";
+}
+
+void append(std::string& text, const diagnosis::Fate& fate, const diagnosis::Rows& rows) {
+    const auto out = std::back_inserter(text);
+    const diagnosis::Row& row = fate.row;
+    const std::uint32_t ny = rows.extent.ny();
+    std::format_to(out, "{},{},", rows.plane ? fate.position : fate.position / ny, nameOf(fate));
+    if (rows.plane) {
+        std::format_to(out, "{},{}", row.x, row.y);
+    } else {
+        text += row.ix == diagnosis::noIndex ? "nan" : std::to_string(row.ix);
+        text += ny > 1 ? ',' + std::to_string(row.iy) : "";
+    }
+    std::format_to(out, ",{}", row.value);
+    for (const std::uint32_t bin : {fate.from, fate.to}) {
+        if (rows.plane) {
+            text += bin == nowhere ? ",," : std::format(",{},{}", bin / ny, bin % ny);
+        } else {
+            text += bin == nowhere ? "," : ',' + std::to_string(bin / ny);
+        }
+    }
+    text += '\n';
+}
+
+} // namespace
+
+std::string whyNoWrongedRows(const Result& result) {
+    if (result.verdict() != Verdict::Mismatch) {
+        return "there is no mismatch";
+    }
+    if (!result.diagnosis.trace) {
+        return "only an exact diagnosis can tell the rows";
+    }
+    return result.diagnosis.trace->total().wronged() == 0 ? "this fault singles out no rows" : "";
+}
+
+void writeWrongedRows(const Result& result, const std::filesystem::path& path, const Progress& progress) {
+    const diagnosis::Trace& trace = *result.diagnosis.trace;
+    const diagnosis::Rows& rows = trace.rows();
+    writeAtomically(path, result.request.files(), [&](QIODevice& file) {
+        std::string text = rows.plane
+                               ? "row,fate,x,y,value,reference_ix,reference_iy,observed_ix,observed_iy\n"
+                               : std::format("row,fate,id,{}value,reference_bin,observed_bin\n",
+                                             rows.extent.ny() > 1 ? "column," : "");
+        const auto flush = [&] {
+            file.write(text.data(), std::ssize(text));
+            text.clear();
+        };
+        trace.forEachWronged(progress, [&](const diagnosis::Fate& fate) {
+            append(text, fate, rows);
+            if (text.size() > 1U << 16U) {
+                flush();
+            }
+        });
+        flush();
+        return true;
+    });
+}
+
+} // namespace segscope

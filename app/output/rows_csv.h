@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/analysis/result.h"
+
+namespace segscope {
+
+/// Why a result cannot tell which rows went wrong, or nothing where it can.
+[[nodiscard]] std::string whyNoWrongedRows(const Result& result);
+
+/// A CSV file with a line for each input row that was lost, moved or let in. As `writeOutput` otherwise.
+void writeWrongedRows(const Result& result, const std::filesystem::path& path,
+                      const Progress& progress = ignoreProgress);
+
+} // namespace segscope

@@ -1,0 +1,166 @@
+#include "core/audit/judge.h"
+
+#include "core/diagnosis/replay.h"
+#include "core/sum/census.h"
+
+namespace segscope::audit {
+
+namespace {
+
+using diagnosis::Evidence;
+
+bool holdsIntegers(const Values& values) {
+    const auto isInteger = [](double value) {
+        return value == std::trunc(value) && std::abs(value) < 0x1p62;
+    };
+    return !formatOf(values.type).isFloat() || std::ranges::all_of(numbersOf<double>(values), isInteger);
+}
+
+/// Whether the numbers could be counts of rows, with no total near the limit of int64.
+bool couldBeCounts(const Values& values) {
+    return holdsIntegers(values) && std::ranges::all_of(numbersOf<double>(values), [](double value) {
+               return std::abs(value) < 0x1p36;
+           });
+}
+
+/// Gives both sides values of one type: int64 where that holds them, and otherwise float64.
+Histogram align(Histogram& reference, const Values& observed) {
+    const Shape shape = reference.grid.shape();
+    const Dimensions dimensions{shape.nx(), shape.ny()};
+    Histogram side{.grid = Grid(shape), .ledger = reference.ledger};
+    if (reference.reduce == Reduce::Count && couldBeCounts(observed)) {
+        std::ranges::copy(numbersOf<std::int64_t>(observed), side.grid.counts().begin());
+        side.ledger.binned = side.grid.total();
+        reference.weights.reset();
+        return side;
+    }
+    const Values expected = reference.shown().values;
+    const bool integers = expected.type == ElementType::Int64 && holdsIntegers(observed);
+    const auto converted = [&](const Values& values) {
+        return integers ? arrayOf(numbersOf<std::int64_t>(values), dimensions)
+                        : arrayOf(numbersOf<double>(values), dimensions);
+    };
+    if (reference.reduce == Reduce::Count) {
+        const Ledger& ledger = reference.ledger;
+        WeightLedger ones{.input = static_cast<double>(ledger.input),
+                          .binned = static_cast<double>(ledger.binned),
+                          .outside = static_cast<double>(ledger.outside())};
+        std::ranges::copy(ledger.skipped, ones.skipped.begin());
+        reference.weights = ones;
+    }
+    reference.values = converted(expected);
+    reference.reduce = side.reduce = Reduce::Sum;
+    side.values = converted(observed);
+    side.known = Known::Values;
+
+    WeightLedger weights = reference.weights.value_or(WeightLedger{});
+    weights.binned = finiteTotal(observed);
+    weights.unaccounted = finiteTotal(reference.shown().values) - weights.binned;
+    side.weights = weights;
+    return side;
+}
+
+/// How far each bin may be from the reference.
+std::function<long double(std::size_t bin, long double expected)>
+allowanceFor(const Evidence& evidence, const Tolerance& tolerance, const Progress& progress) {
+    if (tolerance.isNumeric()) {
+        return [tolerance](std::size_t /*bin*/, long double expected) {
+            return tolerance.absolute.value_or(0) + tolerance.relative.value_or(0) * std::abs(expected);
+        };
+    }
+    const diagnosis::Survey survey =
+        evidence.rows.weighted ? diagnosis::Survey(evidence.rows, progress) : diagnosis::Survey();
+    const bool integers = evidence.rows.arrays && evidence.rows.arrays->data &&
+                          !formatOf(evidence.rows.arrays->data->type).isFloat();
+    if (survey.whole || integers) {
+        return [](std::size_t /*bin*/, long double /*expected*/) { return 0.0L; };
+    }
+    if (tolerance.exact) {
+        return [precision = evidence.precision](std::size_t /*bin*/, long double expected) -> long double {
+            return precision.halfUlp(static_cast<double>(expected));
+        };
+    }
+    return [allowances = diagnosis::Replay(evidence, survey, {}, progress).allowances](
+               std::size_t bin, long double /*expected*/) -> long double { return allowances[bin]; };
+}
+
+Finding roundingBeyond(const Precision& precision) {
+    return {.cause = Cause::Rounding,
+            .explanation = "Nothing was lost. The sums differ by no more than adding in " +
+                           std::string(precision.name) + " explains, but by more than was allowed.",
+            .fix = "Accumulate in a wider type, or allow the error.",
+            .confidence = Confidence::Likely};
+}
+
+} // namespace
+
+Judgement judge(const diagnosis::Rows& rows, Histogram reference, const Array& observed,
+                const Precision& precision, const Tolerance& tolerance, const Progress& progress) {
+    Histogram side = align(reference, observed.values);
+    Evidence evidence{.rows = rows,
+                      .observed = numbersOf<double>(observed.values),
+                      .shape = reference.grid.shape(),
+                      .precision = precision};
+
+    const Values expected = reference.shown().values;
+    const Values found = side.shown().values;
+    const auto allowance = allowanceFor(evidence, tolerance, progress);
+    Difference difference{.excused = std::vector<bool>(expected.count)};
+    Tolerated tolerated;
+    std::array<long double, 2> amounts{}; // missing and surplus
+    long double largest = 0;
+    for (std::size_t bin = 0; bin < expected.count; ++bin) {
+        const long double right = numberOf(expected[bin], expected.type);
+        const long double given = numberOf(found[bin], found.type);
+        const long double error = gapBetween(right, given);
+        const auto here = [&] {
+            return DifferingBin{.place = placeOf(bin, observed.shape),
+                                .type = expected.type,
+                                .reference = expected[bin],
+                                .observed = found[bin]};
+        };
+        if (error != 0 && std::isfinite(error) && error <= allowance(bin, right)) {
+            difference.excused[bin] = true;
+            ++tolerated.bins;
+            tolerated.relativeError = std::max(tolerated.relativeError,
+                                               right == 0 ? 0 : static_cast<double>(error / std::abs(right)));
+            if (error > tolerated.error) {
+                tolerated.error = static_cast<double>(error);
+                tolerated.worst = here();
+            }
+        } else if (error != 0) {
+            ++difference.bins;
+            amounts[given < right ? 0 : 1] += std::isfinite(error) ? error : 0;
+            if (error > largest) {
+                largest = error;
+                difference.worst = here();
+            }
+        }
+    }
+    if (side.known == Known::Rows) {
+        difference.missing = static_cast<std::int64_t>(amounts[0]);
+        difference.surplus = static_cast<std::int64_t>(amounts[1]);
+    } else {
+        difference.weight = {.missing = static_cast<double>(amounts[0]),
+                             .surplus = static_cast<double>(amounts[1])};
+    }
+    difference.lengthsDiffer = rows.arrays && rows.arrays->data &&
+                               rows.arrays->data->count != rows.arrays->ids.count * rows.arrays->width;
+
+    Diagnosis diagnosis = difference.any() ? diagnose(std::move(evidence), progress) : Diagnosis{};
+    if (difference.any() && diagnosis.findings.empty()) {
+        diagnosis = {.findings = {roundingBeyond(precision)}};
+    }
+    if (side.known == Known::Values && (diagnosis.trace || !difference.any())) {
+        side.known = Known::Ledger;
+        side.ledger.binned +=
+            diagnosis.trace ? diagnosis.trace->total().admitted - diagnosis.trace->total().lost : 0;
+    }
+    return {.reference = std::move(reference),
+            .observed = std::move(side),
+            .difference = std::move(difference),
+            .tolerated = tolerated.bins != 0 ? std::optional(tolerated) : std::nullopt,
+            .diagnosis = std::move(diagnosis)};
+}
+
+} // namespace segscope::audit

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/diagnosis/rows.h"
+#include "core/precision.h"
+
+namespace segscope::diagnosis {
+
+/// All that a diagnosis may see: what went in, and what came out.
+struct Evidence {
+    Rows rows;
+    std::vector<double> observed;              ///< one for each bin of the rows' extent
+    Shape shape{1, 1};                         ///< the observed bins as a picture
+    Precision precision = precisions::float64; ///< of the observed type
+};
+
+} // namespace segscope::diagnosis

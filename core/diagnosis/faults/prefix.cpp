@@ -1,0 +1,228 @@
+// short-data, dispatch-limit and dropped-tail: the kernel read only the first rows. The length tells them
+// apart.
+#include "core/diagnosis/inquiry.h"
+#include "core/diagnosis/scan.h"
+#include "core/text.h"
+
+#include <format>
+#include <set>
+
+namespace segscope::diagnosis {
+
+namespace {
+
+constexpr std::uint64_t maxGroups = 65'535;
+
+/// The lengths after which the fewest bins are wrong. There are several where the next rows add nothing.
+struct Fit {
+    std::uint64_t shortest = 0;
+    std::uint64_t longest = 0;
+    std::size_t wrong = 0;
+    double logChance = 0; ///< that as many rows lost at random would leave these same counts
+
+    [[nodiscard]] bool allows(std::uint64_t length) const { return shortest <= length && length <= longest; }
+};
+
+double logChoose(double n, double k) {
+    return std::lgamma(n + 1) - std::lgamma(k + 1) - std::lgamma(n - k + 1); // NOLINT(concurrency-mt-unsafe)
+}
+
+double logChanceOf(const Inquiry& inquiry, std::span<const Running> cells) {
+    // Values that vary are a check of their own, unless hardly a bin is wrong.
+    if (!inquiry.survey.constant() || !inquiry.addsPlainly()) {
+        return inquiry.replay.wrong.size() < (inquiry.survey.whole ? 3U : 2U)
+                   ? std::log(0.01)
+                   : -std::numeric_limits<double>::infinity();
+    }
+    double rows = 0;
+    double kept = 0;
+    double logWays = 0;
+    for (std::size_t bin = 0; bin < cells.size(); ++bin) {
+        const double here = std::round(inquiry.observed(bin) / inquiry.survey.leastValue);
+        if (here >= 0 && here <= cells[bin].rows) {
+            rows += cells[bin].rows;
+            kept += here;
+            logWays += here == 0 || here == cells[bin].rows ? 0 : logChoose(cells[bin].rows, here);
+        }
+    }
+    return logWays - logChoose(rows, kept);
+}
+
+Fit fitPrefix(const Inquiry& inquiry) {
+    const Model model = inquiry.model.withoutPrefix();
+    const auto* addition = model.find<Addition>();
+    const auto* store = model.find<Store>();
+    std::vector<Running> cells(inquiry.replay.sums.size());
+    const auto isWrong = [&](std::size_t bin) -> std::size_t {
+        const double sum = store != nullptr ? store->apply(cells[bin].sum) : cells[bin].sum;
+        return within(inquiry.replay.allowance(bin), sum, inquiry.observed(bin)) ? 0 : 1;
+    };
+    std::size_t wrong = 0;
+    for (std::size_t bin = 0; bin < cells.size(); ++bin) {
+        wrong += isWrong(bin);
+    }
+
+    Fit fit{.wrong = wrong};
+    std::uint64_t length = 0;
+    scan(inquiry.rows(), model, inquiry.progress,
+         [&](std::span<const std::uint32_t> bins, std::span<const double> values) {
+             for (std::size_t i = 0; i < bins.size(); ++i) {
+                 if (const std::uint32_t bin = bins[i]; bin != nowhere) {
+                     wrong -= isWrong(bin);
+                     if (addition != nullptr) {
+                         addition->add(cells[bin], values[i], inquiry.observed(bin));
+                     } else {
+                         cells[bin].sum += values[i];
+                     }
+                     cells[bin].rows += 1;
+                     wrong += isWrong(bin);
+                 }
+                 ++length;
+                 if (wrong <= fit.wrong) {
+                     fit = {.shortest = wrong < fit.wrong ? length : fit.shortest,
+                            .longest = length,
+                            .wrong = wrong};
+                 }
+             }
+         });
+    fit.logChance = logChanceOf(inquiry, cells);
+    return fit;
+}
+
+std::string onlyTheFirst(const Rows& rows, std::uint64_t length) {
+    return length == 0 ? std::format("None of the {} was read", counted(rows.count, rows.noun()))
+                       : std::format("Only the first {} of {} {} read", grouped(length),
+                                     counted(rows.count, rows.noun()), length == 1 ? "was" : "were");
+}
+
+Fault shortData(const Rows& rows, std::uint64_t length, std::string_view reason, std::string fix) {
+    return {.finding = {.cause = Cause::ShortData,
+                        .explanation = std::format("{}, {}.", onlyTheFirst(rows, length), reason),
+                        .fix = std::move(fix),
+                        .parameter = {.name = "length", .value = static_cast<std::int64_t>(length)}},
+            .effect = Prefix{length}};
+}
+
+Fault dispatchLimit(const Rows& rows, std::uint64_t length) {
+    return {
+        .finding =
+            {.cause = Cause::DispatchLimit,
+             .explanation =
+                 length == 0
+                     ? onlyTheFirst(rows, 0) +
+                           ". Some APIs skip a dispatch of over 65,535 workgroups, and report no error."
+                     : std::format(
+                           "{}, which is 65,535 workgroups of {}: the most that one dispatch is sure to run.",
+                           onlyTheFirst(rows, length), grouped(length / maxGroups)),
+             .fix = "Split the work among several dispatches, or give each invocation a stride loop.",
+             .parameter = length == 0 ? Parameter{}
+                                      : Parameter{.name = "group_size",
+                                                  .value = static_cast<std::int64_t>(length / maxGroups)}},
+        .effect = Prefix{length}};
+}
+
+Fault droppedTail(const Rows& rows, std::uint64_t size) {
+    const std::uint64_t length = rows.count / size * size;
+    return {
+        .finding =
+            {.cause = Cause::DroppedTail,
+             .explanation = std::format("{}. That is {} of {}, and the last {} did not fill another.",
+                                        onlyTheFirst(rows, length), counted(length / size, "whole group"),
+                                        grouped(size), grouped(rows.count - length)),
+             .fix = std::format(
+                 "Round the number of groups up, (n + {}) / {}, and check the index against n in the kernel.",
+                 size - 1, size),
+             .parameter = {.name = "group_size", .value = static_cast<std::int64_t>(size)}},
+        .effect = Prefix{length}};
+}
+
+Fault doubted(Fault fault, bool doubt = true) {
+    fault.finding.confidence = doubt ? Confidence::Likely : Confidence::Exact;
+    return fault;
+}
+
+/// Offers the lengths that something in a kernel would choose, and tells whether one fits.
+bool offerRoundLengths(const Inquiry& inquiry, const Fit& fit, bool doubt) {
+    const Rows& rows = inquiry.rows();
+    const bool hasData = rows.arrays && rows.arrays->data;
+    bool fits = false;
+    if (const std::uint64_t bins = rows.extent.bins(); fit.allows(bins) && bins < rows.count) {
+        fits = inquiry.offer(
+            doubted(shortData(rows, bins, "which is the number of bins",
+                              std::format("Size the dispatch{} by the number of {}s, not by the output.",
+                                          hasData ? "" : ", and any `data` array,", rows.noun())),
+                    doubt && bins < 32));
+    }
+    if (const std::uint64_t size = fit.longest / maxGroups;
+        size != 0 && fit.allows(size * maxGroups) && size * maxGroups < rows.count) {
+        fits = inquiry.offer(
+                   doubted(dispatchLimit(rows, size * maxGroups), doubt && !std::has_single_bit(size))) ||
+               fits;
+    }
+    // Where several sizes leave the same tail, the most usual is named.
+    std::set<std::uint64_t> tried;
+    for (const std::uint64_t size : groupSizes()) {
+        const std::uint64_t length = rows.count / size * size;
+        const bool usual = size >= 32 && size <= 1024 && std::has_single_bit(size);
+        if (length != 0 && length < rows.count && fit.allows(length) && tried.size() < 3 &&
+            tried.insert(length).second && inquiry.offer(doubted(droppedTail(rows, size), doubt && !usual))) {
+            return true;
+        }
+    }
+    return fits;
+}
+
+/// Many things leave an output untouched, so these are guesses.
+void offerNothingRead(const Inquiry& inquiry) {
+    const Rows& rows = inquiry.rows();
+    if (rows.count > maxGroups * 32) {
+        inquiry.offer(doubted(dispatchLimit(rows, 0)));
+    } else if (rows.count < 256) {
+        inquiry.offer(doubted(droppedTail(rows, 256)));
+    }
+}
+
+} // namespace
+
+void suspectPrefix(const Inquiry& inquiry) {
+    const Rows& rows = inquiry.rows();
+    const bool fitted = inquiry.model.find<Prefix>() != nullptr;
+    if (rows.arrays && rows.arrays->data && rows.arrays->data->count < rows.count && !fitted) {
+        Fault fault = shortData(rows, rows.arrays->data->count, "which is the length of `data`",
+                                "Make `data` as long as `ids`.");
+        fault.promising = true;
+        if (inquiry.offer(fault)) {
+            return;
+        }
+    }
+    const bool onlyGained =
+        inquiry.replay.missing == 0 && inquiry.survey.leastValue >= 0 && inquiry.addsPlainly();
+    const bool couldTie = inquiry.replay.surplus == 0 && inquiry.survey.whole;
+    if ((onlyGained && !fitted) || (inquiry.proved() && !couldTie) ||
+        (fitted && inquiry.model.faults().size() == 1) || inquiry.model.find<Padding>() != nullptr) {
+        return;
+    }
+
+    const Fit fit = fitPrefix(inquiry);
+    // Among many wrong bins, some length or other mends a few by luck.
+    const std::size_t wrong = inquiry.replay.wrong.size();
+    const std::uint64_t atStake = fitted ? 1 : std::min(wrong, rows.count - fit.longest);
+    if (fit.wrong >= wrong || (fit.wrong != 0 && (fit.shortest == 0 || wrong - fit.wrong < atStake / 10))) {
+        return;
+    }
+    if (fit.shortest == 0) {
+        offerNothingRead(inquiry);
+        return;
+    }
+    const bool doubt = fit.logChance > std::log(1e-6);
+    if (!offerRoundLengths(inquiry, fit, doubt) && fit.shortest < rows.count &&
+        fit.logChance < std::log(0.02)) {
+        inquiry.offer(doubted(
+            shortData(rows, fit.shortest, "as if the dispatch were sized by an array of that length",
+                      std::format("Size the dispatch by the number of {}s, and make every input that long.",
+                                  rows.noun())),
+            doubt));
+    }
+}
+
+} // namespace segscope::diagnosis

@@ -1,0 +1,52 @@
+// rounding: nothing is lost, but the sums passed through a narrower type than they should have.
+#include "core/diagnosis/inquiry.h"
+
+#include <format>
+
+namespace segscope::diagnosis {
+
+void suspectRounding(const Inquiry& inquiry) {
+    if (!inquiry.addsPlainly() || inquiry.model.find<Rounding>() != nullptr) {
+        return;
+    }
+    const std::uint32_t worst = inquiry.worstBin();
+    for (const Precision& precision : precisions::narrow) {
+        // Small whole numbers fit every type, and are rounded in none.
+        const bool couldRound = std::ranges::any_of(inquiry.replay.wrong, [&](std::uint32_t bin) {
+            const std::vector<Terms>& terms = inquiry.replay.terms;
+            return !inquiry.survey.whole ||
+                   (terms.empty() ? inquiry.expected(bin) : terms[bin].magnitude()) > precision.plateau();
+        });
+        if (!couldRound || !std::ranges::all_of(inquiry.evidence.observed,
+                                                [&](double value) { return precision.holds(value); })) {
+            continue;
+        }
+        const auto finding = [&](std::string_view how, Confidence confidence) {
+            return Finding{
+                .cause = Cause::Rounding,
+                .explanation = std::format("Nothing was lost, but the sums were {} {}: {}.", how,
+                                           precision.name, inquiry.example(worst)),
+                .fix = "Accumulate and store in a wider type. If this error will do, allow it with --rtol.",
+                .parameter = {.name = "significand_bits", .value = precision.digits},
+                .confidence = confidence};
+        };
+        if (precision.round(inquiry.expected(worst)) == inquiry.observed(worst) &&
+            inquiry.offer({.finding = finding("rounded to", Confidence::Exact),
+                           .effect = Store{[precision](double sum) { return precision.round(sum); }}})) {
+            return;
+        }
+        // The observed type's own rounding has been allowed for already.
+        if (!inquiry.survey.whole && precision.digits >= inquiry.evidence.precision.digits) {
+            continue;
+        }
+        if (inquiry.offer({.finding = finding("added up in", Confidence::Likely),
+                           .effect = Rounding{precision},
+                           .promising = !inquiry.survey.whole})) {
+            inquiry.offer(
+                {.finding = finding("added up in", Confidence::Exact), .effect = addingIn(precision)});
+            return;
+        }
+    }
+}
+
+} // namespace segscope::diagnosis

@@ -1,0 +1,38 @@
+// open-upper-edge: the last bin is half-open like the others.
+#include "core/diagnosis/inquiry.h"
+
+#include <format>
+
+namespace segscope::diagnosis {
+
+void suspectUpperEdge(const Inquiry& inquiry) {
+    const std::optional<PlaneBinning>& plane = inquiry.rows().plane;
+    if (!plane || inquiry.survey.onUpperEdge == 0) {
+        return;
+    }
+    const double topX = plane->x.interval().hi;
+    const double topY = plane->y.interval().hi;
+    const Shape extent = plane->shape();
+    for (const auto& [onX, onY] : {std::pair{true, true}, {true, false}, {false, true}}) {
+        const auto change = [=](Row& row) {
+            if (row.binIn(extent) != nowhere) {
+                row.ix = onX && row.x == topX ? std::int64_t{extent.nx()} : row.ix;
+                row.iy = onY && row.y == topY ? std::int64_t{extent.ny()} : row.iy;
+            }
+        };
+        const std::string where = (onX ? std::format("x = {}", topX) : "") + (onX && onY ? " or " : "") +
+                                  (onY ? std::format("y = {}", topY) : "");
+        if (inquiry.offer(
+                {.finding = {.cause = Cause::OpenUpperEdge,
+                             .explanation = std::format(
+                                 "Points exactly on the upper limit, {}, were left out of the last bin.",
+                                 where),
+                             .fix = "Close the last bin, as NumPy does: keep a value that equals the limit, "
+                                    "and give it the index n - 1."},
+                 .effect = relocation(Relocation::Step::UpperEdge, change)})) {
+            return;
+        }
+    }
+}
+
+} // namespace segscope::diagnosis

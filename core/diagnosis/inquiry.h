@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/diagnosis/replay.h"
+
+namespace segscope::diagnosis {
+
+/// The question put to each suspect: what might account for the bins that this model still gets wrong?
+struct Inquiry {
+    const Evidence& evidence;
+    const Survey& survey;
+    const Model& model;
+    const Replay& replay; ///< the model's; at least one bin is wrong
+    const Progress& progress;
+    /// Replays the model with these faults too, and tells whether every bin then fits.
+    std::function<bool(std::span<const Fault>)> tryTogether;
+
+    /// Whether another suspect has answered for all or nearly all, so that only a tie is still of interest.
+    std::function<bool()> proved;
+
+    bool offer(const Fault& fault) const {
+        return tryTogether({&fault, 1});
+    } // NOLINT(modernize-use-nodiscard)
+
+    [[nodiscard]] const Rows& rows() const { return evidence.rows; }
+    [[nodiscard]] double observed(std::size_t bin) const { return evidence.observed[bin]; }
+    [[nodiscard]] double expected(std::size_t bin) const { return replay.sums[bin]; }
+    [[nodiscard]] double excess(std::size_t bin) const { return observed(bin) - expected(bin); }
+    [[nodiscard]] bool isWrong(std::size_t bin) const { return !replay.fits(bin, observed(bin)); }
+    /// Whether the model adds properly, so that its sums still tell what was added.
+    [[nodiscard]] bool addsPlainly() const {
+        return model.find<Addition>() == nullptr && model.find<Store>() == nullptr;
+    }
+    /// Whether rows that the model leaves out may have been added.
+    [[nodiscard]] bool mayHaveGained() const {
+        return replay.surplus > 0 || survey.leastValue < 0 || replay.missing == 0;
+    }
+
+    [[nodiscard]] std::uint32_t worstBin() const;
+    /// "bin 17", or "bin [3, 4]".
+    [[nodiscard]] std::string nameOf(std::uint32_t bin) const;
+    /// "bin 17 holds 44 in place of 300".
+    [[nodiscard]] std::string example(std::uint32_t bin) const;
+};
+
+/// The sizes that groups of threads have, the most usual first.
+[[nodiscard]] std::vector<std::uint64_t> groupSizes();
+
+/// A plain loop in a narrow type.
+[[nodiscard]] Addition addingIn(const Precision& precision);
+
+// The suspects, each in the file of its name in faults/.
+void suspectPrefix(const Inquiry& inquiry);
+void suspectOverrun(const Inquiry& inquiry);
+void suspectBadIds(const Inquiry& inquiry);
+void suspectIndexOverflow(const Inquiry& inquiry);
+void suspectUpperEdge(const Inquiry& inquiry);
+void suspectEdgeRounding(const Inquiry& inquiry);
+void suspectNan(const Inquiry& inquiry);
+void suspectOverwrite(const Inquiry& inquiry);
+void suspectSaturation(const Inquiry& inquiry);
+void suspectRounding(const Inquiry& inquiry);
+void suspectIntegerWrap(const Inquiry& inquiry);
+void suspectNotCleared(const Inquiry& inquiry);
+void suspectLayout(const Inquiry& inquiry);
+void suspectRace(const Inquiry& inquiry);
+
+/// Describes the wrong bins, for which no suspect would answer.
+[[nodiscard]] Finding remainderOf(const Inquiry& inquiry);
+
+} // namespace segscope::diagnosis

@@ -1,0 +1,113 @@
+#pragma once
+
+#include "core/diagnosis/finding.h"
+#include "core/diagnosis/rows.h"
+#include "core/precision.h"
+
+#include <variant>
+
+/// A kernel as a pipeline: it reads rows, checks their indices, picks a bin, adds, and stores. A fault
+/// changes one stage, so any two can be replayed together.
+namespace segscope::diagnosis {
+
+/// Only the first rows are read.
+struct Prefix {
+    std::uint64_t length = 0;
+};
+
+/// Rows are read past the end, and all have the indices of `row`.
+struct Padding {
+    Row row;
+    std::vector<double> values;
+};
+
+/// Changes indices before they are checked.
+struct Relocation {
+    /// The order in which a real kernel would do these things.
+    enum class Step : std::uint8_t { Formula, UpperEdge, Nan, Offset, Cast, Negative, Bounds };
+
+    Step step = Step::Formula;
+    /// Gives the number of rows whose indices it changed.
+    std::function<std::size_t(std::span<Row>)> apply;
+};
+
+[[nodiscard]] Relocation relocation(Relocation::Step step, auto change) {
+    return {.step = step, .apply = [change](std::span<Row> rows) {
+                std::size_t changed = 0;
+                for (Row& row : rows) {
+                    const std::tuple before(row.ix, row.iy, row.skipped);
+                    change(row);
+                    changed += before == std::tuple(row.ix, row.iy, row.skipped) ? 0U : 1U;
+                }
+                return changed;
+            }};
+}
+
+/// Sends each bin to another, or `nowhere`, and no two to the same.
+struct Route {
+    std::shared_ptr<const std::vector<std::uint32_t>> bins;
+};
+
+struct Running {
+    double sum = 0;
+    double rows = 0; ///< that came before
+};
+
+/// Takes the place of addition, in the order of the input, and tells whether the row has left its mark. Where
+/// a device's own order decides, it may consult the bin's observed value.
+struct Addition {
+    std::function<bool(Running& bin, double value, double observed)> add;
+};
+
+/// Adds in this type, in some order: any result within its rounding error fits.
+struct Rounding {
+    Precision precision;
+};
+
+/// Changes each finished sum.
+struct Store {
+    std::function<double(double)> apply;
+};
+
+/// It cannot be replayed, but accounts for all that is left.
+struct Signature {};
+
+struct Fault {
+    Finding finding; ///< with the most confidence that a match would give it
+    std::variant<Signature, Prefix, Padding, Relocation, Route, Addition, Rounding, Store> effect;
+    /// There is reason to believe in it, even if it brings the replay no closer until another fault joins it.
+    bool promising = false;
+};
+
+/// The faults of one supposed kernel. With none, it is the correct one.
+class Model {
+public:
+    [[nodiscard]] std::span<const Fault> faults() const { return faults_; }
+    [[nodiscard]] bool has(Cause cause) const;
+
+    /// The first effect of this kind, or null.
+    template <class Effect>
+    [[nodiscard]] const Effect* find() const {
+        for (const Fault& fault : faults_) {
+            if (const auto* effect = std::get_if<Effect>(&fault.effect)) {
+                return effect;
+            }
+        }
+        return nullptr;
+    }
+
+    /// Faults are kept in the order of the pipeline. A prefix replaces the one there was.
+    [[nodiscard]] Model with(const Fault& fault) const;
+    [[nodiscard]] Model withoutPrefix() const;
+
+    /// The bin of each row, or `nowhere`. Each fault's entry in `changed` grows by the rows that it
+    /// relocated.
+    void land(std::span<Row> rows, Shape extent, std::span<std::uint32_t> bins,
+              std::span<std::uint64_t> changed = {}) const;
+    [[nodiscard]] std::uint32_t land(Row row, Shape extent) const;
+
+private:
+    std::vector<Fault> faults_;
+};
+
+} // namespace segscope::diagnosis

@@ -1,0 +1,123 @@
+#include "core/diagnosis/replay.h"
+
+#include "core/diagnosis/scan.h"
+
+namespace segscope::diagnosis {
+
+namespace {
+
+/// Calls `add(cell, value, bin)` for each row that lands.
+template <class Cell>
+std::vector<std::uint64_t> fill(std::vector<Cell>& cells, const Evidence& evidence, const Model& model,
+                                const Progress& progress, auto add) {
+    cells.resize(evidence.observed.size());
+    return scan(evidence.rows, model, progress,
+                [&](std::span<const std::uint32_t> bins, std::span<const double> values) {
+                    constexpr std::size_t ahead = 16;
+                    for (std::size_t i = 0; i < bins.size(); ++i) {
+                        if (i + ahead < bins.size() && bins[i + ahead] != nowhere) {
+                            __builtin_prefetch(&cells[bins[i + ahead]], 1);
+                        }
+                        if (bins[i] != nowhere) {
+                            add(cells[bins[i]], values[i], bins[i]);
+                        }
+                    }
+                });
+}
+
+/// Whole numbers must be exact, unless the model itself says that they were rounded.
+Precision precisionFor(const Evidence& evidence, bool whole, const Model& model) {
+    if (const auto* rounding = model.find<Rounding>()) {
+        return rounding->precision;
+    }
+    return whole ? precisions::float64 : evidence.precision;
+}
+
+template <class Cell>
+void reroute(std::vector<Cell>& cells, const Route& route) {
+    std::vector<Cell> moved(cells.size());
+    for (std::size_t bin = 0; bin < cells.size(); ++bin) {
+        if (const std::uint32_t to = (*route.bins)[bin]; to != nowhere) {
+            moved[to] = cells[bin];
+        }
+    }
+    cells = std::move(moved);
+}
+
+} // namespace
+
+Replay::Replay(const Evidence& evidence, const Survey& survey, const Model& model, const Progress& progress) {
+    if (const auto* addition = model.find<Addition>()) {
+        imitate(evidence, model, *addition, progress);
+    } else if (evidence.rows.weighted || model.find<Rounding>() != nullptr) {
+        weigh(evidence, survey.whole, model, progress);
+    } else {
+        count(evidence, model, progress);
+    }
+    finish(evidence, survey.whole, model);
+}
+
+Replay::Replay(const Evidence& evidence, const Survey& survey, const Model& model, const Replay& before,
+               std::span<const Fault> last)
+    : sums(before.sums), terms(before.terms), changed(before.changed) {
+    for (const Fault& fault : last) {
+        if (const auto* route = std::get_if<Route>(&fault.effect)) {
+            reroute(sums, *route);
+            reroute(terms, *route);
+        }
+    }
+    // Relocations come earlier in the pipeline, and so keep their places.
+    changed.resize(model.faults().size());
+    finish(evidence, survey.whole, model);
+}
+
+void Replay::finish(const Evidence& evidence, bool whole, const Model& model) {
+    const Precision precision = precisionFor(evidence, whole, model);
+    const auto* store = model.find<Store>();
+    // A sum that is added to several times over has as many more terms, each rounded more coarsely.
+    const double growth = store != nullptr ? store->apply(1) : 1;
+    allowances.resize(terms.size());
+    for (std::size_t bin = 0; bin < terms.size(); ++bin) {
+        sums[bin] = terms[bin].sum();
+        if (!whole || terms[bin].magnitude() > precision.plateau()) {
+            allowances[bin] = growth > 1 ? terms[bin].allowance(precision, evidence.observed[bin] / growth) *
+                                               2 * growth * growth
+                                         : terms[bin].allowance(precision, evidence.observed[bin]);
+        }
+    }
+    if (store != nullptr) {
+        std::ranges::transform(sums, sums.begin(), store->apply);
+    }
+    for (std::uint32_t bin = 0; bin < sums.size(); ++bin) {
+        if (const double observed = evidence.observed[bin]; !fits(bin, observed)) {
+            wrong.push_back(bin);
+            const double excess = observed - sums[bin];
+            (excess < 0 ? missing : surplus) += std::isfinite(excess) ? std::abs(excess) : 0;
+        }
+    }
+}
+
+void Replay::count(const Evidence& evidence, const Model& model, const Progress& progress) {
+    changed = fill(sums, evidence, model, progress,
+                   [](double& sum, double value, std::uint32_t /*bin*/) { sum += value; });
+}
+
+void Replay::imitate(const Evidence& evidence, const Model& model, const Addition& addition,
+                     const Progress& progress) {
+    std::vector<Running> cells;
+    changed = fill(cells, evidence, model, progress, [&](Running& cell, double value, std::uint32_t bin) {
+        addition.add(cell, value, evidence.observed[bin]);
+        cell.rows += 1;
+    });
+    sums.resize(cells.size());
+    std::ranges::transform(cells, sums.begin(), &Running::sum);
+}
+
+void Replay::weigh(const Evidence& evidence, bool whole, const Model& model, const Progress& progress) {
+    changed = fill(terms, evidence, model, progress,
+                   [precision = precisionFor(evidence, whole, model)](
+                       Terms& cell, double value, std::uint32_t /*bin*/) { cell.add(value, precision); });
+    sums.resize(terms.size());
+}
+
+} // namespace segscope::diagnosis

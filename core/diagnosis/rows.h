@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/diagnosis/ruler.h"
+#include "core/source.h"
+
+namespace segscope::diagnosis {
+
+inline constexpr std::uint32_t nowhere = ~0U;
+
+/// One contribution, before its indices are checked.
+struct Row {
+    std::int64_t ix = 0; ///< its id, or its index along x
+    std::int64_t iy = 0; ///< its column of the data, or its index along y
+    double value = 1;
+    double x = 0;
+    double y = 0;
+    bool skipped = false; ///< its weight is not finite, or its id infinite
+
+    [[nodiscard]] std::uint32_t binIn(Shape extent) const {
+        const bool inside =
+            static_cast<std::uint64_t>(ix) < extent.nx() && static_cast<std::uint64_t>(iy) < extent.ny();
+        return inside && !skipped ? static_cast<std::uint32_t>(ix * extent.ny() + iy) : nowhere;
+    }
+};
+
+/// The arrays of a segment sum, which need not be equally long.
+struct SegmentArrays {
+    Values ids; ///< whole numbers, of any type
+    std::optional<Values> data;
+    std::uint32_t width = 1; ///< values for each id
+    std::shared_ptr<const void> owner;
+};
+
+/// The input of a sum, whether points or ids. It is read afresh for each replay, so memory does not grow with
+/// it.
+struct Rows {
+    std::uint64_t count = 0;
+    Shape extent{1, 1}; ///< of the indices
+    bool weighted = false;
+    std::optional<PlaneBinning> plane{};
+    std::optional<SegmentArrays> arrays{};
+    /// Fills up to `cpu::blockRows` rows. Safe to call from several threads.
+    std::function<void(std::uint64_t first, std::span<Row> rows)> read{};
+
+    [[nodiscard]] Row at(std::uint64_t position) const;
+    /// What the user would call one.
+    [[nodiscard]] std::string_view noun() const;
+};
+
+/// With `Reduce::Count`, weights only decide which rows are skipped.
+[[nodiscard]] Rows pointRows(const Source& source, const Binning& binning);
+
+/// Data that is too short goes on if it is constant, and otherwise ends the rows.
+[[nodiscard]] Rows segmentRows(const SegmentArrays& arrays, std::uint64_t segments);
+
+/// What a kernel that takes ids sees: a point above the range has the number of bins for its id, and any
+/// other that has no bin has -1.
+[[nodiscard]] Rows asIds(const Rows& rows);
+
+} // namespace segscope::diagnosis

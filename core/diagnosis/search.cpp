@@ -1,0 +1,266 @@
+#include "core/diagnosis/search.h"
+
+#include "core/diagnosis/inquiry.h"
+#include "core/diagnosis/sample.h"
+#include "core/text.h"
+
+#include <format>
+#include <utility>
+
+namespace segscope::diagnosis {
+
+namespace {
+
+/// Those that must read the rows even to know whether they are needed come last.
+constexpr std::array suspects{
+    suspectOverrun,  suspectOverwrite, suspectSaturation, suspectIntegerWrap,  suspectNotCleared,
+    suspectLayout,   suspectUpperEdge, suspectBadIds,     suspectNan,          suspectIndexOverflow,
+    suspectRounding, suspectRace,      suspectPrefix,     suspectEdgeRounding,
+};
+
+/// How many leads each round hands to the next.
+constexpr std::array<std::size_t, 3> leadsKept{3, 2, 0};
+
+/// A model that gets closer to the observed bins, but not all the way.
+struct Lead {
+    Model model;
+    Replay replay;
+    bool supported = true; ///< each of its faults would be worth naming, were the rest never explained
+
+    [[nodiscard]] auto rank() const {
+        return std::tuple(!supported, replay.wrong.size(), replay.missing + replay.surplus);
+    }
+};
+
+/// A model that accounts for every bin.
+struct Account {
+    Model model;
+    std::vector<std::uint64_t> changed;
+    bool exact = false;
+    std::size_t supportedFaults = 0;
+
+    [[nodiscard]] auto rank() const {
+        return std::tuple(!exact, exact ? 0 : -static_cast<int>(supportedFaults), model.faults().size());
+    }
+};
+
+/// What a fault did to the bins whose replay it changed.
+struct Impact {
+    Impact(const Evidence& evidence, const Replay& before, const Replay& after) {
+        for (std::size_t bin = 0; bin < after.sums.size(); ++bin) {
+            const double observed = evidence.observed[bin];
+            const bool fits = after.fits(bin, observed);
+            mass += std::isfinite(after.sums[bin]) ? std::abs(after.sums[bin]) : 0;
+            if (!before.fits(bin, after.sums[bin]) || fits != before.fits(bin, observed)) {
+                ++bins;
+                mended += fits ? 1 : 0;
+                size += std::abs(after.sums[bin] - before.sums[bin]);
+                left += fits ? 0 : std::abs(after.sums[bin] - observed);
+                clear = clear || !within(4 * after.allowance(bin), before.sums[bin], observed);
+            }
+        }
+    }
+
+    std::size_t bins = 0;
+    std::size_t mended = 0;
+    double size = 0;
+    double left = 0;    ///< of the difference in those bins
+    double mass = 0;    ///< in all the bins
+    bool clear = false; ///< somewhere it mends far more than rounding could
+};
+
+class Search {
+public:
+    Search(const Evidence& evidence, const Progress& progress)
+        : evidence_(evidence), progress_(progress), survey_(evidence.rows, progress) {}
+
+    Conclusion run() {
+        std::vector<Lead> leads;
+        leads.push_back({.model = {}, .replay = Replay(evidence_, survey_, {}, progress_)});
+        if (leads.front().replay.wrong.empty()) {
+            return {.findings = {}, .exact = Model()};
+        }
+        std::vector<Finding> partial;
+        auto partialRank = leads.front().rank();
+        for (const std::size_t kept : leadsKept) {
+            kept_ = kept;
+            for (const Lead& lead : leads) {
+                if (lead.supported && (partial.empty() || lead.rank() < partialRank)) {
+                    partial = findingsOf(lead.model, lead.replay.changed, false);
+                    partial.push_back(remainderOf(inquiryOf(lead)));
+                    partial.back().relation = partial.size() > 1 ? Relation::And : Relation::First;
+                    partialRank = lead.rank();
+                }
+                question(lead);
+            }
+            leads = proved() ? std::vector<Lead>() : std::exchange(next_, {});
+        }
+        return accounts_.empty() ? Conclusion{.findings = partial, .exact = {}} : conclude();
+    }
+
+private:
+    [[nodiscard]] bool proved() const { return std::ranges::any_of(accounts_, &Account::exact); }
+
+    [[nodiscard]] Inquiry inquiryOf(const Lead& lead) {
+        return {.evidence = evidence_,
+                .survey = survey_,
+                .model = lead.model,
+                .replay = lead.replay,
+                .progress = progress_,
+                .tryTogether = [this, &lead](std::span<const Fault> faults) { return attempt(lead, faults); },
+                .proved =
+                    [this, &lead] {
+                        return proved() ||
+                               (!next_.empty() && next_.front().supported &&
+                                next_.front().replay.wrong.size() < lead.replay.wrong.size() / 10);
+                    }};
+    }
+
+    void question(const Lead& lead) {
+        if (proved()) {
+            return;
+        }
+        const Inquiry inquiry = inquiryOf(lead);
+        for (const auto suspect : suspects) {
+            suspect(inquiry);
+        }
+    }
+
+    bool attempt(const Lead& lead, std::span<const Fault> faults) {
+        Model model = lead.model;
+        for (const Fault& fault : faults) {
+            if (model.has(fault.finding.cause) && !std::holds_alternative<Prefix>(fault.effect)) {
+                return false;
+            }
+            model = model.with(fault);
+        }
+        const std::size_t supportedFaults = lead.supported ? lead.model.faults().size() : 0;
+        if (model.find<Signature>() != nullptr) {
+            accounts_.push_back(
+                {.model = model, .changed = lead.replay.changed, .supportedFaults = supportedFaults});
+            return true;
+        }
+
+        const Fault& fault = faults.front();
+        const Inquiry inquiry = inquiryOf(lead);
+        if (std::holds_alternative<Relocation>(fault.effect) && sampleRefutes(inquiry, model)) {
+            return false;
+        }
+        const bool onGrid = inquiry.addsPlainly() && (std::holds_alternative<Route>(fault.effect) ||
+                                                      std::holds_alternative<Store>(fault.effect));
+        Replay replay = onGrid ? Replay(evidence_, survey_, model, lead.replay, faults)
+                               : Replay(evidence_, survey_, model, progress_);
+        const Impact impact(evidence_, lead.replay, replay);
+        if (replay.wrong.empty()) {
+            const bool certain = std::ranges::all_of(model.faults(), [](const Fault& fault) {
+                return fault.finding.confidence == Confidence::Exact;
+            });
+            // Rounding is the one fault whose whole effect lies within the allowance.
+            accounts_.push_back({.model = model,
+                                 .changed = replay.changed,
+                                 .exact = certain && (impact.clear || fault.finding.cause == Cause::Rounding),
+                                 .supportedFaults = supportedFaults});
+            return true;
+        }
+        follow(lead, {.model = std::move(model), .replay = std::move(replay)}, fault, impact);
+        return false;
+    }
+
+    /// Keeps a lead for the next round, if it is among the best.
+    void follow(const Lead& from, Lead lead, const Fault& fault, const Impact& impact) {
+        const Replay& before = from.replay;
+        const Replay& after = lead.replay;
+        const double distance = after.missing + after.surplus;
+        const double was = before.missing + before.surplus;
+        const bool mends = impact.mended != 0 && 5 * impact.mended >= 3 * impact.bins;
+        const bool telling = impact.mended >= 3 || impact.size >= 10 || !survey_.whole;
+        // A fitted length or count brings almost any output closer, so only the bins that it mends speak for
+        // it.
+        const bool fitted =
+            std::holds_alternative<Prefix>(fault.effect) || std::holds_alternative<Padding>(fault.effect);
+        const bool certain = fault.finding.confidence == Confidence::Exact;
+        const bool supported =
+            (mends && telling && impact.left <= impact.size / 5 && distance <= impact.mass / 2 &&
+             (certain || impact.mended >= 3)) ||
+            (!fitted && certain && impact.bins >= 3 && impact.size >= 100 && distance < was / 10);
+        const bool closer =
+            mends || distance < 0.75 * was || (after.surplus < before.surplus / 2 && distance < was);
+        if (impact.bins == 0 || !(supported || fault.promising || (certain && closer))) {
+            return;
+        }
+        lead.supported = from.supported && supported;
+
+        const auto rival = std::ranges::find_if(next_, [&](const Lead& other) {
+            return other.model.faults().size() == lead.model.faults().size() &&
+                   std::ranges::all_of(
+                       lead.model.faults(),
+                       [&](const Fault& each) { return other.model.has(each.finding.cause); }) &&
+                   other.rank() <= lead.rank() && other.replay.sums == lead.replay.sums;
+        });
+        if (rival == next_.end()) {
+            next_.insert(std::ranges::upper_bound(next_, lead.rank(), {}, &Lead::rank), std::move(lead));
+        }
+        if (next_.size() > kept_) {
+            next_.pop_back();
+        }
+    }
+
+    [[nodiscard]] std::vector<Finding> findingsOf(const Model& model, std::span<const std::uint64_t> changed,
+                                                  bool exact) const {
+        std::vector<Finding> findings;
+        for (const Fault& fault : model.faults()) {
+            Finding finding = fault.finding;
+            if (std::holds_alternative<Relocation>(fault.effect) &&
+                changed[findings.size()] < evidence_.rows.count) {
+                finding.explanation +=
+                    std::format(" That affects {} of {}.", grouped(changed[findings.size()]),
+                                counted(evidence_.rows.count, evidence_.rows.noun()));
+            }
+            finding.confidence = exact ? Confidence::Exact : Confidence::Likely;
+            finding.relation = findings.empty() ? Relation::First : Relation::And;
+            findings.push_back(std::move(finding));
+        }
+        return findings;
+    }
+
+    /// The best account, and those that tie with it.
+    Conclusion conclude() {
+        std::ranges::stable_sort(accounts_, {}, [](const Account& account) {
+            // Of two guesses, the one that needs no fitted parameter comes first.
+            const bool fitted = !account.exact && account.model.find<Signature>() == nullptr;
+            return std::tuple(account.rank(), fitted && account.model.find<Prefix>() != nullptr,
+                              account.model.faults().front().finding.cause);
+        });
+        const Account& best = accounts_.front();
+        Conclusion conclusion{.findings = {}, .exact = best.exact ? std::optional(best.model) : std::nullopt};
+        for (const Account& account : accounts_) {
+            if (account.rank() != best.rank()) {
+                break;
+            }
+            std::vector<Finding> findings = findingsOf(account.model, account.changed, account.exact);
+            if (std::ranges::all_of(findings, [&](const Finding& finding) {
+                    return std::ranges::count(conclusion.findings, finding.cause, &Finding::cause) != 0;
+                })) {
+                continue;
+            }
+            findings.front().relation = conclusion.findings.empty() ? Relation::First : Relation::Or;
+            conclusion.findings.insert(conclusion.findings.end(), findings.begin(), findings.end());
+        }
+        return conclusion;
+    }
+
+    const Evidence& evidence_;
+    const Progress& progress_;
+    Survey survey_;
+    std::size_t kept_ = 0;
+    std::vector<Lead> next_;
+    std::vector<Account> accounts_;
+};
+
+} // namespace
+
+Conclusion search(const Evidence& evidence, const Progress& progress) {
+    return Search(evidence, progress).run();
+}
+
+} // namespace segscope::diagnosis

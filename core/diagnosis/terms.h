@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/precision.h"
+
+namespace segscope::diagnosis {
+
+/// The values that share a bin: their sum, and what it takes to tell how far rounding could move it.
+class Terms {
+public:
+    void add(double value, const Precision& precision) {
+        count_ += 1;
+        magnitude_ += std::abs(value);
+        largest_ = std::max(largest_, std::abs(value));
+
+        const double next = sum_ + value;
+        const double part = next - sum_;
+        carry_ += (sum_ - (next - part)) + (value - part);
+        sum_ = next;
+
+        const double inOrder = precision.round(inOrder_ + precision.round(value));
+        absorbed_ += inOrder == inOrder_ ? std::abs(value) : 0;
+        inOrder_ = inOrder;
+        drift_ = std::max(drift_, std::abs(inOrder - sum_ - carry_) / count_);
+    }
+
+    [[nodiscard]] double count() const { return count_; }
+    [[nodiscard]] double sum() const { return std::isfinite(sum_) ? sum_ + carry_ : sum_; }
+    /// The sum of the absolute values.
+    [[nodiscard]] double magnitude() const { return magnitude_; }
+
+    /// How far from the sum an honest summation, in any order, may have put `observed`. `precision` must be
+    /// the one that `add` had.
+    [[nodiscard]] double allowance(const Precision& precision, double observed) const;
+
+    /// Whether an accumulator that holds `observed` has become too coarse for these values.
+    [[nodiscard]] bool stalls(const Precision& precision, double observed) const;
+
+private:
+    [[nodiscard]] bool absorbs() const { return absorbed_ > magnitude_ / 200; }
+
+    double count_ = 0;
+    double sum_ = 0;
+    double carry_ = 0; ///< what `sum_` has rounded away
+    double magnitude_ = 0;
+    double largest_ = 0;
+    double inOrder_ = 0;  ///< a plain loop's sum in the narrow type
+    double absorbed_ = 0; ///< the values that did not change it
+    double drift_ = 0;    ///< its worst error so far, for each value
+};
+
+} // namespace segscope::diagnosis

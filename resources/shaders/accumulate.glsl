@@ -1,0 +1,76 @@
+#include "cell.glsl"
+
+// The segment reduction: adds each row to the cell that its id names.
+
+// Adds or subtracts up to three words, in an integer that ends before word `end`. Each atomic returns the old
+// word, so exactly one invocation sees each wrap and passes it on, in whatever order they run.
+void addWords(uint word, uint end, uvec3 amount, bool negative) {
+    uint carry = 0u;
+    for (; word < end && (amount.x | amount.y | amount.z | carry) != 0u; ++word) {
+        uint part = amount.x + carry;
+        carry = part < carry ? 1u : 0u;
+        if (part != 0u) {
+            uint before = atomicAdd(words[word], negative ? 0u - part : part);
+            carry = (negative ? before < part : before + part < before) ? 1u : 0u;
+        }
+        amount = uvec3(amount.yz, 0u);
+    }
+}
+
+void addTerm(uint sum, Decoded term) {
+    // What lies below the sum's unit is all zeros.
+    int shift = term.exponent - parameters.lowExponent;
+    uvec2 magnitude = shiftedRight(term.magnitude, uint(max(-shift, 0)));
+    uint up = uint(max(shift, 0));
+    uvec3 amount = uvec3(shiftedLeft(magnitude, up & 31u), (magnitude.y >> 1) >> (31u - (up & 31u)));
+    addWords(sum + up / 32u, sum + parameters.sumWords, amount, term.negative);
+}
+
+// There are no 64-bit atomics, so a 64-bit key takes two steps: its high word here, and its low word in
+// refine_extreme.comp, once the high words have settled.
+void raiseExtreme(uint extreme, uvec2 key) {
+    if (parameters.format.bits < 64u) {
+        atomicMax(words[extreme], key.x);
+    } else if (atomicMax(words[extreme + 1u], key.y) < key.y) {
+        atomicAnd(words[extreme], 0u);
+    }
+}
+
+// Counts a row, and tells whether its value is to be added too. A faulty kernel defines OWN_COUNT.
+bool count(uint cell, uint amount);
+
+#ifndef OWN_COUNT
+bool count(uint cell, uint amount) {
+    uint before = atomicAdd(words[cell], amount);
+    if (before + amount < before) {
+        atomicAdd(words[cell + 1u], 1u);
+    }
+    return true;
+}
+#endif
+
+void add(uint id, uint amount, uvec2 element) {
+    uint cell;
+    if (!findCell(id, cell) || !count(cell, amount) || parameters.cellWords == 2u) {
+        return;
+    }
+    Decoded value = decode(element, parameters.format);
+    if (parameters.sumWords != 0u && value.finite && !isZero(value.magnitude)) {
+        addTerm(cell + 2u, value);
+    }
+    uint extra = cell + 2u + parameters.sumWords;
+    if (parameters.extra > extraNotFinite) {
+        raiseExtreme(extra, extremeKey(element));
+    } else if (parameters.extra == extraNotFinite && !value.finite) {
+        atomicOr(words[extra], value.nan ? 1u : (value.negative ? 4u : 2u));
+    }
+}
+
+#ifndef OWN_MAIN
+void main() {
+    uint row = itemAt(0u, 1u);
+    if (row < span.end) {
+        add(uint(ids[row]), parameters.hasData != 0u ? data[row] : 1u, valueOf(row));
+    }
+}
+#endif

@@ -1,0 +1,21 @@
+#version 440
+#extension GL_GOOGLE_include_directive : require
+
+#define OWN_COUNT
+#include "../accumulate.glsl"
+
+// The mistake: the count is a float16. The loop is short, since a word changes only 2,048 times.
+bool count(uint cell, uint amount) {
+    uint before = atomicAdd(words[cell], 0u);
+    for (;;) {
+        uint after = uint(unpackHalf2x16(packHalf2x16(vec2(float(before + amount), 0.0))).x);
+        if (after == before) {
+            return false;
+        }
+        uint found = atomicCompSwap(words[cell], before, after);
+        if (found == before) {
+            return true;
+        }
+        before = found;
+    }
+}

@@ -1,0 +1,4 @@
+#version 440
+#extension GL_GOOGLE_include_directive : require
+
+#include "locate.glsl"

@@ -1,0 +1,180 @@
+#include "core/audit/judge.h"
+#include "core/audit/segment_sum.h"
+#include "core/audit/small_case.h"
+#include "tests/support/arrays.h"
+#include "tests/support/checks.h"
+#include "tests/support/faulty.h"
+
+using namespace segscope;
+using test::causesOf;
+
+namespace {
+
+audit::Judgement judged(const Array& ids, const std::optional<Array>& data, const Array& observed,
+                        const audit::Tolerance& tolerance = {}) {
+    const auto arrays = audit::pairArrays(ids, data);
+    const diagnosis::Rows rows = diagnosis::segmentRows(arrays, observed.values.count / arrays.width);
+    return audit::judge(rows, audit::sumSegments(rows, rows.extent), observed,
+                        precisionOf(observed.values.type), tolerance);
+}
+
+/// "pass", or the causes.
+QString verdictOf(const audit::Judgement& judgement) {
+    return judgement.difference.any() ? causesOf(judgement.diagnosis) : "pass";
+}
+
+/// One segment, summed in order in a T.
+template <class T>
+audit::Judgement summedIn(const std::vector<double>& values, std::size_t used,
+                          const audit::Tolerance& tolerance = {}) {
+    T sum = 0;
+    for (const double value : std::span(values).first(used)) {
+        sum = static_cast<T>(static_cast<double>(sum) + static_cast<double>(static_cast<T>(value)));
+    }
+    const Array observed =
+        Array::holding(std::vector{sum}, {1},
+                       sizeof(T) == 2 ? ElementType::Float16
+                                      : elementTypeOf<std::conditional_t<sizeof(T) == 8, double, float>>());
+    return judged(arrayOf(std::vector<std::int32_t>(values.size())), arrayOf(values), observed, tolerance);
+}
+
+} // namespace
+
+class AuditTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void precisionsRoundAsTheProcessorDoes() {
+        test::Dice dice(1);
+        for (int i = 0; i < 100'000; ++i) {
+            // Few digits make ties common.
+            const double value =
+                std::ldexp(static_cast<double>(dice.between(-(1 << 26), 1 << 26) >> dice.between(0, 15)),
+                           static_cast<int>(dice.between(-180, 60)));
+            QCOMPARE(std::bit_cast<std::uint64_t>(precisions::float32.round(value) + 0.0),
+                     std::bit_cast<std::uint64_t>(static_cast<float>(value) + 0.0));
+            QCOMPARE(std::bit_cast<std::uint64_t>(precisions::float16.round(value) + 0.0),
+                     std::bit_cast<std::uint64_t>(static_cast<double>(static_cast<_Float16>(value)) + 0.0));
+        }
+        QCOMPARE(precisions::bfloat16.round(257), 256);
+        QCOMPARE(precisions::bfloat16.round(259), 260);
+    }
+
+    void dropsAndCountsBadIds() {
+        const auto result = judged(arrayOf<double>({0, 2, -1, 3, 2, qQNaN(), 1e300}),
+                                   arrayOf<float>({1, 2, 4, 8, 16, 32, 64}), arrayOf<float>({1, 0, 18}));
+        QCOMPARE(verdictOf(result), "pass");
+        QCOMPARE(result.reference.ledger[Skip::BadId], 4);
+        QCOMPARE(result.observed.ledger.binned, 3);
+        QCOMPARE(result.reference.weights.value_or(WeightLedger{}).skipped.back(), 108);
+        VERIFY_CONTAINS(test::refusalOf([] { return audit::pairArrays(arrayOf<float>({1, 2.5}), {}); }),
+                        "ids[1] = 2.5 is not a whole number");
+    }
+
+    void aNanSpoilsOnlyItsSegment() {
+        const Array ids = arrayOf<int>({0, 0, 1, 2});
+        const Array data = arrayOf<double>({qQNaN(), 1, 2.5, qInf()});
+        QCOMPARE(verdictOf(judged(ids, data, arrayOf<double>({-qQNaN(), 2.5, qInf()}))), "pass");
+        QCOMPARE(judged(ids, data, arrayOf<double>({1, 2.5, qInf()})).difference.bins, 1);
+        QCOMPARE(
+            judged(ids, data, arrayOf<double>({qQNaN(), qQNaN(), 0}), {.absolute = 1e300}).difference.bins,
+            2);
+    }
+
+    void lengthsThatDifferAreAFinding() {
+        const Array ids = arrayOf<int>({0, 1, 1, 0, 1});
+        const auto constant = judged(ids, arrayOf<float>({2, 2}), arrayOf<float>({2, 2}));
+        QCOMPARE(verdictOf(constant), "short-data exact | overwrite exact");
+        QCOMPARE(test::listArray(constant.reference.shown()), "float64 (2, 1): 4 6");
+        QCOMPARE(constant.observed.ledger.unaccounted(), 3);
+
+        const auto varied = judged(ids, arrayOf<float>({2, 3}), arrayOf<float>({2, 3}));
+        QCOMPARE(verdictOf(varied), "short-data exact");
+        QCOMPARE(varied.difference.bins, 0);
+        QCOMPARE(varied.reference.ledger.noValue, 3);
+        QCOMPARE(varied.reference.ledger.unaccounted(), 0);
+
+        QCOMPARE(verdictOf(judged(ids, arrayOf<float>({1, 2, 3, 4, 5, 6}), arrayOf<float>({5, 10}))),
+                 "long-data exact");
+        QCOMPARE(verdictOf(judged(ids, arrayOf<float>({2}, Dimensions{}), arrayOf<float>({4, 6}))), "pass");
+    }
+
+    void takesARowOfValuesForEachId() {
+        const Array data = arrayOf<int>({1, 2, 3, 4, 5, 6}, Dimensions{3, 2});
+        QCOMPARE(verdictOf(judged(arrayOf<int>({1, 0, 1}), data, arrayOf<int>({3, 4, 6, 8}))), "pass");
+        QCOMPARE(verdictOf(judged(arrayOf<int>({1, 0, 1}), data, arrayOf<int>({3, 4, 5, 6}))),
+                 "overwrite exact");
+    }
+
+    void wholeNumbersMustBeExact() {
+        constexpr std::int64_t large = (std::int64_t{1} << 60U) + 1;
+        const Array ids = arrayOf<int>({0, 0});
+        QCOMPARE(
+            verdictOf(judged(ids, arrayOf<std::int64_t>({large, 2}), arrayOf<std::int64_t>({large + 2}))),
+            "pass");
+        QVERIFY(judged(ids, arrayOf<std::int64_t>({large, 2}), arrayOf<std::int64_t>({large + 1}))
+                    .difference.any());
+        QVERIFY(judged(ids, arrayOf<float>({0x1p24F, 1}), arrayOf<float>({0x1p24F})).difference.any());
+        QVERIFY(judged(ids, {}, arrayOf<double>({2.000001})).difference.any());
+    }
+
+    void honestRoundingPassesAndALostRowDoesNot() {
+        test::Dice dice(2);
+        for (const std::size_t rows : {2U, 30U, 1000U, 20'000U}) {
+            for (int style = 0; style < 3; ++style) {
+                std::vector<double> values(rows);
+                std::ranges::generate(values, [&] {
+                    return std::array{0.1, dice.uniform(), dice.bell()}[static_cast<std::size_t>(style)];
+                });
+                std::ranges::sort(values);
+                QCOMPARE(verdictOf(summedIn<double>(values, rows)), "pass");
+                QCOMPARE(verdictOf(summedIn<float>(values, rows)), "pass");
+                QVERIFY(rows > 1000 || !summedIn<_Float16>(values, rows).difference.any());
+                QVERIFY(summedIn<double>(values, rows - 1).difference.any());
+                QVERIFY(summedIn<float>(values, rows - 1 - rows / 1000).difference.any());
+            }
+        }
+    }
+
+    void saturationNeverPassesAsRounding() {
+        for (const std::size_t rows : {2054U, 2100U, 9000U}) {
+            QVERIFY(
+                verdictOf(summedIn<_Float16>(std::vector(rows, 0.5), rows)).startsWith("saturation exact"));
+        }
+        std::vector<double> values(400'000, 0.5);
+        values.front() = 0x1p24;
+        QVERIFY(verdictOf(summedIn<float>(values, values.size())).startsWith("saturation exact"));
+    }
+
+    void flagsOverrideTheRule() {
+        const std::vector values(1000, 0.1);
+        const auto honest = summedIn<float>(values, 1000);
+        QVERIFY(honest.tolerated);
+        QCOMPARE_LT(std::abs(honest.tolerated.value_or(audit::Tolerated{}).error - 0.000953674), 1e-8);
+        QCOMPARE(verdictOf(summedIn<float>(values, 1000, {.exact = true})), "rounding likely");
+        QCOMPARE(verdictOf(summedIn<float>({0.1}, 1, {.exact = true})), "pass");
+        QCOMPARE(verdictOf(summedIn<float>(values, 1000, {.relative = 1e-7})), "rounding likely");
+        QCOMPARE(verdictOf(summedIn<float>(values, 995, {.relative = 0.01})), "pass");
+        QCOMPARE(verdictOf(summedIn<float>(values, 995, {.absolute = 0.6})), "pass");
+        QVERIFY(summedIn<float>(values, 995, {.absolute = 0.4}).difference.any());
+    }
+
+    void shrinksAFailingInput() {
+        audit::SmallCase input{.ids = {}, .values = std::vector(5000, 7), .segments = 9000};
+        for (int id = 0; id < 5000; ++id) {
+            input.ids.push_back(id == 4000 ? 1234 : id);
+        }
+        const auto failsOnARepeatPast255 = [](const audit::SmallCase& each) -> std::string {
+            std::vector<int> hits(each.segments);
+            return std::ranges::any_of(
+                       each.ids, [&](int id) { return id > 255 && ++hits[static_cast<std::size_t>(id)] > 1; })
+                       ? "wrong"
+                       : "";
+        };
+        QCOMPARE(audit::describe(audit::shrink(input, failsOnARepeatPast255)),
+                 "ids [256, 256], values [1, 1], 257 segments");
+    }
+};
+
+QTEST_APPLESS_MAIN(AuditTest)
+#include "audit_test.moc"

@@ -27,7 +27,8 @@ ExitStatus start(const cli::WindowCommand& command, char* program) {
     int count = 1;
     std::array<char*, 2> arguments{program, nullptr};
     const QApplication application(count, arguments.data());
-    MainWindow window(command.request);
+    QApplication::setOrganizationName(QStringLiteral("segscope"));
+    MainWindow window(command.run, command.opened);
     window.show();
     QApplication::exec();
     return ExitStatus::Done;

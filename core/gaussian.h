@@ -4,14 +4,35 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 namespace segscope {
 
+/// One Gaussian of a mixture.
+struct Component {
+    std::array<double, 2> mean{0, 0};
+    std::array<double, 2> sigma{1, 1};
+    double rho = 0;
+    double weight = 1; ///< its share of the samples, against the others'
+
+    bool operator==(const Component&) const = default;
+};
+
+inline constexpr std::size_t maxComponents = 8;
+
+/// A Gaussian, or the first of a mixture and then the others.
 struct GaussianParameters {
     std::uint64_t seed = 0;
     std::array<double, 2> mean{0, 0};
     std::array<double, 2> sigma{1, 1};
     double rho = 0;
+    double weight = 1;
+    std::vector<Component> others{};
+
+    [[nodiscard]] std::vector<Component> components() const;
+    /// There must be at least one.
+    void setComponents(std::span<const Component> all);
 
     bool operator==(const GaussianParameters&) const = default;
 };
@@ -42,7 +63,21 @@ struct Correlation {
     bool negative = false;
 };
 
-/// A bivariate normal distribution whose sample i depends only on the seed and i.
+/// Takes a standard sample to one component's place on a mixture's lattice. Factors are in Q30. The shader
+/// has the same layout.
+struct Placement {
+    std::int32_t x = 0;
+    std::int32_t y = 0;
+    std::uint32_t xFromX = 0;
+    std::uint32_t yFromX = 0;
+    std::uint32_t yFromY = 0;
+    std::uint32_t negative = 0; ///< 1 where `yFromX` is to be subtracted
+    std::uint32_t lastChoice =
+        0; ///< the highest hash of an index that picks this component, or an earlier one
+    std::uint32_t padding = 0;
+};
+
+/// A bivariate normal distribution, or a mixture of them, whose sample i depends only on the seed and i.
 class Gaussian {
 public:
     /// Throws InputError unless σ > 0, |ρ| < 1 and every sample is finite.
@@ -53,18 +88,27 @@ public:
     [[nodiscard]] Lattice latticeX() const { return x_; }
     [[nodiscard]] Lattice latticeY() const { return y_; }
 
-    /// The mean ± 4σ.
-    [[nodiscard]] Range defaultRange() const;
+    /// None for a single Gaussian.
+    [[nodiscard]] std::span<const Placement> placements() const { return placements_; }
+    /// A mixture's samples start as standard ones, and end with this.
+    [[nodiscard]] LatticePoint place(LatticePoint standard, std::uint64_t index) const;
+
+    /// Every mean ± 4σ.
+    [[nodiscard]] Range defaultRange() const { return range_; }
 
     /// The definition that the SIMD and shader generators must match. Samples 2c and 2c + 1 share the
     /// Philox block with counter c.
     [[nodiscard]] LatticePoint sample(std::uint64_t index) const;
 
 private:
+    void mix(std::span<const Component> components);
+
     std::uint64_t seed_;
     Lattice x_;
     Lattice y_;
     Correlation correlation_;
+    Range range_;
+    std::vector<Placement> placements_;
 };
 
 } // namespace segscope

@@ -38,10 +38,6 @@ struct Histogram {
     std::optional<Array> values{};
     Known known = Known::Rows;
 
-    [[nodiscard]] bool isEmpty(std::size_t id) const {
-        return known == Known::Rows || !values ? grid.counts()[id] == 0 : values->values[id] == 0;
-    }
-
     /// The values, or else a view of the counts that lasts as long as the histogram.
     [[nodiscard]] Array shown() const {
         const Values counts{.data = std::as_bytes(grid.counts()).data(),

@@ -24,8 +24,11 @@ void PointBuffers::fill(Frame& frame, const GeneratedChunk& samples) {
                                         .rows = static_cast<std::uint32_t>(samples.rows),
                                         .sharedFactor = correlation.shared,
                                         .ownFactor = correlation.own,
-                                        .negative = correlation.negative ? 1U : 0U};
-    frame.run(shaders::generate, (parameters.lead + samples.rows + 1) / 2, {&*quantiles_, &x_, &y_},
+                                        .negative = correlation.negative ? 1U : 0U,
+                                        .components =
+                                            static_cast<std::uint32_t>(samples.gaussian.placements().size())};
+    frame.run(shaders::generate, (parameters.lead + samples.rows + 1) / 2,
+              {&*quantiles_, &x_, &y_, &frame.stage(std::as_bytes(samples.gaussian.placements()))},
               bytesOf(parameters));
 }
 

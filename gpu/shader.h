@@ -48,6 +48,7 @@ struct GenerateParameters {
     std::uint32_t sharedFactor = 0;
     std::uint32_t ownFactor = 0;
     std::uint32_t negative = 0;
+    std::uint32_t components = 0;
 };
 
 struct alignas(16) Window {

@@ -1,6 +1,7 @@
 #include "app/analysis/analyzer.h"
 
 #include "app/analysis/foreign.h"
+#include "app/analysis/id_points.h"
 #include "core/cpu/engine.h"
 #include "core/cpu/operators.h"
 #include "core/diagnosis/diagnosis.h"
@@ -41,7 +42,7 @@ void checkAlone(gpu::Device& device, Engines engines, const Ledger& ledger,
 
 template <class SideType>
 void Analyzer::runSides(Compared<SideType>& result, Engines engines, const gpu::DeviceChoice& choice,
-                        const auto& onCpu, const auto& onGpu) {
+                        const auto& onCpu, const auto& onGpu, const std::function<void()>& between) {
     const auto tryGpu = [&](const std::function<void(gpu::Device&)>& use) {
         if (engines == Engines::Cpu || !result.gpuFailure.empty()) {
             return;
@@ -55,31 +56,63 @@ void Analyzer::runSides(Compared<SideType>& result, Engines engines, const gpu::
             result.gpuFailure = error.what();
         }
     };
-    // Opened first, so that a missing GPU is told before a long CPU run and not after it.
-    tryGpu([&](const gpu::Device& device) { result.device = device.info(); });
+    // Where a missing GPU ends the run, that is told before a long CPU run and not after it.
+    if (onGpuFailure_ == OnGpuFailure::Throw) {
+        tryGpu([](const gpu::Device& /*device*/) {});
+    }
     if (engines != Engines::Gpu) {
         result.reference = timed(onCpu);
     }
-    tryGpu([&](gpu::Device& device) { result.observed = timed([&] { return onGpu(device); }); });
+    if (engines == Engines::Both && between) {
+        between();
+    }
+    tryGpu([&](gpu::Device& device) {
+        result.device = device.info();
+        result.observed = timed([&] { return onGpu(device); });
+    });
 }
 
-void Analyzer::runEngines(Result& result, const Source& source, const gpu::Kernel& kernel,
-                          const StageProgress& progress) {
+void Analyzer::runEngines(Result& result, const Source& source, const Binning& binning,
+                          const gpu::Kernel& kernel, const StageProgress& progress, const Preview& preview) {
     const Request& request = result.request;
-    const Binning& binning = result.binning.emplace(binningOf(request.grid, source));
+
+    result.rows = diagnosis::pointRows(source, binning);
+    Stopwatch sincePreview;
+    double wait = 0.1;
+    const auto onChunk = [&](const cpu::Peek& peek) {
+        if (preview && sincePreview.seconds() > wait) {
+            const Stopwatch cost;
+            Result part = result;
+            part.reference = {.histogram = peek()};
+            preview(std::move(part));
+            // Previews take no more than a tenth of the time.
+            wait = std::max(0.2, 10 * cost.seconds());
+            sincePreview = {};
+        }
+    };
     const auto onCpu = [&] {
-        return Side{.histogram = cpu::bin(source, binning, during(progress, "Binning on the CPU"))};
+        return Side{.histogram = cpu::bin(source, binning, during(progress, "Binning on the CPU"),
+                                          {.onChunk = onChunk})};
     };
     const auto onGpu = [&](gpu::Device& device) {
+        // Someone is watching, and a batch cannot be interrupted.
+        gpu::Limits limits = request.limits;
+        if (preview && device.info().software()) {
+            limits.batchRows = std::min<std::size_t>(limits.batchRows, 1U << 18U);
+        }
         Side side{.histogram = gpu::bin(device, source, binning, kernel,
-                                        during(progress, "Binning on the GPU"), request.limits)};
+                                        during(progress, "Binning on the GPU"), limits)};
         if (&kernel == &gpu::exactKernel()) {
             checkAlone(device, request.engines, side.histogram.ledger,
                        side.histogram.weights.value_or(WeightLedger{}));
         }
         return side;
     };
-    runSides(result, request.engines, request.device, onCpu, onGpu);
+    runSides(result, request.engines, request.device, onCpu, onGpu, [&] {
+        if (preview) {
+            preview(result);
+        }
+    });
     if (!result.reference || !result.observed) {
         return;
     }
@@ -90,20 +123,27 @@ void Analyzer::runEngines(Result& result, const Source& source, const gpu::Kerne
     }
 }
 
-Result Analyzer::run(const Request& request, const StageProgress& progress) {
+Result Analyzer::run(const Request& request, const StageProgress& progress, const Preview& preview) {
     validate(request);
     Result result(request);
+    const auto* arrays = std::get_if<IdsSpec>(&request.source);
     std::optional<Source> source;
-    if (!std::holds_alternative<IdsSpec>(request.source)) {
+    if (arrays == nullptr) {
         source = pointsOf(request, during(progress, "Reading"));
         result.file = file_ ? std::optional(file_->contents.layout) : std::nullopt;
     }
 
-    if (const auto* kernel = std::get_if<const gpu::Kernel*>(&request.subject); kernel != nullptr && source) {
-        runEngines(result, *source, **kernel, progress);
+    const auto* kernel = std::get_if<const gpu::Kernel*>(&request.subject);
+    if (kernel != nullptr && source) {
+        runEngines(result, *source, result.binning.emplace(binningOf(request.grid, *source)), **kernel,
+                   progress, preview);
+    } else if (kernel != nullptr) {
+        const IdPoints ids(*arrays);
+        runEngines(result, ids.points, ids.binning, **kernel, progress, preview);
+        ids.restate(result);
     } else {
         try {
-            judgeForeign(result, source, progress);
+            judgeForeign(result, source, progress, preview);
         } catch (const gpu::GpuError& error) {
             if (onGpuFailure_ == OnGpuFailure::Throw) {
                 throw;

@@ -17,12 +17,14 @@ public:
         : onGpuFailure_(onGpuFailure), validation_(validation) {}
 
     /// Throws InputError, GpuError, or whatever `progress` throws.
-    [[nodiscard]] Result run(const Request& request, const StageProgress& progress = {});
+    [[nodiscard]] Result run(const Request& request, const StageProgress& progress = {},
+                             const Preview& preview = {});
 
     /// Likewise. Bad indices that the request's policy forbids are an InputError.
     [[nodiscard]] OpResult run(const OpRequest& request, const StageProgress& progress = {});
 
-    /// Reads the file, if there is one and it has changed. The request must be for points. Throws InputError.
+    /// Reads the file, if there is one and it has changed. The request must be for points.  Throws
+    /// InputError.
     [[nodiscard]] Source pointsOf(const Request& request, const Progress& progress = ignoreProgress);
 
     /// Runs `use` with the chosen device. After a GpuError, the next use opens it afresh.
@@ -37,10 +39,10 @@ private:
 
     template <class SideType>
     void runSides(Compared<SideType>& result, Engines engines, const gpu::DeviceChoice& choice,
-                  const auto& onCpu, const auto& onGpu);
+                  const auto& onCpu, const auto& onGpu, const std::function<void()>& between = {});
 
-    void runEngines(Result& result, const Source& source, const gpu::Kernel& kernel,
-                    const StageProgress& progress);
+    void runEngines(Result& result, const Source& source, const Binning& binning, const gpu::Kernel& kernel,
+                    const StageProgress& progress, const Preview& preview);
     [[nodiscard]] const io::PointFile& read(const FileSpec& spec, const Progress& progress);
 
     OnGpuFailure onGpuFailure_;

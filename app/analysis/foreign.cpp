@@ -58,15 +58,32 @@ Binning binningFor(const Request& request, const Source& points, const std::opti
     return binningOf(grid, points);
 }
 
+/// Whether out[ids[i][j]][j] takes value [i][j], as in torch.scatter_add_. Ids that number a whole grid would
+/// reach past its first axis.
+bool scattersAlongRows(const Array& ids, const Array& observed, const IdsSpec& spec) {
+    if (ids.shape.size() != 2 || observed.shape.size() != 2 || ids.shape[1] != observed.shape[1] ||
+        ids.shape[1] < 2) {
+        return false;
+    }
+    const auto rows = static_cast<double>(observed.shape[0]);
+    return spec.segments
+               ? spec.segments == observed.shape[0]
+               : std::ranges::none_of(numbersOf<double>(ids.values), [&](double id) { return id >= rows; });
+}
+
 diagnosis::Rows readRows(const Request& request, const IdsSpec& spec,
                          const std::optional<io::Numbers>& observed) {
     const Array ids = io::readNumbers(spec.ids).array;
-    const auto data = spec.data ? std::optional(io::readNumbers(*spec.data).array) : std::nullopt;
+    const auto data = spec.data ? std::optional(io::readSummable(*spec.data)) : std::nullopt;
     diagnosis::SegmentArrays arrays;
     try {
         arrays = audit::pairArrays(ids, data);
     } catch (const InputError& error) {
         throw InputError(std::format("{}: {}", printable(spec.ids.text()), error.what()));
+    }
+    if (observed && scattersAlongRows(ids, observed->array, spec)) {
+        arrays.width = static_cast<std::uint32_t>(ids.shape[1]);
+        arrays.idForEachValue = true;
     }
     if (!observed && !spec.segments) {
         throw InputError("with no observed output to count them in, the ids need --segments");
@@ -110,7 +127,8 @@ io::Numbers runShader(Result& result, const gpu::UserKernel& kernel, const diagn
 
 } // namespace
 
-void judgeForeign(Result& result, const std::optional<Source>& points, const StageProgress& progress) {
+void judgeForeign(Result& result, const std::optional<Source>& points, const StageProgress& progress,
+                  const Preview& preview) {
     const Request& request = result.request;
     std::optional<io::Numbers> observed =
         request.observed() != nullptr ? std::optional(readObserved(*request.observed())) : std::nullopt;
@@ -130,12 +148,16 @@ void judgeForeign(Result& result, const std::optional<Source>& points, const Sta
         result.reference = {.histogram = audit::sumSegments(rows, picture, summing),
                             .seconds = watch.seconds()};
     }
+    result.rows = rows;
     if (request.engines == Engines::Cpu) {
         return;
     }
 
     double seconds = 0;
     if (!observed) {
+        if (preview) {
+            preview(result);
+        }
         rows = diagnosis::asIds(rows);
         observed = runShader(result, *request.shader(), rows, seconds, progress);
     }

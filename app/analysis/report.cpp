@@ -136,11 +136,22 @@ QJsonObject comparisonOf(const Compared<SideType>& result, const QJsonObject& on
 
 QJsonObject sourceOf(const Result& result) {
     if (const auto* spec = std::get_if<GeneratedSpec>(&result.request.source)) {
-        return {{"samples", integer(spec->samples)},
-                {"seed", integer(spec->gaussian.seed)},
-                {"mean", pair(spec->gaussian.mean)},
-                {"sigma", pair(spec->gaussian.sigma)},
-                {"rho", spec->gaussian.rho}};
+        QJsonObject object{{"samples", integer(spec->samples)},
+                           {"seed", integer(spec->gaussian.seed)},
+                           {"mean", pair(spec->gaussian.mean)},
+                           {"sigma", pair(spec->gaussian.sigma)},
+                           {"rho", spec->gaussian.rho}};
+        QJsonArray components;
+        for (const Component& each : spec->gaussian.components()) {
+            components.append(QJsonObject{{"mean", pair(each.mean)},
+                                          {"sigma", pair(each.sigma)},
+                                          {"rho", each.rho},
+                                          {"weight", each.weight}});
+        }
+        if (components.size() > 1) {
+            object["components"] = components;
+        }
+        return object;
     }
     if (const auto* arrays = std::get_if<IdsSpec>(&result.request.source)) {
         QJsonObject object{{"ids", QString::fromStdString(arrays->ids.text())}};

@@ -21,9 +21,6 @@ Source untreated(const GeneratedSpec& spec) {
 
 void validateSubject(const Request& request) {
     const bool builtIn = std::holds_alternative<const gpu::Kernel*>(request.subject);
-    if (builtIn && std::holds_alternative<IdsSpec>(request.source)) {
-        throw InputError("ids need an output to judge: --observed, or a shader of your own for --kernel");
-    }
     if (!builtIn && request.reduce.value_or(Reduce::Sum) > Reduce::Sum) {
         throw InputError("only counts and sums can be audited, or made by a shader of your own");
     }

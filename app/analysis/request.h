@@ -31,11 +31,11 @@ struct FileSpec {
     bool operator==(const FileSpec&) const = default;
 };
 
-/// The inputs of a segment sum that another program, or the user's shader, is to be judged on.
+/// The inputs of a segment sum.
 struct IdsSpec {
     io::ArrayName ids;
     std::optional<io::ArrayName> data{};
-    std::optional<std::uint64_t> segments{}; ///< by default, as many as were observed
+    std::optional<std::uint64_t> segments{}; ///< by default as many as were observed, or up to the largest id
     std::optional<Shape> picture{};          ///< by default the observed shape, or else the squarest
 };
 

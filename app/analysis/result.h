@@ -2,6 +2,7 @@
 
 #include "app/analysis/compared.h"
 #include "app/analysis/request.h"
+#include "core/diagnosis/rows.h"
 #include "core/moments.h"
 
 namespace segscope {
@@ -34,6 +35,7 @@ struct Result : Compared<Side> {
     std::optional<Binning> binning; ///< none where the input is ids
     std::optional<io::FileLayout> file;
     std::optional<Foreign> foreign;
+    diagnosis::Rows rows; ///< the input, to look a bin's rows up in
 };
 
 } // namespace segscope

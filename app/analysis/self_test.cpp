@@ -37,11 +37,10 @@ void tryProbe(Analyzer& analyzer, const Probe& probe, const gpu::DeviceChoice& d
     }
 }
 
-std::string trySameSamples(gpu::Device& device) {
+std::string trySamplesOf(const GaussianParameters& parameters, gpu::Device& device) {
     // From an odd index, and across the carry in Philox's counter.
-    const GeneratedChunk samples{.gaussian = Gaussian({.seed = 0x0123'4567'89ab'cdef, .rho = -0.3}),
-                                 .first = (std::uint64_t{1} << 33U) - 100'001,
-                                 .rows = 250'000};
+    const GeneratedChunk samples{
+        .gaussian = Gaussian(parameters), .first = (std::uint64_t{1} << 33U) - 100'001, .rows = 250'000};
     const std::vector<LatticePoint> made = gpu::generate(device, samples);
     for (std::size_t row = 0; row < samples.rows; ++row) {
         if (made[row] != samples.gaussian.sample(samples.first + row)) {
@@ -49,6 +48,13 @@ std::string trySameSamples(gpu::Device& device) {
         }
     }
     return {};
+}
+
+std::string trySameSamples(gpu::Device& device) {
+    GaussianParameters parameters{.seed = 0x0123'4567'89ab'cdef, .rho = -0.3};
+    const std::string failure = trySamplesOf(parameters, device);
+    parameters.others = {{.mean = {-40, 3}, .sigma = {9, 0.01}, .rho = 0.9, .weight = 0.2}, {.weight = 3}};
+    return failure.empty() ? trySamplesOf(parameters, device) : failure;
 }
 
 /// Billions of rows would take minutes on a software driver, so each row here counts for billions.

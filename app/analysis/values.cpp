@@ -88,6 +88,32 @@ Range parseRange(std::string_view text, std::string_view field) {
             .y = {.lo = parseNumber(parts[2], field), .hi = parseNumber(parts[3], field)}};
 }
 
+Interval parseLimits(std::string_view text, std::string_view field) {
+    const auto [lo, hi] = parsePair(text, field);
+    if (!std::isfinite(lo) || !std::isfinite(hi) || lo >= hi) {
+        refuse(text, field, "two finite numbers, the lower first");
+    }
+    return {.lo = lo, .hi = hi};
+}
+
+std::vector<Component> parseComponents(std::string_view text, std::string_view field) {
+    std::vector<Component> components;
+    for (const std::string_view each : split(text, ";")) {
+        const auto parts = split(each, ",");
+        if (parts.size() < 4 || parts.size() > 6) {
+            refuse(each, field, "MX,MY,SX,SY, and perhaps RHO and then WEIGHT");
+        }
+        std::array<double, 6> numbers{0, 0, 0, 0, 0, 1};
+        std::ranges::transform(parts, numbers.begin(),
+                               [&](std::string_view part) { return parseNumber(part, field); });
+        components.push_back({.mean = {numbers[0], numbers[1]},
+                              .sigma = {numbers[2], numbers[3]},
+                              .rho = numbers[4],
+                              .weight = numbers[5]});
+    }
+    return components;
+}
+
 Dimensions parseDimensions(std::string_view text, std::string_view field) {
     std::string_view list = trimmed(text);
     if ((list.starts_with('(') && list.ends_with(')')) || (list.starts_with('[') && list.ends_with(']'))) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/array.h"
-#include "core/axis.h"
+#include "core/gaussian.h"
 #include "core/grid.h"
 
 #include <array>
@@ -27,6 +27,12 @@ namespace segscope {
 
 /// "X0,X1,Y0,Y1".
 [[nodiscard]] Range parseRange(std::string_view text, std::string_view field);
+
+/// "LO,HI": finite and increasing.
+[[nodiscard]] Interval parseLimits(std::string_view text, std::string_view field);
+
+/// "MX,MY,SX,SY[,RHO[,WEIGHT]]", or several with semicolons between.
+[[nodiscard]] std::vector<Component> parseComponents(std::string_view text, std::string_view field);
 
 /// "D0,D1,...", also with x between, or in brackets as Python prints a shape.
 [[nodiscard]] Dimensions parseDimensions(std::string_view text, std::string_view field);

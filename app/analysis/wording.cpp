@@ -14,6 +14,10 @@ std::string mismatchHeadline(const Result& result, const Difference& difference)
     const std::int64_t expected = reference.ledger.binned;
     const bool rowsKnown = result.observed && result.observed->histogram.known != Known::Values;
     const std::int64_t lost = rowsKnown ? expected - result.observed->histogram.ledger.binned : 0;
+    if (const auto& findings = result.diagnosis.findings;
+        findings.size() == 1 && findings.front().cause == Cause::Rounding) {
+        return std::format("{} rounded {}", who, counted(difference.bins, "bin"));
+    }
     if (lost > 0) {
         return std::format("{} dropped {} of {} ({})", who, grouped(lost), counted(expected, "contribution"),
                            share(lost, expected));
@@ -63,9 +67,12 @@ std::string columnName(const io::FileLayout& file, std::size_t role) {
 
 std::string describe(const GeneratedSpec& spec) {
     const GaussianParameters& gaussian = spec.gaussian;
-    return std::format("{}, seed {}, mean ({}, {}), σ ({}, {}), ρ {}{}",
-                       counted(spec.samples, "Gaussian sample"), gaussian.seed, gaussian.mean[0],
-                       gaussian.mean[1], gaussian.sigma[0], gaussian.sigma[1], gaussian.rho,
+    const std::string shape =
+        gaussian.others.empty()
+            ? std::format("mean ({}, {}), σ ({}, {}), ρ {}", gaussian.mean[0], gaussian.mean[1],
+                          gaussian.sigma[0], gaussian.sigma[1], gaussian.rho)
+            : std::format("a mixture of {}", gaussian.others.size() + 1);
+    return std::format("{}, seed {}, {}{}", counted(spec.samples, "Gaussian sample"), gaussian.seed, shape,
                        spec.treatment != nullptr ? ", " + std::string(spec.treatment->description) : "");
 }
 

@@ -1,6 +1,7 @@
 #include "app/analysis/scenario.h"
 #include "app/cli/op_flags.h"
 #include "app/output/output.h"
+#include "app/run/run_file.h"
 #include "core/error.h"
 #include "core/io/formats.h"
 #include "core/text.h"
@@ -32,20 +33,24 @@ struct Group {
     CLI::App& app;
     std::string heading;
 
-    void add(const std::string& name, RequestFlags::Flag& flag, const std::string& value,
+    void add(const std::string& name, RunFlags::Flag& flag, const std::string& value,
              const std::string& help) const {
         app.add_option(name, flag, help)->type_name(value)->group(heading);
     }
+
+    void addSwitch(const std::string& name, RunFlags::Flag& flag, const std::string& help) const {
+        app.add_flag_callback(name, [&flag] { flag = ""; }, help)->group(heading);
+    }
 };
 
-void addDeviceFlags(CLI::App& app, RequestFlags& flags) {
+void addDeviceFlags(CLI::App& app, RunFlags& flags) {
     const Group gpu{.app = app, .heading = "GPU"};
     gpu.add("--backend", flags.backend, "NAME",
             "auto (default; prefers real hardware), " + listed(gpu::backends(), &gpu::Backend::name));
     gpu.add("--device", flags.device, "N", "The backend's device, as 'segscope devices' numbers them");
 }
 
-void addKernelFlags(CLI::App& app, RequestFlags& flags) {
+void addKernelFlags(CLI::App& app, RunFlags& flags) {
     const Group gpu{.app = app, .heading = "GPU"};
     gpu.add("--kernel", flags.kernel, "NAME|FILE",
             "exact (default), a shader of your own, or a fault: " +
@@ -54,25 +59,48 @@ void addKernelFlags(CLI::App& app, RequestFlags& flags) {
             "Seconds that your shader may take for a dispatch (default 10)");
 }
 
-void addToleranceFlags(CLI::App& app, RequestFlags& flags) {
+void addToleranceFlags(CLI::App& app, RunFlags& flags) {
     const Group group{.app = app, .heading = "TOLERANCE, FOR --observed OR A SHADER OF YOUR OWN"};
-    app.add_flag("--exact", flags.exact,
-                 "Allow only the exact sum, rounded once (default: whole numbers are exact, and honest "
-                 "rounding passes)")
-        ->group(group.heading);
+    group.addSwitch("--exact", flags.exact,
+                    "Allow only the exact sum, rounded once (default: whole numbers are exact, and honest "
+                    "rounding passes)");
     group.add("--rtol", flags.rtol, "R", "Allow this much relative error instead");
     group.add("--atol", flags.atol, "E", "Likewise, absolute; the two add up");
 }
 
-void addAuditFlags(CLI::App& app, RequestFlags& flags) {
-    const Group group{.app = app, .heading = "AUDIT (an array A is FILE.npy or FILE.npz:key)"};
-    group.add("--observed", flags.observed, "A", "The other program's output: flat, or indexed [x, y]");
-    group.add("--ids", flags.ids, "A", "The segment ids that it was given, in place of a FILE of points");
-    group.add("--data", flags.data, "A", "A value, or a row of them, for each id (default: ones)");
-    group.add("--segments", flags.segments, "K", "How many there are (default: as observed)");
+void addViewFlags(CLI::App& app, RunFlags& flags) {
+    const Group group{.app = app, .heading = "FIGURE"};
+    const auto namesIn = [](const auto& names) {
+        return listed(names, &OptionName::name) + " (default " + std::string(names[0].name) + ')';
+    };
+    group.add("--pane", flags.pane, "NAME", namesIn(panesNames));
+    group.add("--difference", flags.difference, "NAME", namesIn(differenceNames));
+    group.add("--colour-map,--colormap,--cmap", flags.colourMap, "NAME", namesIn(coloursNames));
+    group.add("--scale", flags.scale, "NAME", namesIn(scaleNames));
+    group.add("--limits", flags.limits, "LO,HI",
+              "The ends of the colour bar (default: the bulk of the bins)");
+    group.add("--view", flags.window, "X0,X1,Y0,Y1", "The part of the grid to draw (default: all)");
+    group.add("--theme", flags.theme, "NAME", namesIn(shadeNames));
+    group.add("--title", flags.title, "TEXT", "Above the verdict");
+    group.add("--size", flags.size, "WxH", "In pixels, each from 320 to 8192");
+    group.addSwitch("--bare", flags.bare, "Make a PNG of one pane alone, with a pixel for each bin");
 }
 
-void addEngineFlags(CLI::App& app, RequestFlags& flags) {
+void addIdsFlags(CLI::App& app, RunFlags& flags) {
+    const Group group{.app = app,
+                      .heading = "SEGMENT IDS, IN PLACE OF POINTS (an array A is FILE.npy or FILE.npz:key)"};
+    group.add("--ids", flags.ids, "A", "One for each row; --bins lays their sums out as rows x columns");
+    group.add("--data", flags.data, "A", "A value for each id, or in an audit a row of them (default: ones)");
+    group.add("--segments", flags.segments, "K",
+              "How many there are (default: as observed, or up to the largest id)");
+}
+
+void addAuditFlags(CLI::App& app, RunFlags& flags) {
+    Group{.app = app, .heading = "OPTIONS"}.add("--observed", flags.observed, "A",
+                                                "Another program's output to judge: flat, or indexed [x, y]");
+}
+
+void addEngineFlags(CLI::App& app, RunFlags& flags) {
     Group{.app = app, .heading = "GPU"}.add("--engine", flags.engine, "NAME",
                                             listed(enginesNames, &EnginesName::name) + " (default both)");
     addDeviceFlags(app, flags);
@@ -96,10 +124,10 @@ void addOpFlags(CLI::App& app, OpFlags& flags) {
     app.footer(text);
 }
 
-void addFileFlags(CLI::App& app, RequestFlags& flags, const std::string& otherwise) {
+void addFileFlags(CLI::App& app, RunFlags& flags, const std::string& otherwise) {
     app.add_option("FILE", flags.file,
                    "Points to bin (" + listed(io::pointFormats(), &io::PointFormat::extension) +
-                       "); without it, " + otherwise)
+                       "), or a saved run (.segscope); without it, " + otherwise)
         ->type_name("");
     const Group file{.app = app, .heading = "COLUMNS OF FILE"};
     file.add("--x", flags.x, "COL", "A name or a 0-based position (default: the first numeric)");
@@ -112,14 +140,14 @@ void addFileFlags(CLI::App& app, RequestFlags& flags, const std::string& otherwi
     file.add("--decimal", flags.decimal, "MARK", "point or comma, where the file leaves it in doubt");
 }
 
-void addGridFlags(CLI::App& app, RequestFlags& flags, const std::string& defaultBins) {
+void addGridFlags(CLI::App& app, RunFlags& flags, const std::string& defaultBins) {
     const Group grid{.app = app, .heading = "GRID"};
     grid.add("--bins", flags.bins, "N|NXxNY",
              "Bins on each axis, up to 2^26 in all (default " + defaultBins + ')');
     grid.add("--range", flags.range, "X0,X1,Y0,Y1", "Default: a file's extent, or the mean +- 4 sigma");
 }
 
-void addRequestFlags(CLI::App& app, RequestFlags& flags) {
+void addRequestFlags(CLI::App& app, RunFlags& flags) {
     Group{.app = app, .heading = "OPTIONS"}.add("--scenario", flags.scenario, "NAME",
                                                 "A source, grid and kernel that show one fault: " +
                                                     listed(scenarios(), &Scenario::name));
@@ -131,6 +159,14 @@ void addRequestFlags(CLI::App& app, RequestFlags& flags) {
     samples.add("--sigma", flags.sigma, "X,Y", "Their standard deviations (default 1,1)");
     samples.add("--rho", flags.rho, "R", "Their correlation, between -1 and 1 (default 0)");
 
+    app.add_option_function<std::vector<std::string>>(
+           "--component",
+           [&flags](const std::vector<std::string>& each) { flags.component = CLI::detail::join(each, ";"); },
+           "One Gaussian of a mixture: MX,MY,SX,SY[,RHO[,WEIGHT]]; repeat it, up to 8 times")
+        ->type_name("LIST")
+        ->allow_extra_args(false)
+        ->group(samples.heading);
+    addIdsFlags(app, flags);
     addGridFlags(app, flags, "256");
     addEngineFlags(app, flags);
     addKernelFlags(app, flags);
@@ -139,7 +175,7 @@ void addRequestFlags(CLI::App& app, RequestFlags& flags) {
 
 /// A window has no exit status to give for a file that is not there, and the "file" may be a mistyped
 /// command.
-void checkExists(const RequestFlags::Flag& file) {
+void checkExists(const RunFlags::Flag& file) {
     std::error_code error;
     if (file && !std::filesystem::exists(*file, error)) {
         throw InputError(printable(*file) + ": there is no such file or command; see 'segscope --help'");
@@ -153,10 +189,15 @@ Command parseArguments(std::vector<std::string> arguments) {
         arguments.erase(alias);
         arguments.insert(arguments.begin(), "self-test");
     }
-    RequestFlags flags;
+    std::string typed = "segscope";
+    for (const std::string& argument : arguments) {
+        typed += ' ' + shellQuoted(argument);
+    }
+
+    RunFlags flags;
     OpFlags opFlags;
     std::vector<std::string> outputs;
-    RequestFlags::Flag wrongedRows;
+    RunFlags::Flag wrongedRows;
     bool json = false;
     bool window = false;
 
@@ -200,6 +241,7 @@ Command parseArguments(std::vector<std::string> arguments) {
     addAuditFlags(app, flags);
     addRequestFlags(*bin, flags);
     addAuditFlags(*audit, flags);
+    addIdsFlags(*audit, flags);
     addToleranceFlags(*audit, flags);
     addFileFlags(*audit, flags, "--ids");
     addGridFlags(*audit, flags, "the observed shape");
@@ -207,6 +249,9 @@ Command parseArguments(std::vector<std::string> arguments) {
     addDeviceFlags(*audit, flags);
     addOpFlags(*op, opFlags);
     addEngineFlags(*op, flags);
+    for (CLI::App* command : {&app, bin, audit, op}) {
+        addViewFlags(*command, flags);
+    }
     addDeviceFlags(*selfTest, flags);
     addKernelFlags(*selfTest, flags);
     app.footer(footer);
@@ -232,17 +277,22 @@ Command parseArguments(std::vector<std::string> arguments) {
     if (kernelTemplate->parsed()) {
         return PrintCommand{gpu::kernelTemplate()};
     }
+    const RunFlags::Flag opened = flags.file;
+    flags = withSavedRun(flags);
     if (audit->parsed() && !flags.observed && !(flags.ids && flags.kernel)) {
         throw InputError(
             "audit needs the output to judge, as in --observed out.npy; see 'segscope audit --help'");
     }
     const Request request = requestFrom(flags);
-    const Reporting reporting{.outputs = {outputs.begin(), outputs.end()}, .json = json};
+    const Reporting reporting{
+        .outputs = {outputs.begin(), outputs.end()}, .view = viewFrom(flags), .json = json};
     if (bin->parsed() || (audit->parsed() && !window)) {
         return BinCommand{.request = request, .reporting = reporting, .wrongedRows = wrongedRows};
     }
     if (op->parsed()) {
-        return opCommandFrom(opFlags, request, reporting);
+        OpCommand command = opCommandFrom(opFlags, request, reporting);
+        command.command = typed;
+        return command;
     }
     if (selfTest->parsed()) {
         return SelfTestCommand{.device = request.device, .kernel = request.subject, .json = json};
@@ -250,7 +300,7 @@ Command parseArguments(std::vector<std::string> arguments) {
     if (devices->parsed()) {
         return DevicesCommand{.json = json};
     }
-    return WindowCommand{request};
+    return WindowCommand{.run = {.request = request, .view = reporting.view}, .opened = opened};
 }
 
 } // namespace segscope::cli

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "app/analysis/op_result.h"
-
-#include <QSize>
+#include "app/run/flags.h"
 
 /// What the command line can ask for. The commands write to standard output, and throw InputError or
 /// GpuError.
@@ -11,11 +10,13 @@ namespace segscope::cli {
 enum class ExitStatus : std::uint8_t { Done = 0, Disagree = 1, BadInput = 2, NoGpu = 3 };
 
 struct WindowCommand {
-    Request request;
+    Run run;
+    std::optional<std::filesystem::path> opened; ///< for the list of recent files
 };
 
 struct Reporting {
     std::vector<std::filesystem::path> outputs;
+    View view;
     bool json = false;
 };
 
@@ -28,7 +29,8 @@ struct BinCommand {
 struct OpCommand {
     OpRequest request;
     std::vector<std::filesystem::path> inputs;
-    QSize picture; ///< valid wherever an output is one
+    std::optional<Shape> picture; ///< there wherever an output is one
+    std::string command{};
     Reporting reporting;
 };
 

@@ -2,7 +2,7 @@
 
 #include "app/analysis/analyzer.h"
 #include "app/analysis/op_wording.h"
-#include "app/analysis/report.h"
+
 #include "app/analysis/wording.h"
 #include "app/cli/commands.h"
 #include "app/cli/json_output.h"
@@ -47,7 +47,7 @@ ExitStatus deliver(const auto& result, const Exportable& exportable, const Repor
         written += "Wrote " + printable(path.string()) + '\n';
     }
     if (reporting.json) {
-        printJson(reportOf(result));
+        printJson(exportable.report);
     } else {
         std::cout << summaryOf(result) << written;
     }
@@ -72,7 +72,7 @@ ExitStatus execute(const BinCommand& command) {
             written = "Wrote " + printable(path->string()) + '\n';
         }
     }
-    return deliver(result, exportableOf(result), command.reporting, written);
+    return deliver(result, exportableOf(result, command.reporting.view), command.reporting, written);
 }
 
 ExitStatus execute(const OpCommand& command) {
@@ -80,10 +80,10 @@ ExitStatus execute(const OpCommand& command) {
     for (const std::string& line : describeDropped(result)) {
         std::cerr << "segscope: " << line << '\n';
     }
-    const Exportable exportable{.array = result.primary().outcome.result,
-                                .figure = [&] { return figureOf(result, command.picture); },
-                                .inputs = command.inputs};
-    return deliver(result, exportable, command.reporting);
+    return deliver(
+        result,
+        exportableOf(result, command.picture, command.reporting.view, command.command, command.inputs),
+        command.reporting);
 }
 
 } // namespace segscope::cli

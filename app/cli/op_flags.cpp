@@ -11,17 +11,17 @@ namespace segscope::cli {
 namespace {
 
 /// A 2D result's own shape, or the one into which a 1D result is folded.
-std::optional<QSize> pictureSize(const Dimensions& result, const std::optional<Dimensions>& fold) {
+std::optional<Shape> pictureSize(const Dimensions& result, const std::optional<Dimensions>& fold) {
     if (fold && (fold->size() != 2 || elementCount(*fold) != elementCount(result))) {
         throw InputError(std::format(
             "--shape lays the result out as a picture, so it must be two lengths whose product is {}, not {}",
             grouped(elementCount(result)), formatShape(*fold)));
     }
     const Dimensions& shape = fold ? *fold : result;
-    if (shape.size() != 2 || elementCount(shape) == 0) {
+    if (shape.size() != 2 || elementCount(shape) == 0 || elementCount(shape) > maxBins) {
         return std::nullopt;
     }
-    return QSize(static_cast<int>(shape[0]), static_cast<int>(shape[1]));
+    return Shape(shape[0], shape[1]);
 }
 
 } // namespace
@@ -68,7 +68,7 @@ OpCommand opCommandFrom(const OpFlags& flags, const Request& common, const Repor
         pictureSize(operation.resultShape, op.accepts("--shape") ? std::nullopt : arguments.shape);
     for (const auto& path : reporting.outputs) {
         if (!picture && outputFormatOf(path).picture) {
-            throw InputError(std::format("{}: a heatmap needs a 2D result that is not empty, or --shape "
+            throw InputError(std::format("{}: a heatmap needs a 2D result of 1 to 2^26 elements, or --shape "
                                          "D0,D1 to fold one, and this one has shape {}",
                                          printable(path.string()), formatShape(operation.resultShape)));
         }
@@ -79,7 +79,7 @@ OpCommand opCommandFrom(const OpFlags& flags, const Request& common, const Repor
                         .engines = common.engines,
                         .device = common.device},
             .inputs = inputs,
-            .picture = picture.value_or(QSize()),
+            .picture = picture,
             .reporting = reporting};
 }
 

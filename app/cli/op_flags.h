@@ -1,13 +1,12 @@
 #pragma once
 
 #include "app/cli/commands.h"
-#include "app/cli/request_flags.h"
 
 namespace segscope::cli {
 
 /// The arguments of `op`, as typed.
 struct OpFlags {
-    using Flag = RequestFlags::Flag;
+    using Flag = RunFlags::Flag;
 
     Flag name;
     Flag data, ids, indices, edges;

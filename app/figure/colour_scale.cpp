@@ -3,77 +3,162 @@
 #include "core/text.h"
 
 #include <algorithm>
-#include <cmath>
 #include <format>
 
 namespace segscope {
-namespace {
 
 using namespace Qt::StringLiterals;
+
+/// The extent of the finite values, and enough of them to estimate their quantiles.
+struct ColourScale::Sample {
+    explicit Sample(std::span<const Sheet* const> sheets) {
+        constexpr std::size_t most = std::size_t{1} << 18U;
+        std::size_t stride = 1;
+        std::size_t wait = 1;
+        for (const Sheet* sheet : sheets) {
+            for (const double value : sheet->values) {
+                if (!std::isfinite(value)) {
+                    continue;
+                }
+                extent = {.lo = std::min(extent.lo, value), .hi = std::max(extent.hi, value)};
+                if (--wait == 0) {
+                    values.push_back(value);
+                    if (values.size() == most) {
+                        std::erase_if(values,
+                                      [drop = false](double /*value*/) mutable { return drop = !drop; });
+                        stride *= 2;
+                    }
+                    wait = stride;
+                }
+            }
+        }
+        if (values.empty()) {
+            extent = {};
+        }
+    }
+
+    Interval extent{.lo = std::numeric_limits<double>::infinity(),
+                    .hi = -std::numeric_limits<double>::infinity()};
+    std::vector<double> values;
+};
+
+namespace {
+
 using Kind = ColourScale::Kind;
 
-std::vector<double> numbersIn(std::span<const Raster* const> rasters) {
-    std::vector<double> values;
-    for (const Raster* raster : rasters) {
-        std::ranges::copy_if(raster->values, std::back_inserter(values),
-                             [](double value) { return !std::isnan(value); });
-    }
+/// The value that `perMille` thousandths of them lie below.
+double quantile(std::vector<double>& values, std::size_t perMille) {
+    const std::size_t beyond = values.size() * std::min(perMille, 1000 - perMille) / 1000;
+    const auto found =
+        values.begin() + static_cast<std::ptrdiff_t>(perMille < 500 ? beyond : values.size() - 1 - beyond);
+    std::ranges::nth_element(values, found);
+    return *found;
+}
+
+std::vector<double> magnitudesOf(std::vector<double> values) {
+    std::erase(values, 0.0);
+    std::ranges::transform(values, values.begin(), [](double value) { return std::abs(value); });
     return values;
 }
 
-Kind kindFor(Kind wanted, const std::vector<double>& values) {
-    return wanted == Kind::Sums && std::ranges::any_of(values, [](double value) { return value < 0; })
-               ? Kind::Signed
-               : wanted;
-}
-
-/// The largest magnitude, unless it dwarfs the 99.9th percentile.
-double bulkLimit(std::vector<double> values) {
-    std::erase(values, 0.0);
-    if (values.empty()) {
-        return 1;
-    }
-    std::ranges::transform(values, values.begin(), [](double value) { return std::abs(value); });
-    const auto bulkEnd = values.end() - 1 - std::ssize(values) / 1000;
-    std::ranges::nth_element(values, bulkEnd);
-    const double largest = *std::max_element(bulkEnd, values.end());
-    return largest / 4 > *bulkEnd ? *bulkEnd : largest;
-}
-
-double signedRoot(double value) {
-    return std::copysign(std::sqrt(std::abs(value)), value);
+QString mapFor(Colours colours, bool diverges) {
+    const Colours fitting = diverges ? Colours::RedBlue : Colours::Viridis;
+    return QString::fromUtf8(
+        coloursNames[static_cast<std::size_t>(colours == Colours::Auto ? fitting : colours)].name);
 }
 
 } // namespace
 
-ColourScale::ColourScale(Kind kind, std::span<const Raster* const> rasters)
-    : ColourScale(kind, numbersIn(rasters)) {}
+ColourScale::ColourScale(Kind kind, std::span<const Sheet* const> sheets, const Colouring& colouring)
+    : ColourScale(kind, Sample(sheets), colouring) {}
 
-ColourScale::ColourScale(Kind kind, std::vector<double> values)
-    : kind_(kindFor(kind, values)),
-      map_(kind_ == Kind::Signed ? u"red_blue"_s : u"viridis"_s),
-      whole_(std::ranges::all_of(values, [](double value) { return value == std::trunc(value); })) {
-    std::erase_if(values, [](double value) { return std::isinf(value); });
-    if (kind_ == Kind::Levels) {
-        const auto [lo, hi] =
-            values.empty() ? std::ranges::minmax_result<double>{0, 1} : std::ranges::minmax(values);
-        ends_ = {.lo = lo, .hi = hi};
-    } else if (const double limit = bulkLimit(std::move(values)); kind_ == Kind::Counts) {
-        ends_ = {.lo = 1, .hi = std::max(limit, 2.0)};
+ColourScale::ColourScale(Kind kind, Sample sample, const Colouring& colouring)
+    : diverges_(kind == Kind::Signed || kind == Kind::Ratios ||
+                (kind != Kind::Levels && sample.extent.lo < 0)),
+      scale_(colouring.scale),
+      map_(mapFor(colouring.colours, diverges_)),
+      whole_(kind != Kind::Ratios &&
+             std::ranges::all_of(sample.values, [](double value) { return value == std::trunc(value); })) {
+    if (scale_ == Scale::Auto || kind == Kind::Ratios) {
+        scale_ = kind == Kind::Levels || kind == Kind::Ratios ? Scale::Linear : Scale::Sqrt;
+    }
+    chooseEnds(kind, sample);
+    ends_ = colouring.limits.value_or(ends_);
+
+    std::erase_if(sample.values, [&](double value) { return !covers(value); });
+    std::vector<double> sizes = magnitudesOf(sample.values);
+    if (scale_ == Scale::Log) {
+        const double least = sizes.empty() ? 1 : quantile(sizes, 10);
+        unit_ = ends_.lo > 0 ? ends_.lo : std::max(least, std::max(-ends_.lo, ends_.hi) * 1e-12);
+    } else if (scale_ == Scale::Equalised) {
+        std::vector<double>& ranked = diverges_ ? sizes : sample.values;
+        std::ranges::sort(ranked);
+        knots_ = {diverges_ ? 0 : ends_.lo, std::max(-ends_.lo, ends_.hi)};
+        knots_.back() = diverges_ ? knots_.back() : ends_.hi;
+        for (std::size_t i = 0; i < 128 && !ranked.empty(); ++i) {
+            knots_.push_back(ranked[i * ranked.size() / 128]);
+        }
+        // Ties share a knot, or a crowd of ones would take most of the bar.
+        std::ranges::sort(knots_);
+        knots_.erase(std::ranges::unique(knots_).begin(), knots_.end());
+    }
+    warped_ = {.lo = warp(ends_.lo), .hi = warp(ends_.hi)};
+}
+
+void ColourScale::chooseEnds(Kind kind, const Sample& sample) {
+    // These two scales have room for outliers.
+    const bool robust = scale_ != Scale::Log && scale_ != Scale::Equalised && !sample.values.empty();
+    if (kind == Kind::Ratios) {
+        ends_ = {.lo = 0, .hi = 2};
+    } else if (kind == Kind::Levels) {
+        std::vector<double> values = sample.values;
+        const Interval bulk =
+            robust ? Interval{.lo = quantile(values, 1), .hi = quantile(values, 999)} : sample.extent;
+        ends_ = bulk.lo < bulk.hi && (sample.extent.hi / 4 - sample.extent.lo / 4) > bulk.hi - bulk.lo
+                    ? bulk
+                    : sample.extent;
     } else {
-        ends_ = {.lo = kind_ == Kind::Signed ? -limit : 0, .hi = limit};
+        std::vector<double> sizes = magnitudesOf(sample.values);
+        double limit = sizes.empty() ? 1 : std::max(-sample.extent.lo, sample.extent.hi);
+        if (robust && !sizes.empty() && limit / 4 > quantile(sizes, 999)) {
+            limit = quantile(sizes, 999);
+        }
+        ends_ = {.lo = diverges_ ? -limit : 0, .hi = limit};
+        if (kind == Kind::Counts && !diverges_) {
+            ends_ = {.lo = 1, .hi = std::max(limit, 2.0)};
+        }
+    }
+}
+
+double ColourScale::warp(double value) const {
+    const double size = std::abs(value);
+    switch (scale_) {
+    case Scale::Sqrt:
+        return std::copysign(std::sqrt(size), value);
+    case Scale::Log:
+        return std::copysign(size < unit_ ? size / unit_ : 1 + std::log(size) - std::log(unit_), value);
+    case Scale::Equalised: {
+        if (knots_.size() < 2) {
+            return 0;
+        }
+        const double key = diverges_ ? size : value;
+        const auto above = std::upper_bound(knots_.begin() + 1, knots_.end() - 1, key);
+        const double rank = static_cast<double>(above - knots_.begin() - 1) +
+                            fractionOf(key / 2, {.lo = above[-1] / 2, .hi = *above / 2});
+        return diverges_ ? std::copysign(rank, value) : rank;
+    }
+    default:
+        return value / 2; // so that no difference overflows
     }
 }
 
 double ColourScale::position(double value) const {
-    // Halved, so that no difference overflows.
-    const auto warp = [&](double each) { return kind_ == Kind::Levels ? each / 2 : signedRoot(each); };
-    const double length = warp(ends_.hi) - warp(ends_.lo);
-    return length > 0 ? (warp(std::clamp(value, ends_.lo, ends_.hi)) - warp(ends_.lo)) / length : 0.5;
+    return warped_.hi > warped_.lo ? fractionOf(warp(std::clamp(value, ends_.lo, ends_.hi)), warped_) : 0.5;
 }
 
 QString ColourScale::label(double value) const {
-    if (std::abs(value) < 1e13 && (value == std::trunc(value) || ends_.hi - ends_.lo >= 1000)) {
+    if (std::abs(value) < 1e13 && (value == std::trunc(value) || std::abs(value) >= 1000) &&
+        (value == std::trunc(value) || ends_.hi - ends_.lo >= 1000)) {
         return typeset(grouped(std::llround(value)));
     }
     // Enough digits to tell the ends apart.
@@ -83,29 +168,31 @@ QString ColourScale::label(double value) const {
     return typeset(std::format("{:.{}g}", value, digits));
 }
 
-std::vector<Tick> ColourScale::marks(double extreme) const {
-    std::vector<Tick> marks;
-    const auto add = [&](double value, const QString& prefix = {}) {
+std::vector<Tick> ColourScale::marks(Interval extent) const {
+    std::vector<Tick> marks{{.value = ends_.hi,
+                             .position = 1,
+                             .label = (extent.hi > ends_.hi ? u"≥"_s : QString()) + label(ends_.hi)},
+                            {.value = ends_.lo,
+                             .position = 0,
+                             .label = (extent.lo < ends_.lo ? u"≤"_s : QString()) + label(ends_.lo)}};
+    const auto add = [&](double value) {
         if (covers(value) && (!whole_ || value == std::trunc(value))) {
-            marks.push_back({.value = value, .position = position(value), .label = prefix + label(value)});
+            marks.push_back({.value = value, .position = position(value), .label = label(value)});
         }
     };
-    add(ends_.hi, extreme > ends_.hi ? u"≥"_s : QString());
-    add(ends_.lo, extreme < ends_.lo && extreme < 0 ? u"≤"_s : QString());
-    if (kind_ == Kind::Levels) {
-        if (std::isnormal((ends_.hi - ends_.lo) / 16)) {
-            for (const Tick& tick : ticksFor(ends_, 6)) {
-                add(tick.value);
+    add(0);
+    if (const double reach = std::max(-ends_.lo, ends_.hi); scale_ != Scale::Linear && reach > 0) {
+        const int top = static_cast<int>(std::floor(std::log10(reach)));
+        for (const double digit : {1, 5, 2}) {
+            for (int power = top; power > top - (scale_ == Scale::Sqrt ? 3 : 13); --power) {
+                add(digit * std::pow(10.0, power));
+                add(-digit * std::pow(10.0, power));
             }
         }
-        return marks;
     }
-    add(0);
-    const double top = std::pow(10.0, std::floor(std::log10(ends_.hi)));
-    for (const double digit : {1, 5, 2}) {
-        for (const double divisor : {1, 10, 100}) {
-            add(digit * top / divisor);
-            add(-digit * top / divisor);
+    if (scale_ != Scale::Log && std::isnormal((ends_.hi - ends_.lo) / 16)) {
+        for (const Tick& tick : ticksFor(ends_, 5)) {
+            add(tick.value);
         }
     }
     return marks;

@@ -1,44 +1,57 @@
 #pragma once
 
 #include "app/figure/colour_map.h"
-#include "app/figure/raster.h"
+#include "app/figure/sheet.h"
 #include "app/figure/ticks.h"
+#include "app/figure/view.h"
 
 #include <span>
 
 namespace segscope {
 
-/// Values to colours. A square-root scale ends short of a few bins that dwarf the rest, which would otherwise
+/// Values to colours. Automatic limits end short of a few bins that dwarf the rest, which would otherwise
 /// leave the picture blank.
 class ColourScale {
 public:
+    /// What the values are, which decides whatever the colouring leaves automatic.
     enum class Kind : std::uint8_t {
         Counts, ///< square root, from 1, since an empty bin has a colour of its own
         Sums,   ///< square root, from 0; as `Signed` where any is negative
         Signed, ///< square root, either way from 0
         Levels, ///< linear, from the least to the greatest
+        Ratios, ///< linear, either way from 1
     };
 
-    /// One scale for all the rasters.
-    ColourScale(Kind kind, std::span<const Raster* const> rasters);
+    /// One scale for all the sheets.
+    ColourScale(Kind kind, std::span<const Sheet* const> sheets, const Colouring& colouring);
 
     /// From 0 to 1 along the colour bar.
     [[nodiscard]] double position(double value) const;
-
     [[nodiscard]] bool covers(double value) const { return ends_.lo <= value && value <= ends_.hi; }
+    /// Whether the middle of the bar is the least remarkable, and not its low end.
+    [[nodiscard]] bool diverges() const { return diverges_; }
     [[nodiscard]] const ColourMap& map() const { return map_; }
     [[nodiscard]] QString label(double value) const;
 
-    /// Round values for the colour bar, the most telling first. An end that `extreme` lies past says so.
-    [[nodiscard]] std::vector<Tick> marks(double extreme) const;
+    /// Round values for the colour bar, the most telling first. An end that `extent` passes says so.
+    [[nodiscard]] std::vector<Tick> marks(Interval extent) const;
 
 private:
-    ColourScale(Kind kind, std::vector<double> values);
+    struct Sample;
 
-    Kind kind_;
+    ColourScale(Kind kind, Sample sample, const Colouring& colouring);
+    void chooseEnds(Kind kind, const Sample& sample);
+    /// Increasing, and odd where the scale diverges.
+    [[nodiscard]] double warp(double value) const;
+
+    bool diverges_;
+    Scale scale_;
     ColourMap map_;
     bool whole_; ///< every value is a whole number
     Interval ends_;
+    Interval warped_;
+    double unit_ = 1;           ///< below which a logarithmic scale turns linear
+    std::vector<double> knots_; ///< of an equalised scale: values that are evenly spaced in rank
 };
 
 } // namespace segscope

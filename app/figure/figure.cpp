@@ -5,118 +5,42 @@
 #include "core/ops/outcome.h"
 #include "core/text.h"
 
-#include <cmath>
-#include <utility>
+#include <QRegularExpression>
 
 namespace segscope {
+
 namespace {
 
 using namespace Qt::StringLiterals;
 using Kind = ColourScale::Kind;
 
-/// More cells than a pane has pixels, and few enough to repaint quickly.
-constexpr QSize rasterLimit(1024, 1024);
+QString text(const std::string& words) {
+    return QString::fromStdString(words);
+}
 
 /// One engine's numbers.
-struct Sheet {
+struct Numbers {
     std::optional<std::int64_t> rows; ///< none where only the sums are known
+    double total = 0;                 ///< of the sums
     Values values;
-    std::span<const std::int64_t> counts{}; ///< for a heatmap
-    std::function<bool(std::size_t id)> isEmpty;
-
-    [[nodiscard]] double drawn(std::size_t id) const {
-        if (isEmpty(id)) {
-            return Raster::empty;
-        }
-        return formatOf(values.type).isNan(values[id])
-                   ? Raster::nan
-                   : static_cast<double>(numberOf(values[id], values.type));
-    }
+    std::span<const std::int64_t> counts{}; ///< where they are known
+    std::uint64_t filler = 0;               ///< without counts, what an empty bin holds
+    bool hasFiller = true;
 };
 
 /// What the panes of a figure have in common.
 struct Setting {
-    QSize size;
+    Shape shape;
+    Range range;
     Kind kind = Kind::Counts;
     QString quantity;
     QString rowsCaption;
-    PaneAxis x;
-    PaneAxis y;
+    Colouring colouring;
 };
 
-/// Nothing where the sheets agree. A gap that cannot be subtracted is drawn as the largest.
-double gapAt(const Sheet& reference, const Sheet& observed, std::size_t id) {
-    if (reference.values[id] == observed.values[id]) {
-        // A bin that lost rows may yet have kept its value.
-        return observed.counts.empty() || reference.counts[id] == observed.counts[id] ? Raster::empty : 0;
-    }
-    const auto gap = static_cast<double>(numberOf(observed.values[id], observed.values.type) -
-                                         numberOf(reference.values[id], reference.values.type));
-    return std::isnan(gap) ? (observed.isEmpty(id) ? -1 : 1) * std::numeric_limits<double>::infinity() : gap;
-}
-
-Pane differencePane(const Setting& setting, const Sheet& reference, const Sheet& observed,
-                    const Difference& difference, const QString& observedName) {
-    const Raster raster = shrink(
-        setting.size,
-        [&](std::size_t id) {
-            return !difference.excused.empty() && difference.excused[id] ? Raster::empty
-                                                                         : gapAt(reference, observed, id);
-        },
-        rasterLimit);
-    const std::int64_t lost = observed.rows ? reference.rows.value_or(0) - *observed.rows : 0;
-    const QString part = QString::fromStdString(share(std::abs(lost), reference.rows.value_or(0)));
-    const bool byBins = lost == 0 && difference.bins != 0;
-    QString caption =
-        lost == 0 ? u"dropped"_s : u"%1 (%2)"_s.arg(lost > 0 ? u"dropped"_s : u"invented"_s, part);
-    if (byBins) {
-        caption = difference.bins == 1 ? u"bin differs"_s : u"bins differ"_s;
-    }
-    return {.title = u"Difference"_s,
-            .number = QString::fromStdString(grouped(byBins ? difference.bins : std::abs(lost))),
-            .caption = caption,
-            .tone = difference.any() ? Verdict::Mismatch : Verdict::Match,
-            .notice = raster.filled == 0 ? u"No bin differs"_s : QString(),
-            .raster = raster,
-            .scale = ColourScale(Kind::Signed, std::array{&raster}),
-            .scaleLabel = observedName + u" − CPU"_s,
-            .x = setting.x,
-            .y = setting.y};
-}
-
-template <class SideType>
-std::vector<Pane> panesOf(const Compared<SideType>& result, const Setting& setting, const auto& sheetOf) {
-    std::vector<QString> titles;
-    std::vector<Sheet> sheets;
-    std::array<Raster, 2> rasters;
-    result.forEachSide([&](std::string_view engine, const SideType& side) {
-        const bool software = engine == "GPU" && result.device && result.device->software();
-        titles.push_back(QString::fromUtf8(engine) + (software ? u" (software driver)"_s : QString()));
-        const Sheet& sheet = sheets.emplace_back(sheetOf(side));
-        rasters[sheets.size() - 1] =
-            shrink(setting.size, [&](std::size_t id) { return sheet.drawn(id); }, rasterLimit);
-    });
-    // With most samples gone a blob looks the same on a scale of its own.
-    const ColourScale shared(setting.kind, std::array<const Raster*, 2>{&rasters.front(), &rasters.back()});
-
-    std::vector<Pane> panes;
-    panes.reserve(3);
-    for (std::size_t i = 0; i < sheets.size(); ++i) {
-        panes.push_back({.title = titles[i],
-                         .number = QString::fromStdString(sheets[i].rows ? grouped(*sheets[i].rows) : "?"),
-                         .caption = setting.rowsCaption,
-                         .notice = rasters[i].filled == 0 ? u"Every bin is empty"_s : QString(),
-                         .raster = rasters[i],
-                         .scale = shared,
-                         .scaleLabel = setting.quantity,
-                         .x = setting.x,
-                         .y = setting.y});
-    }
-    if (result.difference) {
-        panes.push_back(differencePane(setting, sheets.front(), sheets.back(), *result.difference,
-                                       QString::fromUtf8(result.observedName())));
-    }
-    return panes;
+Range indexRange(Shape shape) {
+    return {.x = {.lo = 0, .hi = static_cast<double>(shape.nx())},
+            .y = {.lo = 0, .hi = static_cast<double>(shape.ny())}};
 }
 
 Kind kindFor(Reduce reduce) {
@@ -126,90 +50,209 @@ Kind kindFor(Reduce reduce) {
     return reduce == Reduce::Sum ? Kind::Sums : Kind::Levels;
 }
 
-PaneAxis indexAxis(int length, const std::string& label) {
-    return {.interval = {.lo = 0, .hi = static_cast<double>(length)},
-            .label = QString::fromStdString(label),
-            .gaps = std::min(length, PaneAxis{}.gaps)};
+std::shared_ptr<const Sheet> sheetOf(const Setting& setting, const Numbers& numbers) {
+    std::vector<double> values = numbersOf<double>(numbers.values);
+    for (std::size_t id = 0; id < values.size(); ++id) {
+        if (numbers.counts.empty() ? numbers.hasFiller && numbers.values[id] == numbers.filler
+                                   : numbers.counts[id] == 0) {
+            values[id] = Sheet::empty;
+        } else if (std::isnan(values[id])) {
+            values[id] = Sheet::nan;
+        }
+    }
+    return std::make_shared<const Sheet>(setting.shape, setting.range, std::move(values));
+}
+
+/// Nothing where the sides agree. A gap that cannot be subtracted is drawn as the largest.
+double gapAt(const Numbers& reference, const Numbers& observed, std::size_t id) {
+    if (reference.values[id] == observed.values[id]) {
+        // A bin that lost rows may yet have kept its value.
+        return observed.counts.empty() || reference.counts[id] == observed.counts[id] ? Sheet::empty : 0;
+    }
+    const long double right = numberOf(reference.values[id], reference.values.type);
+    const long double found = numberOf(observed.values[id], observed.values.type);
+    if (gapBetween(right, found) == 0) {
+        return Sheet::empty;
+    }
+    return static_cast<double>(std::isnan(found - right)
+                                   ? std::copysign(gapBetween(right, found), std::isnan(found) ? -1.0L : 1.0L)
+                                   : found - right);
+}
+
+/// `sides` are the sheets of `numbers`.
+std::shared_ptr<const Bitmap> differenceOf(const Setting& setting, std::span<const Numbers> numbers,
+                                           std::span<const Sheet* const> sides,
+                                           const Difference& difference) {
+    const DifferenceKind kind = setting.colouring.difference;
+    std::vector<double> values(setting.shape.bins(), Sheet::empty);
+    for (std::size_t id = 0; id < values.size() && (difference.bins != 0 || kind == DifferenceKind::Ratio);
+         ++id) {
+        const double gap = !difference.excused.empty() && difference.excused[id]
+                               ? Sheet::empty
+                               : gapAt(numbers[0], numbers[1], id);
+        const double right = sides[0]->values[id];
+        if (kind != DifferenceKind::Ratio) {
+            values[id] = gap;
+        } else if (Sheet::isEmpty(gap) || gap == 0) {
+            values[id] = Sheet::isEmpty(right) ? Sheet::empty : 1;
+        } else {
+            values[id] = std::isfinite(right) && right != 0 ? 1 + gap / right
+                                                            : std::numeric_limits<double>::infinity();
+        }
+    }
+    const auto sheet = std::make_shared<const Sheet>(setting.shape, setting.range, std::move(values));
+    if (kind == DifferenceKind::Mask) {
+        return std::make_shared<const Bitmap>(sheet, std::nullopt);
+    }
+    return std::make_shared<const Bitmap>(
+        sheet, ColourScale(kind == DifferenceKind::Ratio ? Kind::Ratios : Kind::Signed,
+                           std::array{sheet.get()}, {.scale = setting.colouring.scale}));
+}
+
+Pane differencePane(const Setting& setting, std::span<const Numbers> numbers, const Difference& difference,
+                    const QString& observedName) {
+    const std::int64_t due = numbers[0].rows.value_or(0);
+    const std::int64_t lost = due - numbers[1].rows.value_or(due);
+    const std::array labels{observedName + u" − CPU"_s, observedName + u" ÷ CPU"_s, u"bins that differ"_s};
+    Pane pane{.kind = Panes::Difference,
+              .title = u"Difference"_s,
+              .number = text(grouped(std::abs(lost))),
+              .caption = lost == 0 ? u"dropped"_s
+                                   : u"%1 (%2)"_s.arg(lost > 0 ? u"dropped"_s : u"invented"_s,
+                                                      text(share(std::abs(lost), due))),
+              .tone = difference.any() ? Verdict::Mismatch : Verdict::Match,
+              .notice = difference.bins == 0 ? u"No bin differs"_s : QString(),
+              .scaleLabel = labels[static_cast<std::size_t>(setting.colouring.difference)]};
+    if (lost == 0 && difference.bins != 0) {
+        pane.number = text(grouped(difference.bins));
+        pane.caption = difference.bins == 1 ? u"bin differs"_s : u"bins differ"_s;
+    }
+    return pane;
+}
+
+template <class SideType>
+std::vector<Pane> panesOf(const Compared<SideType>& result, const Setting& setting,
+                          const auto& numbersOfSide) {
+    std::vector<Pane> panes;
+    std::vector<Numbers> numbers;
+    std::vector<std::shared_ptr<const Sheet>> sheets;
+    std::vector<const Sheet*> sides;
+    result.forEachSide([&](std::string_view name, const SideType& side) {
+        const Numbers& own = numbers.emplace_back(numbersOfSide(side));
+        sides.push_back(sheets.emplace_back(sheetOf(setting, own)).get());
+        const bool software = name == "GPU" && result.device && result.device->software();
+        panes.push_back({.kind = name == "CPU" ? Panes::Cpu : Panes::Gpu,
+                         .title = QString::fromUtf8(name) + (software ? u" (software driver)"_s : QString()),
+                         .number = text(own.rows ? grouped(*own.rows) : formatAmount(own.total)),
+                         .caption = own.rows ? setting.rowsCaption : u"in all"_s,
+                         .scaleLabel = setting.quantity});
+    });
+    // With most samples gone a blob looks the same on a scale of its own.
+    const ColourScale shared(setting.kind, sides, setting.colouring);
+    for (std::size_t i = 0; i < sheets.size(); ++i) {
+        panes[i].bitmap = std::make_shared<const Bitmap>(sheets[i], shared);
+        panes[i].notice = panes[i].bitmap->filled() == 0 ? u"Every bin is empty"_s : QString();
+    }
+    if (result.difference) {
+        panes.push_back(
+            differencePane(setting, numbers, *result.difference, QString::fromUtf8(result.observedName())));
+        panes.back().bitmap = differenceOf(setting, numbers, sides, *result.difference);
+    }
+    return panes;
+}
+
+Figure wordsOf(const auto& result) {
+    return {.verdict = result.verdict(),
+            .headline = text(headline(result)),
+            .evidence = text(evidence(result)),
+            .causes = text(listCauses(result.diagnosis)),
+            .diagnosis =
+                text(explain(result.diagnosis)).replace(QRegularExpression(u"`(\\w+)`"_s), u"‘\\1’"_s),
+            .footnotes = {}};
 }
 
 } // namespace
 
-Figure figureOf(const Result& result) {
+const Pane* Figure::pane(Panes kind) const {
+    const auto found = std::ranges::find(panes, kind, &Pane::kind);
+    return found != panes.end() ? &*found : nullptr;
+}
+
+std::span<const Pane> Figure::panesFor(Panes choice) const {
+    const Pane* chosen = pane(choice);
+    return chosen != nullptr ? std::span(chosen, 1) : std::span<const Pane>(panes);
+}
+
+Figure figureOf(const Result& result, const Colouring& colouring) {
     const Histogram& primary = result.primary().histogram;
-    const QSize size(static_cast<int>(primary.grid.shape().nx()),
-                     static_cast<int>(primary.grid.shape().ny()));
-    const auto labels = axisLabels(result);
-    Setting setting{.size = size,
-                    .kind = kindFor(primary.reduce),
-                    .quantity = QString::fromStdString(describeQuantity(result)),
-                    .rowsCaption = u"binned"_s,
-                    .x = indexAxis(size.width(), labels[0]),
-                    .y = indexAxis(size.height(), labels[1])};
-    if (const PlaneBinning* plane = result.plane()) {
-        setting.x = {.interval = plane->x.interval(), .label = setting.x.label};
-        setting.y = {.interval = plane->y.interval(), .label = setting.y.label};
-    }
-    const auto sheetOf = [](const Side& side) {
-        return Sheet{.rows = side.histogram.known == Known::Values
-                                 ? std::nullopt
-                                 : std::optional(side.histogram.ledger.binned),
-                     .values = side.histogram.shown().values,
-                     .counts = side.histogram.known == Known::Rows ? side.histogram.grid.counts()
-                                                                   : std::span<const std::int64_t>(),
-                     .isEmpty = [&side](std::size_t id) { return side.histogram.isEmpty(id); }};
+    const PlaneBinning* plane = result.plane();
+    const Setting setting{.shape = result.shape(),
+                          .range = plane != nullptr
+                                       ? Range{.x = plane->x.interval(), .y = plane->y.interval()}
+                                       : indexRange(result.shape()),
+                          .kind = kindFor(primary.reduce),
+                          .quantity = text(describeQuantity(result)),
+                          .rowsCaption = u"binned"_s,
+                          .colouring = colouring};
+    const bool onlySums = result.observed && result.observed->histogram.known == Known::Values;
+    const auto numbersOfSide = [&](const Side& side) {
+        const Histogram& histogram = side.histogram;
+        return Numbers{.rows = onlySums ? std::nullopt : std::optional(histogram.ledger.binned),
+                       .total = histogram.weights.value_or(WeightLedger{}).binned,
+                       .values = histogram.shown().values,
+                       .counts = histogram.known == Known::Rows ? histogram.grid.counts()
+                                                                : std::span<const std::int64_t>()};
     };
-    Figure figure{.verdict = primary.ledger.unaccounted() != 0 ? Verdict::Mismatch : result.verdict(),
-                  .headline = QString::fromStdString(headline(result)),
-                  .evidence = QString::fromStdString(evidence(result)),
-                  .causes = QString::fromStdString(listCauses(result.diagnosis)),
-                  .diagnosis = QString::fromStdString(explain(result.diagnosis)),
-                  .footnotes = {QString::fromStdString(describeSource(result)),
-                                QString::fromStdString(describeGrid(result))},
-                  .panes = panesOf(result, setting, sheetOf)};
+
+    Figure figure = wordsOf(result);
+    figure.verdict = primary.ledger.unaccounted() != 0 ? Verdict::Mismatch : result.verdict();
+    figure.footnotes = {text(describeSource(result)), text(describeGrid(result))};
     if (result.observed) {
-        figure.footnotes.append(QString::fromStdString(describeSubject(result)));
+        figure.footnotes.append(text(describeSubject(result)));
     }
+    const auto labels = axisLabels(result);
+    figure.axes = {.x = text(labels[0]), .y = text(labels[1]), .indices = plane == nullptr};
+    figure.panes = panesOf(result, setting, numbersOfSide);
+    figure.charts = chartsOf(result, setting.range);
     return figure;
 }
 
-Figure figureOf(const OpResult& result, QSize size) {
+Figure figureOf(const OpResult& result, Shape shape, const Colouring& colouring) {
     const ops::Operation& operation = result.request.operation;
     const auto* scatter = std::get_if<ops::Scatter>(&operation.step);
-    const bool folded =
-        operation.resultShape.size() != 2 || std::cmp_not_equal(operation.resultShape[0], size.width());
-    const std::string height = std::to_string(size.height());
-    const Setting setting{.size = size,
+    const Setting setting{.shape = shape,
+                          .range = indexRange(shape),
                           .kind = scatter != nullptr ? kindFor(scatter->reduce) : Kind::Levels,
                           .quantity =
                               QString::fromUtf8(scatter != nullptr ? nameOf(scatter->reduce) : "value"),
                           .rowsCaption = u"rows used"_s,
-                          .x = indexAxis(size.width(), folded ? "index div " + height : "axis 0"),
-                          .y = indexAxis(size.height(), folded ? "index mod " + height : "axis 1")};
-    // What stands in for an empty segment is no data, and would flatten the scale.
+                          .colouring = colouring};
+    // What stands in for an empty minimum or maximum is no data, and would flatten the scale. An empty sum is
+    // a 0 like any other.
     const std::uint64_t filler =
         scatter != nullptr ? ops::emptySegment(scatter->reduce, operation.resultType()) : 0;
-    const auto sheetOf = [&](const OpSide& side) {
-        const Values& values = side.outcome.result.values;
-        return Sheet{.rows = side.outcome.ledger.binned, .values = values, .isEmpty = [=](std::size_t id) {
-                         return scatter != nullptr && values[id] == filler;
-                     }};
+    const auto numbersOfSide = [&](const OpSide& side) {
+        return Numbers{.rows = side.outcome.ledger.binned,
+                       .values = side.outcome.result.values,
+                       .filler = filler,
+                       .hasFiller = filler != 0};
     };
-    Figure figure{.verdict = result.verdict(),
-                  .headline = QString::fromStdString(headline(result)),
-                  .evidence = QString::fromStdString(evidence(result)),
-                  .causes = QString::fromStdString(listCauses(result.diagnosis)),
-                  .diagnosis = QString::fromStdString(explain(result.diagnosis)),
-                  .footnotes = {QString::fromStdString(std::string(result.request.op->name) + " of " +
-                                                       describeArray(operation.data))},
-                  .panes = panesOf(result, setting, sheetOf)};
+
+    Figure figure = wordsOf(result);
+    figure.footnotes = {text(std::string(result.request.op->name) + " of " + describeArray(operation.data))};
+    if (result.device) {
+        figure.footnotes.append(text(result.device->label()));
+    }
+    const bool folded = operation.resultShape.size() != 2 || operation.resultShape[0] != shape.nx();
+    figure.axes = {.x = folded ? u"index div %1"_s.arg(shape.ny()) : u"axis 0"_s,
+                   .y = folded ? u"index mod %1"_s.arg(shape.ny()) : u"axis 1"_s,
+                   .indices = true};
+    figure.panes = panesOf(result, setting, numbersOfSide);
     if (result.difference) {
         // Here "dropped" is already the word for bad ids.
-        figure.panes.back().number = QString::fromStdString(grouped(result.difference->bins));
+        figure.panes.back().number = text(grouped(result.difference->bins));
         figure.panes.back().caption =
             result.difference->bins == 1 ? u"element differs"_s : u"elements differ"_s;
-    }
-    if (result.device) {
-        figure.footnotes.append(QString::fromStdString(result.device->label()));
     }
     return figure;
 }

@@ -2,30 +2,31 @@
 
 #include "app/analysis/op_result.h"
 #include "app/analysis/result.h"
-#include "app/figure/colour_scale.h"
+#include "app/figure/bitmap.h"
+#include "app/figure/charts.h"
 
 #include <QStringList>
 
 namespace segscope {
 
-struct PaneAxis {
-    Interval interval;
-    QString label;
-    int gaps = 7; ///< between ticks, at most
-};
-
 /// One heatmap with its heading, ready to paint at any size.
 struct Pane {
+    Panes kind = Panes::Cpu;
     QString title;
-    QString number;                    ///< shown large
-    QString caption;                   ///< beside the number
+    QString number{};                  ///< shown large
+    QString caption{};                 ///< beside the number
     Verdict tone = Verdict::Unchecked; ///< colours the number
-    QString notice;                    ///< written across the plot
-    Raster raster;
-    ColourScale scale;
-    QString scaleLabel;
-    PaneAxis x;
-    PaneAxis y;
+    QString notice{};                  ///< written across the plot
+    std::shared_ptr<const Bitmap> bitmap{};
+    QString scaleLabel{};
+    bool stale = false; ///< it is of an earlier run
+};
+
+/// How the axes of every pane are labelled.
+struct PaneAxes {
+    QString x;
+    QString y;
+    bool indices = false; ///< only whole numbers are marked
 };
 
 /// What is drawn of a result. Making one reads every bin; painting it does not.
@@ -36,12 +37,20 @@ struct Figure {
     QString causes;    ///< their names; empty where there is no mismatch
     QString diagnosis; ///< their evidence, and the fixes
     QStringList footnotes;
-    std::vector<Pane> panes; ///< CPU, GPU and difference, less those that did not run
+    PaneAxes axes{};
+    std::vector<Pane> panes{}; ///< CPU, GPU and difference, less those that did not run
+    std::vector<Chart> charts{};
+
+    /// Null where there is none.
+    [[nodiscard]] const Pane* pane(Panes kind) const;
+    /// That one, or all where there is no such.
+    [[nodiscard]] std::span<const Pane> panesFor(Panes choice) const;
+    [[nodiscard]] const Sheet& sheet() const { return panes.front().bitmap->sheet(); }
 };
 
-[[nodiscard]] Figure figureOf(const Result& result);
+[[nodiscard]] Figure figureOf(const Result& result, const Colouring& colouring = {});
 
-/// `size` must hold exactly the result's elements, which are laid out as a grid's.
-[[nodiscard]] Figure figureOf(const OpResult& result, QSize size);
+/// `shape` must hold exactly the result's elements, which are laid out as a grid's.
+[[nodiscard]] Figure figureOf(const OpResult& result, Shape shape, const Colouring& colouring = {});
 
 } // namespace segscope

@@ -1,88 +1,117 @@
 #include "app/figure/page_painter.h"
 
-#include "app/figure/pane_painter.h"
+#include "app/figure/chart_painter.h"
+#include "core/error.h"
 
-#include <QPainter>
+#include <format>
 
 namespace segscope {
+
 namespace {
 
 constexpr int margin = 24;
-
 constexpr int line = 18;
 
-QSize paneSize(const Figure& figure) {
-    return figure.panes.size() == 1 ? QSize(700, 810) : QSize(450, 560);
-}
+} // namespace
 
-int textWidth(const Figure& figure) {
-    return static_cast<int>(figure.panes.size()) * paneSize(figure).width();
-}
+Page::Page(const Figure& figure, const View& view)
+    : figure_(figure),
+      view_(view),
+      theme_(view.shade == Shade::Dark ? Theme::dark() : Theme::light()),
+      panes_(figure.panesFor(view.panes)) {
+    const bool plots = view.panes == Panes::Plots;
+    if (plots ? figure.charts.empty() || view.bare
+              : view.panes != Panes::All && figure.pane(view.panes) == nullptr) {
+        throw InputError(std::format("this result has no {}pane '{}'", view.bare ? "bare " : "",
+                                     panesNames[static_cast<std::size_t>(view.panes)].name));
+    }
+    QSize body = panes_.size() == 1 ? QSize(700, 740) : QSize(450 * static_cast<int>(panes_.size()), 500);
+    body = plots ? QSize(900, 600) : body;
+    if (view.size) {
+        pixelsPerUnit_ = std::max(std::min(view.size->width() / 1200, view.size->height() / 640), 1);
+        body.setWidth(view.size->width() / pixelsPerUnit_ - 2 * margin);
+    }
 
-struct Paragraph {
-    QString text;
-    QFont font;
-    QRect box{};
-};
-
-/// The headline first.
-std::vector<Paragraph> headerOf(const Figure& figure) {
-    std::vector<Paragraph> paragraphs{{.text = figure.headline, .font = figureFont(22, QFont::Bold)},
-                                      {.text = figure.evidence, .font = figureFont(13)}};
+    if (!view.title.isEmpty()) {
+        header_.push_back({.text = view.title, .font = figureFont(22, QFont::Bold), .colour = theme_.text});
+    }
+    header_.push_back({.text = figure.headline,
+                       .font = figureFont(view.title.isEmpty() ? 22 : 15, QFont::Bold),
+                       .colour = theme_.of(figure.verdict)});
+    header_.push_back({.text = figure.evidence, .font = figureFont(13), .colour = theme_.text});
     if (!figure.causes.isEmpty()) {
-        paragraphs.push_back({.text = figure.causes, .font = figureFont(15, QFont::Bold)});
-        paragraphs.push_back({.text = figure.diagnosis, .font = figureFont(13)});
+        header_.push_back(
+            {.text = figure.causes, .font = figureFont(15, QFont::Bold), .colour = theme_.text});
+        header_.push_back({.text = figure.diagnosis, .font = figureFont(13), .colour = theme_.text});
     }
     int top = margin;
-    for (Paragraph& paragraph : paragraphs) {
-        top += paragraph.font.bold() && top > margin ? 8 : 0;
-        paragraph.box = QRect(margin, top, textWidth(figure), 0);
+    for (Paragraph& paragraph : header_) {
+        top += paragraph.font.bold() && top > margin ? 6 : 0;
+        paragraph.box = QRect(margin, top, body.width(), 0);
         paragraph.box.setHeight(QFontMetrics(paragraph.font)
                                     .boundingRect(paragraph.box, Qt::TextWordWrap, paragraph.text)
                                     .height() +
                                 6);
         top += paragraph.box.height();
     }
-    return paragraphs;
+
+    const int foot = static_cast<int>(figure.footnotes.size() + 1) * line + margin / 2;
+    body_ = QRect(QPoint(margin, top + line), body);
+    size_ = view.size ? *view.size / pixelsPerUnit_ : QSize(body.width() + 2 * margin, body_.bottom() + foot);
+    body_.setBottom(size_.height() - foot);
+    if (body_.height() < 170 && !view.bare) {
+        throw InputError(
+            std::format("--size leaves no room for the heatmaps below the text; it needs a height of {}",
+                        (size_.height() - body_.height() + 170) * pixelsPerUnit_));
+    }
 }
 
-} // namespace
-
-QSize pageSize(const Figure& figure) {
-    return {2 * margin + textWidth(figure),
-            paneArea(figure, 0).bottom() + static_cast<int>(figure.footnotes.size() + 1) * line + margin};
+Scene Page::scene(double pixelsPerUnit) const {
+    return {.axes = figure_.axes,
+            .window = view_.window.value_or(figure_.sheet().range),
+            .theme = theme_,
+            .fills = view_.size && panes_.size() == 1,
+            .pixelsPerUnit = pixelsPerUnit};
 }
 
-QRect paneArea(const Figure& figure, std::size_t index) {
-    const QSize pane = paneSize(figure);
-    return {
-        QPoint(margin + static_cast<int>(index) * pane.width(), headerOf(figure).back().box.bottom() + line),
-        pane};
+Plot Page::plot(std::size_t pane) const {
+    return plotOf(paneArea(body_, pane, panes_.size()), scene(1));
 }
 
-void paintPage(QPainter& painter, const Figure& figure, const Theme& theme) {
-    const int width = textWidth(figure);
-    painter.fillRect(QRect({}, pageSize(figure)), theme.background);
-
-    painter.setPen(theme.of(figure.verdict));
-    for (const Paragraph& paragraph : headerOf(figure)) {
+void Page::paint(QPainter& painter, double pixelsPerUnit) const {
+    painter.fillRect(QRect({}, size_), theme_.background);
+    for (const Paragraph& paragraph : header_) {
         painter.setFont(paragraph.font);
+        painter.setPen(paragraph.colour);
         painter.drawText(paragraph.box, Qt::TextWordWrap | Qt::TextDontClip, paragraph.text);
-        painter.setPen(theme.text);
     }
-
-    for (std::size_t i = 0; i < figure.panes.size(); ++i) {
-        paintPane(painter, paneArea(figure, i), figure.panes[i], theme);
+    if (view_.panes == Panes::Plots) {
+        paintCharts(painter, body_, figure_.charts, theme_);
+    } else {
+        for (std::size_t i = 0; i < panes_.size(); ++i) {
+            paintPane(painter, paneArea(body_, i, panes_.size()), panes_[i], scene(pixelsPerUnit));
+        }
     }
-
-    painter.setFont(figureFont(12));
-    painter.setPen(theme.faint);
-    int top = paneArea(figure, 0).bottom() + line;
-    for (const QString& footnote : figure.footnotes) {
-        painter.drawText(QRect(margin, top, width, line), Qt::TextSingleLine,
-                         painter.fontMetrics().elidedText(footnote, Qt::ElideMiddle, width));
+    const PlotPainter lettering(painter, body_, theme_);
+    for (int top = body_.bottom() + line; const QString& footnote : figure_.footnotes) {
+        lettering.write(QRect(margin, top, body_.width(), line), Qt::AlignLeft, footnote, theme_.faint);
         top += line;
     }
+}
+
+QImage Page::image() const {
+    if (view_.bare) {
+        return panes_.front().bitmap->render(theme_);
+    }
+    QImage image(view_.size.value_or(size_ * pixelsPerUnit_), QImage::Format_RGB32);
+    if (image.isNull()) {
+        throw std::bad_alloc();
+    }
+    image.fill(theme_.background);
+    QPainter painter(&image);
+    painter.scale(pixelsPerUnit_, pixelsPerUnit_);
+    paint(painter, pixelsPerUnit_);
+    return image;
 }
 
 } // namespace segscope

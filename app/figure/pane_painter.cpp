@@ -1,215 +1,209 @@
 #include "app/figure/pane_painter.h"
 
-#include "app/figure/ticks.h"
-
-#include <QPainter>
-
-#include <cmath>
-
 namespace segscope {
+
 namespace {
 
 using namespace Qt::StringLiterals;
 
-constexpr int smallText = 12;
-constexpr int line = 17;
-constexpr int tick = 4;
-constexpr int headingHeight = 68;
-constexpr int axisHeight = tick + 2 * line + 10;
-constexpr int barThickness = 10;
+constexpr int line = PlotPainter::line;
+constexpr int tick = PlotPainter::tick;
+constexpr int headingHeight = 50;
+constexpr int axisHeight = tick + 2 * line + 4;
+constexpr int barThickness = 9;
 constexpr int barHeight = barThickness + tick + 2 * line;
 constexpr int rightMargin = 16;
-constexpr int labelGap = 10;
 
-int widthOf(const QString& label) {
-    return QFontMetrics(figureFont(smallText)).horizontalAdvance(label);
-}
-
-int widestOf(const std::vector<Tick>& ticks) {
-    int widest = 0;
-    for (const Tick& each : ticks) {
-        widest = std::max(widest, widthOf(each.label));
-    }
-    return widest;
-}
-
-std::vector<Tick> verticalTicks(const Pane& pane) {
-    return ticksFor(pane.y.interval, pane.y.gaps);
-}
-
-/// As many as fit side by side.
-std::vector<Tick> horizontalTicks(const Pane& pane, int width) {
-    std::vector<Tick> ticks;
-    for (int gaps = pane.x.gaps; gaps > 0; --gaps) {
-        ticks = ticksFor(pane.x.interval, gaps);
-        if (ticks.size() < 2 ||
-            (ticks[1].position - ticks[0].position) * width > widestOf(ticks) + labelGap) {
-            break;
-        }
-    }
-    return ticks;
-}
-
-class PanePainter {
+class PanePainter : PlotPainter {
 public:
-    PanePainter(QPainter& painter, const QRect& area, const Pane& pane, const Theme& theme)
-        : painter_(painter), area_(area), plot_(plotArea(pane, area)), pane_(pane), theme_(theme) {}
+    PanePainter(QPainter& painter, const QRect& area, const Pane& pane, const Scene& scene)
+        : PlotPainter(painter, area, scene.theme),
+          painter_(painter),
+          area_(area),
+          plot_(plotOf(area, scene)),
+          box_(plot_.box),
+          pane_(pane),
+          scene_(scene),
+          theme_(scene.theme) {}
 
     void paint() {
+        painter_.setOpacity(pane_.stale ? 0.55 : 1);
         heading();
         heatmap();
         painter_.setFont(figureFont(smallText));
-        horizontalAxis();
-        verticalAxis();
-        if (pane_.raster.filled != 0) {
-            colourBar();
+        if (pane_.bitmap && pane_.bitmap->filled() != 0) {
+            colourBar(*pane_.bitmap);
         }
+        painter_.setOpacity(1);
+        axes();
+        marks();
     }
 
 private:
-    void write(const QRect& box, Qt::Alignment alignment, const QString& text, const QColor& colour) {
-        painter_.setPen(colour);
-        painter_.drawText(box, static_cast<int>(alignment) | Qt::TextSingleLine,
-                          painter_.fontMetrics().elidedText(text, Qt::ElideRight, box.width()));
-    }
-
-    /// A label centred below `x`, but kept within the pane.
-    [[nodiscard]] QRect labelBox(int x, int top, const QString& label) const {
-        const int width = widthOf(label) + 2;
-        return {std::max(std::min(x - width / 2, area_.right() + 1 - width), area_.left()), top + tick, width,
-                line};
-    }
-
-    void markBelow(int x, int top, const QString& label) {
-        painter_.fillRect(x, top, 1, tick, theme_.faint);
-        write(labelBox(x, top, label), Qt::AlignCenter, label, theme_.faint);
-    }
-
-    [[nodiscard]] int across(double position) const {
-        return plot_.left() + qRound(position * (plot_.width() - 1));
-    }
-
     void heading() {
-        const int top = plot_.top() - headingHeight;
-        const int width = area_.right() - plot_.left();
-        painter_.setFont(figureFont(14, QFont::DemiBold));
-        write({plot_.left(), top, width, 20}, Qt::AlignLeft | Qt::AlignVCenter, pane_.title, theme_.faint);
+        const int top = box_.top() - headingHeight;
+        const int width = area_.right() - box_.left();
+        painter_.setFont(figureFont(13, QFont::DemiBold));
+        write({box_.left(), top, width, 18}, Qt::AlignLeft | Qt::AlignVCenter, pane_.title, theme_.faint);
 
         const QFont captionFont = figureFont(13);
-        const QString caption = u' ' + pane_.caption;
-        const int room = width - QFontMetrics(captionFont).horizontalAdvance(caption) - tick;
-        QFont large = figureFont(30, QFont::Bold);
+        const int room = width - QFontMetrics(captionFont).horizontalAdvance(pane_.caption) - 2 * tick;
+        QFont large = figureFont(24, QFont::Bold);
         while (large.pixelSize() > 13 && QFontMetrics(large).horizontalAdvance(pane_.number) > room) {
             large.setPixelSize(large.pixelSize() - 1);
         }
-        const QPoint baseline(plot_.left(), top + 52);
+        const QPoint baseline(box_.left(), top + 41);
         painter_.setFont(large);
         painter_.setPen(theme_.of(pane_.tone));
         painter_.drawText(baseline, pane_.number);
         painter_.setFont(captionFont);
         painter_.setPen(pane_.tone == Verdict::Unchecked ? theme_.faint : theme_.of(pane_.tone));
-        painter_.drawText(baseline + QPoint(QFontMetrics(large).horizontalAdvance(pane_.number) + tick, 0),
-                          caption);
-    }
-
-    [[nodiscard]] QRgb colourOf(double value) const {
-        if (std::isnan(value)) {
-            return Raster::isEmpty(value) ? theme_.empty.rgb() : QColor(Qt::magenta).rgb();
-        }
-        return pane_.scale.map().at(pane_.scale.position(value));
+        painter_.drawText(baseline +
+                              QPoint(QFontMetrics(large).horizontalAdvance(pane_.number) + 2 * tick, 0),
+                          pane_.caption);
     }
 
     void heatmap() {
-        // A few lone bins are drawn larger than a pixel, or they would not be seen.
-        const bool sparse = pane_.raster.filled * 1000 < pane_.raster.values.size();
-        const QSize room = sparse ? plot_.size() / 4 : painter_.deviceTransform().mapRect(plot_).size();
-        const Raster cells = shrink(pane_.raster, room.expandedTo({1, 1}));
-        QImage image(cells.size, QImage::Format_RGB32);
-        for (int row = 0; row < image.height(); ++row) {
-            auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(row));
-            for (int x = 0; x < image.width(); ++x) {
-                const double value = cells.at(x, image.height() - 1 - row);
-                pixels[x] = colourOf(value);
+        if (pane_.bitmap) {
+            painter_.drawImage(
+                box_, pane_.bitmap->render(scene_.window, box_.size() * scene_.pixelsPerUnit, theme_));
+            valuesInCells(*pane_.bitmap);
+        }
+        painter_.setPen(theme_.rule);
+        painter_.drawRect(QRectF(box_).adjusted(-0.5, -0.5, 0.5, 0.5));
+        painter_.setFont(figureFont(14));
+        write(box_, Qt::AlignCenter, pane_.notice, theme_.faint);
+    }
+
+    void valuesInCells(const Bitmap& bitmap) {
+        const Sheet& sheet = bitmap.sheet();
+        const Range first = sheet.boxOf(0);
+        const QSizeF cell(
+            box_.width() * (first.x.hi - first.x.lo) / (scene_.window.x.hi - scene_.window.x.lo),
+            box_.height() * (first.y.hi - first.y.lo) / (scene_.window.y.hi - scene_.window.y.lo));
+        if (!bitmap.scale() || !(cell.width() >= 30 && cell.height() >= line)) {
+            return;
+        }
+        painter_.setFont(figureFont(11));
+        // Probes a cell apart meet each cell once.
+        for (int column = 0; column <= box_.width() / cell.width(); ++column) {
+            for (int row = 0; row <= box_.height() / cell.height(); ++row) {
+                const auto id = sheet.binAt(plot_.toPoint(
+                    box_.topLeft() + QPointF(column * cell.width() + 0.01, row * cell.height() + 0.01) +
+                    QPointF(std::min<double>(cell.width(), box_.width()),
+                            std::min<double>(cell.height(), box_.height())) /
+                        2));
+                if (!id || !std::isfinite(sheet.values[*id])) {
+                    continue;
+                }
+                const QRect place = plot_.toPixels(sheet.boxOf(*id)).toRect() & box_;
+                const QString label = bitmap.scale()->label(sheet.values[*id]);
+                if (place.width() > painter_.fontMetrics().horizontalAdvance(label) + 2 &&
+                    place.height() >= line - 2) {
+                    write(place, Qt::AlignCenter, label,
+                          qGray(bitmap.colourOf(*id, theme_)) < 135 ? Qt::white : Qt::black);
+                }
             }
         }
-        painter_.fillRect(plot_.adjusted(-1, -1, 1, 1), theme_.rule);
-        painter_.drawImage(plot_, image);
-        painter_.setFont(figureFont(14));
-        write(plot_, Qt::AlignCenter, pane_.notice, theme_.faint);
     }
 
-    void horizontalAxis() {
-        const int top = plot_.bottom() + 2;
-        for (const Tick& each : horizontalTicks(pane_, plot_.width())) {
-            markBelow(across(each.position), top, each.label);
-        }
-        write({plot_.left(), top + tick + line, plot_.width(), line}, Qt::AlignCenter, pane_.x.label,
+    void axes() {
+        const QRect frame = box_.adjusted(-1, 0, 0, 1);
+        markBelow(box_.adjusted(0, 0, 0, 1), ticksAcross(scene_.window.x, box_.width(), scene_.axes.indices));
+        write({box_.left(), frame.bottom() + tick + line, box_.width(), line}, Qt::AlignCenter, scene_.axes.x,
               theme_.text);
-    }
 
-    void verticalAxis() {
-        const int right = plot_.left() - 1 - tick;
-        for (const Tick& each : verticalTicks(pane_)) {
-            const int y = plot_.bottom() - qRound(each.position * (plot_.height() - 1));
-            painter_.fillRect(right, y, tick, 1, theme_.faint);
-            write({area_.left(), y - line / 2, right - 3 - area_.left(), line},
-                  Qt::AlignRight | Qt::AlignVCenter, each.label, theme_.faint);
-        }
+        const std::vector<Tick> ticks = ticksUp(scene_.window.y, box_.height(), scene_.axes.indices);
+        markLeft(box_.adjusted(-1, 0, 0, 0), ticks);
         painter_.save();
-        painter_.translate(right - tick - widestOf(verticalTicks(pane_)) - line, plot_.bottom());
+        painter_.translate(frame.left() - 2 * tick - widestOf(ticks) - line, box_.bottom());
         painter_.rotate(-90);
-        write({0, 0, plot_.height(), line}, Qt::AlignCenter, pane_.y.label, theme_.text);
+        write({0, 0, box_.height(), line}, Qt::AlignCenter, scene_.axes.y, theme_.text);
         painter_.restore();
     }
 
-    void colourBar() {
-        const ColourScale& scale = pane_.scale;
-        const QRect bar(plot_.left(), plot_.bottom() + axisHeight, plot_.width(), barThickness);
+    void colourBar(const Bitmap& bitmap) {
+        const QRect bar(box_.left(), box_.bottom() + axisHeight, box_.width(), barThickness);
+        const std::optional<ColourScale>& scale = bitmap.scale();
+        if (!scale) {
+            painter_.fillRect(QRect(bar.topLeft(), QSize(2 * barThickness, barThickness)), theme_.bad);
+            write(bar.adjusted(2 * barThickness + 6, -4, 0, 4), Qt::AlignLeft | Qt::AlignVCenter,
+                  pane_.scaleLabel, theme_.text);
+            return;
+        }
         QImage colours(256, 1, QImage::Format_RGB32);
         for (int i = 0; i < colours.width(); ++i) {
-            colours.setPixel(i, 0, scale.map().at(i / 255.0));
+            colours.setPixel(i, 0, scale->map().at(i / 255.0));
         }
         painter_.drawImage(bar, colours);
+        markBelow(bar, scale->marks(bitmap.extent()));
 
-        const double extreme = pane_.raster.extreme;
-        QRegion taken;
-        for (const Tick& mark : scale.marks(extreme)) {
-            const int x = across(mark.position);
-            const QRect box = labelBox(x, bar.bottom() + 1, mark.label);
-            if (!taken.intersects(box)) {
-                taken += box.adjusted(-labelGap, 0, labelGap, 0);
-                markBelow(x, bar.bottom() + 1, mark.label);
+        QString label = pane_.scaleLabel;
+        const Interval extent = bitmap.extent();
+        if (const double far = -extent.lo > extent.hi ? extent.lo : extent.hi;
+            std::isfinite(far) && !scale->covers(far)) {
+            label += u", reaching "_s + scale->label(far);
+        }
+        label += bitmap.hasNan() ? u"; NaN is magenta"_s : QString();
+        write({area_.left(), bar.bottom() + 1 + tick + line, 2 * (bar.center().x() - area_.left()), line},
+              Qt::AlignCenter, label, theme_.text);
+    }
+
+    /// Dark on light, so that they show on any colour.
+    void marks() {
+        painter_.setClipRect(box_);
+        for (const QPen& pen : {QPen(QColor(255, 255, 255, 190), 3), QPen(QColor(0, 0, 0, 220), 1)}) {
+            painter_.setPen(pen);
+            if (scene_.outline) {
+                const QRectF place = plot_.toPixels(*scene_.outline);
+                const double grow = std::max(1.0, 5 - std::min(place.width(), place.height()) / 2);
+                painter_.drawRect(place.adjusted(-grow, -grow, grow, grow));
             }
         }
-        const QString reach = (scale.covers(extreme) ? QString() : u", reaching "_s + scale.label(extreme)) +
-                              (pane_.raster.hasNan ? u"; NaN is magenta"_s : QString());
-        write({bar.left(), bar.bottom() + 1 + tick + line, bar.width(), line}, Qt::AlignCenter,
-              pane_.scaleLabel + reach, theme_.text);
+        if (scene_.crosshair) {
+            const QPoint at = plot_.toPixel(*scene_.crosshair).toPoint();
+            for (const QPen& pen :
+                 {QPen(QColor(255, 255, 255, 170)), QPen(QColor(0, 0, 0, 170), 1, Qt::DashLine)}) {
+                painter_.setPen(pen);
+                painter_.drawLine(box_.left(), at.y(), box_.right(), at.y());
+                painter_.drawLine(at.x(), box_.top(), at.x(), box_.bottom());
+            }
+        }
     }
 
     QPainter& painter_;
     QRect area_;
-    QRect plot_;
+    Plot plot_;
+    QRect box_;
     const Pane& pane_;
+    const Scene& scene_;
     const Theme& theme_;
 };
 
 } // namespace
 
-QRect plotArea(const Pane& pane, const QRect& area) {
-    const int leftMargin = line + widestOf(verticalTicks(pane)) + 2 * tick + 2;
-    const QRect room = area.adjusted(leftMargin, headingHeight, -rightMargin, -axisHeight - barHeight);
-    // Square where it can be, and never far from it.
-    const int width = std::max(std::min(room.width(), room.height() * 3 / 2), 1);
-    const int height = std::max(std::min(room.height(), width), 1);
-    return {room.left() + (room.width() - width) / 2, room.top() + (room.height() - height) / 2, width,
-            height};
+QRect paneArea(const QRect& row, std::size_t index, std::size_t count) {
+    const int width = row.width() / static_cast<int>(count);
+    return {row.left() + static_cast<int>(index) * width, row.top(), width, row.height()};
 }
 
-void paintPane(QPainter& painter, const QRect& area, const Pane& pane, const Theme& theme) {
-    painter.save();
-    PanePainter(painter, area, pane, theme).paint();
-    painter.restore();
+Plot plotOf(const QRect& area, const Scene& scene) {
+    // Room for most labels, so that the plot holds still while it is panned.
+    const int labels =
+        std::max(PlotPainter::widestOf(ticksUp(scene.window.y, area.height(), scene.axes.indices)),
+                 PlotPainter::widthOf(u"−0.00"_s));
+    const QRect room =
+        area.adjusted(line + labels + 2 * tick + 2, headingHeight, -rightMargin, -axisHeight - barHeight);
+    // Square where it can be, and never far from it.
+    const int width = std::max(scene.fills ? room.width() : std::min(room.width(), room.height() * 3 / 2), 1);
+    const int height = std::max(scene.fills ? room.height() : std::min(room.height(), width * 5 / 4), 1);
+    return {.box = {room.left() + (room.width() - width) / 2, room.top() + (room.height() - height) / 2,
+                    width, height},
+            .range = scene.window};
+}
+
+void paintPane(QPainter& painter, const QRect& area, const Pane& pane, const Scene& scene) {
+    PanePainter(painter, area, pane, scene).paint();
 }
 
 } // namespace segscope

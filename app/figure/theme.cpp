@@ -8,6 +8,8 @@ Theme Theme::light() {
             .faint = 0x5b636b,
             .rule = 0xc9ced4,
             .empty = 0xf1f3f5,
+            .neutral = 0xb9c1ca,
+            .accent = 0x1660c4,
             .good = 0x17753a,
             .bad = 0xbf2620,
             .caution = 0x8f5c00};
@@ -18,7 +20,9 @@ Theme Theme::dark() {
             .text = 0xe9ebee,
             .faint = 0xa3aab2,
             .rule = 0x4a5057,
-            .empty = 0x101113,
+            .empty = 0x282c31,
+            .neutral = 0x5d6772,
+            .accent = 0x79b8ff,
             .good = 0x62cf86,
             .bad = 0xff8378,
             .caution = 0xe8b64f};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/analysis/result.h"
+#include "app/analysis/compared.h"
 
 #include <QColor>
 #include <QFont>
@@ -12,7 +12,9 @@ struct Theme {
     QColor text;
     QColor faint; ///< secondary text and ticks
     QColor rule;
-    QColor empty; ///< a bin that holds nothing
+    QColor empty;   ///< a bin that holds nothing
+    QColor neutral; ///< the reference, in charts
+    QColor accent;  ///< the observed side, in charts
     QColor good;
     QColor bad;
     QColor caution;

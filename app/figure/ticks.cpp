@@ -1,5 +1,7 @@
 #include "app/figure/ticks.h"
 
+#include "core/text.h"
+
 #include <algorithm>
 #include <cmath>
 #include <format>
@@ -34,7 +36,7 @@ std::vector<Tick> ticksFor(Interval interval, int gaps) {
     const int stepExponent = exponentOf(step);
     const int exponent = exponentOf(largest);
     const int digits = std::max(exponent - stepExponent, 0);
-    const bool plain = (exponent >= -4 && exponent < 7) || (exponent >= 0 && digits > 3 && exponent < 16);
+    const bool plain = (exponent >= -4 && exponent < 8) || (exponent >= 0 && digits > 3 && exponent < 16);
 
     std::vector<Tick> ticks;
     constexpr double slack = 1e-9;
@@ -43,9 +45,10 @@ std::vector<Tick> ticksFor(Interval interval, int gaps) {
         const double value = static_cast<double>(i) * step;
         const std::string label = plain ? std::format("{:.{}f}", value, std::max(-stepExponent, 0))
                                         : std::format("{:.{}g}", value, digits + 1);
+        const bool thousands = plain && stepExponent >= 2 && largest >= 1e4;
         ticks.push_back({.value = value,
                          .position = std::clamp((value - interval.lo) / length, 0.0, 1.0),
-                         .label = typeset(label)});
+                         .label = typeset(thousands ? groupDigits(label) : label)});
     }
     return ticks;
 }

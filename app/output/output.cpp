@@ -1,5 +1,7 @@
 #include "app/output/output.h"
 
+#include "app/analysis/report.h"
+#include "app/run/run_file.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -10,9 +12,23 @@
 namespace segscope {
 namespace {
 
+bool writeRun(const Exportable& result, const Destination& to) {
+    if (!result.run) {
+        throw InputError(printable(to.path.string()) + ": an operator cannot be saved as a run");
+    }
+    return to.file.write(formatRunFile(*result.run, to.path.parent_path())) >= 0;
+}
+
 constexpr std::array formats{
     OutputFormat{.extension = ".png", .title = "PNG figure", .picture = true, .write = writePng},
-    OutputFormat{.extension = ".npy", .title = "NumPy array", .picture = false, .write = writeNpy},
+    OutputFormat{.extension = ".svg", .title = "SVG figure", .picture = true, .write = writeSvg},
+    OutputFormat{.extension = ".pdf", .title = "PDF figure", .picture = true, .write = writePdf},
+    OutputFormat{
+        .extension = ".npz", .title = "Both grids, edges and report", .picture = false, .write = writeNpz},
+    OutputFormat{.extension = ".npy", .title = "The reference grid", .picture = false, .write = writeNpy},
+    OutputFormat{.extension = ".csv", .title = "A row for each bin", .picture = false, .write = writeCsv},
+    OutputFormat{
+        .extension = ".segscope", .title = "The run, to open again", .picture = false, .write = writeRun},
 };
 
 [[noreturn]] void refuse(const std::filesystem::path& path, std::string_view cause) {
@@ -34,12 +50,51 @@ void open(QSaveFile& file, const InputFiles& inputs, const std::filesystem::path
 
 } // namespace
 
-Exportable exportableOf(const Result& result) {
-    Array array = result.primary().histogram.shown();
-    if (result.foreign && !result.binning) {
-        array.shape = result.foreign->shape;
+const Array& Exportable::primary() const {
+    const std::optional<Array>& side = reference ? reference : observed;
+    if (!side) {
+        throw std::logic_error("a result has no side");
     }
-    return {.array = array, .figure = [&] { return figureOf(result); }, .inputs = result.request.files()};
+    return *side;
+}
+
+Exportable exportableOf(const Result& result, const View& view) {
+    const auto arrayOfSide = [&](const std::optional<Side>& side) -> std::optional<Array> {
+        if (!side) {
+            return std::nullopt;
+        }
+        Array array = side->histogram.shown();
+        array.shape = result.foreign && !result.binning ? result.foreign->shape : array.shape;
+        return array;
+    };
+    const Run run{.request = result.request, .view = view};
+    return {.reference = arrayOfSide(result.reference),
+            .observed = arrayOfSide(result.observed),
+            .plane = result.plane(),
+            .figure = [&result, view] { return figureOf(result, view.colouring); },
+            .view = view,
+            .report = reportOf(result),
+            .command = commandOf(run),
+            .run = run,
+            .inputs = result.request.files()};
+}
+
+Exportable exportableOf(const OpResult& result, std::optional<Shape> picture, const View& view,
+                        std::string command, InputFiles inputs) {
+    const auto arrayOfSide = [](const std::optional<OpSide>& side) {
+        return side ? std::optional(side->outcome.result) : std::nullopt;
+    };
+    return {.reference = arrayOfSide(result.reference),
+            .observed = arrayOfSide(result.observed),
+            .figure =
+                [&result, picture, view] {
+                    return figureOf(result, picture.value(), view.colouring);
+                }, // NOLINT(bugprone-unchecked-optional-access)
+            .view = view,
+            .report = reportOf(result),
+            .command = std::move(command),
+            .run = {},
+            .inputs = std::move(inputs)};
 }
 
 std::span<const OutputFormat> outputFormats() {
@@ -74,9 +129,13 @@ void writeAtomically(const std::filesystem::path& path, const InputFiles& inputs
     }
 }
 
-void writeOutput(const Exportable& result, const std::filesystem::path& path) {
+void writeOutput(const Exportable& result, const std::filesystem::path& path, const Progress& progress) {
     const OutputFormat& format = outputFormatOf(path);
-    writeAtomically(path, result.inputs, [&](QIODevice& file) { return format.write(result, file); });
+    writeAtomically(path, result.inputs, [&](QIODevice& file) {
+        const bool written = format.write(result, {.file = file, .path = path, .progress = progress});
+        progress(1, 1); // the last chance to cancel
+        return written;
+    });
 }
 
 } // namespace segscope

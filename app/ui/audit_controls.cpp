@@ -7,7 +7,7 @@
 namespace segscope {
 
 AuditControls::AuditControls()
-    : Controls(tr("Audit")),
+    : Controls(tr("Arrays")),
       observed_(addField(tr("&Observed"), tr("Observed array, as FILE.npy or FILE.npz:key"))),
       ids_(addField(tr("&Ids"), tr("Array of ids"))),
       data_(addField(tr("Data"), tr("Array of data"))),
@@ -39,6 +39,7 @@ void AuditControls::load(const Request& request) {
     }
     for (const auto& [field, value] :
          {std::pair(relative_, request.tolerance.relative), {absolute_, request.tolerance.absolute}}) {
+        setRowVisible(field, !std::holds_alternative<const gpu::Kernel*>(request.subject));
         field->clear();
         if (value) {
             setValue(field, *value);

@@ -13,7 +13,7 @@ Banner::Banner(const QString& name, int headlinePixels) : headline_(new QLabel),
     detail_->setFont(figureFont(13));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->setSpacing(4);
+    layout->setSpacing(2);
     for (QLabel* label : {headline_, detail_}) {
         label->setTextFormat(Qt::PlainText);
         label->setWordWrap(true);

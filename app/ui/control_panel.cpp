@@ -15,8 +15,8 @@ ControlPanel::ControlPanel()
       sections_{new GaussianControls, new FileControls, new AuditControls, new GridControls, engines_} {
     auto* column = new QWidget;
     auto* layout = new QVBoxLayout(column);
-    layout->setContentsMargins(14, 16, 14, 14);
-    layout->setSpacing(22);
+    layout->setContentsMargins(12, 10, 12, 10);
+    layout->setSpacing(14);
     for (Controls* section : sections_) {
         layout->addWidget(section);
         connect(section, &Controls::changed, this, &ControlPanel::changed);

@@ -1,12 +1,15 @@
 #include "app/ui/controls.h"
 
 #include "app/analysis/values.h"
+#include "core/text.h"
 
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QSlider>
 
+#include <cmath>
 #include <format>
 
 namespace segscope {
@@ -17,6 +20,7 @@ Controls::Controls(const QString& title) : form_(new QFormLayout(this)) {
     bold.setBold(true);
     heading->setFont(bold);
     form_->setContentsMargins({});
+    form_->setVerticalSpacing(4);
     form_->addRow(heading);
 }
 
@@ -64,13 +68,63 @@ Controls::FieldPair Controls::addFields(const QString& label, const std::array<Q
     return fields;
 }
 
-QComboBox* Controls::addChoice(const QString& label, const QString& name) {
+QComboBox* Controls::addChoice(const QString& label, const QString& name,
+                               const std::function<void(int)>& onChoice) {
     auto* choice = new QComboBox;
     choice->setAccessibleName(name);
+    choice->setToolTip(name);
     choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    connect(choice, &QComboBox::activated, this, &Controls::changed);
+    connect(
+        choice, &QComboBox::activated, this,
+        onChoice ? onChoice : [this](int /*index*/) { Q_EMIT changed(); });
     addRow(label, choice, choice);
     return choice;
+}
+
+QWidget* Controls::makeSlider(const std::vector<QLineEdit*>& fields, Track track) {
+    constexpr int steps = 200;
+    const auto warp = [track](double value) { return track.logarithmic ? std::log(value) : value; };
+    const double low = warp(track.limits.lo);
+    const double length = warp(track.limits.hi) - low;
+    auto* slider = new QSlider(Qt::Horizontal);
+    slider->setRange(0, steps);
+    slider->setSingleStep(2);
+    slider->setAccessibleName(tr("%1, as a slider").arg(fields.front()->accessibleName()));
+    slider->setToolTip(fields.front()->accessibleName());
+    connect(slider, &QSlider::valueChanged, this, [=, this](int step) {
+        const double place = low + length * step / steps;
+        const double value = track.logarithmic ? QString::number(std::exp(place), 'g', 3).toDouble()
+                                               : std::round(place * 100) / 100;
+        const QSignalBlocker itsOwnDoing(slider);
+        for (QLineEdit* field : fields) {
+            field->setText(track.whole ? QString::fromStdString(grouped(std::llround(value)))
+                                       : QString::number(value + 0.0));
+        }
+        slider->setValue(step);
+        Q_EMIT changed();
+    });
+    connect(fields.front(), &QLineEdit::textChanged, slider, [=](QString text) {
+        if (const double place = (warp(text.remove(u',').toDouble()) - low) / length; std::isfinite(place)) {
+            const QSignalBlocker notAnEdit(slider);
+            slider->setValue(qRound(std::clamp(place, 0.0, 1.0) * steps));
+        }
+    });
+    return slider;
+}
+
+QWidget* Controls::addSlider(const std::vector<QLineEdit*>& fields, Track track) {
+    QWidget* slider = makeSlider(fields, track);
+    form_->addRow(QString(), slider);
+    return slider;
+}
+
+void Controls::addSliders(const FieldPair& fields, Track track) {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(20);
+    for (QLineEdit* field : fields) {
+        row->addWidget(makeSlider({field}, track));
+    }
+    form_->addRow(QString(), row);
 }
 
 QLabel* Controls::addNote() {

@@ -34,12 +34,25 @@ Q_SIGNALS:
 protected:
     using FieldPair = std::array<QLineEdit*, 2>;
 
+    /// What a slider runs over. The field itself takes any value.
+    struct Track {
+        Interval limits;
+        bool logarithmic = false;
+        bool whole = false;
+    };
+
     [[nodiscard]] QFormLayout& form() const { return *form_; }
 
     /// These add a row. `name` is what errors and screen readers call the control.
     QLineEdit* addField(const QString& label, const QString& name);
     FieldPair addFields(const QString& label, const std::array<QString, 2>& names, const QString& between);
-    QComboBox* addChoice(const QString& label, const QString& name);
+    /// `onChoice` takes the place of signalling a change.
+    QComboBox* addChoice(const QString& label, const QString& name,
+                         const std::function<void(int)>& onChoice = {});
+    /// A slider follows its first field, and sets them all while it is dragged.
+    QWidget* addSlider(const std::vector<QLineEdit*>& fields, Track track);
+    /// One for each field.
+    void addSliders(const FieldPair& fields, Track track);
     QLabel* addNote();
 
     /// Shows or hides the row that holds `control`.
@@ -51,6 +64,7 @@ protected:
 
 private:
     QLineEdit* makeField(const QString& name);
+    QWidget* makeSlider(const std::vector<QLineEdit*>& fields, Track track);
     void addRow(const QString& label, QWidget* row, QWidget* buddy);
 
     QFormLayout* form_;

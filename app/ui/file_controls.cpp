@@ -26,8 +26,8 @@ FileControls::FileControls()
       name_(addNote()),
       columns_{addChoice(tr("&x column"), tr("x column")), addChoice(tr("&y column"), tr("y column")),
                addChoice(tr("&Weight"), tr("Weight column"))},
-      reduce_(addChoice(tr("R&educe"), tr("Reduction"))),
-      header_(addField(tr("&Header"), tr("Header line"))),
+      reduce_(addChoice(tr("Reduce"), tr("Reduction"))),
+      header_(addField(tr("Header"), tr("Header line"))),
       decimal_(addChoice(tr("&Decimal"), tr("Decimal mark"))) {
     name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     for (QComboBox* column : columns_) {

@@ -1,6 +1,5 @@
 #include "app/ui/file_dialogs.h"
 
-#include "app/output/output.h"
 #include "core/io/formats.h"
 
 #include <QFileDialog>
@@ -27,11 +26,12 @@ std::optional<std::filesystem::path> askToOpen(QWidget* parent, const QString& t
 } // namespace
 
 std::optional<std::filesystem::path> askForInput(QWidget* parent) {
-    QStringList patterns;
+    QStringList patterns{u"*.segscope"_s};
     for (const io::PointFormat& format : io::pointFormats()) {
         patterns.append(u'*' + QString::fromUtf8(format.extension));
     }
-    return askToOpen(parent, QObject::tr("Open points"), QObject::tr("Points (%1)").arg(patterns.join(u' ')));
+    return askToOpen(parent, QObject::tr("Open"),
+                     QObject::tr("Points and saved runs (%1)").arg(patterns.join(u' ')));
 }
 
 std::optional<std::filesystem::path> askForArray(QWidget* parent, const QString& title) {
@@ -48,25 +48,6 @@ std::optional<std::filesystem::path> askToSave(QWidget* parent, const QString& t
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(QFileInfo(suggestion).suffix());
     dialog.selectFile(suggestion);
-    return ask(dialog);
-}
-
-std::optional<std::filesystem::path> askForOutput(QWidget* parent, const std::filesystem::path& stem) {
-    QStringList filters;
-    for (const OutputFormat& format : outputFormats()) {
-        filters.append(
-            u"%1 (*%2)"_s.arg(QString::fromUtf8(format.title), QString::fromUtf8(format.extension)));
-    }
-    QFileDialog dialog(parent, QObject::tr("Export"));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setNameFilters(filters);
-    const auto useFilter = [&](const QString& filter) {
-        const auto index = static_cast<std::size_t>(std::max<qsizetype>(filters.indexOf(filter), 0));
-        dialog.setDefaultSuffix(QString::fromUtf8(outputFormats()[index].extension));
-    };
-    useFilter(filters.constFirst());
-    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, useFilter);
-    dialog.selectFile(QString::fromStdString(stem.string()) + u'.' + dialog.defaultSuffix());
     return ask(dialog);
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "app/figure/view.h"
+
 #include <filesystem>
 #include <optional>
 
-class QString;
 class QWidget;
 
 /// Each gives nothing where the user cancels.
@@ -18,8 +19,8 @@ namespace segscope {
 [[nodiscard]] std::optional<std::filesystem::path> askToSave(QWidget* parent, const QString& title,
                                                              const QString& suggestion);
 
-/// `stem` is the name to suggest.
-[[nodiscard]] std::optional<std::filesystem::path> askForOutput(QWidget* parent,
-                                                                const std::filesystem::path& stem);
+/// `stem` is the name to suggest. The user may change the view; throws InputError where that is unsound.
+[[nodiscard]] std::optional<std::filesystem::path> askToExport(QWidget* parent, const QString& stem,
+                                                               View& view);
 
 } // namespace segscope

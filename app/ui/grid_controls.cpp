@@ -15,6 +15,8 @@ GridControls::GridControls()
       bins_(addFields(tr("&Bins"), {tr("Bins along x"), tr("Bins along y")}, tr("×"))),
       automatic_(new QCheckBox(tr("Au&tomatic range"))),
       toPlane_(new QPushButton(tr("Bin on x and y instead"))) {
+    binsSlider_ = addSlider({bins_[0], bins_[1]},
+                            {.limits = {.lo = 4, .hi = 2048}, .logarithmic = true, .whole = true});
     x_ = addFields(tr("x range"), {tr("Lowest x"), tr("Highest x")}, tr("to"));
     y_ = addFields(tr("y range"), {tr("Lowest y"), tr("Highest y")}, tr("to"));
     form().addRow(QString(), automatic_);
@@ -33,7 +35,8 @@ GridControls::GridControls()
 
 void GridControls::showPlane(bool plane) {
     plane_ = plane;
-    for (QWidget* control : std::initializer_list<QWidget*>{bins_[0], x_[0], y_[0], automatic_}) {
+    for (QWidget* control :
+         std::initializer_list<QWidget*>{bins_[0], binsSlider_, x_[0], y_[0], automatic_}) {
         setRowVisible(control, plane);
     }
     setRowVisible(segments_, !plane);
@@ -51,7 +54,7 @@ void GridControls::load(const Request& request) {
     const auto* segments = std::get_if<LowerBoundBinning>(&request.grid);
     const PlaneSpec plane = segments != nullptr ? PlaneSpec{} : std::get<PlaneSpec>(request.grid);
     setVisible(!std::holds_alternative<IdsSpec>(request.source));
-    for (QLineEdit* bins : bins_) {
+    for (QWidget* bins : std::initializer_list<QWidget*>{bins_[0], bins_[1], binsSlider_}) {
         bins->setEnabled(!plane.asObserved);
     }
     bins_[0]->setText(QString::number(plane.shape.nx()));

@@ -24,6 +24,7 @@ private:
     QCheckBox* automatic_;
     FieldPair x_{};
     FieldPair y_{};
+    QWidget* binsSlider_ = nullptr;
     QLabel* segments_ = nullptr;
     QPushButton* toPlane_;
     bool plane_ = true;

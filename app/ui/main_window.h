@@ -1,45 +1,38 @@
 #pragma once
 
-#include "app/ui/runner.h"
-#include "app/ui/shader_watcher.h"
+#include "app/run/flags.h"
+#include "app/ui/menus.h"
 
 #include <QMainWindow>
 
 namespace segscope {
 
-class ControlPanel;
-class ResultView;
 class RunStatus;
+class ViewBar;
 
 class MainWindow final : public QMainWindow {
     Q_OBJECT
 
 public:
-    /// Starts on the request at once.
-    explicit MainWindow(const Request& request);
+    /// Starts on the run at once. `opened` is the file that it came from.
+    explicit MainWindow(const Run& run, const std::optional<std::filesystem::path>& opened = {});
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void keyReleaseEvent(QKeyEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
 
 private:
-    void addActions();
-    void begin(const Request& request);
-    void run();
-    void cancel();
-    void present(const std::shared_ptr<const Outcome>& outcome);
-    void refuse(const QString& message);
-    void open();
-    void audit();
-    void openShader();
-    void exportResult();
-    void exportWrongedRows();
+    void addToolBars();
+    void restoreLayout(Shade wanted);
+    void settle();
 
-    QAction* cancel_;
-    QAction* export_ = nullptr;
-    QAction* exportRows_ = nullptr;
-    ControlPanel* controls_;
-    ResultView* view_;
+    ViewBar* viewBar_;
+    Workspace* workspace_;
+    FileCommands* files_;
+    Actions actions_;
     RunStatus* status_;
-    std::shared_ptr<const Outcome> outcome_;
-    ShaderWatcher watcher_;
-    Runner runner_;
 };
 
 } // namespace segscope

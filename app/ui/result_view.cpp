@@ -1,49 +1,181 @@
 #include "app/ui/result_view.h"
 
+#include "app/analysis/inspection.h"
 #include "app/ui/banner.h"
+#include "app/ui/bin_inspector.h"
+#include "app/ui/charts_view.h"
 #include "app/ui/heatmap_view.h"
+#include "app/ui/ledger_bar.h"
 #include "app/ui/ledger_table.h"
-#include "app/ui/widget_theme.h"
 
 #include <QBoxLayout>
+#include <QEvent>
+#include <QLabel>
+#include <QScrollArea>
+#include <QSettings>
+#include <QSplitter>
+#include <QTabWidget>
+
+#include <utility>
 
 namespace segscope {
+
+namespace {
+
+QWidget* column(std::initializer_list<QWidget*> parts, QMargins margins) {
+    auto* widget = new QWidget;
+    auto* layout = new QVBoxLayout(widget);
+    layout->setContentsMargins(margins);
+    layout->setSpacing(4);
+    for (QWidget* part : parts) {
+        layout->addWidget(part);
+    }
+    return widget;
+}
+
+/// The CPU's pane of a partial figure, with the other panes of the last whole one, or else room for them.
+Figure awaiting(Figure partial, const Request& request, const Figure& last) {
+    for (const Panes kind : {Panes::Gpu, Panes::Difference}) {
+        if (request.engines == Engines::Both && partial.pane(kind) == nullptr) {
+            const Pane room{.kind = kind,
+                            .title = kind == Panes::Gpu ? QObject::tr("GPU") : QObject::tr("Difference"),
+                            .notice = QObject::tr("On its way")};
+            const Pane* old = last.pane(kind);
+            partial.panes.push_back(old != nullptr ? *old : room);
+            partial.panes.back().stale = true;
+        }
+    }
+    return partial;
+}
+
+} // namespace
 
 ResultView::ResultView()
     : error_(new Banner(tr("Error"), 14)),
       verdict_(new Banner(tr("Verdict"), 22)),
       diagnosis_(new Banner(tr("Diagnosis"), 15)),
       heatmaps_(new HeatmapView),
-      ledger_(new LedgerTable) {
+      readout_(new QLabel),
+      splitter_(new QSplitter(Qt::Vertical)),
+      details_(new QTabWidget),
+      bars_(new LedgerBar),
+      ledger_(new LedgerTable),
+      charts_(new ChartsView),
+      inspector_(new BinInspector) {
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
+    readout_->setAccessibleName(tr("Readout"));
+    readout_->setTextFormat(Qt::PlainText);
+    readout_->setFont(figureFont(13));
+    readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+
+    auto* ledgers = new QScrollArea;
+    ledgers->setWidget(column({bars_, ledger_}, {0, 6, 0, 0}));
+    ledgers->widget()->layout()->setAlignment(Qt::AlignTop);
+    ledgers->setWidgetResizable(true);
+    ledgers->setFrameShape(QFrame::NoFrame);
+    ledgers->setBackgroundRole(QPalette::Base);
+    details_->setAccessibleName(tr("Details"));
+    details_->setDocumentMode(true);
+    details_->addTab(ledgers, tr("Ledger"));
+    details_->addTab(charts_, tr("Plots"));
+    details_->addTab(inspector_, tr("Pinned bin"));
+    splitter_->addWidget(column({heatmaps_, readout_}, {}));
+    splitter_->addWidget(details_);
+    splitter_->setCollapsible(0, false);
+    splitter_->setStretchFactor(0, 4);
+    splitter_->setStretchFactor(1, 1);
+    splitter_->setSizes({400, 175});
 
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(20, 16, 20, 16);
-    layout->setSpacing(12);
-    layout->addWidget(error_);
-    layout->addWidget(verdict_);
-    layout->addWidget(diagnosis_);
-    layout->addWidget(heatmaps_, 1);
-    layout->addWidget(ledger_);
-
+    layout->setContentsMargins(18, 10, 14, 4);
+    layout->setSpacing(6);
+    for (QWidget* banner : {error_, verdict_, diagnosis_}) {
+        layout->addWidget(banner);
+    }
+    layout->addWidget(splitter_, 1);
     error_->layout()->setContentsMargins(12, 8, 12, 8);
     error_->setAutoFillBackground(true);
     error_->hide();
-    ledger_->hide();
+    diagnosis_->hide();
+
+    connect(heatmaps_, &HeatmapView::pointedChanged, this, &ResultView::showPointed);
+    connect(heatmaps_, &HeatmapView::pinChanged, this, [this] {
+        inspector_->inspect(shown_.result, heatmaps_->pinned());
+        if (heatmaps_->pinned()) {
+            details_->setCurrentWidget(inspector_);
+        }
+    });
+    showPointed();
 }
 
-void ResultView::setOutcome(const std::shared_ptr<const Outcome>& outcome) {
-    const Figure& figure = outcome->figure;
-    const Theme theme = themeOf(*this);
+void ResultView::setOutcome(const Outcome& outcome) {
     error_->hide();
-    verdict_->say(figure.headline, figure.evidence,
-                  outcome->result.gpuFailure.empty() ? theme.of(figure.verdict) : theme.caution);
-    diagnosis_->say(figure.causes, figure.diagnosis, theme.text);
+    show(outcome);
+}
+
+void ResultView::show(const Outcome& outcome) {
+    shown_ = outcome;
+    if (shown_.colouring != colouring_) {
+        shown_.figure = figureOf(*shown_.result, colouring_);
+        shown_.colouring = colouring_;
+    }
+    if (!shown_.partial) {
+        if (whole_.result != shown_.result) {
+            worst_.clear();
+        }
+        whole_ = shown_;
+    }
+    heatmaps_->setFigure(shown_.partial ? awaiting(shown_.figure, shown_.result->request, whole_.figure)
+                                        : shown_.figure);
+    if (!shown_.partial) {
+        charts_->setCharts(shown_.figure.charts);
+        inspector_->inspect(shown_.result, heatmaps_->pinned());
+    }
+    showWords();
+    showPointed();
+}
+
+void ResultView::dropPartial() {
+    if (shown_.partial && whole_.result) {
+        show(Outcome(whole_));
+    }
+}
+
+void ResultView::setColouring(const Colouring& colouring) {
+    if (std::exchange(colouring_, colouring) != colouring && shown_.result) {
+        show(Outcome(shown_));
+    }
+}
+
+void ResultView::showWords() {
+    const Theme theme = themeOf(*this);
+    if (!whole_.result) {
+        verdict_->say(tr("Binning…"), shown_.figure.evidence, theme.faint);
+        return;
+    }
+    // The words stay while the next are made, or the heatmaps would jump with every step of a drag.
+    const Figure& figure = whole_.figure;
+    const QColor tone = whole_.result->gpuFailure.empty() ? theme.of(figure.verdict) : theme.caution;
+    verdict_->say(figure.headline, figure.evidence, shown_.partial ? theme.rule : tone);
+    diagnosis_->say(figure.causes, figure.diagnosis, shown_.partial ? theme.rule : theme.text);
     diagnosis_->setVisible(!figure.causes.isEmpty());
-    heatmaps_->setFigure({outcome, &figure});
-    ledger_->show();
-    ledger_->setResult(outcome->result);
+    for (QWidget* part : std::initializer_list<QWidget*>{verdict_, diagnosis_, ledger_}) {
+        part->setEnabled(!shown_.partial);
+    }
+    if (!shown_.partial) {
+        bars_->setResult(*whole_.result);
+        ledger_->setResult(*whole_.result);
+    }
+}
+
+void ResultView::showPointed() {
+    const auto bin = shown_.result ? heatmaps_->pointed() : std::nullopt;
+    readout_->setText(bin ? QString::fromStdString(describeBin(*shown_.result, *bin))
+                          : tr("Drag to pan, scroll to zoom, Shift-drag for a box, F to fit. Hold X to flip "
+                               "the sides. F1 lists every key."));
+    const Theme theme = themeOf(*this);
+    setTextColour(*readout_, bin ? theme.text : theme.faint);
 }
 
 void ResultView::setError(const QString& message, const QString& consequence) {
@@ -54,6 +186,46 @@ void ResultView::setError(const QString& message, const QString& consequence) {
     palette.setColor(error_->backgroundRole(), tint);
     error_->setPalette(palette);
     error_->say(message, consequence, theme.caution);
+}
+
+bool ResultView::stepWorst(int by) {
+    if (worst_.empty() && whole_.result) {
+        worst_ = worstBins(*whole_.result, 1000);
+        rank_ = by > 0 ? worst_.size() - 1 : 0;
+    }
+    if (worst_.empty()) {
+        return false;
+    }
+    rank_ = (rank_ + (by > 0 ? 1 : worst_.size() - 1)) % worst_.size();
+    heatmaps_->pin(centreOf(whole_.figure.sheet().boxOf(worst_[rank_])));
+    return true;
+}
+
+void ResultView::showDetails(int tab) {
+    details_->setCurrentIndex(tab);
+    if (splitter_->sizes().back() == 0) {
+        splitter_->setSizes({400, 175});
+    }
+}
+
+void ResultView::save(QSettings& settings) const {
+    settings.setValue("splitter", splitter_->saveState());
+    settings.setValue("details", details_->currentIndex());
+}
+
+void ResultView::restore(const QSettings& settings) {
+    splitter_->restoreState(settings.value("splitter").toByteArray());
+    details_->setCurrentIndex(settings.value("details").toInt());
+}
+
+void ResultView::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) {
+        // Once the new palette has reached the parts too.
+        QTimer::singleShot(0, this, [this] {
+            showWords();
+            showPointed();
+        });
+    }
 }
 
 } // namespace segscope

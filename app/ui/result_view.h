@@ -1,29 +1,72 @@
 #pragma once
 
-#include "app/ui/runner.h"
+#include "app/ui/computation.h"
 
 #include <QWidget>
+
+class QLabel;
+class QSettings;
+class QSplitter;
+class QTabWidget;
 
 namespace segscope {
 
 class Banner;
+class BinInspector;
+class ChartsView;
 class HeatmapView;
+class LedgerBar;
 class LedgerTable;
 
-/// The verdict, the heatmaps and the ledgers. An error appears above them, and leaves them be.
+/// The verdict and its cause, the heatmaps, and the details below them. An error appears above, and leaves
+/// them be.
 class ResultView final : public QWidget {
 public:
     ResultView();
 
-    void setOutcome(const std::shared_ptr<const Outcome>& outcome);
+    [[nodiscard]] HeatmapView& heatmaps() const { return *heatmaps_; }
+    /// The last one that was whole, or null.
+    [[nodiscard]] const std::shared_ptr<const Result>& result() const { return whole_.result; }
+
+    /// A partial outcome replaces only the CPU's pane. The rest stays, faded, until the whole has landed.
+    void setOutcome(const Outcome& outcome);
+    /// Goes back to the last whole outcome, if there is one.
+    void dropPartial();
+    void setColouring(const Colouring& colouring);
     void setError(const QString& message, const QString& consequence);
 
+    /// Pins the next or the previous of the bins that differ most. False where none differs.
+    bool stepWorst(int by);
+    void showDetails(int tab);
+
+    void save(QSettings& settings) const;
+    void restore(const QSettings& settings);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
+    void show(const Outcome& outcome);
+    void showWords();
+    void showPointed();
+
     Banner* error_;
     Banner* verdict_;
     Banner* diagnosis_;
     HeatmapView* heatmaps_;
+    QLabel* readout_;
+    QSplitter* splitter_;
+    QTabWidget* details_;
+    LedgerBar* bars_;
     LedgerTable* ledger_;
+    ChartsView* charts_;
+    BinInspector* inspector_;
+
+    Colouring colouring_;
+    Outcome whole_;
+    Outcome shown_;
+    std::vector<std::size_t> worst_; ///< found on first use
+    std::size_t rank_ = 0;
 };
 
 } // namespace segscope

@@ -2,40 +2,43 @@
 
 #include "core/error.h"
 
+#include <utility>
+
 namespace segscope {
 
-void Runner::start(Request request) {
-    worker_.post([this, request = std::move(request)](Analyzer& analyzer, const std::stop_token& stop) {
-        // The token is read on arrival, since a newer request may come while the news is in the queue.
-        const auto tell = [&](auto signal, const auto&... arguments) {
+void Runner::start(std::function<void(const Context&)> job) {
+    worker_.post([this, job = std::move(job)](Analyzer& analyzer, const std::stop_token& stop) {
+        // The token is read on arrival, since a newer job may come while the news is in the queue.
+        const auto tell = [&](std::function<void()> news) {
             QMetaObject::invokeMethod(
                 this,
-                [=, this] {
+                [stop, news = std::move(news)] {
                     if (!stop.stop_requested()) {
-                        Q_EMIT(this->*signal)(arguments...);
+                        news();
                     }
                 },
                 Qt::QueuedConnection);
         };
-        int told = -1;
+        const auto fail = [&](const char* message) {
+            tell([this, text = QString::fromUtf8(message)] { Q_EMIT failed(text); });
+        };
+        std::pair<std::string_view, int> told;
         const auto progress = [&](std::string_view stage, std::uint64_t done, std::uint64_t total) {
             if (stop.stop_requested()) {
                 throw Cancelled();
             }
-            const auto permille = static_cast<int>(total == 0 ? 0 : done * 1000 / total);
-            if (std::exchange(told, permille) != permille) {
-                tell(&Runner::progressed, QString::fromUtf8(stage), permille);
+            const auto permille = static_cast<int>(total == 0 ? 0 : done * 100 / total * 10);
+            if (const std::pair now(stage, permille); std::exchange(told, now) != now) {
+                tell(
+                    [this, name = QString::fromUtf8(stage), permille] { Q_EMIT progressed(name, permille); });
             }
         };
         try {
-            Result result = analyzer.run(request, progress);
-            Figure figure = figureOf(result);
-            tell(&Runner::finished, std::make_shared<const Outcome>(
-                                        Outcome{.result = std::move(result), .figure = std::move(figure)}));
+            job({.analyzer = analyzer, .progress = progress, .tell = tell});
         } catch (const std::bad_alloc&) {
-            tell(&Runner::failed, QString::fromUtf8(outOfMemory));
+            fail(outOfMemory);
         } catch (const std::exception& error) {
-            tell(&Runner::failed, QString::fromUtf8(error.what())); // never heard after a cancel
+            fail(error.what()); // never heard after a cancel
         }
     });
 }

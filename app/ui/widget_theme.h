@@ -6,18 +6,14 @@
 
 namespace segscope {
 
-/// The figure theme that suits the widget's palette, on the palette's own background.
-[[nodiscard]] inline Theme themeOf(const QWidget& widget) {
-    const QColor base = widget.palette().color(QPalette::Base);
-    Theme theme = base.lightness() < 128 ? Theme::dark() : Theme::light();
-    theme.background = base;
-    return theme;
-}
+[[nodiscard]] bool isDark(const QWidget& widget);
 
-inline void setTextColour(QWidget& widget, const QColor& colour) {
-    QPalette palette;
-    palette.setColor(widget.foregroundRole(), colour);
-    widget.setPalette(palette);
-}
+/// The figure theme that suits the widget's palette, on the palette's own background.
+[[nodiscard]] Theme themeOf(const QWidget& widget);
+
+void setTextColour(QWidget& widget, const QColor& colour);
+
+/// For the whole application.
+void setDarkPalette(bool dark);
 
 } // namespace segscope

@@ -84,6 +84,15 @@ allowanceFor(const Evidence& evidence, const Tolerance& tolerance, const Progres
                std::size_t bin, long double /*expected*/) -> long double { return allowances[bin]; };
 }
 
+Finding beyondFloat64() {
+    return {
+        .cause = Cause::Unexplained,
+        .explanation =
+            "These integers are too large for a replay, which is in float64, to show so small a difference.",
+        .fix = "Audit their high and low halves apart.",
+        .confidence = Confidence::Unexplained};
+}
+
 Finding roundingBeyond(const Precision& precision) {
     return {.cause = Cause::Rounding,
             .explanation = "Nothing was lost. The sums differ by no more than adding in " +
@@ -100,7 +109,9 @@ Judgement judge(const diagnosis::Rows& rows, Histogram reference, const Array& o
     Evidence evidence{.rows = rows,
                       .observed = numbersOf<double>(observed.values),
                       .shape = reference.grid.shape(),
-                      .precision = precision};
+                      .precision = precision,
+                      .relative = tolerance.relative.value_or(0),
+                      .absolute = tolerance.absolute.value_or(0)};
 
     const Values expected = reference.shown().values;
     const Values found = side.shown().values;
@@ -144,12 +155,13 @@ Judgement judge(const diagnosis::Rows& rows, Histogram reference, const Array& o
         difference.weight = {.missing = static_cast<double>(amounts[0]),
                              .surplus = static_cast<double>(amounts[1])};
     }
-    difference.lengthsDiffer = rows.arrays && rows.arrays->data &&
-                               rows.arrays->data->count != rows.arrays->ids.count * rows.arrays->width;
+    difference.lengthsDiffer =
+        rows.arrays && rows.arrays->data && rows.arrays->data->count != rows.arrays->items();
 
     Diagnosis diagnosis = difference.any() ? diagnose(std::move(evidence), progress) : Diagnosis{};
     if (difference.any() && diagnosis.findings.empty()) {
-        diagnosis = {.findings = {roundingBeyond(precision)}};
+        diagnosis = {
+            .findings = {expected.type == ElementType::Int64 ? beyondFloat64() : roundingBeyond(precision)}};
     }
     if (side.known == Known::Values && (diagnosis.trace || !difference.any())) {
         side.known = Known::Ledger;

@@ -66,8 +66,10 @@ diagnosis::SegmentArrays pairArrays(const Array& ids, const std::optional<Array>
         return arrays;
     }
     arrays.data = data->shape.empty() ? repeated(*data, ids.values.count).values : data->values;
-    if (arrays.data->count != ids.values.count && data->shape.size() > ids.shape.size()) {
-        const std::uint64_t width = elementCount(std::span(data->shape).subspan(ids.shape.size()));
+    // A column of ids is a vector.
+    const std::size_t rank = ids.shape.size() - (ids.shape.size() == 2 && ids.shape[1] == 1 ? 1 : 0);
+    if (arrays.data->count != ids.values.count && data->shape.size() > rank) {
+        const std::uint64_t width = elementCount(std::span(data->shape).subspan(rank));
         if (width == 0 || width > maxBins) {
             throw InputError(
                 std::format("data of shape {} has {} for each id, and may have from 1 to {} (2^26)",
@@ -88,8 +90,7 @@ Histogram sumSegments(const diagnosis::Rows& rows, Shape shape, const Progress& 
     const diagnosis::SegmentArrays arrays = rows.arrays.value_or(diagnosis::SegmentArrays{});
 
     const Array counts = sumOf(repeated(arrayOf(std::vector<std::int64_t>{1}), rows.count));
-    Histogram histogram{.grid = Grid(shape),
-                        .ledger = {.input = static_cast<std::int64_t>(arrays.ids.count * arrays.width)}};
+    Histogram histogram{.grid = Grid(shape), .ledger = {.input = static_cast<std::int64_t>(arrays.items())}};
     std::ranges::copy(numbersOf<std::int64_t>(counts.values.slice(0, bins)), histogram.grid.counts().begin());
     histogram.ledger.binned = histogram.grid.total();
     histogram.ledger[Skip::BadId] = counts.values.integerAt(bins);

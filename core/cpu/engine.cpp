@@ -7,6 +7,7 @@
 #include "core/cpu/locator.h"
 #include "core/histogram_builder.h"
 
+#include <atomic>
 #include <cmath>
 
 namespace segscope::cpu {
@@ -61,28 +62,57 @@ Locate locatorFor(const StoredChunk<T>& points, const Binning& binning) {
     };
 }
 
+/// Offers a copy of the work so far along with each report of progress.
+Progress peeking(const Progress& progress, const Options& options, const Peek& peek) {
+    return [&progress, &options, peek](std::uint64_t done, std::uint64_t total) {
+        progress(done, total);
+        if (options.onChunk && done != 0 && done != total) {
+            options.onChunk([&] {
+                Histogram part = peek();
+                part.ledger.input = static_cast<std::int64_t>(done);
+                part.weights.reset();
+                return part;
+            });
+        }
+    };
+}
+
 Histogram count(const Source& source, Shape shape, const Locate& locate, const Progress& progress,
                 const Options& options) {
     Counter counter(shape);
-    forEachBlock(source.rows(), shape.bins(), options, progress, [&](std::size_t first, std::size_t rows) {
-        Ids ids;
-        locate(first, ids);
-        counter.add({ids.data(), rows});
-    });
+    const Peek peek = [&] { return Counter(counter).finish(); };
+    forEachBlock(source.rows(), shape.bins(), options, peeking(progress, options, peek),
+                 [&](std::size_t first, std::size_t rows) {
+                     Ids ids;
+                     locate(first, ids);
+                     counter.add({ids.data(), rows});
+                 });
     return std::move(counter).finish();
 }
 
 Histogram weigh(const Values& weights, Reduce reduce, Shape shape, const Locate& locate,
                 const Progress& progress, const Options& options) {
     HistogramBuilder builder(shape, weights, reduce);
+    std::atomic<const Accumulator*> busy = nullptr;
     const auto feed = [&](Accumulator& accumulator, const Pass& /*pass*/, std::size_t first,
                           std::size_t rows) {
+        if (first == 0) {
+            busy = &accumulator;
+        }
         Ids ids;
         locate(first, ids);
         accumulator.add(ids.data(), weights.slice(first, rows));
     };
-    accumulate(builder.layout(), shape.bins() + std::uint32_t{skipCount}, weights.count, options, progress,
-               feed, std::bind_front(&HistogramBuilder::take, &builder));
+    const Peek peek = [&] {
+        HistogramBuilder part = builder;
+        part.take(0, Accumulator(*busy).finish());
+        return std::move(part).finish();
+    };
+    const std::uint32_t cells = shape.bins() + std::uint32_t{skipCount};
+    const bool onePass = planPasses(cells, builder.layout(), options.cellBytes, progress).size() == 1;
+    accumulate(builder.layout(), cells, weights.count, options,
+               onePass ? peeking(progress, options, peek) : progress, feed,
+               std::bind_front(&HistogramBuilder::take, &builder));
     return std::move(builder).finish();
 }
 

@@ -154,6 +154,11 @@ HWY_EXPORT(generate);
 void generateBlock(const Gaussian& gaussian, std::uint64_t first, Block<std::int32_t>& x,
                    Block<std::int32_t>& y) {
     HWY_DYNAMIC_DISPATCH(generate)(gaussian, first, x.data(), y.data());
+    for (std::size_t i = 0; i < blockRows && !gaussian.placements().empty(); ++i) {
+        const LatticePoint point = gaussian.place({.x = x[i], .y = y[i]}, first + i);
+        x[i] = point.x;
+        y[i] = point.y;
+    }
 }
 
 } // namespace segscope::cpu

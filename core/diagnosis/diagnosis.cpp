@@ -16,7 +16,7 @@ std::optional<Finding> lengthsOf(const Rows& rows) {
     if (!rows.arrays || !rows.arrays->data) {
         return std::nullopt;
     }
-    const std::size_t ids = rows.arrays->ids.count;
+    const std::size_t ids = rows.arrays->items() / rows.arrays->width;
     const std::size_t data = rows.arrays->data->count / rows.arrays->width;
     if (data == ids) {
         return std::nullopt;
@@ -53,7 +53,8 @@ Diagnosis diagnose(Evidence evidence, const Progress& progress) {
         if (!findings.empty()) {
             findings.front().relation = Relation::And;
         }
-        findings.insert(findings.begin(), *lengths);
+        findings.insert(findings.begin(), *lengths)->confidence =
+            exact ? Confidence::Exact : Confidence::Likely;
     }
     return {.findings = std::move(findings),
             .trace = exact ? std::make_shared<const Trace>(shared, std::move(*exact), progress) : nullptr};

@@ -11,6 +11,9 @@ struct Evidence {
     std::vector<double> observed;              ///< one for each bin of the rows' extent
     Shape shape{1, 1};                         ///< the observed bins as a picture
     Precision precision = precisions::float64; ///< of the observed type
+    /// What the user allows in any case.
+    double relative = 0;
+    double absolute = 0;
 };
 
 } // namespace segscope::diagnosis

@@ -24,6 +24,13 @@ std::string hintFor(const Inquiry& inquiry) {
     if (!std::isfinite(observed) && std::isfinite(expected)) {
         return "The output is not all finite: look for memory that is read before it is written.";
     }
+    if (std::ranges::all_of(inquiry.replay.wrong,
+                            [&](std::uint32_t bin) { return !std::isfinite(inquiry.expected(bin)); })) {
+        return "Each of these bins has a value that is not finite, which the program seems to have skipped.";
+    }
+    if (inquiry.holdsMeans()) {
+        return "Each bin holds the mean of its values, and not their sum.";
+    }
     double scatter = 0;
     for (std::size_t bin = 0; bin < inquiry.replay.sums.size(); ++bin) {
         scatter += std::abs(inquiry.observed(bin) - inquiry.expected(bin) * observed / expected);
@@ -34,12 +41,22 @@ std::string hintFor(const Inquiry& inquiry) {
             "partial results that are merged too seldom or too often.",
             observed / expected);
     }
-    return "Check that the inputs, bins and range are those that the program had. Then cut the input down "
-           "until "
-           "the difference is small enough to trace.";
+    return std::format(
+        "{}Check that the inputs, bins and range are those that the program had, and were not cast on the "
+        "way. Run it twice: if the output changes, look for a missing barrier or atomic.",
+        inquiry.survey.nan != 0
+            ? std::format("The input has {} with a NaN. ", counted(inquiry.survey.nan, "row"))
+            : "");
 }
 
 } // namespace
+
+bool Inquiry::holdsMeans() const {
+    return !replay.terms.empty() && std::ranges::all_of(replay.wrong, [&](std::uint32_t bin) {
+        return within(2 * replay.allowance(bin) + 1e-6 * std::abs(expected(bin)),
+                      observed(bin) * replay.rowsIn(bin), expected(bin));
+    });
+}
 
 std::uint32_t Inquiry::worstBin() const {
     return std::ranges::max(replay.wrong, {}, [&](std::uint32_t bin) {

@@ -35,6 +35,8 @@ struct Inquiry {
         return replay.surplus > 0 || survey.leastValue < 0 || replay.missing == 0;
     }
 
+    /// Whether each wrong bin holds its sum divided by its rows.
+    [[nodiscard]] bool holdsMeans() const;
     [[nodiscard]] std::uint32_t worstBin() const;
     /// "bin 17", or "bin [3, 4]".
     [[nodiscard]] std::string nameOf(std::uint32_t bin) const;

@@ -33,6 +33,27 @@ Precision precisionFor(const Evidence& evidence, bool whole, const Model& model)
     return whole ? precisions::float64 : evidence.precision;
 }
 
+/// Errors that each pass for rounding may together lean too far one way to be that. Gives the factor on the
+/// allowances that brings them to light, or 1.
+double leaning(const Replay& replay, std::span<const double> observed) {
+    double error = 0;
+    double drift = 0;
+    double allowed = 0;
+    double spread = 0;
+    for (std::size_t bin = 0; bin < replay.terms.size(); ++bin) {
+        if (!replay.fits(bin, observed[bin])) {
+            return 1;
+        }
+        if (const double sum = replay.sums[bin]; std::isfinite(sum) && replay.allowances[bin] > 0) {
+            error += (observed[bin] - sum) * std::copysign(1, sum);
+            drift += replay.terms[bin].drift() * std::copysign(1, sum);
+            allowed += replay.allowances[bin];
+            spread = std::hypot(spread, replay.allowances[bin]);
+        }
+    }
+    return std::abs(error) > spread + 2 * std::abs(drift) ? std::abs(error) / allowed / 2 : 1;
+}
+
 template <class Cell>
 void reroute(std::vector<Cell>& cells, const Route& route) {
     std::vector<Cell> moved(cells.size());
@@ -87,6 +108,17 @@ void Replay::finish(const Evidence& evidence, bool whole, const Model& model) {
     }
     if (store != nullptr) {
         std::ranges::transform(sums, sums.begin(), store->apply);
+    }
+    if (const double factor = store == nullptr ? leaning(*this, evidence.observed) : 1; factor < 1) {
+        std::ranges::transform(allowances, allowances.begin(),
+                               [factor](double each) { return each * factor; });
+    }
+    if (evidence.relative > 0 || evidence.absolute > 0) {
+        allowances.resize(sums.size());
+        std::ranges::transform(allowances, sums, allowances.begin(), [&](double own, double sum) {
+            return std::isfinite(sum) ? std::max(own, evidence.absolute + evidence.relative * std::abs(sum))
+                                      : 0;
+        });
     }
     for (std::uint32_t bin = 0; bin < sums.size(); ++bin) {
         if (const double observed = evidence.observed[bin]; !fits(bin, observed)) {

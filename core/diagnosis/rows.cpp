@@ -84,7 +84,7 @@ Rows pointRows(const Source& source, const Binning& binning) {
 Rows segmentRows(const SegmentArrays& arrays, std::uint64_t segments) {
     Values data = arrays.data.value_or(Values{});
     const bool constant = isConstant(data);
-    Rows result{.count = arrays.ids.count * arrays.width,
+    Rows result{.count = arrays.items(),
                 .extent = Shape(segments, arrays.width),
                 .weighted = arrays.data && !(constant && numberOf(data[0], data.type) == 1),
                 .arrays = arrays};
@@ -98,7 +98,10 @@ Rows segmentRows(const SegmentArrays& arrays, std::uint64_t segments) {
             std::uint64_t id = first / arrays.width;
             auto column = static_cast<std::int64_t>(first % arrays.width);
             for (Row& row : rows) {
-                row = {.ix = indexOfId(arrays.ids.numberAt<Type>(id)), .iy = column};
+                row = {
+                    .ix = indexOfId(arrays.ids.numberAt<Type>(
+                        arrays.idForEachValue ? id * arrays.width + static_cast<std::uint64_t>(column) : id)),
+                    .iy = column};
                 if (++column == std::int64_t{arrays.width}) {
                     column = 0;
                     ++id;
@@ -129,8 +132,11 @@ Rows asIds(const Rows& rows) {
             row = {.ix = bin == nowhere ? outside : bin, .value = row.skipped ? 0 : row.value};
         }
     };
-    return {
-        .count = rows.count, .extent = Shape(rows.extent.bins(), 1), .weighted = rows.weighted, .read = read};
+    return {.count = rows.count,
+            .extent = Shape(rows.extent.bins(), 1),
+            .weighted = rows.weighted,
+            .arrays = rows.arrays,
+            .read = read};
 }
 
 } // namespace segscope::diagnosis

@@ -27,8 +27,12 @@ struct Row {
 struct SegmentArrays {
     Values ids; ///< whole numbers, of any type
     std::optional<Values> data;
-    std::uint32_t width = 1; ///< values for each id
+    std::uint32_t width = 1; ///< columns of the data
     std::shared_ptr<const void> owner;
+    bool idForEachValue = false; ///< as in torch.scatter_add_, and not one for each row of them
+
+    /// The values that the ids call for.
+    [[nodiscard]] std::uint64_t items() const { return idForEachValue ? ids.count : ids.count * width; }
 };
 
 /// The input of a sum, whether points or ids. It is read afresh for each replay, so memory does not grow with

@@ -83,7 +83,9 @@ public:
         std::vector<Finding> partial;
         auto partialRank = leads.front().rank();
         for (const std::size_t kept : leadsKept) {
-            kept_ = kept;
+            // A lead holds 80 bytes for each bin of a sum.
+            kept_ = std::min(kept, (std::size_t{1} << (evidence_.rows.weighted ? 23U : 26U)) /
+                                       evidence_.observed.size());
             for (const Lead& lead : leads) {
                 if (lead.supported && (partial.empty() || lead.rank() < partialRank)) {
                     partial = findingsOf(lead.model, lead.replay.changed, false);
@@ -121,6 +123,11 @@ private:
             return;
         }
         const Inquiry inquiry = inquiryOf(lead);
+        // Nearly any two faults could empty an output between them.
+        if (std::ranges::all_of(evidence_.observed, [](double value) { return value == 0; })) {
+            suspectPrefix(inquiry);
+            return;
+        }
         for (const auto suspect : suspects) {
             suspect(inquiry);
         }
@@ -158,12 +165,24 @@ private:
             // Rounding is the one fault whose whole effect lies within the allowance.
             accounts_.push_back({.model = model,
                                  .changed = replay.changed,
-                                 .exact = certain && (impact.clear || fault.finding.cause == Cause::Rounding),
+                                 .exact = certain && !isSlight(lead.replay, fault) &&
+                                          (impact.clear || fault.finding.cause == Cause::Rounding),
                                  .supportedFaults = supportedFaults});
             return true;
         }
         follow(lead, {.model = std::move(model), .replay = std::move(replay)}, fault, impact);
         return false;
+    }
+
+    /// A bin or two that are a few rows out fit some narrow type or other by chance, unless that is the
+    /// observed type.
+    [[nodiscard]] bool isSlight(const Replay& before, const Fault& fault) const {
+        const bool onSums =
+            std::holds_alternative<Addition>(fault.effect) || std::holds_alternative<Store>(fault.effect);
+        const bool ownType = fault.finding.parameter.name == "significand_bits" &&
+                             fault.finding.parameter.value == evidence_.precision.digits;
+        return onSums && !ownType && survey_.whole && before.wrong.size() < 3 &&
+               before.missing + before.surplus < 10 && evidence_.rows.count > 20;
     }
 
     /// Keeps a lead for the next round, if it is among the best.
@@ -185,7 +204,8 @@ private:
             (!fitted && certain && impact.bins >= 3 && impact.size >= 100 && distance < was / 10);
         const bool closer =
             mends || distance < 0.75 * was || (after.surplus < before.surplus / 2 && distance < was);
-        if (impact.bins == 0 || !(supported || fault.promising || (certain && closer))) {
+        if (impact.bins == 0 || (survey_.whole && std::holds_alternative<Rounding>(fault.effect)) ||
+            !(supported || fault.promising || (certain && closer))) {
             return;
         }
         lead.supported = from.supported && supported;

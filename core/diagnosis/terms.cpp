@@ -17,11 +17,12 @@ double Terms::allowance(const Precision& precision, double observed) const {
     // The textbook bound grows with the count, and would let a hot float32 bin lose whole percents. Errors
     // that fall at random stay within four times its square root (7σ). Those that pile up, as they do where
     // the values are all alike, show in the plain loop, unless that is only saturating.
-    const double farthest =
-        std::min(1.05 * (magnitude_ / 2 + std::abs(sum_) / 2), precisions::float64.largest);
+    const double shuffled =
+        std::min(std::abs(sum_) + 3 * std::sqrt(squares_), magnitude_ / 2 + std::abs(sum_) / 2);
+    const double farthest = std::min(1.05 * std::max(peak_, shuffled), precisions::float64.largest);
     const double random = precision.halfUlp(farthest) * std::min(count_ - 1, 4 * std::sqrt(count_));
-    const double piled = absorbs() || !std::isfinite(drift_) ? 0 : 2 * drift_ * count_;
-    return std::min(random + piled, magnitude_ / 4) + precision.halfUlp(sum_);
+    const double piled = absorbs() ? 0 : 2 * std::abs(drift());
+    return std::min(random + piled, farthest / 4) + precision.halfUlp(sum_);
 }
 
 bool Terms::stalls(const Precision& precision, double observed) const {

@@ -11,16 +11,19 @@ public:
         count_ += 1;
         magnitude_ += std::abs(value);
         largest_ = std::max(largest_, std::abs(value));
+        squares_ += value * value;
 
         const double next = sum_ + value;
         const double part = next - sum_;
         carry_ += (sum_ - (next - part)) + (value - part);
         sum_ = next;
+        peak_ = std::max(peak_, std::abs(next));
 
         const double inOrder = precision.round(inOrder_ + precision.round(value));
         absorbed_ += inOrder == inOrder_ ? std::abs(value) : 0;
         inOrder_ = inOrder;
-        drift_ = std::max(drift_, std::abs(inOrder - sum_ - carry_) / count_);
+        const double drift = (inOrder - sum_ - carry_) / count_;
+        drift_ = std::abs(drift) > std::abs(drift_) ? drift : drift_;
     }
 
     [[nodiscard]] double count() const { return count_; }
@@ -28,8 +31,11 @@ public:
     /// The sum of the absolute values.
     [[nodiscard]] double magnitude() const { return magnitude_; }
 
-    /// How far from the sum an honest summation, in any order, may have put `observed`. `precision` must be
-    /// the one that `add` had.
+    /// The error that a plain loop would end with, at the worst rate that it ever had.
+    [[nodiscard]] double drift() const { return std::isfinite(drift_) ? drift_ * count_ : 0; }
+
+    /// How far from the sum an honest summation, in the given order or a shuffled one, may have put
+    /// `observed`. `precision` must be the one that `add` had.
     [[nodiscard]] double allowance(const Precision& precision, double observed) const;
 
     /// Whether an accumulator that holds `observed` has become too coarse for these values.
@@ -43,6 +49,8 @@ private:
     double carry_ = 0; ///< what `sum_` has rounded away
     double magnitude_ = 0;
     double largest_ = 0;
+    double squares_ = 0;
+    double peak_ = 0;     ///< of the running sum
     double inOrder_ = 0;  ///< a plain loop's sum in the narrow type
     double absorbed_ = 0; ///< the values that did not change it
     double drift_ = 0;    ///< its worst error so far, for each value

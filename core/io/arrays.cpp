@@ -111,6 +111,15 @@ Numbers readNumbers(const ArrayName& name) {
     return readNamed(name, numbersIn);
 }
 
+Array readSummable(const ArrayName& name) {
+    const Numbers numbers = readNumbers(name);
+    if (numbers.type == "uint64" && numbers.array.values.type == ElementType::Float64) {
+        throw InputError(printable(name.text()) +
+                         ": it has a value of 2^63 or more, and integer sums must fit int64");
+    }
+    return numbers.array;
+}
+
 Numbers numbersIn(const MappedFile& npyFile) {
     const NpyFile npy = parseNpy(npyFile.bytes);
     const std::string code = npy.header.type.substr(1);

@@ -34,6 +34,8 @@ struct Numbers {
 
 /// As `readArray`. A uint64 array with a value past int64 becomes float64.
 [[nodiscard]] Numbers readNumbers(const ArrayName& name);
+/// Likewise, but that one is refused, since its sums would not be exact.
+[[nodiscard]] Array readSummable(const ArrayName& name);
 [[nodiscard]] Numbers numbersIn(const MappedFile& npyFile);
 
 } // namespace segscope::io

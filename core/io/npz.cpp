@@ -81,4 +81,34 @@ MappedFile unpackNpz(const MappedFile& archive, const std::optional<std::string>
     return {.bytes = *bytes, .owner = bytes};
 }
 
+std::string packNpz(std::span<const NpzEntry> entries) {
+    const auto check = [](bool ok) {
+        if (!ok) {
+            throw std::bad_alloc(); // nothing else can go wrong in memory
+        }
+    };
+    const std::unique_ptr<zip_source_t, decltype(&zip_source_free)> memory(
+        zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
+    Archive archive(memory ? zip_open_from_source(memory.get(), ZIP_TRUNCATE, nullptr) : nullptr,
+                    zip_discard);
+    check(archive != nullptr);
+    zip_source_keep(memory.get()); // the archive has a share in it now
+    for (const NpzEntry& entry : entries) {
+        zip_source_t* source =
+            zip_source_buffer(archive.get(), entry.npyFile.data(), entry.npyFile.size(), 0);
+        const zip_int64_t index = zip_file_add(archive.get(), (entry.key + ".npy").c_str(), source, 0);
+        check(index >= 0 && zip_set_file_compression(archive.get(), static_cast<zip_uint64_t>(index),
+                                                     ZIP_CM_STORE, 0) == 0);
+    }
+    check(zip_close(archive.get()) == 0);
+    std::ignore = archive.release();
+
+    zip_stat_t stat{};
+    check(zip_source_stat(memory.get(), &stat) == 0 && zip_source_open(memory.get()) == 0);
+    std::string bytes(stat.size, '\0');
+    check(zip_source_read(memory.get(), bytes.data(), bytes.size()) == std::ssize(bytes));
+    zip_source_close(memory.get());
+    return bytes;
+}
+
 } // namespace segscope::io

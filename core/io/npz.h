@@ -4,6 +4,7 @@
 
 #include <limits>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace segscope::io {
@@ -15,5 +16,13 @@ namespace segscope::io {
 /// InputError, listing the keys.
 [[nodiscard]] MappedFile unpackNpz(const MappedFile& archive, const std::optional<std::string>& key,
                                    std::size_t most = std::numeric_limits<std::size_t>::max());
+
+struct NpzEntry {
+    std::string key;
+    std::string npyFile;
+};
+
+/// An archive, not compressed, as numpy.savez writes it.
+[[nodiscard]] std::string packNpz(std::span<const NpzEntry> entries);
 
 } // namespace segscope::io

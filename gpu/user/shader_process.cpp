@@ -125,7 +125,7 @@ std::uint32_t ShaderProcess::wordOf(double value, std::uint64_t row) const {
     }
     const double lowest = interface_.values == Scalar::Int ? -0x1p31 : 0;
     if (interface_.values == Scalar::Absent
-            ? value != 1 && value != 0
+            ? value != 1
             : value != std::trunc(value) || value < lowest || value >= lowest + 0x1p32) {
         throw InputError(
             std::format("{}: row {} has the value {}, which {}; declare `values` at binding 1 as float",
@@ -154,7 +154,11 @@ Array ShaderProcess::run(const diagnosis::Rows& rows, const Progress& progress) 
             for (std::size_t i = 0; i < count; ++i) {
                 ids[offset + i] =
                     static_cast<std::uint32_t>(std::clamp<std::int64_t>(block[i].ix, INT32_MIN, INT32_MAX));
-                values[offset + i] = wordOf(block[i].value, first + offset + i);
+                values[offset + i] = wordOf(interface_.values == Scalar::Absent &&
+                                                    block[i].binIn(rows.extent) == diagnosis::nowhere
+                                                ? 1
+                                                : block[i].value,
+                                            first + offset + i);
             }
         });
         request[Key::Ids] = bytesOf(ids);

@@ -9,6 +9,19 @@ layout(std430, binding = 0) readonly buffer Quantiles { uvec2 pieces[]; };
 layout(std430, binding = 1) writeonly buffer Xs { int xs[]; };
 layout(std430, binding = 2) writeonly buffer Ys { int ys[]; };
 
+// Placement, in core/gaussian.h.
+struct Placement {
+    ivec2 centre;
+    uint xFromX;
+    uint yFromX;
+    uint yFromY;
+    uint negative;
+    uint lastChoice;
+    uint padding;
+};
+
+layout(std430, binding = 3) readonly buffer Placements { Placement placements[]; };
+
 layout(std140, binding = 7) uniform Parameters {
     uvec2 seed;
     uvec2 firstCounter;
@@ -17,6 +30,7 @@ layout(std140, binding = 7) uniform Parameters {
     uint sharedFactor;
     uint ownFactor;
     uint negative;
+    uint components; // 0 unless it is a mixture
 } parameters;
 
 uint normalMagnitude(uint word) {
@@ -33,13 +47,37 @@ int withSign(uint magnitude, uint word) {
     return (word & 1u) != 0u ? -int(magnitude) : int(magnitude);
 }
 
-void writeSample(uint row, uvec2 words) {
+int scaled(int value, uint factor) {
+    return withSign(multiplyHigh(uint(abs(value)) << 2, factor), uint(value) >> 31);
+}
+
+// Gaussian::place.
+ivec2 place(ivec2 standard, uvec2 index) {
+    uint choice = (index.x ^ parameters.seed.x) * 0x9E3779B1u + index.y;
+    choice = (choice ^ (choice >> 16)) * 0x85EBCA6Bu;
+    choice = (choice ^ (choice >> 13)) * 0xC2B2AE35u;
+    uint chosen = 0u;
+    for (uint i = 0u; i < parameters.components; ++i) {
+        chosen += choice > placements[i].lastChoice ? 1u : 0u;
+    }
+    Placement to = placements[chosen];
+    int fromX = scaled(to.negative != 0u ? -standard.x : standard.x, to.yFromX);
+    return to.centre + ivec2(scaled(standard.x, to.xFromX), fromX + scaled(standard.y, to.yFromY));
+}
+
+void writeSample(uint row, uvec2 words, uvec2 index) {
     // The row before the batch wraps round, and so fails this test too.
     if (row < parameters.rows) {
         uint magnitude = normalMagnitude(words.x);
-        xs[row] = withSign(magnitude >> 1, words.x);
-        ys[row] = withSign(multiplyHigh(magnitude, parameters.sharedFactor), words.x ^ parameters.negative) +
+        ivec2 point;
+        point.x = withSign(magnitude >> 1, words.x);
+        point.y = withSign(multiplyHigh(magnitude, parameters.sharedFactor), words.x ^ parameters.negative) +
                   withSign(multiplyHigh(normalMagnitude(words.y), parameters.ownFactor), words.y);
+        if (parameters.components != 0u) {
+            point = place(point, index);
+        }
+        xs[row] = point.x;
+        ys[row] = point.y;
     }
 }
 
@@ -49,7 +87,8 @@ void main() {
         uint low = parameters.firstCounter.x + item;
         uint high = parameters.firstCounter.y + (low < item ? 1u : 0u);
         uvec4 words = philox(uvec4(low, high, 0u, 0u), parameters.seed);
-        writeSample(2u * item - parameters.lead, words.xy);
-        writeSample(2u * item + 1u - parameters.lead, words.zw);
+        uvec2 index = uvec2(low << 1, (high << 1) | (low >> 31));
+        writeSample(2u * item - parameters.lead, words.xy, index);
+        writeSample(2u * item + 1u - parameters.lead, words.zw, index + uvec2(1u, 0u));
     }
 }

@@ -74,6 +74,16 @@ private Q_SLOTS:
         VERIFY_CONTAINS(QString::fromStdString(scratch_->read("rows.csv")), "\n3,lost,1,1,1,1,1,,\n");
     }
 
+    void takesIdsInEachLibrarysShape() {
+        scratch_->write("data.npy", npyOf<float>("<f4", "(3, 2)", {1, 2, 3, 4, 5, 6}));
+        scratch_->write("out.npy", npyOf<float>("<f4", "(2, 2)", {3, 4, 6, 8}));
+        for (const std::string& ids :
+             {npyOf<int>("<i4", "(3, 1)", {1, 0, 1}), npyOf<int>("<i4", "(3, 2)", {1, 1, 0, 0, 1, 1})}) {
+            scratch_->write("ids.npy", ids);
+            QCOMPARE(audit("--ids ids.npy --data data.npy --observed out.npy").status, 0);
+        }
+    }
+
     void shortDataIsAFinding() {
         scratch_->write("data.npy", npyOf<float>("<f4", "(3,)", {1.5, 2, 4}));
         scratch_->write("out.npy", npyOf<float>("<f4", "(4,)", {1.5, 4, 0, 0}));

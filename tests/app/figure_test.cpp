@@ -1,7 +1,7 @@
 #include "app/analysis/analyzer.h"
 #include "app/analysis/scenario.h"
 #include "app/figure/page_painter.h"
-#include "app/figure/pane_painter.h"
+
 #include "app/figure/ticks.h"
 #include "gpu/drivers/search_paths.h"
 #include "tests/support/arrays.h"
@@ -13,15 +13,19 @@ using namespace segscope;
 
 namespace {
 
-QImage painted(const Figure& figure) {
-    QImage image(pageSize(figure), QImage::Format_RGB32);
+QImage plotOf(const Figure& figure, std::size_t pane) {
+    const View view;
+    const Page page(figure, view);
+    QImage image(page.size(), QImage::Format_RGB32);
     QPainter painter(&image);
-    paintPage(painter, figure, Theme::light());
-    return image;
+    page.paint(painter, 1);
+    // Less the frame.
+    return image.copy(page.plot(pane).box.adjusted(1, 1, -1, -1));
 }
 
-QImage plotOf(const Figure& figure, std::size_t pane) {
-    return painted(figure).copy(plotArea(figure.panes[pane], paneArea(figure, pane)));
+Sheet rowOf(std::vector<double> values) {
+    const Shape shape(values.size(), 1);
+    return {.shape = shape, .range = {}, .values = std::move(values)};
 }
 
 /// The share of the plot whose colour passes the test.
@@ -79,14 +83,58 @@ private Q_SLOTS:
     }
 
     void oneDifferingBinSurvivesShrinking() {
-        for (const auto& [x, y] : {std::pair{0U, 0U}, {1023U, 1501U}, {2046U, 3000U}}) {
-            const auto valueOf = [lone = x * 3001 + y](std::size_t id) {
-                return id == lone ? -1 : Raster::empty;
-            };
-            const Raster raster = shrink(shrink({2047, 3001}, valueOf, {1024, 1024}), {3, 3});
-            QCOMPARE(raster.filled, 1U);
-            QCOMPARE(raster.at(static_cast<int>(x / 1023), static_cast<int>(y / 1500)), -1);
+        for (const auto& [x, y] : {std::pair{0U, 0U}, {1023U, 1501U}, {2047U, 2047U}}) {
+            Sheet sheet{.shape = {2048, 2048},
+                        .range = {},
+                        .values = std::vector(std::size_t{2048} * 2048, Sheet::empty)};
+            sheet.values[x * 2048 + y] = -1;
+            const ColourScale scale(ColourScale::Kind::Signed, std::array<const Sheet*, 1>{&sheet}, {});
+            const QImage image =
+                Bitmap(std::make_shared<const Sheet>(sheet), scale).render({}, {211, 190}, Theme::light());
+            QCOMPARE(
+                image.pixelColor(static_cast<int>(x * 211 / 2048), 189 - static_cast<int>(y * 190 / 2048)),
+                QColor(0x7a0c1c));
+            QCOMPARE_LT(shareOf(image, [](const QColor& colour) { return colour != Theme::light().empty; }),
+                        0.001);
         }
+    }
+
+    void scalesPlaceValuesAsTheirNamesSay() {
+        const Sheet sheet = rowOf({1, 2, 10, 99, 100});
+        const auto position = [&](Scale scale, double value, std::optional<Interval> limits = {}) {
+            return ColourScale(ColourScale::Kind::Counts, std::array{&sheet},
+                               {.scale = scale, .limits = limits})
+                .position(value);
+        };
+        QCOMPARE(position(Scale::Linear, 50.5), 0.5);
+        QCOMPARE(position(Scale::Sqrt, 30.25), 0.5);
+        QCOMPARE(position(Scale::Log, 10), 0.5);
+        QCOMPARE(position(Scale::Equalised, 99), 0.75);
+        QCOMPARE(position(Scale::Linear, 99, Interval{.lo = 0, .hi = 396}), 0.25);
+
+        const Sheet mixed = rowOf({-100, -1, 0, 1, 10});
+        for (const Scale scale : {Scale::Linear, Scale::Sqrt, Scale::Log, Scale::Equalised}) {
+            const ColourScale colours(ColourScale::Kind::Sums, std::array{&mixed}, {.scale = scale});
+            QCOMPARE(colours.position(0), 0.5);
+            QCOMPARE(colours.position(-10) + colours.position(10), 1);
+        }
+    }
+
+    void chartsAddUpAndShowThePlateau() {
+        const Figure figure = figureOf(Analyzer().run(findScenario("saturation").request()));
+        const QPolygonF& marginal = figure.charts[0].series[0].points;
+        double rows = 0;
+        for (const QPointF& corner : marginal) {
+            rows += corner.y() / 2;
+        }
+        QCOMPARE(QLocale(QLocale::English).toString(qRound(rows)), figure.panes[0].number);
+        const QRectF differing = figure.charts[2].series[2].points.boundingRect();
+        QCOMPARE(differing.top(), 2048);
+        QCOMPARE(differing.height(), 0);
+        // The plateau is reached only after two fifths of the input.
+        const QPolygonF& lost = figure.charts[3].series.back().points;
+        QCOMPARE(lost[lost.size() / 4].y(), 0);
+        QCOMPARE_GT(lost.back().y(), 30);
     }
 
     void aSumOfZeroIsNotAnEmptyBin() {

@@ -1,87 +1,64 @@
-#include "app/ui/main_window.h"
-#include "gpu/drivers/search_paths.h"
-#include "tests/support/checks.h"
-#include "tests/support/scratch.h"
+#include "tests/support/window.h"
 
-#include <QApplication>
+#include "gpu/user/shader_process.h"
+
 #include <QComboBox>
-#include <QFileDialog>
-#include <QLabel>
-#include <QLineEdit>
-#include <QProgressBar>
+#include <QMimeData>
+#include <QSlider>
+#include <QTabWidget>
 #include <QTableWidget>
-#include <QTimer>
 #include <QToolButton>
+#include <QTreeWidget>
 
 using namespace segscope;
 
-#define AWAIT_TEXT(name, part)                                                                               \
-    QTRY_VERIFY2_WITH_TIMEOUT(text(name).contains(part), qUtf8Printable(text(name)), 60'000)
-
-/// Drives the window by mouse and keyboard, and finds its parts as a screen reader would.
-class WindowTest : public QObject {
+/// The controls, files and runs.
+class WindowTest : public QObject, test::WindowDriver {
     Q_OBJECT
-
-    void open(const Request& request) {
-        window_ = std::make_unique<MainWindow>(request);
-        window_->show();
-        QVERIFY(QTest::qWaitForWindowActive(window_.get()));
-    }
-
-    template <class Widget = QWidget>
-    [[nodiscard]] Widget* find(const QString& name) const {
-        for (Widget* widget : window_->findChildren<Widget*>()) {
-            if (widget->accessibleName() == name || widget->property("text") == name) {
-                return widget;
-            }
-        }
-        throw std::runtime_error("the window has no " + name.toStdString());
-    }
-
-    [[nodiscard]] QString text(const QString& name) const {
-        return find(name)->isVisible() ? find(name)->accessibleDescription() : QString();
-    }
-
-    static void type(QWidget* field, const QString& value) {
-        field->setFocus();
-        QTest::keySequence(field, QKeySequence::SelectAll);
-        QTest::keyClicks(field, value);
-        QTest::keyClick(field, Qt::Key_Return);
-    }
 
     void click(const QString& label) const { QTest::mouseClick(find<QToolButton>(label), Qt::LeftButton); }
 
-    void answerDialog(const QString& button, const std::filesystem::path& path) const {
-        QTimer::singleShot(0, [&] {
-            // Pasted, since typing would open the completer over the dialog.
-            auto* name = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
-            name->setText(QString::fromStdString(path.string()));
-            QTest::keyClick(name, Qt::Key_Return);
-        });
-        click(button);
+    void drop(const std::filesystem::path& path) const {
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(QString::fromStdString(path.string()))});
+        QDragEnterEvent enter({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent release({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(window.get(), &enter);
+        QVERIFY(enter.isAccepted());
+        QApplication::sendEvent(window.get(), &release);
     }
 
-    std::unique_ptr<MainWindow> window_;
+    [[nodiscard]] QImage image(const QString& name) const { return QImage(scratch->folder() + '/' + name); }
+
+    static Request few() { return {.source = GeneratedSpec{.gaussian = {}, .samples = 2000}}; }
 
 private Q_SLOTS:
-    void initTestCase() { gpu::addSoftwareDrivers(); }
-    void cleanup() { window_.reset(); }
+    void init() { start(); }
+    void cleanup() { window.reset(); }
 
-    void theOriginalFailureIsOneClickAway() {
-        open({});
+    void aScenarioShowsItsLossAndItsCause() {
+        open(few());
         AWAIT_TEXT("Verdict", "agree in every bin");
-        VERIFY_CONTAINS(find<QLabel>("Device")->text(), "Vulkan");
+        VERIFY_CONTAINS(text("Device"), "Vulkan");
 
-        click("Show the original failure");
+        choose("short-data\tA million ids");
         AWAIT_TEXT("Verdict", "dropped 934,464 of 1,000,000 contributions (93.4%)");
+        VERIFY_CONTAINS(text("Diagnosis"), "short-data (exact)\nOnly the first 65,536 of 1,000,000 ids");
         VERIFY_CONTAINS(text("Heatmaps"), "CPU: 1,000,000 binned");
         VERIFY_CONTAINS(text("Heatmaps"), ": 65,536 binned");
+        VERIFY_CONTAINS(text("Ledger bars"), "93.4% lost");
         QCOMPARE(find<QTableWidget>("Ledger")->item(1, 9)->text(), "934,464");
+        QCOMPARE_LE(window->minimumSizeHint().height(), 720);
+        QCOMPARE_LE(window->minimumSizeHint().width(), 1280);
 
-        VERIFY_CONTAINS(text("Diagnosis"), "short-data (exact)\nOnly the first 65,536 of 1,000,000 ids");
+        answer({"rows.csv"});
+        press(Qt::CTRL | Qt::Key_L);
+        QTRY_VERIFY(scratch->read("rows.csv")
+                        .starts_with("row,fate,id,value,reference_bin,observed_bin\n65536,lost,"));
 
         QTest::keyClick(find<QComboBox>("Kernel"), Qt::Key_Up);
         AWAIT_TEXT("Verdict", "agree in every bin\n1,000,000 of 1,000,000");
+        QCOMPARE(text("Diagnosis"), "");
     }
 
     void editsRunAgainOnEitherBackend() {
@@ -91,14 +68,38 @@ private Q_SLOTS:
         type(find("Mean of x"), "100");
         AWAIT_TEXT("Verdict", "of 2,000 rows");
         QTRY_COMPARE(find<QLineEdit>("Lowest x")->text(), "96");
-        VERIFY_CONTAINS(find<QLabel>("Device")->text(), "OpenGL");
+        settle();
+        VERIFY_CONTAINS(text("Device"), "OpenGL");
 
         type(find("Highest x"), "96.001");
         AWAIT_TEXT("Verdict", "agree in every bin\n0 of 2,000 rows binned; 2,000 outside");
     }
 
+    void aSliderUpdatesThePictureWhileItIsHeld() {
+        open({.engines = Engines::Cpu});
+        settle();
+        auto* slider = find<QSlider>("Samples, as a slider");
+        const QPoint handle(slider->width() * 2 / 3 - 2, slider->height() / 2);
+        QTest::mousePress(slider, Qt::LeftButton, {}, handle);
+        QTest::mouseMove(slider, {0, handle.y()});
+        AWAIT_TEXT("Heatmaps", "CPU: 100 binned");
+        QVERIFY(slider->isSliderDown());
+        QTest::mouseRelease(slider, Qt::LeftButton);
+    }
+
+    void buildsAMixture() {
+        open(few());
+        QTest::keyClick(find<QComboBox>("Component of the mixture"), Qt::Key_Down);
+        type(find("Weight of the component"), "3");
+        settle();
+        VERIFY_CONTAINS(command(), "--component '0,0,1,1,0,1;3,2,1,1,0,3'");
+        QTest::keyClick(find<QComboBox>("Component of the mixture"), Qt::Key_End);
+        settle();
+        VERIFY_CONTAINS(command(), "--mean 0,0 --sigma 1,1");
+    }
+
     void aBadValueLeavesTheLastResult() {
-        open({});
+        open(few());
         AWAIT_TEXT("Verdict", "agree");
         type(find("Sigma of y"), "0");
         AWAIT_TEXT("Error", "Sigma of y must be finite and above 0");
@@ -110,24 +111,29 @@ private Q_SLOTS:
     }
 
     void opensAFileAndExportsIt() {
-        test::Scratch scratch;
-        open({});
-        answerDialog("Open a file…", scratch.write("points.csv", "a,b,c\n1,2,NA\n3,4,5\n6,7,8\n"));
+        open(few());
+        scratch->write("points.csv", "a,b,c\n1,2,NA\n3,4,5\n6,7,8\n");
+        answer({"points.csv"});
+        click("Open…");
         AWAIT_TEXT("Verdict", "3 of 3 rows");
         QCOMPARE(find<QComboBox>("y column")->currentText(), "b");
         QTest::keyClick(find<QComboBox>("y column"), Qt::Key_Down);
         AWAIT_TEXT("Verdict", "2 of 3 rows binned; 1 missing");
 
-        answerDialog("Export…", scratch.path("figure"));
-        VERIFY_CONTAINS(QImage(scratch.folder() + "/figure.png").text("Description"),
-                        "points.csv, 3 rows, x = a, y = c");
+        answer({"figure"}, [this] {
+            QTest::keyClicks(find("Title"), "Mine");
+            QTest::keyClicks(find("Size, as 1600x900"), "900x700");
+        });
+        click("Export…");
+        QTRY_VERIFY(!image("figure.png").isNull());
+        VERIFY_CONTAINS(image("figure.png").text("Description"), "points.csv, 3 rows, x = a, y = c");
+        QCOMPARE(image("figure.png").text("Title"), "Mine");
+        QCOMPARE(image("figure.png").size(), QSize(900, 700));
     }
 
-    void weighsAFile() {
-        test::Scratch scratch;
-        open({.source =
-                  FileSpec{.path = scratch.write("points.csv", "a,b,c\n1,2,1e300\n1,2,1.5\n1,2,-1e300\n"),
-                           .options = {}}});
+    void weighsADroppedFileAndReloadsIt() {
+        open(few());
+        drop(scratch->write("points.csv", "a,b,c\n1,2,1e300\n1,2,1.5\n1,2,-1e300\n"));
         AWAIT_TEXT("Verdict", "3 of 3 rows binned.");
         QVERIFY(!find("Reduction")->isEnabled());
         type(find<QComboBox>("Weight column")->lineEdit(), "c");
@@ -135,23 +141,102 @@ private Q_SLOTS:
         QCOMPARE(find<QTableWidget>("Ledger")->item(3, 1)->text(), "1.5");
 
         QTest::keyClick(find<QComboBox>("Reduction"), Qt::Key_Down);
-        QTRY_VERIFY(!window_->findChild<QProgressBar*>()->isVisible());
-        answerDialog("Export…", scratch.path("figure"));
-        VERIFY_CONTAINS(QImage(scratch.folder() + "/figure.png").text("Description"), "mean of c");
+        settle();
+        VERIFY_CONTAINS(command(), "--weight c --reduce mean");
+        scratch->write("points.csv", "a,b,c\n1,2,7\n");
+        press(Qt::Key_F5);
+        AWAIT_TEXT("Verdict", "1 of 1 row binned, weighing 7.");
     }
 
-    void aLongRunShowsProgressAndYields() {
+    void savesARunAndOpensItFromTheRecentFiles() {
+        open(few(), {.colouring = {.colours = Colours::Magma}});
+        settle();
+        press(Qt::Key_2);
+        press(Qt::Key_Plus);
+        settle();
+        const QString saved = command();
+        VERIFY_CONTAINS(saved, "--range=-2,2,-2,2 --kernel exact --pane gpu --colour-map magma");
+        answer({"mine"});
+        press(Qt::CTRL | Qt::Key_S);
+        QTRY_VERIFY(scratch->names().contains("mine.segscope"));
+        settle();
+
+        press(Qt::CTRL | Qt::Key_N);
+        press(Qt::Key_R);
+        AWAIT_TEXT("Verdict", "of 1,000,000 rows");
+        choose(scratch->folder() + "/mine.segscope");
+        AWAIT_TEXT("Verdict", "of 2,000 rows");
+        QCOMPARE(command(), saved);
+
+        drop(scratch->write("bad.segscope", "{\n\"segscope\": 1,,"));
+        AWAIT_TEXT("Error", "bad.segscope: line 2: it is not JSON");
+    }
+
+    void showsIdsAndAuditsAnOutput() {
+        open(few());
+        settle();
+        scratch->write("ids.npy", test::npyOf<int>("<i4", "(6,)", {0, 5, 5, 1, -1, 2}));
+        scratch->write("out.npy", test::npyOf<float>("<f4", "(6,)", {1, 1, 1, 0, 0, 3}));
+        answer({"ids.npy"});
+        choose("Open an array of ids");
+        AWAIT_TEXT("Verdict", "agree in every bin\n5 of 6 rows binned; 1 with a bad id");
+        type(find("Rows of the picture"), "2");
+        type(find("Columns of the picture"), "3");
+        QTRY_COMPARE(heatmaps()->figure().value_or(Figure{}).sheet().shape, Shape(2, 3));
+        settle();
+
+        answer({"out.npy"});
+        choose("Audit an output");
+        AWAIT_TEXT("Diagnosis", "negative-wrap (exact)");
+        VERIFY_CONTAINS(text("Heatmaps"), "Observed: 6 binned");
+    }
+
+    void savingAShaderRunsItAgain() {
+        const auto save = [&](const char* add) {
+            return scratch->write("my.comp", QString::fromStdString(gpu::kernelTemplate())
+                                                 .replace("atomicAdd(bins[id], values[row]);", add)
+                                                 .toStdString());
+        };
+        open({.source = GeneratedSpec{.gaussian = {}, .samples = 200'000},
+              .subject = gpu::UserKernel{.path = save("bins[id] = 1;"), .timeLimit = 1}});
+        AWAIT_TEXT("Diagnosis", "overwrite (exact)");
+        save("oops;");
+        AWAIT_TEXT("Error", "'oops' : undeclared identifier");
+        save("while (atomicAdd(bins[0], 2) != 1) {}");
+        AWAIT_TEXT("Verdict", "your shader failed");
+        save("atomicAdd(bins[id], 1);");
+        AWAIT_TEXT("Verdict", "agree in every bin");
+    }
+
+    void aLongRunFillsInAndYields() {
         open({.source = GeneratedSpec{.gaussian = {}, .samples = maxSamples}});
-        QTRY_COMPARE_WITH_TIMEOUT(find<QLabel>("Stage")->text(), "Binning on the CPU", 60'000);
-        QVERIFY(window_->findChild<QProgressBar*>()->isVisible());
+        AWAIT_TEXT("Heatmaps", "binned");
+        const QString early = text("Heatmaps");
+        QTRY_VERIFY_WITH_TIMEOUT(text("Heatmaps") != early, 60'000);
+        QCOMPARE(text("Stage"), "Binning on the CPU");
         click("Cancel");
         VERIFY_CONTAINS(text("Error"), "cancelled");
-        QVERIFY(!window_->findChild<QProgressBar*>()->isVisible());
+        QVERIFY(!busy());
 
-        QTest::keyClick(window_.get(), Qt::Key_F5);
+        press(Qt::Key_F5);
         type(find("Samples"), "7");
         AWAIT_TEXT("Verdict", "of 7 rows");
         type(find("Samples"), "1e12"); // and the window closes in mid-run
+    }
+
+    void theLastOfManyRapidChangesWins() {
+        open(few());
+        for (int i = 1; i <= 40; ++i) {
+            type(find("Samples"), QString::number(i * 1001));
+            type(find("Bins along x"), QString::number(i * 7));
+            press(std::array{Qt::Key_W, Qt::Key_P, Qt::Key_3, Qt::Key_Plus, Qt::Key_0,
+                             Qt::Key_F}[static_cast<std::size_t>(i % 6)]);
+            QTest::keyClick(find<QComboBox>("Colour scale"), i % 8 < 4 ? Qt::Key_Down : Qt::Key_Up);
+            QTest::qWait(i % 4 * 9);
+        }
+        settle();
+        VERIFY_CONTAINS(text("Verdict"), "of 40,040 rows");
+        QCOMPARE(heatmaps()->figure().value_or(Figure{}).sheet().shape, Shape(280, 256));
     }
 
     void withNoGpuTheCpuSideStillWorks() {
@@ -159,6 +244,33 @@ private Q_SLOTS:
         AWAIT_TEXT("Verdict", "no usable GPU\nMetal: not available on Linux. Choose");
         QCOMPARE(text("Heatmaps").count(u'\n'), 0);
         VERIFY_CONTAINS(text("Heatmaps"), "CPU: 999,");
+    }
+
+    void remembersItsLayoutAndTheme() {
+        open(few());
+        press(Qt::CTRL | Qt::Key_D);
+        press(Qt::CTRL | Qt::Key_2);
+        window->close();
+        setDarkPalette(false);
+        open(few());
+        settle();
+        QCOMPARE(find<QTabWidget>("Details")->currentIndex(), 1);
+        QCOMPARE(
+            heatmaps()->parentWidget()->parentWidget()->parentWidget()->grab().toImage().pixelColor(2, 2),
+            Theme::dark().background);
+    }
+
+    void namesEveryControlAndListsTheKeys() {
+        open(few());
+        for (const QWidget* widget : window->findChildren<QWidget*>()) {
+            const bool control = widget->inherits("QComboBox") || widget->inherits("QSlider") ||
+                                 (widget->inherits("QLineEdit") && !widget->parent()->inherits("QComboBox"));
+            QVERIFY2(!control || (!widget->accessibleName().isEmpty() && !widget->toolTip().isEmpty()),
+                     widget->metaObject()->className());
+        }
+        press(Qt::Key_F1);
+        QCOMPARE(find<QTreeWidget>("Shortcuts")->findItems("Next worst bin", Qt::MatchExactly).at(0)->text(1),
+                 "W");
     }
 };
 

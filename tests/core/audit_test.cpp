@@ -136,6 +136,27 @@ private Q_SLOTS:
         }
     }
 
+    void aLossInHalfPrecisionDoesNotPass() {
+        test::Dice dice(3);
+        for (const auto& [weights, rows] :
+             {std::pair{test::Weights::Signed, 160'000U}, {test::Weights::Positive, 20'000U}}) {
+            const test::Job job = test::Job::ofIds(dice, rows, 100, weights);
+            const auto passes = [&](std::size_t used) {
+                std::vector<_Float16> sums(100);
+                for (std::size_t row = 0; row < used; ++row) {
+                    _Float16& sum = sums[static_cast<std::size_t>(job.ids[row])];
+                    sum = static_cast<_Float16>(static_cast<float>(sum) + job.values[row]);
+                }
+                return !judged(arrayOf(job.ids), arrayOf(job.values),
+                               Array::holding(sums, {100}, ElementType::Float16))
+                            .difference.any();
+            };
+            QVERIFY(passes(rows));
+            QVERIFY(!passes(0));
+            QVERIFY(!passes(rows - rows / 50));
+        }
+    }
+
     void saturationNeverPassesAsRounding() {
         for (const std::size_t rows : {2054U, 2100U, 9000U}) {
             QVERIFY(

@@ -26,6 +26,31 @@ class CpuEngineTest : public QObject {
     }
 
 private Q_SLOTS:
+    void aPeekIsTheHistogramOfTheRowsSoFar() {
+        std::vector<double> x(5000);
+        std::ranges::generate(x, [i = 0]() mutable { return std::sin(++i); });
+        const PlaneBinning binning({}, Shape(7, 3));
+        for (const bool weighted : {false, true}) {
+            const auto firstRows = [&](std::int64_t rows) {
+                const std::vector part(x.begin(), x.begin() + rows);
+                return Source(part, part, weighted ? std::optional(part) : std::nullopt);
+            };
+            std::vector<Histogram> parts;
+            const cpu::Options options{.chunkRows = 2048,
+                                       .onChunk = [&](const cpu::Peek& peek) { parts.push_back(peek()); }};
+            QVERIFY(cpu::bin(firstRows(5000), binning, ignoreProgress, options) ==
+                    binByOracle(firstRows(5000), binning));
+            QCOMPARE(parts.size(), 2U);
+            QVERIFY(parts[1].shown() == binByOracle(firstRows(4096), binning).shown());
+        }
+    }
+
+    void mixesAsTheScalarGeneratorDoes() {
+        const Source source(Gaussian({.others = {{.mean = {3, 1}, .sigma = {0.1, 2}, .rho = 0.7}}}), 5001);
+        const PlaneBinning binning(source.defaultRange(), Shape(300, 200));
+        QVERIFY(cpu::bin(source, binning) == binByOracle(source, binning));
+    }
+
     void cleanup() { hwy::SetSupportedTargetsForTest(0); }
 
     void engineAndOracleGiveKnownAnswers() {

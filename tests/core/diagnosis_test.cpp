@@ -1,6 +1,8 @@
 #include "tests/support/checks.h"
 #include "tests/support/faulty.h"
 
+#include <numeric>
+
 using namespace segscope;
 using test::causesOf;
 using test::Dice;
@@ -491,6 +493,19 @@ private Q_SLOTS:
         QCOMPARE(causesFor(100'000, 12'345), "race likely");
         QCOMPARE(causesFor(2100, 2048), "saturation exact | dropped-tail exact");
         QCOMPARE(causesFor(100'000, 0), "unexplained");
+        QVERIFY(!causesFor(128, 127).contains("exact"));
+        QVERIFY(!causesFor(301, 300).contains("exact"));
+    }
+
+    void doubtsWhatManyFaultsLeave() {
+        Dice dice(1);
+        Job job = Job::ofIds(dice, 1000, 1024, Weights::None);
+        std::iota(job.ids.begin(), job.ids.end(), 0);
+        QCOMPARE(causesOf(job.diagnose(Sums(1024))), "unexplained");
+        QCOMPARE(causesOf(job.diagnose(Sums(1024, qQNaN()))), "unexplained");
+        QVERIFY(!causesOf(job.diagnose(job.sum(first(job.ids, 701)))).contains("exact"));
+        job.data.emplace(50, 1);
+        QCOMPARE(causesOf(job.diagnose(Sums(1024, -3))), "short-data likely + unexplained");
     }
 
     void findsPartialSumsThatSaturate() {

@@ -12,6 +12,28 @@ class GaussianTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void aMixtureHasEachComponentInItsShare() {
+        const Gaussian mixture({.seed = 5,
+                                .mean = {-50, 1},
+                                .sigma = {2, 0.5},
+                                .rho = -0.6,
+                                .others = {{.mean = {40, 0}, .weight = 3}}});
+        std::array<double, 6> sums{}; // of 1, x, y, xx, yy and xy, about the first mean
+        for (std::uint64_t i = 0; i < 200'000; ++i) {
+            const double x = mixture.latticeX().value(mixture.sample(i).x) + 50;
+            const double y = mixture.latticeY().value(mixture.sample(i).y) - 1;
+            const std::array terms{1.0, x, y, x * x, y * y, x * y};
+            for (std::size_t k = 0; k < sums.size() && x < 45; ++k) {
+                sums[k] += terms[k] / 50'000;
+            }
+        }
+        const std::array expected{1.0, 0.0, 0.0, 4.0, 0.25, -0.6};
+        for (std::size_t k = 0; k < sums.size(); ++k) {
+            QCOMPARE_LT(std::abs(sums[k] - expected[k]), 0.03 * std::max(expected[k], 1.0));
+        }
+        QCOMPARE(mixture.defaultRange().x, (Interval{.lo = -58, .hi = 44}));
+    }
+
     /// The known-answer vectors of Random123.
     void philoxGivesThePublishedWords() {
         using philox::Block;

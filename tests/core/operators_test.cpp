@@ -37,7 +37,7 @@ private Q_SLOTS:
             for (std::uint64_t seed = 0; seed < 60; ++seed) {
                 const Operation operation = op.plan(awkwardArguments(op, seed));
                 const auto expected = runByOracle(operation);
-                for (const cpu::Options options :
+                for (const cpu::Options& options :
                      {cpu::Options{}, cpu::Options{.threads = 1, .chunkRows = 1, .cellBytes = 20'000}}) {
                     QVERIFY2(test::unlessRefused(
                                  [&] { return cpu::run(operation, ignoreProgress, options); }) == expected,

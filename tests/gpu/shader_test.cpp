@@ -58,7 +58,7 @@ private Q_SLOTS:
                  (Offsets{MEMBER(GenerateParameters, seed), MEMBER(GenerateParameters, firstCounter),
                           MEMBER(GenerateParameters, lead), MEMBER(GenerateParameters, rows),
                           MEMBER(GenerateParameters, sharedFactor), MEMBER(GenerateParameters, ownFactor),
-                          MEMBER(GenerateParameters, negative)}));
+                          MEMBER(GenerateParameters, negative), MEMBER(GenerateParameters, components)}));
         QCOMPARE(offsetsOf(parametersOf(shaders::accumulate)),
                  (Offsets{MEMBER(AccumulateParameters, format), MEMBER(AccumulateParameters, firstCell),
                           MEMBER(AccumulateParameters, cells), MEMBER(AccumulateParameters, cellWords),

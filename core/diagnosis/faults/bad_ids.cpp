@@ -152,7 +152,8 @@ void suspectBadIds(const Inquiry& inquiry) {
         // Where no id is too large, every modulo is only another name for counting from the end.
         const bool redundant =
             proved == policy.cause || (proved == Cause::NegativeWrap && policy.cause == Cause::IdModulo);
-        if (redundant || !worth(policy)) {
+        // Only on a few rows do two different policies give the same bins.
+        if (redundant || !worth(policy) || (rows.count > 1U << 20U && inquiry.proved())) {
             continue;
         }
         const Fault fault{.finding = {.cause = policy.cause,

@@ -52,8 +52,10 @@ void suspectNotCleared(const Inquiry& inquiry) {
                      formatAmount(times)),
                  .fix = fix,
                  .parameter = {.name = "multiple", .value = static_cast<std::int64_t>(times)},
-                 .confidence = filled >= 3 || expected >= 50 || !inquiry.survey.whole ? Confidence::Exact
-                                                                                      : Confidence::Likely},
+                 .confidence = (filled >= 3 || expected >= 50 || !inquiry.survey.whole) &&
+                                       (times <= 32 || inquiry.model.faults().empty())
+                                   ? Confidence::Exact
+                                   : Confidence::Likely},
             .effect = Store{[times](double sum) { return times * sum; }},
             .promising = promising};
     };
@@ -65,6 +67,7 @@ void suspectNotCleared(const Inquiry& inquiry) {
     }
 
     if (const double start = inquiry.excess(0);
+        std::isfinite(start) && std::abs(start) > 8 * inquiry.replay.allowance(0) &&
         inquiry.replay.sums.size() >= 4 && inquiry.replay.wrong.size() == inquiry.replay.sums.size() &&
         std::ranges::all_of(inquiry.replay.wrong, [&](std::uint32_t bin) {
             return within(inquiry.replay.allowance(0) + inquiry.replay.allowance(bin), inquiry.excess(bin),

@@ -17,6 +17,7 @@ constexpr std::uint64_t maxGroups = 65'535;
 struct Fit {
     std::uint64_t shortest = 0;
     std::uint64_t longest = 0;
+    std::uint64_t closest = 0; ///< the one that leaves the least difference, where rounding blurs the rest
     std::size_t wrong = 0;
     double logChance = 0; ///< that as many rows lost at random would leave these same counts
 
@@ -62,6 +63,12 @@ Fit fitPrefix(const Inquiry& inquiry) {
         wrong += isWrong(bin);
     }
 
+    const auto gapIn = [&](std::size_t bin) {
+        const double gap = std::abs(cells[bin].sum - inquiry.observed(bin));
+        return gap < std::numeric_limits<double>::infinity() ? gap : 0;
+    };
+    double distance = 0; // less what it was at the start
+    double least = 0;
     Fit fit{.wrong = wrong};
     std::uint64_t length = 0;
     scan(inquiry.rows(), model, inquiry.progress,
@@ -69,6 +76,7 @@ Fit fitPrefix(const Inquiry& inquiry) {
              for (std::size_t i = 0; i < bins.size(); ++i) {
                  if (const std::uint32_t bin = bins[i]; bin != nowhere) {
                      wrong -= isWrong(bin);
+                     distance -= gapIn(bin);
                      if (addition != nullptr) {
                          addition->add(cells[bin], values[i], inquiry.observed(bin));
                      } else {
@@ -76,11 +84,17 @@ Fit fitPrefix(const Inquiry& inquiry) {
                      }
                      cells[bin].rows += 1;
                      wrong += isWrong(bin);
+                     distance += gapIn(bin);
                  }
                  ++length;
+                 if (wrong < fit.wrong || (wrong == fit.wrong && distance < least)) {
+                     fit.closest = length;
+                     least = distance;
+                 }
                  if (wrong <= fit.wrong) {
                      fit = {.shortest = wrong < fit.wrong ? length : fit.shortest,
                             .longest = length,
+                            .closest = fit.closest,
                             .wrong = wrong};
                  }
              }
@@ -121,14 +135,16 @@ Fault dispatchLimit(const Rows& rows, std::uint64_t length) {
         .effect = Prefix{length}};
 }
 
-Fault droppedTail(const Rows& rows, std::uint64_t size) {
-    const std::uint64_t length = rows.count / size * size;
+/// A thread takes `unit` values: one, or a whole row of the data.
+Fault droppedTail(const Rows& rows, std::uint64_t size, std::uint64_t unit = 1) {
+    const std::uint64_t length = rows.count / (size * unit) * (size * unit);
     return {
         .finding =
             {.cause = Cause::DroppedTail,
-             .explanation = std::format("{}. That is {} of {}, and the last {} did not fill another.",
-                                        onlyTheFirst(rows, length), counted(length / size, "whole group"),
-                                        grouped(size), grouped(rows.count - length)),
+             .explanation =
+                 std::format("{}. That is {} of {}{}, and the last {} did not fill another.",
+                             onlyTheFirst(rows, length), counted(length / size / unit, "whole group"),
+                             grouped(size), unit > 1 ? " rows" : "", grouped(rows.count - length)),
              .fix = std::format(
                  "Round the number of groups up, (n + {}) / {}, and check the index against n in the kernel.",
                  size - 1, size),
@@ -160,12 +176,18 @@ bool offerRoundLengths(const Inquiry& inquiry, const Fit& fit, bool doubt) {
                fits;
     }
     // Where several sizes leave the same tail, the most usual is named.
-    std::set<std::uint64_t> tried;
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> sizes;
+    const std::uint64_t width = rows.arrays ? rows.arrays->width : 1;
     for (const std::uint64_t size : groupSizes()) {
-        const std::uint64_t length = rows.count / size * size;
+        sizes.insert(sizes.end(), {{size, width}, {size, 1}});
+    }
+    std::set<std::uint64_t> tried;
+    for (const auto& [size, unit] : sizes) {
+        const std::uint64_t length = rows.count / (size * unit) * (size * unit);
         const bool usual = size >= 32 && size <= 1024 && std::has_single_bit(size);
         if (length != 0 && length < rows.count && fit.allows(length) && tried.size() < 3 &&
-            tried.insert(length).second && inquiry.offer(doubted(droppedTail(rows, size), doubt && !usual))) {
+            tried.insert(length).second &&
+            inquiry.offer(doubted(droppedTail(rows, size, unit), doubt && !usual))) {
             return true;
         }
     }
@@ -214,11 +236,15 @@ void suspectPrefix(const Inquiry& inquiry) {
         offerNothingRead(inquiry);
         return;
     }
-    const bool doubt = fit.logChance > std::log(1e-6);
-    if (!offerRoundLengths(inquiry, fit, doubt) && fit.shortest < rows.count &&
+    // Where ids are sorted, a kernel that drops the top bins looks just like one that stops early.
+    const std::uint32_t firstWrong = inquiry.replay.wrong.front();
+    const bool cut = std::ranges::all_of(std::span(inquiry.evidence.observed).subspan(firstWrong),
+                                         [](double value) { return value == 0; });
+    const bool doubt = cut || fit.logChance > std::log(1e-6);
+    if (!offerRoundLengths(inquiry, fit, doubt) && fit.closest < rows.count &&
         fit.logChance < std::log(0.02)) {
         inquiry.offer(doubted(
-            shortData(rows, fit.shortest, "as if the dispatch were sized by an array of that length",
+            shortData(rows, fit.closest, "as if the dispatch were sized by an array of that length",
                       std::format("Size the dispatch by the number of {}s, and make every input that long.",
                                   rows.noun())),
             doubt));

@@ -16,7 +16,9 @@ bool couldBeSomeRows(const Inquiry& inquiry, std::uint32_t bin) {
     const double magnitude = terms.empty() ? sum : terms[bin].magnitude();
     const double slack = inquiry.replay.allowance(bin);
     const double least = inquiry.survey.leastValue > 0 ? inquiry.survey.leastValue : (sum - magnitude) / 2;
-    return inquiry.replay.rowsIn(bin) > 1 && observed >= least - slack &&
+    // Some row always gets through, and fractions that vary do not cancel.
+    const bool unlike = !inquiry.survey.whole && !inquiry.survey.constant() && observed == 0;
+    return !unlike && inquiry.replay.rowsIn(bin) > 1 && observed >= least - slack &&
            observed <= (sum + magnitude) / 2 + slack &&
            (!inquiry.survey.whole || observed == std::trunc(observed));
 }
@@ -67,6 +69,10 @@ void suspectRace(const Inquiry& inquiry) {
     // Rows lost at one rate everywhere were lost in some other way. Sorted rows are the exception: they meet
     // their neighbours, however few the bin has.
     const auto [quiet, busy] = splitByContention(inquiry);
+    const bool oneRow = replay.wrong.size() == 1 && quiet.lost + busy.lost < 3 && inquiry.rows().count > 100;
+    if (oneRow || inquiry.holdsMeans()) {
+        return;
+    }
     const double contrast = quiet.rows == 0 ? 1 : (busy.crowding / busy.rows) / (quiet.crowding / quiet.rows);
     const bool grows = busy.odds() > 1.15 * quiet.odds();
     const bool sorted = inquiry.survey.repeats > inquiry.rows().count / 2;
@@ -79,17 +85,18 @@ void suspectRace(const Inquiry& inquiry) {
     }
     const auto percent = [](const Group& group) { return 100 * group.lost / group.rows; };
     inquiry.offer(
-        {.finding = {.cause = Cause::Race,
-                     .explanation = std::format(
-                         "Contributions are missing only from bins that were hit more than once{}; {}.",
-                         contrast > 1.4 && grows ? std::format(", and most where the hits are most: {:.3g}% "
-                                                               "in the busier bins, and {:.3g}% in the rest",
-                                                               percent(busy), percent(quiet))
-                                                 : "",
-                         inquiry.example(inquiry.worstBin())),
-                     .fix = "Add atomically, or give each thread bins of its own, and put a barrier before "
-                            "shared bins are read. "
-                            "A race gives another result on each run."},
+        {.finding =
+             {.cause = Cause::Race,
+              .explanation = std::format(
+                  "Each bin that differs was hit more than once, and lost some of its contributions{}; {}.",
+                  contrast > 1.4 && grows
+                      ? std::format(" ({:.3g}% in the busier bins, and {:.3g}% in the rest)", percent(busy),
+                                    percent(quiet))
+                      : "",
+                  inquiry.example(inquiry.worstBin())),
+              .fix = "Add atomically, or give each thread bins of its own, and put a barrier before "
+                     "shared bins are read. "
+                     "A race gives another result on each run."},
          .effect = Signature{}});
 }
 

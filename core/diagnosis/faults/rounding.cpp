@@ -30,8 +30,15 @@ void suspectRounding(const Inquiry& inquiry) {
                 .parameter = {.name = "significand_bits", .value = precision.digits},
                 .confidence = confidence};
         };
+        Finding once = finding("rounded to", Confidence::Exact);
+        if (std::isinf(inquiry.observed(worst))) {
+            once = {.cause = Cause::Saturation,
+                    .explanation =
+                        std::format("The sums outgrew {}: {}.", precision.name, inquiry.example(worst)),
+                    .fix = "Accumulate and store in a wider type."};
+        }
         if (precision.round(inquiry.expected(worst)) == inquiry.observed(worst) &&
-            inquiry.offer({.finding = finding("rounded to", Confidence::Exact),
+            inquiry.offer({.finding = once,
                            .effect = Store{[precision](double sum) { return precision.round(sum); }}})) {
             return;
         }

@@ -1,16 +1,14 @@
-#include "app/cli/request_flags.h"
-
-#include "app/analysis/analyzer.h"
 #include "app/analysis/scenario.h"
 #include "app/analysis/values.h"
+#include "app/run/flags.h"
 #include "core/named.h"
 
 #include <format>
 
-namespace segscope::cli {
+namespace segscope {
 namespace {
 
-using Flag = RequestFlags::Flag;
+using Flag = RunFlags::Flag;
 
 void refuseAny(std::initializer_list<std::pair<std::string_view, const Flag&>> flags,
                std::string_view cause) {
@@ -21,12 +19,13 @@ void refuseAny(std::initializer_list<std::pair<std::string_view, const Flag&>> f
     }
 }
 
-FileSpec fileFrom(const std::string& path, const RequestFlags& flags) {
+FileSpec fileFrom(const std::string& path, const RunFlags& flags) {
     refuseAny({{"--samples", flags.samples},
                {"--seed", flags.seed},
                {"--mean", flags.mean},
                {"--sigma", flags.sigma},
                {"--rho", flags.rho},
+               {"--component", flags.component},
                {"--scenario", flags.scenario}},
               "is for generated samples, and cannot go with the file " + inQuotes(path));
     FileSpec spec{.path = path, .options = {.columns = {flags.x, flags.y, flags.weight}}};
@@ -39,7 +38,7 @@ FileSpec fileFrom(const std::string& path, const RequestFlags& flags) {
     return spec;
 }
 
-void adjust(GeneratedSpec& spec, const RequestFlags& flags) {
+void adjust(GeneratedSpec& spec, const RunFlags& flags) {
     refuseAny({{"--x", flags.x},
                {"--y", flags.y},
                {"--weight", flags.weight},
@@ -52,6 +51,11 @@ void adjust(GeneratedSpec& spec, const RequestFlags& flags) {
     if (flags.seed) {
         spec.gaussian.seed = parseCount(*flags.seed, "--seed");
     }
+    if (flags.component) {
+        refuseAny({{"--mean", flags.mean}, {"--sigma", flags.sigma}, {"--rho", flags.rho}},
+                  "cannot go with --component, which has its own");
+        spec.gaussian.setComponents(parseComponents(*flags.component, "--component"));
+    }
     if (flags.mean) {
         spec.gaussian.mean = parsePair(*flags.mean, "--mean");
     }
@@ -63,7 +67,7 @@ void adjust(GeneratedSpec& spec, const RequestFlags& flags) {
     }
 }
 
-void adjust(GridSpec& grid, const RequestFlags& flags) {
+void adjust(GridSpec& grid, const RunFlags& flags) {
     auto* plane = std::get_if<PlaneSpec>(&grid);
     if (plane == nullptr) {
         refuseAny(
@@ -75,11 +79,13 @@ void adjust(GridSpec& grid, const RequestFlags& flags) {
         plane->shape = parseShape(*flags.bins, "--bins");
     }
     if (flags.range) {
-        plane->range = parseRange(*flags.range, "--range");
+        plane->range = equalIgnoringCase(*flags.range, "auto")
+                           ? std::nullopt
+                           : std::optional(parseRange(*flags.range, "--range"));
     }
 }
 
-IdsSpec idsFrom(const std::string& ids, const RequestFlags& flags) {
+IdsSpec idsFrom(const std::string& ids, const RunFlags& flags) {
     refuseAny({{"FILE", flags.file},
                {"--x", flags.x},
                {"--y", flags.y},
@@ -93,6 +99,7 @@ IdsSpec idsFrom(const std::string& ids, const RequestFlags& flags) {
                {"--mean", flags.mean},
                {"--sigma", flags.sigma},
                {"--rho", flags.rho},
+               {"--component", flags.component},
                {"--scenario", flags.scenario}},
               "is for points, and cannot go with --ids");
     IdsSpec spec{.ids = io::ArrayName(ids)};
@@ -112,7 +119,7 @@ std::optional<double> amountIn(const Flag& flag, std::string_view name) {
     return flag ? std::optional(parseAmount(*flag, name)) : std::nullopt;
 }
 
-void chooseSubject(Request& request, const RequestFlags& flags) {
+void chooseSubject(Request& request, const RunFlags& flags) {
     if (flags.observed) {
         refuseAny({{"--kernel", flags.kernel},
                    {"--scenario", flags.scenario},
@@ -134,7 +141,7 @@ void chooseSubject(Request& request, const RequestFlags& flags) {
         refuseAny({{"--time-limit", flags.timeLimit}}, "is for a shader of your own, as in --kernel my.comp");
     }
 
-    request.tolerance = {.exact = flags.exact,
+    request.tolerance = {.exact = flags.exact.has_value(),
                          .relative = amountIn(flags.rtol, "--rtol"),
                          .absolute = amountIn(flags.atol, "--atol")};
     if (flags.exact || std::holds_alternative<const gpu::Kernel*>(request.subject)) {
@@ -147,7 +154,7 @@ void chooseSubject(Request& request, const RequestFlags& flags) {
 
 } // namespace
 
-Request requestFrom(const RequestFlags& flags) {
+Request requestFrom(const RunFlags& flags) {
     Request request = flags.scenario ? findScenario(*flags.scenario).request() : Request{};
     if (!flags.ids) {
         refuseAny({{"--data", flags.data}, {"--segments", flags.segments}},
@@ -181,4 +188,4 @@ Request requestFrom(const RequestFlags& flags) {
     return request;
 }
 
-} // namespace segscope::cli
+} // namespace segscope

@@ -1,0 +1,87 @@
+#include "app/figure/chart_painter.h"
+
+#include "app/figure/plot.h"
+
+namespace segscope {
+
+namespace {
+
+constexpr int line = PlotPainter::line;
+
+QColor colourOf(const Series& series, const Theme& theme) {
+    const std::array colours{series.style == Series::Style::Dots ? theme.faint : theme.neutral, theme.accent,
+                             theme.bad, theme.caution};
+    return colours[static_cast<std::size_t>(series.role)];
+}
+
+void paintSeries(QPainter& painter, const Plot& plot, const Series& series, const QColor& colour) {
+    QPolygonF points;
+    for (const QPointF& point : series.points) {
+        points.append(plot.toPixel(point));
+    }
+    painter.setRenderHint(QPainter::Antialiasing, series.style != Series::Style::Area);
+    if (series.style == Series::Style::Area) {
+        points << plot.toPixel({plot.range.x.hi, 0}) << plot.toPixel({plot.range.x.lo, 0});
+        painter.setPen(QPen(colour, 1));
+        painter.setBrush(colour);
+        painter.drawPolygon(points);
+    } else if (series.style == Series::Style::Line) {
+        // A wide pen would take many milliseconds over a jagged line.
+        painter.setPen(QPen(colour, 1));
+        painter.drawPolyline(points);
+    } else {
+        for (const QPointF& point : points) {
+            painter.fillRect(QRectF(point - QPointF(1.25, 1.25), QSizeF(2.5, 2.5)), colour);
+        }
+    }
+}
+
+void paintChart(QPainter& painter, const QRect& area, const Chart& chart, const Theme& theme) {
+    const PlotPainter lettering(painter, area, theme);
+    const int height = std::max(area.height() - 3 * line - 14, 1);
+    const std::vector<Tick> up = chart.series.empty() ? std::vector<Tick>() : ticksUp(chart.range.y, height);
+    const int left = area.left() + std::max(PlotPainter::widestOf(up), 20) + 12;
+    const Plot plot{.box = {left, area.top() + 2 * line + 6, std::max(area.right() - left - 14, 1), height},
+                    .range = chart.range};
+
+    painter.setFont(figureFont(PlotPainter::smallText, QFont::DemiBold));
+    lettering.write({left, area.top(), area.right() - left, line}, Qt::AlignLeft | Qt::AlignVCenter,
+                    chart.title, theme.text);
+    painter.setFont(figureFont(PlotPainter::smallText));
+    painter.fillRect(plot.box, theme.empty);
+    lettering.write(plot.box, Qt::AlignCenter, chart.notice, theme.faint);
+    if (chart.series.empty()) {
+        return;
+    }
+    lettering.markBelow(plot.box, ticksAcross(chart.range.x, plot.box.width()));
+    lettering.markLeft(plot.box, up);
+
+    int x = left;
+    for (const Series& series : chart.series) {
+        if (!series.name.isEmpty()) {
+            painter.fillRect(x, area.top() + line + 5, 8, 8, colourOf(series, theme));
+            lettering.write({x + 12, area.top() + line + 1, area.right() - x - 12, line},
+                            Qt::AlignLeft | Qt::AlignVCenter, series.name, theme.faint);
+            x += PlotPainter::widthOf(series.name) + 24;
+        }
+    }
+    for (const Series& series : chart.series) {
+        paintSeries(painter, plot, series, colourOf(series, theme));
+    }
+}
+
+} // namespace
+
+void paintCharts(QPainter& painter, const QRect& area, std::span<const Chart> charts, const Theme& theme) {
+    const int rows = area.height() * 5 > area.width() * 2 ? 2 : 1;
+    const int columns = std::max(static_cast<int>(charts.size()) / rows, 1);
+    const QSize size(area.width() / columns, area.height() / rows);
+    for (int i = 0; const Chart& chart : charts) {
+        const QRect cell(area.topLeft() + QPoint(i % columns * size.width(), i / columns * size.height()),
+                         size);
+        paintChart(painter, cell.adjusted(0, 0, 0, rows > 1 ? -12 : 0), chart, theme);
+        ++i;
+    }
+}
+
+} // namespace segscope

@@ -1,0 +1,195 @@
+#include "app/figure/charts.h"
+
+#include "app/analysis/wording.h"
+#include "app/figure/sheet.h"
+#include "core/diagnosis/trace.h"
+
+namespace segscope {
+
+namespace {
+
+using namespace Qt::StringLiterals;
+using Style = Series::Style;
+using Role = Series::Role;
+
+/// Equal steps across the interval.
+QPolygonF stepsOf(std::span<const double> heights, Interval across) {
+    QPolygonF points;
+    for (std::size_t i = 0; i < heights.size(); ++i) {
+        for (const std::size_t edge : {i, i + 1}) {
+            points.append({valueAt(static_cast<double>(edge) / static_cast<double>(heights.size()), across),
+                           heights[i]});
+        }
+    }
+    return points;
+}
+
+/// With 0 in it, and room to spare, whatever the values.
+Interval spanning(Interval extent) {
+    constexpr double most = 1e300;
+    const Interval span{.lo = std::max(std::min(extent.lo, 0.0) * 1.05, -most),
+                        .hi = std::min(std::max(extent.hi, 0.0) * 1.05, most)};
+    return span.hi - span.lo > 1e-300 ? span : Interval{};
+}
+
+void widen(Interval& extent, double value) {
+    extent = {.lo = std::min(extent.lo, value), .hi = std::max(extent.hi, value)};
+}
+
+/// What adds up along an axis: sums, or else rows.
+std::vector<double> amountsOf(const Histogram& histogram) {
+    std::vector<double> amounts =
+        histogram.reduce == Reduce::Sum
+            ? numbersOf<double>(histogram.shown().values)
+            : std::vector<double>(histogram.grid.counts().begin(), histogram.grid.counts().end());
+    std::ranges::replace_if(amounts, [](double amount) { return !std::isfinite(amount); }, 0);
+    return amounts;
+}
+
+/// No more heights than a chart has pixels, each the mean of its totals.
+std::vector<double> coarsened(const std::vector<double>& totals) {
+    constexpr std::size_t most = 1024;
+    std::vector<double> heights(std::min(totals.size(), most));
+    for (std::size_t i = 0; i < heights.size(); ++i) {
+        const std::size_t first = i * totals.size() / heights.size();
+        const std::size_t end = (i + 1) * totals.size() / heights.size();
+        for (std::size_t bin = first; bin < end; ++bin) {
+            heights[i] += totals[bin] / static_cast<double>(end - first);
+        }
+    }
+    return heights;
+}
+
+std::vector<Chart> marginalsOf(const Result& result, const Range& range) {
+    const Shape shape = result.shape();
+    const auto labels = axisLabels(result);
+    const QString amount = result.primary().histogram.reduce == Reduce::Sum ? u"Sum"_s : u"Rows"_s;
+    std::vector<Chart> charts;
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        charts.push_back({.title = amount + u" along "_s + QString::fromStdString(labels[axis]),
+                          .range = {.x = axis == 0 ? range.x : range.y, .y = {.lo = 0, .hi = 0}}});
+    }
+    result.forEachSide([&](const char* name, const Side& side) {
+        const std::vector<double> amounts = amountsOf(side.histogram);
+        std::array totals{std::vector<double>(shape.nx()), std::vector<double>(shape.ny())};
+        for (std::size_t x = 0; x < shape.nx(); ++x) {
+            for (std::size_t y = 0; y < shape.ny(); ++y) {
+                totals[0][x] += amounts[x * shape.ny() + y];
+                totals[1][y] += amounts[x * shape.ny() + y];
+            }
+        }
+        const bool first = &side == &result.primary();
+        for (std::size_t axis = 0; axis < 2; ++axis) {
+            const std::vector<double> heights = coarsened(totals[axis]);
+            for (const double height : heights) {
+                widen(charts[axis].range.y, height);
+            }
+            charts[axis].series.push_back({.name = QString::fromUtf8(name),
+                                           .style = first ? Style::Area : Style::Line,
+                                           .role = first ? Role::Reference : Role::Observed,
+                                           .points = stepsOf(heights, charts[axis].range.x)});
+        }
+    });
+    for (Chart& chart : charts) {
+        chart.range.y = spanning(chart.range.y);
+    }
+    return charts;
+}
+
+Chart scatterOf(const Result& result) {
+    Chart chart{.title = u"Each bin: %1 against CPU"_s.arg(QString::fromUtf8(result.observedName()))};
+    if (!result.reference || !result.observed) {
+        return {.title = u"Each bin: one side against the other"_s, .notice = u"Needs both sides"_s};
+    }
+    const std::vector<double> right = numbersOf<double>(result.reference->histogram.shown().values);
+    const std::vector<double> found = numbersOf<double>(result.observed->histogram.shown().values);
+
+    Interval extent{.lo = 0, .hi = 0};
+    for (std::size_t id = 0; id < right.size(); ++id) {
+        if (std::isfinite(right[id]) && std::isfinite(found[id])) {
+            widen(extent, right[id]);
+            widen(extent, found[id]);
+        }
+    }
+    extent = spanning(extent);
+    chart.range = {.x = extent, .y = extent};
+
+    // Bins that would share a dot are drawn once.
+    constexpr std::size_t cells = 200;
+    std::vector<bool> taken(2 * (cells + 1) * (cells + 1));
+    const auto cellOf = [&](double value) {
+        return static_cast<std::size_t>(std::clamp(fractionOf(value, extent), 0.0, 1.0) * cells);
+    };
+    chart.series = {{.name = {}, .points = {{extent.lo, extent.lo}, {extent.hi, extent.hi}}},
+                    {.name = u"agree"_s, .style = Style::Dots},
+                    {.name = u"differ"_s, .style = Style::Dots, .role = Role::Bad}};
+    const std::vector<bool> excused = result.difference.value_or(Difference{}).excused;
+    for (std::size_t id = 0; id < right.size(); ++id) {
+        if (!std::isfinite(right[id]) || !std::isfinite(found[id])) {
+            continue;
+        }
+        const std::size_t differs = right[id] != found[id] && (excused.empty() || !excused[id]) ? 1 : 0;
+        if (const std::size_t dot = (cellOf(right[id]) * (cells + 1) + cellOf(found[id])) * 2 + differs;
+            !taken[dot]) {
+            taken[dot] = true;
+            chart.series[1 + differs].points.append({right[id], found[id]});
+        }
+    }
+    return chart;
+}
+
+Chart stripOf(const Result& result) {
+    const auto rows = static_cast<double>(std::max<std::int64_t>(result.primary().histogram.ledger.input, 1));
+    Chart chart{.title = u"% of rows, along the input"_s,
+                .range = {.x = {.lo = 0, .hi = rows}, .y = {.lo = 0, .hi = 100}}};
+    const auto& trace = result.diagnosis.trace;
+    if (result.verdict() == Verdict::Match) {
+        chart.notice = u"No row was lost"_s;
+    } else if (!trace || trace->total().wronged() == 0) {
+        chart.notice = trace ? u"This fault singles out no rows"_s : u"Needs an exact diagnosis"_s;
+    }
+    if (!chart.notice.isEmpty()) {
+        return chart;
+    }
+    chart.range.x.hi = static_cast<double>(trace->rows().count);
+    // Stacked: each area is drawn over the taller one behind it. A lone lost row still shows.
+    std::array<std::vector<double>, 3> heights;
+    for (const diagnosis::Stretch& part : trace->stretches()) {
+        const auto percent = [&](std::int64_t count) {
+            return count == 0 ? 0
+                              : std::max(100 * static_cast<double>(count) /
+                                             static_cast<double>(part.kept + part.wronged()),
+                                         4.0);
+        };
+        heights[0].push_back(part.kept + part.wronged() == 0 ? 0 : 100);
+        heights[1].push_back(percent(part.wronged()));
+        heights[2].push_back(percent(part.lost));
+    }
+    const diagnosis::Stretch& total = trace->total();
+    chart.series.push_back(
+        {.name = u"kept"_s, .style = Style::Area, .points = stepsOf(heights[0], chart.range.x)});
+    if (total.wronged() != total.lost) {
+        chart.series.push_back({.name = total.moved != 0 ? u"moved"_s : u"let in"_s,
+                                .style = Style::Area,
+                                .role = Role::Caution,
+                                .points = stepsOf(heights[1], chart.range.x)});
+    }
+    if (total.lost != 0) {
+        chart.series.push_back({.name = u"lost"_s,
+                                .style = Style::Area,
+                                .role = Role::Bad,
+                                .points = stepsOf(heights[2], chart.range.x)});
+    }
+    return chart;
+}
+
+} // namespace
+
+std::vector<Chart> chartsOf(const Result& result, const Range& range) {
+    std::vector<Chart> charts = marginalsOf(result, range);
+    charts.push_back(scatterOf(result));
+    charts.push_back(stripOf(result));
+    return charts;
+}
+
+} // namespace segscope

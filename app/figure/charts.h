@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/analysis/result.h"
+
+#include <QPolygonF>
+#include <QString>
+
+namespace segscope {
+
+struct Series {
+    enum class Style : std::uint8_t { Area, Line, Dots };
+    enum class Role : std::uint8_t { Reference, Observed, Bad, Caution };
+
+    QString name; ///< for the legend
+    Style style = Style::Line;
+    Role role = Role::Reference;
+    QPolygonF points{};
+};
+
+/// A small plot beside the heatmaps.
+struct Chart {
+    QString title;
+    Range range{};
+    std::vector<Series> series{}; ///< from the back to the front
+    QString notice{};             ///< why there are none
+};
+
+/// The two marginal histograms, observed against reference, and what became of the rows along the input.
+[[nodiscard]] std::vector<Chart> chartsOf(const Result& result, const Range& range);
+
+} // namespace segscope

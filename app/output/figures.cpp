@@ -1,0 +1,71 @@
+#include "app/figure/page_painter.h"
+#include "app/output/output.h"
+#include "core/text.h"
+
+#include <QPdfWriter>
+#include <QSvgGenerator>
+
+namespace segscope {
+
+namespace {
+
+using namespace Qt::StringLiterals;
+
+/// A drawing may be enlarged, and its heatmaps are images.
+constexpr double drawingResolution = 3;
+
+QString titleOf(const Figure& figure, const View& view) {
+    return view.title.isEmpty() ? figure.headline : view.title;
+}
+
+QString commandIn(const Exportable& result) {
+    return QString::fromStdString(printable(result.command));
+}
+
+bool draw(const Page& page, QPaintDevice& device) {
+    QPainter painter;
+    if (!painter.begin(&device)) {
+        return false;
+    }
+    painter.setRenderHint(QPainter::LosslessImageRendering);
+    page.paint(painter, drawingResolution);
+    return painter.end();
+}
+
+} // namespace
+
+bool writePng(const Exportable& result, const Destination& to) {
+    const Figure figure = result.figure();
+    QImage image = Page(figure, result.view).image();
+    image.setText(u"Title"_s, titleOf(figure, result.view));
+    image.setText(u"Description"_s, figure.footnotes.join(u'\n'));
+    image.setText(u"Comment"_s, commandIn(result));
+    return image.save(&to.file, "PNG");
+}
+
+bool writeSvg(const Exportable& result, const Destination& to) {
+    const Figure figure = result.figure();
+    const Page page(figure, result.view);
+    QSvgGenerator svg(QSvgGenerator::SvgVersion::Svg11);
+    svg.setOutputDevice(&to.file);
+    svg.setResolution(96);
+    svg.setSize(result.view.size.value_or(page.size()));
+    svg.setViewBox(QRect({}, page.size()));
+    svg.setTitle(titleOf(figure, result.view));
+    svg.setDescription(commandIn(result));
+    return draw(page, svg);
+}
+
+bool writePdf(const Exportable& result, const Destination& to) {
+    const Figure figure = result.figure();
+    const Page page(figure, result.view);
+    QPdfWriter pdf(&to.file);
+    pdf.setResolution(96);
+    pdf.setPageSize(QPageSize(QSizeF(page.size()) * 0.75, QPageSize::Point, {}, QPageSize::ExactMatch));
+    pdf.setPageMargins({});
+    pdf.setTitle(titleOf(figure, result.view));
+    pdf.setCreator(commandIn(result));
+    return draw(page, pdf);
+}
+
+} // namespace segscope

@@ -1,0 +1,93 @@
+#include "app/ui/bin_inspector.h"
+
+#include "app/analysis/inspection.h"
+#include "app/analysis/wording.h"
+#include "core/text.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QTableWidget>
+
+#include <format>
+
+namespace segscope {
+
+namespace {
+
+constexpr std::size_t mostRows = 500;
+
+void fill(QTableWidget& table, const Result& result, std::span<const NumberedRow> rows) {
+    const bool points = result.binning.has_value();
+    const auto labels = axisLabels(result);
+    QStringList headings{QObject::tr("Row, from 0"), points ? QObject::tr("x") : QObject::tr("id")};
+    if (result.plane() != nullptr) {
+        headings = {headings.front(), QString::fromStdString(labels[0]), QString::fromStdString(labels[1])};
+    }
+    if (result.rows.weighted) {
+        headings.append(QObject::tr("value"));
+    }
+    table.setColumnCount(static_cast<int>(headings.size()));
+    table.setHorizontalHeaderLabels(headings);
+    table.setRowCount(static_cast<int>(rows.size()));
+    for (int line = 0; const auto& [position, row] : rows) {
+        std::vector cells{grouped(points ? position : position / result.rows.extent.ny()),
+                          points ? std::format("{}", row.x) : std::to_string(row.ix)};
+        if (result.plane() != nullptr) {
+            cells.push_back(std::format("{}", row.y));
+        }
+        cells.push_back(std::format("{}", row.value));
+        for (int column = 0; column < table.columnCount(); ++column) {
+            table.setItem(
+                line, column,
+                new QTableWidgetItem(QString::fromStdString(cells[static_cast<std::size_t>(column)])));
+        }
+        ++line;
+    }
+}
+
+} // namespace
+
+BinInspector::BinInspector() : heading_(new QLabel), table_(new QTableWidget) {
+    heading_->setAccessibleName(tr("Pinned bin"));
+    heading_->setTextFormat(Qt::PlainText);
+    heading_->setWordWrap(true);
+    heading_->setAlignment(Qt::AlignTop);
+    heading_->setFixedWidth(240);
+    table_->setAccessibleName(tr("Rows in the bin"));
+    table_->setEditTriggers(QTableWidget::NoEditTriggers);
+    table_->setTabKeyNavigation(false);
+    table_->verticalHeader()->hide();
+    table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
+    table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(8, 6, 8, 4);
+    layout->addWidget(heading_);
+    layout->addWidget(table_, 1);
+    connect(&runner_, &Runner::failed, heading_, &QLabel::setText);
+    inspect(nullptr, std::nullopt);
+}
+
+void BinInspector::inspect(const std::shared_ptr<const Result>& result, std::optional<std::size_t> bin) {
+    runner_.cancel();
+    table_->setRowCount(0);
+    if (!result || !bin) {
+        heading_->setText(tr("Click a bin to list the input rows in it. The arrow keys move it, and W steps "
+                             "through the worst."));
+        return;
+    }
+    const QString name = QString::fromStdString(describeBin(*result, *bin))
+                             .replace(QStringLiteral("    "), QStringLiteral("\n"));
+    heading_->setText(name);
+    runner_.start([this, result, name, id = *bin](const Runner::Context& context) {
+        context.tell([this, result, name,
+                      rows = rowsInBin(*result, id, mostRows, during(context.progress, "Searching"))] {
+            fill(*table_, *result, rows);
+            heading_->setText(name + (rows.size() == mostRows
+                                          ? tr("\nThe first %1 rows are listed.").arg(mostRows)
+                                          : QString()));
+        });
+    });
+}
+
+} // namespace segscope

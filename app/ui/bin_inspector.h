@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/ui/runner.h"
+
+#include <QWidget>
+
+class QLabel;
+class QTableWidget;
+
+namespace segscope {
+
+/// Lists the input rows of the pinned bin.
+class BinInspector final : public QWidget {
+public:
+    BinInspector();
+
+    void inspect(const std::shared_ptr<const Result>& result, std::optional<std::size_t> bin);
+
+private:
+    QLabel* heading_;
+    QTableWidget* table_;
+    Runner runner_;
+};
+
+} // namespace segscope

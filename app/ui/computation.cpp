@@ -1,0 +1,86 @@
+#include "app/ui/computation.h"
+
+#include <utility>
+
+namespace segscope {
+
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto grace = 120ms;
+/// Requests closer together than this are one gesture.
+constexpr double burstSeconds = 0.25;
+
+/// The GPU cannot be stopped within a batch, so it does not start until a gesture has paused.
+void linger(const StageProgress& progress) {
+    for (int i = 0; i < 50; ++i) {
+        progress("Waiting", 0, 1);
+        std::this_thread::sleep_for(2ms);
+    }
+}
+
+} // namespace
+
+Computation::Computation() {
+    grace_.setSingleShot(true);
+    grace_.setInterval(grace);
+    connect(&grace_, &QTimer::timeout, this, &Computation::advance);
+    connect(&runner_, &Runner::progressed, this, &Computation::progressed);
+    connect(&runner_, &Runner::failed, this, [this](const QString& message) {
+        Q_EMIT failed(message);
+        advance();
+    });
+}
+
+void Computation::start(const Request& request, const Colouring& colouring) {
+    waiting_.emplace(request, colouring);
+    if (!grace_.isActive()) {
+        advance();
+    }
+}
+
+void Computation::cancel() {
+    waiting_.reset();
+    grace_.stop();
+    runner_.cancel();
+}
+
+void Computation::advance() {
+    grace_.stop();
+    const auto next = std::exchange(waiting_, std::nullopt);
+    if (!next) {
+        return;
+    }
+    grace_.start();
+    Q_EMIT progressed(tr("Starting"), 0);
+    const bool gesture = std::exchange(sinceRequest_, {}).seconds() < burstSeconds;
+    runner_.start(
+        [this, gesture, request = next->first, colouring = next->second](const Runner::Context& context) {
+            const auto deliver = [&](Result found, bool partial) {
+                const auto result = std::make_shared<const Result>(std::move(found));
+                context.progress("Drawing", 1, 1);
+                context.tell([this, outcome = Outcome{.result = result,
+                                                      .figure = figureOf(*result, colouring),
+                                                      .colouring = colouring,
+                                                      .partial = partial}] {
+                    // An outcome that is already out of date is only a step on the way.
+                    Outcome shown = outcome;
+                    shown.partial = shown.partial || waiting_;
+                    Q_EMIT landed(shown);
+                    advance();
+                });
+            };
+            deliver(context.analyzer.run(request, context.progress,
+                                         [&](Result part) {
+                                             const bool cpuDone = part.primary().seconds > 0;
+                                             deliver(std::move(part), true);
+                                             if (gesture && cpuDone) {
+                                                 linger(context.progress);
+                                             }
+                                         }),
+                    false);
+        });
+}
+
+} // namespace segscope

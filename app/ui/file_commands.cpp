@@ -1,0 +1,204 @@
+#include "app/ui/file_commands.h"
+
+#include "app/figure/page_painter.h"
+#include "app/output/output.h"
+#include "app/output/rows_csv.h"
+#include "app/run/run_file.h"
+#include "app/ui/file_dialogs.h"
+#include "app/ui/result_view.h"
+#include "app/ui/workspace.h"
+#include "core/error.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QSettings>
+
+#include <utility>
+
+namespace segscope {
+
+namespace {
+
+using namespace Qt::StringLiterals;
+namespace fs = std::filesystem;
+
+} // namespace
+
+FileCommands::FileCommands(Workspace& workspace) : workspace_(workspace) {
+    connect(&runner_, &Runner::progressed, this, &FileCommands::progressed);
+    connect(&runner_, &Runner::failed, this, [this](const QString& message) {
+        writing_ = false;
+        workspace_.view().setError(message, {});
+        Q_EMIT settled({});
+    });
+}
+
+Request FileCommands::currentRequest() const {
+    const auto& result = workspace_.view().result();
+    return result ? result->request : Request{};
+}
+
+QString FileCommands::stem() const {
+    const std::vector<fs::path> files = currentRequest().files();
+    return files.empty() ? u"heatmap"_s
+                         : QString::fromStdString(files.front().stem().string()) + u"-heatmap"_s;
+}
+
+void FileCommands::open(const fs::path& path) {
+    try {
+        if (isRunFile(path)) {
+            const RunFlags flags = readRunFile(path);
+            workspace_.begin(Run{.request = requestFrom(flags), .view = viewFrom(flags)});
+        } else if (path.extension() == ".comp" || path.extension() == ".glsl") {
+            Request request = currentRequest();
+            request.engines = Engines::Both;
+            request.subject = gpu::UserKernel{.path = path};
+            workspace_.begin(request);
+        } else {
+            workspace_.begin(Request{.source = FileSpec{.path = path, .options = {}}});
+        }
+        remember(path);
+    } catch (const InputError& error) {
+        workspace_.view().setError(QString::fromUtf8(error.what()), {});
+    }
+}
+
+void FileCommands::askToOpen() {
+    if (const auto path = askForInput(&workspace_)) {
+        open(*path);
+    }
+}
+
+void FileCommands::askForShader() {
+    if (const auto path = segscope::askForShader(&workspace_)) {
+        open(*path);
+    }
+}
+
+void FileCommands::askForIds() {
+    if (const auto path = askForArray(&workspace_, tr("Open an array of ids"))) {
+        workspace_.begin(Request{.source = IdsSpec{.ids = io::ArrayName(path->string())}});
+    }
+}
+
+void FileCommands::askToAudit() {
+    const auto observed = askForArray(&workspace_, tr("Open the output to audit"));
+    if (!observed) {
+        return;
+    }
+    // Against the file on screen, if there is one.
+    Request request = currentRequest();
+    if (std::holds_alternative<GeneratedSpec>(request.source)) {
+        const auto ids = askForArray(&workspace_, tr("Open the ids that it was made from"));
+        if (!ids) {
+            return;
+        }
+        request = {.source = IdsSpec{.ids = io::ArrayName(ids->string())}};
+    }
+    request.engines = Engines::Both;
+    request.subject = io::ArrayName(observed->string());
+    std::get<PlaneSpec>(request.grid).asObserved = true;
+    workspace_.begin(request);
+}
+
+void FileCommands::write(const std::optional<fs::path>& path,
+                         std::function<void(const fs::path&, const Progress&)> writer) {
+    if (!path) {
+        return;
+    }
+    if (writing_) {
+        workspace_.view().setError(tr("Another file is still being written; wait for it, or cancel it"), {});
+        return;
+    }
+    writing_ = true;
+    Q_EMIT progressed(tr("Writing"), 0);
+    runner_.start([this, to = *path, writer = std::move(writer)](const Runner::Context& context) {
+        writer(to, during(context.progress, "Writing"));
+        context.tell([this, to] {
+            writing_ = false;
+            if (isRunFile(to)) {
+                remember(to);
+            }
+            Q_EMIT settled(tr("Wrote %1").arg(QString::fromStdString(to.string())));
+        });
+    });
+}
+
+bool FileCommands::cancel() {
+    runner_.cancel();
+    const bool wasWriting = std::exchange(writing_, false);
+    if (wasWriting) {
+        Q_EMIT settled(tr("The export was cancelled"));
+    }
+    return wasWriting;
+}
+
+// Each of these takes the result that is on screen now, and not one that lands while its dialog is open.
+
+void FileCommands::saveRun() {
+    if (const std::shared_ptr<const Result> result = workspace_.view().result()) {
+        const auto writer = [result, view = workspace_.currentView()](const fs::path& path,
+                                                                      const Progress& progress) {
+            writeOutput(exportableOf(*result, view), path, progress);
+        };
+        write(askToSave(&workspace_, tr("Save the run"), stem() + u".segscope"_s), writer);
+    }
+}
+
+void FileCommands::exportResult() {
+    const std::shared_ptr<const Result> result = workspace_.view().result();
+    View view = workspace_.currentView();
+    try {
+        const auto path = result ? askToExport(&workspace_, stem(), view) : std::nullopt;
+        write(path, [result, view](const fs::path& to, const Progress& progress) {
+            writeOutput(exportableOf(*result, view), to, progress);
+        });
+    } catch (const InputError& error) {
+        workspace_.view().setError(QString::fromUtf8(error.what()), tr("Nothing was written."));
+    }
+}
+
+void FileCommands::exportWrongedRows() {
+    if (const std::shared_ptr<const Result> result = workspace_.view().result();
+        result && whyNoWrongedRows(*result).empty()) {
+        write(askToSave(&workspace_, tr("Export the lost rows"), u"lost-rows.csv"_s),
+              [result](const fs::path& path, const Progress& progress) {
+                  writeWrongedRows(*result, path, progress);
+              });
+    }
+}
+
+void FileCommands::copyPicture() {
+    if (const auto& result = workspace_.view().result()) {
+        View view = workspace_.currentView();
+        view.size.reset();
+        view.bare = false;
+        const Figure figure = figureOf(*result, view.colouring);
+        view.panes = figure.pane(view.panes) != nullptr ? view.panes : Panes::All;
+        QGuiApplication::clipboard()->setImage(Page(figure, view).image());
+        Q_EMIT settled(tr("Copied the picture"));
+    }
+}
+
+void FileCommands::copyCommand() {
+    if (const auto& result = workspace_.view().result()) {
+        const QString command =
+            QString::fromStdString(commandOf({.request = result->request, .view = workspace_.currentView()}));
+        QGuiApplication::clipboard()->setText(command);
+        Q_EMIT settled(tr("Copied: %1").arg(command));
+    }
+}
+
+void FileCommands::remember(const fs::path& path) {
+    const QString name = QString::fromStdString(fs::absolute(path).lexically_normal().string());
+    QStringList names = recent();
+    names.removeAll(name);
+    names.prepend(name);
+    QSettings().setValue("recent", names.mid(0, 9));
+}
+
+QStringList FileCommands::recent() {
+    return QSettings().value("recent").toStringList();
+}
+
+} // namespace segscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "app/run/flags.h"
+#include "app/ui/runner.h"
+
+#include <QStringList>
+
+class QWidget;
+
+namespace segscope {
+
+class Workspace;
+
+/// Opening, saving, exporting and copying. Those that need a result do nothing without one.
+class FileCommands final : public QObject {
+    Q_OBJECT
+
+public:
+    explicit FileCommands(Workspace& workspace);
+
+    /// Points, a saved run or a shader, by its extension.
+    void open(const std::filesystem::path& path);
+    void askToOpen();
+    void askForIds();
+    void askToAudit();
+    void askForShader();
+
+    void saveRun();
+    void exportResult();
+    void exportWrongedRows();
+    void copyPicture();
+    void copyCommand();
+    /// Stops a write, and tells whether there was one.
+    bool cancel();
+
+    static void remember(const std::filesystem::path& path);
+    [[nodiscard]] static QStringList recent();
+
+Q_SIGNALS:
+    void progressed(const QString& stage, int permille);
+    /// With something to tell the user, or nothing.
+    void settled(const QString& news);
+
+private:
+    [[nodiscard]] Request currentRequest() const;
+    [[nodiscard]] QString stem() const;
+    /// Off the UI thread.
+    void write(const std::optional<std::filesystem::path>& path,
+               std::function<void(const std::filesystem::path&, const Progress&)> writer);
+
+    Workspace& workspace_;
+    bool writing_ = false;
+    Runner runner_;
+};
+
+} // namespace segscope

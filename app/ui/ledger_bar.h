@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/analysis/result.h"
+
+#include <QWidget>
+
+namespace segscope {
+
+/// Each side's ledger as one bar, divided by where the rows went.
+class LedgerBar final : public QWidget {
+public:
+    LedgerBar();
+
+    void setResult(const Result& result);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    std::vector<std::pair<QString, Ledger>> sides_;
+};
+
+} // namespace segscope

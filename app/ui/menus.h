@@ -1,0 +1,28 @@
+#pragma once
+
+class QAction;
+class QMainWindow;
+
+namespace segscope {
+
+class FileCommands;
+class Workspace;
+
+/// The actions that the window must reach later.
+struct Actions {
+    QAction* open = nullptr;
+    QAction* scenarios = nullptr;
+    QAction* exportResult = nullptr;
+    QAction* exportRows = nullptr;
+    QAction* cancel = nullptr;
+    QAction* flip = nullptr;
+    QAction* rebin = nullptr;
+    QAction* dark = nullptr;
+};
+
+[[nodiscard]] Actions addMenus(QMainWindow& window, Workspace& workspace, FileCommands& files);
+
+/// Lists the shortcuts of every action in the window's menus.
+void showShortcuts(QMainWindow& window);
+
+} // namespace segscope

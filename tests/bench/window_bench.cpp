@@ -1,0 +1,135 @@
+// Times what a user of the window waits for. It needs no display.
+#include "app/analysis/analyzer.h"
+#include "tests/support/window.h"
+
+#include <QProcess>
+
+#include <format>
+#include <iostream>
+
+using namespace segscope;
+
+namespace {
+
+void report(std::string_view what, int runs, const std::function<double(int)>& seconds) {
+    std::vector<double> times;
+    times.reserve(static_cast<std::size_t>(runs));
+    for (int run = 0; run < runs; ++run) {
+        times.push_back(1000 * seconds(run));
+    }
+    std::ranges::sort(times);
+    std::cout << std::format("{:<52}median {:7.1f} ms, worst {:7.1f} ms\n", what, times[times.size() / 2],
+                             times.back())
+              << std::flush;
+}
+
+void waitFor(const std::function<bool()>& done) {
+    while (!done()) {
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+}
+
+Source storedPoints(std::size_t count) {
+    std::vector<float> x(count);
+    std::vector<float> y(count);
+    const Gaussian gaussian({});
+    for (std::size_t i = 0; i < count; ++i) {
+        x[i] = static_cast<float>(gaussian.sample(i).x * Lattice::step);
+        y[i] = static_cast<float>(gaussian.sample(i).y * Lattice::step);
+    }
+    return {std::move(x), std::move(y)};
+}
+
+void timeLaunch() {
+    report("launch to the first picture", 7, [](int /*run*/) {
+        const Stopwatch watch;
+        QProcess child;
+        child.start(QApplication::applicationFilePath(), {"launch"});
+        child.waitForReadyRead();
+        const double seconds = watch.seconds();
+        child.waitForFinished();
+        return seconds;
+    });
+}
+
+void timeRepaint(test::WindowDriver& driver) {
+    driver.open({.source = GeneratedSpec{.gaussian = {}, .samples = 10'000'000},
+                 .grid = PlaneSpec{.shape = {2048, 2048}, .range = {}},
+                 .subject = &gpu::findKernel("overwrite")});
+    driver.settle();
+    report("pan or zoom three 2048² panes", 61, [&](int run) {
+        const double side = 4 / (1 + run % 4 * 0.1);
+        const Stopwatch watch;
+        driver.heatmaps()->setViewport(
+            Range{.x = {.lo = run * 0.002 - side, .hi = side}, .y = {.lo = -side, .hi = side}});
+        driver.heatmaps()->repaint();
+        return watch.seconds();
+    });
+}
+
+void timeRebinning(test::WindowDriver& driver, std::string_view what, const SourceSpec& source) {
+    driver.open({.source = source});
+    driver.settle();
+    report(what, 15, [&](int run) {
+        QTest::qWait(300); // so that the GPU is in mid-run
+        const Stopwatch watch;
+        driver.heatmaps()->zoom(run % 2 == 0 ? 1.5 : 0.7);
+        waitFor([&] {
+            return driver.heatmaps()->figure().value_or(Figure{}).sheet().range ==
+                   driver.heatmaps()->viewport();
+        });
+        driver.heatmaps()->repaint();
+        return watch.seconds();
+    });
+}
+
+void timeCancel(std::string_view what, Engines engines) {
+    Analyzer analyzer;
+    const Request request{.source = GeneratedSpec{.gaussian = {}, .samples = maxSamples}, .engines = engines};
+    const auto cancelAfter = [&](double due) {
+        const Stopwatch watch;
+        try {
+            std::ignore = analyzer.run(
+                request,
+                [&](std::string_view, std::uint64_t, std::uint64_t) {
+                    if (watch.seconds() > due) {
+                        throw Cancelled();
+                    }
+                },
+                [](const Result&) {});
+        } catch (const Cancelled&) {
+            return watch.seconds() - due;
+        }
+        return 0.0;
+    };
+    cancelAfter(1); // opens the device
+    report(what, 15, [&](int run) { return cancelAfter(0.2 + run * 0.013); });
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
+    test::WindowDriver driver;
+    driver.start();
+    if (argc > 1) {
+        driver.open({});
+        waitFor([&] { return driver.heatmaps()->figure().has_value(); });
+        driver.heatmaps()->repaint();
+        std::cout << "drawn\n" << std::flush;
+        return 0;
+    }
+    timeLaunch();
+    timeRepaint(driver);
+    timeRebinning(driver, "re-bin 10 million float32 points, to the CPU pane", storedPoints(10'000'000));
+    timeRebinning(driver, "re-bin 10 million generated samples, likewise",
+                  GeneratedSpec{.gaussian = {}, .samples = 10'000'000});
+    driver.window.reset();
+    timeCancel("a cancel takes hold, on the CPU", Engines::Cpu);
+    timeCancel("a cancel takes hold, on the GPU", Engines::Gpu);
+    return 0;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

@@ -6,6 +6,10 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Parsing Qt and instantiating std::format take far longer than any one file's own code, for the compiler and for
+# clang-tidy alike. So files are compiled in batches, and their local names must differ within a library.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile sources in batches")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 set(QT_NO_PRIVATE_MODULE_WARNING ON)

@@ -60,7 +60,7 @@ add_library(segscope_cli STATIC
     cli/summary.cpp
 )
 target_link_libraries(segscope_cli PUBLIC segscope_output PRIVATE CLI11::CLI11)
-set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_DEFINITIONS "SEGSCOPE_VERSION=\"${PROJECT_VERSION}\"")
+target_compile_definitions(segscope_cli PRIVATE "SEGSCOPE_VERSION=\"${PROJECT_VERSION}\"")
 
 add_library(segscope_ui STATIC
     ui/audit_controls.cpp

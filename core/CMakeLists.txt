@@ -78,8 +78,7 @@ target_link_libraries(segscope_core PUBLIC TBB::tbb PRIVATE Arrow::arrow_shared 
 # Each SIMD target compiles the kernels again, and these add no instruction that the kernels use.
 target_compile_definitions(segscope_core PUBLIC
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
-# GCC misjudges the clean-up of a half-built variant of functions, and warns of every Fault.
-get_target_property(diagnosis_sources segscope_core SOURCES)
-list(FILTER diagnosis_sources INCLUDE REGEX "^diagnosis/")
-set_source_files_properties(${diagnosis_sources} PROPERTIES
-    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# GCC misjudges the clean-up of a half-built variant of functions, and warns of every diagnosis::Fault.
+target_compile_options(segscope_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# Highway has these include themselves.
+set_source_files_properties(cpu/generate.cpp cpu/locate.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

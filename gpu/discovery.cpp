@@ -35,9 +35,9 @@ std::vector<Candidate> candidatesOf(const Backend& backend, const Driver& driver
 }
 
 /// Tries devices one by one, and keeps the reasons why they failed.
-class Search {
+class DeviceSearch {
 public:
-    explicit Search(Validation validation) : validation_(validation) {}
+    explicit DeviceSearch(Validation validation) : validation_(validation) {}
 
     /// Opens the backend's best hardware. Its software is kept for `openSoftware`.
     std::unique_ptr<Device> openHardware(const Backend& backend, std::optional<std::size_t> index) {
@@ -102,7 +102,7 @@ private:
 } // namespace
 
 std::unique_ptr<Device> openDevice(const DeviceChoice& choice, Validation validation) {
-    Search search(validation);
+    DeviceSearch search(validation);
     for (const Backend& backend : backends()) {
         if (choice.allows(backend)) {
             if (auto device = search.openHardware(backend, choice.index)) {

@@ -1,7 +1,7 @@
 add_library(test_support STATIC support/faulty.cpp support/known_answers.cpp support/program.cpp support/random_case.cpp support/scratch.cpp)
 target_link_libraries(test_support PUBLIC segscope_core Qt6::Test)
 
-add_custom_target(core_tests)
+add_custom_target(sanitized_tests)
 
 # One program for each LAYER/NAME_test.cpp, labelled with its layer.
 function(add_tests layer)
@@ -10,14 +10,14 @@ function(add_tests layer)
         set(target ${layer}_${name}_test)
         add_executable(${target} ${layer}/${name}_test.cpp)
         target_compile_options(${target} PRIVATE -O0) # they build in half the time, and the work is in the libraries
-        set_target_properties(${target} PROPERTIES AUTOMOC ON)
+        set_target_properties(${target} PROPERTIES AUTOMOC ON UNITY_BUILD OFF)
         target_link_libraries(${target} PRIVATE test_support ${arg_LIBRARIES})
         add_test(NAME ${layer}.${name} COMMAND ${target})
         set_tests_properties(${layer}.${name} PROPERTIES LABELS ${layer} ENVIRONMENT QT_QPA_PLATFORM=offscreen)
         if(layer STREQUAL app)
-            add_dependencies(${target} segscope)
+            add_dependencies(${target} segscope-shader-host)
         elseif(layer STREQUAL core)
-            add_dependencies(core_tests ${target})
+            add_dependencies(sanitized_tests ${target})
         endif()
     endforeach()
 endfunction()
@@ -28,7 +28,11 @@ add_tests(gpu NAMES dispatch_plan engine frame gallery operators shader LIBRARIE
 add_tests(app NAMES analysis export figure tensorflow LIBRARIES segscope_output Qt6::GuiPrivate)
 add_tests(app NAMES explorer window LIBRARIES segscope_ui)
 set_property(TEST app.explorer app.window APPEND PROPERTY LABELS window)
+add_dependencies(sanitized_tests app_explorer_test app_window_test)
 add_tests(app NAMES audit_command command_line user_shader LIBRARIES Qt6::Gui)
+foreach(name audit_command command_line export user_shader)
+    add_dependencies(app_${name}_test segscope)
+endforeach()
 
 add_executable(engine_bench bench/engine_bench.cpp)
 target_link_libraries(engine_bench PRIVATE segscope_gpu Qt6::Gui)

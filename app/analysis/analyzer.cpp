@@ -98,7 +98,7 @@ void Analyzer::runEngines(Result& result, const Source& source, const Binning& b
         // Someone is watching, and a batch cannot be interrupted.
         gpu::Limits limits = request.limits;
         if (preview && device.info().software()) {
-            limits.batchRows = std::min<std::size_t>(limits.batchRows, 1U << 18U);
+            limits.batchRows = std::min<std::size_t>(limits.batchRows, 1U << 17U);
         }
         Side side{.histogram = gpu::bin(device, source, binning, kernel,
                                         during(progress, "Binning on the GPU"), limits)};

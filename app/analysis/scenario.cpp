@@ -66,7 +66,7 @@ Request crowded() {
     return request;
 }
 
-constexpr std::array table{
+constexpr std::array scenarioTable{
     Scenario{.name = "short-data",
              .summary = "A million ids summed with only 65,536 values, as in TensorFlow.js issue 8174.",
              .setting = shortData},
@@ -123,11 +123,11 @@ Request Scenario::request() const {
 }
 
 std::span<const Scenario> scenarios() {
-    return table;
+    return scenarioTable;
 }
 
 const Scenario& findScenario(std::string_view name) {
-    return findNamed(table, name, "scenario");
+    return findNamed(scenarioTable, name, "scenario");
 }
 
 } // namespace segscope

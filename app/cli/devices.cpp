@@ -10,7 +10,7 @@
 namespace segscope::cli {
 namespace {
 
-std::string_view nameOf(gpu::DeviceKind kind) {
+std::string_view kindName(gpu::DeviceKind kind) {
     constexpr std::array names{"discrete", "hardware", "integrated", "software"};
     return names[static_cast<std::size_t>(kind)];
 }
@@ -19,7 +19,7 @@ QJsonObject reportOf(const gpu::BackendSurvey& survey) {
     QJsonArray devices;
     for (const gpu::DeviceInfo& device : survey.devices) {
         QJsonObject entry = segscope::reportOf(device);
-        entry["kind"] = QString::fromUtf8(nameOf(device.kind));
+        entry["kind"] = QString::fromUtf8(kindName(device.kind));
         entry["limits"] = QJsonObject{{"workgroups", qint64{device.maxGroups}},
                                       {"workgroup_size", qint64{device.maxGroupSize}},
                                       {"storage_bytes", static_cast<qint64>(device.maxStorageBytes)}};
@@ -36,7 +36,7 @@ QJsonObject reportOf(const gpu::BackendSurvey& survey) {
 void print(const gpu::BackendSurvey& survey) {
     for (const gpu::DeviceInfo& device : survey.devices) {
         std::cout << std::format("{:<8}device {}: {} [{}]\n", survey.backend->name, device.index, device.name,
-                                 nameOf(device.kind))
+                                 kindName(device.kind))
                   << std::format("{:<8}at most {} workgroups of {}, and {} MiB in a buffer\n", "",
                                  grouped(device.maxGroups), grouped(device.maxGroupSize),
                                  grouped(device.maxStorageBytes >> 20U));

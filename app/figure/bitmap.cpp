@@ -88,7 +88,7 @@ QImage Bitmap::render(const Range& window, QSize pixels, const Theme& theme) con
         colours[code] = colourOfCode(static_cast<std::uint8_t>(code), theme);
     }
     const Shape shape = sheet_->shape;
-    const double halo = filled_ * 1000 < codes_.size() ? std::max(pixels.width() / 200.0, 1.5) : 0;
+    const double halo = filled_ * 100 < codes_.size() ? std::max(pixels.width() / 200.0, 1.5) : 0;
     const std::vector<Run> columns = runsOf(window.x, sheet_->range.x, shape.nx(), pixels.width(), halo);
     const std::vector<Run> rows = runsOf(window.y, sheet_->range.y, shape.ny(), pixels.height(), halo);
     const std::size_t low = rows.front().first;

@@ -6,7 +6,6 @@ namespace segscope {
 
 namespace {
 
-constexpr int line = PlotPainter::line;
 
 QColor colourOf(const Series& series, const Theme& theme) {
     const std::array colours{series.style == Series::Style::Dots ? theme.faint : theme.neutral, theme.accent,
@@ -37,6 +36,7 @@ void paintSeries(QPainter& painter, const Plot& plot, const Series& series, cons
 }
 
 void paintChart(QPainter& painter, const QRect& area, const Chart& chart, const Theme& theme) {
+    constexpr int line = PlotPainter::line;
     const PlotPainter lettering(painter, area, theme);
     const int height = std::max(area.height() - 3 * line - 14, 1);
     const std::vector<Tick> up = chart.series.empty() ? std::vector<Tick>() : ticksUp(chart.range.y, height);

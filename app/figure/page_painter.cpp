@@ -10,7 +10,7 @@ namespace segscope {
 namespace {
 
 constexpr int margin = 24;
-constexpr int line = 18;
+constexpr int footnoteLine = 18;
 
 } // namespace
 
@@ -55,8 +55,8 @@ Page::Page(const Figure& figure, const View& view)
         top += paragraph.box.height();
     }
 
-    const int foot = static_cast<int>(figure.footnotes.size() + 1) * line + margin / 2;
-    body_ = QRect(QPoint(margin, top + line), body);
+    const int foot = static_cast<int>(figure.footnotes.size() + 1) * footnoteLine + margin / 2;
+    body_ = QRect(QPoint(margin, top + footnoteLine), body);
     size_ = view.size ? *view.size / pixelsPerUnit_ : QSize(body.width() + 2 * margin, body_.bottom() + foot);
     body_.setBottom(size_.height() - foot);
     if (body_.height() < 170 && !view.bare) {
@@ -93,9 +93,9 @@ void Page::paint(QPainter& painter, double pixelsPerUnit) const {
         }
     }
     const PlotPainter lettering(painter, body_, theme_);
-    for (int top = body_.bottom() + line; const QString& footnote : figure_.footnotes) {
-        lettering.write(QRect(margin, top, body_.width(), line), Qt::AlignLeft, footnote, theme_.faint);
-        top += line;
+    for (int top = body_.bottom() + footnoteLine; const QString& footnote : figure_.footnotes) {
+        lettering.write(QRect(margin, top, body_.width(), footnoteLine), Qt::AlignLeft, footnote, theme_.faint);
+        top += footnoteLine;
     }
 }
 

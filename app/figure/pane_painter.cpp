@@ -196,7 +196,7 @@ Plot plotOf(const QRect& area, const Scene& scene) {
         area.adjusted(line + labels + 2 * tick + 2, headingHeight, -rightMargin, -axisHeight - barHeight);
     // Square where it can be, and never far from it.
     const int width = std::max(scene.fills ? room.width() : std::min(room.width(), room.height() * 3 / 2), 1);
-    const int height = std::max(scene.fills ? room.height() : std::min(room.height(), width * 5 / 4), 1);
+    const int height = std::max(scene.fills ? room.height() : std::min(room.height(), width), 1);
     return {.box = {room.left() + (room.width() - width) / 2, room.top() + (room.height() - height) / 2,
                     width, height},
             .range = scene.window};

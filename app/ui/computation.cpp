@@ -59,7 +59,9 @@ void Computation::advance() {
         [this, gesture, request = next->first, colouring = next->second](const Runner::Context& context) {
             const auto deliver = [&](Result found, bool partial) {
                 const auto result = std::make_shared<const Result>(std::move(found));
-                context.progress("Drawing", 1, 1);
+                if (!partial) {
+                    context.progress("Drawing", 1, 1);
+                }
                 context.tell([this, outcome = Outcome{.result = result,
                                                       .figure = figureOf(*result, colouring),
                                                       .colouring = colouring,

@@ -119,6 +119,7 @@ private Q_SLOTS:
         QCOMPARE(find<QComboBox>("y column")->currentText(), "b");
         QTest::keyClick(find<QComboBox>("y column"), Qt::Key_Down);
         AWAIT_TEXT("Verdict", "2 of 3 rows binned; 1 missing");
+settle();
 
         answer({"figure"}, [this] {
             QTest::keyClicks(find("Title"), "Mine");

@@ -14,6 +14,7 @@
 #include <QProgressBar>
 #include <QSettings>
 #include <QTimer>
+#include <QWindow>
 
 #define AWAIT_TEXT(name, part)                                                                               \
     QTRY_VERIFY2_WITH_TIMEOUT(text(name).contains(part), qUtf8Printable(text(name)), 20'000)
@@ -67,9 +68,9 @@ public:
     }
 
     void press(QKeyCombination key) const {
-        window->activateWindow();
-        QVERIFY(QTest::qWaitForWindowActive(window.get()));
-        heatmaps()->setFocus();
+        window->windowHandle()->requestActivate();
+ QVERIFY(QTest::qWaitForWindowFocused(window->windowHandle()));
+ heatmaps()->setFocus();
         QTest::keyClick(heatmaps(), key.key(), key.keyboardModifiers());
     }
 
@@ -110,7 +111,8 @@ public:
     }
 
     [[nodiscard]] QString command() const {
-        press(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
+        QApplication::clipboard()->clear();
+press(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
         return QApplication::clipboard()->text();
     }
 

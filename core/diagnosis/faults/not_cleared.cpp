@@ -10,7 +10,7 @@ namespace segscope::diagnosis {
 
 namespace {
 
-constexpr auto fix = "Zero the output before every run, warm-up runs included.";
+constexpr auto clearFirst = "Zero the output before every run, warm-up runs included.";
 
 /// What divides every bin, if they are whole numbers and vary enough for that to be no accident.
 double commonFactor(const Inquiry& inquiry) {
@@ -50,7 +50,7 @@ void suspectNotCleared(const Inquiry& inquiry) {
                  .explanation = std::format(
                      "Every bin holds {0} times its sum, as it does after {0} runs into the same output.",
                      formatAmount(times)),
-                 .fix = fix,
+                 .fix = clearFirst,
                  .parameter = {.name = "multiple", .value = static_cast<std::int64_t>(times)},
                  .confidence = (filled >= 3 || expected >= 50 || !inquiry.survey.whole) &&
                                        (times <= 32 || inquiry.model.faults().empty())
@@ -77,7 +77,7 @@ void suspectNotCleared(const Inquiry& inquiry) {
             {.finding = {.cause = Cause::NotCleared,
                          .explanation = std::format("Every bin is off by {}, as if it had started there.",
                                                     formatAmount(start)),
-                         .fix = fix},
+                         .fix = clearFirst},
              .effect = Signature{}});
     }
 }

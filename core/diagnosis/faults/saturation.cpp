@@ -10,7 +10,7 @@ namespace segscope::diagnosis {
 
 namespace {
 
-constexpr auto fix = "Count in integers, or accumulate in a wider type and convert once at the end.";
+constexpr auto widerType = "Count in integers, or accumulate in a wider type and convert once at the end.";
 constexpr double mostPartials = 4096;
 
 bool stalls(const Inquiry& inquiry, const Precision& precision, std::uint32_t bin) {
@@ -23,7 +23,7 @@ bool stalls(const Inquiry& inquiry, const Precision& precision, std::uint32_t bi
 Finding findingOf(const Inquiry& inquiry, const Precision& precision, std::string_view what) {
     return {.cause = Cause::Saturation,
             .explanation = std::format("{}, so {}.", what, inquiry.example(inquiry.worstBin())),
-            .fix = fix,
+            .fix = widerType,
             .parameter = {.name = "significand_bits", .value = precision.digits}};
 }
 

@@ -90,6 +90,9 @@ add_library(segscope_ui STATIC
     ui/workspace.cpp
 )
 set_target_properties(segscope_ui PROPERTIES AUTOMOC ON)
+# So that clang-tidy does not see what moc writes.
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/segscope_ui_autogen/mocs_compilation.cpp"
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(segscope_ui PUBLIC segscope_output Qt6::Widgets)
 qt_add_resources(segscope_ui icon PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources" FILES ../resources/segscope.svg)
 

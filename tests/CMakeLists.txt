@@ -28,6 +28,8 @@ add_tests(gpu NAMES dispatch_plan engine frame gallery operators shader LIBRARIE
 add_tests(app NAMES analysis export figure tensorflow LIBRARIES segscope_output Qt6::GuiPrivate)
 add_tests(app NAMES explorer window LIBRARIES segscope_ui)
 set_property(TEST app.explorer app.window APPEND PROPERTY LABELS window)
+# Mesa and fontconfig keep memory until the end, which LeakSanitizer would report.
+set_property(TEST app.explorer app.window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 add_dependencies(sanitized_tests app_explorer_test app_window_test)
 add_tests(app NAMES audit_command command_line user_shader LIBRARIES Qt6::Gui)
 foreach(name audit_command command_line export user_shader)

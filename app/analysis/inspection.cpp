@@ -38,7 +38,7 @@ std::string describeBin(const Result& result, std::size_t bin) {
         const Histogram& histogram = side.histogram;
         text += std::format("    {} {}", name, formatWeight(static_cast<double>(valueIn(side, bin))));
         if (histogram.reduce != Reduce::Count && histogram.known == Known::Rows) {
-            text += " of " + counted(histogram.grid.counts()[bin], "row");
+            text += " (" + counted(histogram.grid.counts()[bin], "row") + ')';
         }
     });
     if (result.reference && result.observed) {
@@ -85,6 +85,7 @@ std::vector<std::size_t> worstBins(const Result& result, std::size_t most) {
 
 std::vector<NumberedRow> rowsInBin(const Result& result, std::size_t bin, std::size_t most,
                                    const Progress& progress) {
+    result.checkUnchanged();
     const diagnosis::Rows& rows = result.rows;
     if (result.reference) {
         most = std::min(most, static_cast<std::size_t>(result.reference->histogram.grid.counts()[bin]));

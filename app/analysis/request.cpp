@@ -45,6 +45,15 @@ std::vector<std::filesystem::path> Request::files() const {
     return paths;
 }
 
+std::vector<std::filesystem::file_time_type> Request::stamps() const {
+    std::vector<std::filesystem::file_time_type> times;
+    for (const std::filesystem::path& path : files()) {
+        std::error_code reportedByTheReader;
+        times.push_back(std::filesystem::last_write_time(path, reportedByTheReader));
+    }
+    return times;
+}
+
 std::string nameOf(const Subject& subject) {
     if (const auto* kernel = std::get_if<const gpu::Kernel*>(&subject)) {
         return std::string((*kernel)->name);

@@ -84,6 +84,8 @@ struct Request {
     [[nodiscard]] const gpu::UserKernel* shader() const { return std::get_if<gpu::UserKernel>(&subject); }
     /// The files that it reads.
     [[nodiscard]] std::vector<std::filesystem::path> files() const;
+    /// When each was last written.
+    [[nodiscard]] std::vector<std::filesystem::file_time_type> stamps() const;
 };
 
 /// As it is typed after --kernel or --observed.

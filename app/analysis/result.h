@@ -3,6 +3,7 @@
 #include "app/analysis/compared.h"
 #include "app/analysis/request.h"
 #include "core/diagnosis/rows.h"
+#include "core/error.h"
 #include "core/moments.h"
 
 namespace segscope {
@@ -23,16 +24,24 @@ struct Foreign {
 
 /// The answer to a request.
 struct Result : Compared<Side> {
-    explicit Result(Request asked) : request(std::move(asked)) {}
+    explicit Result(Request asked) : request(std::move(asked)), stamps(request.stamps()) {}
 
     [[nodiscard]] Shape shape() const { return primary().histogram.grid.shape(); }
+    /// Throws InputError where `rows` may no longer be read, since a mapped file that has shrunk ends the
+    /// program.
+    void checkUnchanged() const {
+        if (request.stamps() != stamps) {
+            throw InputError("the input has changed on disk since it was binned; run again first");
+        }
+    }
     /// Null where the bins are segments.
     [[nodiscard]] const PlaneBinning* plane() const {
         return binning ? std::get_if<PlaneBinning>(&*binning) : nullptr;
     }
 
     Request request;
-    std::optional<Binning> binning; ///< none where the input is ids
+    std::vector<std::filesystem::file_time_type> stamps; ///< of its files, when it was made
+    std::optional<Binning> binning;                      ///< none where the input is ids
     std::optional<io::FileLayout> file;
     std::optional<Foreign> foreign;
     diagnosis::Rows rows; ///< the input, to look a bin's rows up in

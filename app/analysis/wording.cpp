@@ -41,6 +41,9 @@ std::string mismatchHeadline(const Result& result, const Difference& difference)
 }
 
 std::string matchHeadline(const Result& result) {
+    if (const Ledger& ledger = result.primary().histogram.ledger; ledger.binned == 0 && ledger.input != 0) {
+        return "Nothing was binned on either side";
+    }
     const std::string_view who = result.device ? "CPU and GPU agree" : "The observed output agrees";
     if (!result.foreign || !result.foreign->tolerated) {
         return std::format("{} in every bin", who);

@@ -8,13 +8,30 @@
 
 namespace segscope::cli {
 
+namespace {
+
+auto linesOf(const LedgerColumn& column) {
+    return ledgerLines(column.ledger, column.weights.value_or(WeightLedger{}));
+}
+
+std::string cellOf(const LedgerColumn& column, std::size_t line, bool ofRows) {
+    const auto lines = linesOf(column);
+    if (!ofRows) {
+        return formatWeight(lines[line].weight);
+    }
+    const bool unknown = column.known == Known::Values && (line == 1 || line + 1 == lines.size());
+    return unknown ? "unknown" : grouped(lines[line].rows);
+}
+
+} // namespace
+
 std::string ledgerTable(std::span<const LedgerColumn> columns, std::string_view binned) {
     const bool weighted = columns.front().weights.has_value();
     std::string table;
-    const auto addRow = [&](std::string_view label, const auto& cellOf) {
+    const auto addRow = [&](std::string_view label, const auto& textOf) {
         table += std::format("{:<12}", label);
         for (const LedgerColumn& column : columns) {
-            table += std::format("{:>{}}", cellOf(column), weighted ? 26 : 19);
+            table += std::format("{:>{}}", textOf(column), weighted ? 26 : 19);
         }
         table += '\n';
     };
@@ -22,18 +39,13 @@ std::string ledgerTable(std::span<const LedgerColumn> columns, std::string_view 
         addRow(title, [](const LedgerColumn& column) { return column.engine; });
         const auto lines = ledgerLines({});
         for (std::size_t i = 0; i < lines.size(); ++i) {
-            const auto lineOf = [&](const LedgerColumn& column) {
-                return ledgerLines(column.ledger, column.weights.value_or(WeightLedger{}))[i];
-            };
+
             const bool always = i < 2 || i + 1 == lines.size();
             if (always || std::ranges::any_of(columns, [&](const LedgerColumn& column) {
-                    return lineOf(column).rows != 0;
+                    return linesOf(column)[i].rows != 0;
                 })) {
-                addRow(i == 1 ? binned : lines[i].label, [&](const LedgerColumn& column) {
-                    const bool unknown = column.known == Known::Values && (i == 1 || i + 1 == lines.size());
-                    const std::string rows = unknown ? "unknown" : grouped(lineOf(column).rows);
-                    return ofRows ? rows : formatWeight(lineOf(column).weight);
-                });
+                addRow(i == 1 ? binned : lines[i].label,
+                       [&](const LedgerColumn& column) { return cellOf(column, i, ofRows); });
             }
         }
     };

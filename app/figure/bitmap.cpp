@@ -13,9 +13,10 @@ constexpr double steps = 252; // between codes 1 and 253
 /// A diverging scale's codes go outwards from its middle, on alternate sides.
 std::uint8_t codeOf(double position, bool diverges) {
     if (!diverges) {
-        return static_cast<std::uint8_t>(1.5 + position * steps);
+        return static_cast<std::uint8_t>(1 + qRound(position * steps));
     }
-    const auto out = static_cast<int>(std::abs(position - 0.5) * steps + 0.5);
+    // However slight, a departure from the middle gets a colour that can be told from it.
+    const int out = position == 0.5 ? 0 : std::max(qRound(std::abs(position - 0.5) * steps), 10);
     return static_cast<std::uint8_t>(1 + 2 * out + (position < 0.5 ? 1 : 0));
 }
 
@@ -72,6 +73,8 @@ Bitmap::Bitmap(std::shared_ptr<const Sheet> sheet, std::optional<ColourScale> sc
         return whole == value ? known[static_cast<std::size_t>(std::int64_t{whole} + small)] : code(value);
     });
     filled_ = codes_.size() - static_cast<std::size_t>(std::ranges::count(codes_, emptyCode));
+    notable_ =
+        filled_ - static_cast<std::size_t>(scale_ && scale_->diverges() ? std::ranges::count(codes_, 1) : 0);
     hasNan_ = std::ranges::find(codes_, nanCode) != codes_.end();
 }
 
@@ -88,7 +91,7 @@ QImage Bitmap::render(const Range& window, QSize pixels, const Theme& theme) con
         colours[code] = colourOfCode(static_cast<std::uint8_t>(code), theme);
     }
     const Shape shape = sheet_->shape;
-    const double halo = filled_ * 100 < codes_.size() ? std::max(pixels.width() / 200.0, 1.5) : 0;
+    const double halo = notable_ * 100 < codes_.size() ? std::max(pixels.width() / 200.0, 1.5) : 0;
     const std::vector<Run> columns = runsOf(window.x, sheet_->range.x, shape.nx(), pixels.width(), halo);
     const std::vector<Run> rows = runsOf(window.y, sheet_->range.y, shape.ny(), pixels.height(), halo);
     const std::size_t low = rows.front().first;
@@ -101,8 +104,9 @@ QImage Bitmap::render(const Range& window, QSize pixels, const Theme& theme) con
         if (const Run& column = columns[x]; x == 0 || column != columns[x - 1]) {
             std::ranges::fill(pooled, emptyCode);
             for (std::size_t bin = column.first; bin < column.end; ++bin) {
-                std::transform(pooled.begin(), pooled.end(), codes_.data() + bin * shape.ny() + low,
-                               pooled.begin(), [](std::uint8_t a, std::uint8_t b) { return std::max(a, b); });
+                std::ranges::transform(
+                    pooled, std::span(codes_).subspan(bin * shape.ny() + low, pooled.size()), pooled.begin(),
+                    [](std::uint8_t a, std::uint8_t b) { return std::max(a, b); });
             }
             std::ranges::transform(rows, line.begin(), [&](const Run& row) {
                 const auto codes = std::span(pooled).subspan(row.first - low, row.end - row.first);

@@ -39,6 +39,7 @@ private:
     std::optional<ColourScale> scale_;
     std::vector<std::uint8_t> codes_; ///< of colours; the more remarkable a bin, the higher
     std::size_t filled_ = 0;
+    std::size_t notable_ = 0; ///< filled, and not the middle of a diverging scale
     bool hasNan_ = false;
     Interval extent_{.lo = std::numeric_limits<double>::infinity(),
                      .hi = -std::numeric_limits<double>::infinity()};

@@ -6,7 +6,6 @@ namespace segscope {
 
 namespace {
 
-
 QColor colourOf(const Series& series, const Theme& theme) {
     const std::array colours{series.style == Series::Style::Dots ? theme.faint : theme.neutral, theme.accent,
                              theme.bad, theme.caution};
@@ -20,10 +19,15 @@ void paintSeries(QPainter& painter, const Plot& plot, const Series& series, cons
     }
     painter.setRenderHint(QPainter::Antialiasing, series.style != Series::Style::Area);
     if (series.style == Series::Style::Area) {
-        points << plot.toPixel({plot.range.x.hi, 0}) << plot.toPixel({plot.range.x.lo, 0});
-        painter.setPen(QPen(colour, 1));
-        painter.setBrush(colour);
-        painter.drawPolygon(points);
+        // Step by step, so that a lone one is at least a pixel wide.
+        const double base = plot.toPixel({plot.range.x.lo, 0}).y();
+        for (qsizetype i = 0; i + 1 < points.size(); i += 2) {
+            if (const double height = points[i].y() - base; height != 0) {
+                const double left = std::floor(points[i].x());
+                painter.fillRect(QRectF(left, base, std::ceil(points[i + 1].x()) - left, height).normalized(),
+                                 colour);
+            }
+        }
     } else if (series.style == Series::Style::Line) {
         // A wide pen would take many milliseconds over a jagged line.
         painter.setPen(QPen(colour, 1));

@@ -65,6 +65,7 @@ std::vector<Chart> marginalsOf(const Result& result, const Range& range) {
     const auto labels = axisLabels(result);
     const QString amount = result.primary().histogram.reduce == Reduce::Sum ? u"Sum"_s : u"Rows"_s;
     std::vector<Chart> charts;
+    charts.reserve(4);
     for (std::size_t axis = 0; axis < 2; ++axis) {
         charts.push_back({.title = amount + u" along "_s + QString::fromStdString(labels[axis]),
                           .range = {.x = axis == 0 ? range.x : range.y, .y = {.lo = 0, .hi = 0}}});

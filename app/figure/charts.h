@@ -14,7 +14,7 @@ struct Series {
     QString name; ///< for the legend
     Style style = Style::Line;
     Role role = Role::Reference;
-    QPolygonF points{};
+    QPolygonF points{}; ///< of an area, the two ends of each step
 };
 
 /// A small plot beside the heatmaps.

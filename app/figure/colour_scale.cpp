@@ -75,6 +75,7 @@ ColourScale::ColourScale(Kind kind, std::span<const Sheet* const> sheets, const 
 ColourScale::ColourScale(Kind kind, Sample sample, const Colouring& colouring)
     : diverges_(kind == Kind::Signed || kind == Kind::Ratios ||
                 (kind != Kind::Levels && sample.extent.lo < 0)),
+      centred_(diverges_ && kind != Kind::Ratios),
       scale_(colouring.scale),
       map_(mapFor(colouring.colours, diverges_)),
       whole_(kind != Kind::Ratios &&
@@ -153,6 +154,11 @@ double ColourScale::warp(double value) const {
 }
 
 double ColourScale::position(double value) const {
+    if (centred_) {
+        // Whatever the limits, the middle colour means 0.
+        const double warped = warp(std::clamp(value, ends_.lo, ends_.hi));
+        return warped == 0 ? 0.5 : 0.5 + warped / std::abs(warped < 0 ? warped_.lo : warped_.hi) / 2;
+    }
     return warped_.hi > warped_.lo ? fractionOf(warp(std::clamp(value, ends_.lo, ends_.hi)), warped_) : 0.5;
 }
 
@@ -170,10 +176,10 @@ QString ColourScale::label(double value) const {
 
 std::vector<Tick> ColourScale::marks(Interval extent) const {
     std::vector<Tick> marks{{.value = ends_.hi,
-                             .position = 1,
+                             .position = position(ends_.hi),
                              .label = (extent.hi > ends_.hi ? u"≥"_s : QString()) + label(ends_.hi)},
                             {.value = ends_.lo,
-                             .position = 0,
+                             .position = position(ends_.lo),
                              .label = (extent.lo < ends_.lo ? u"≤"_s : QString()) + label(ends_.lo)}};
     const auto add = [&](double value) {
         if (covers(value) && (!whole_ || value == std::trunc(value))) {

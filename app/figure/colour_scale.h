@@ -45,6 +45,7 @@ private:
     [[nodiscard]] double warp(double value) const;
 
     bool diverges_;
+    bool centred_; ///< on 0
     Scale scale_;
     ColourMap map_;
     bool whole_; ///< every value is a whole number

@@ -20,9 +20,8 @@ Page::Page(const Figure& figure, const View& view)
       theme_(view.shade == Shade::Dark ? Theme::dark() : Theme::light()),
       panes_(figure.panesFor(view.panes)) {
     const bool plots = view.panes == Panes::Plots;
-    if (plots ? figure.charts.empty() || view.bare
-              : view.panes != Panes::All && figure.pane(view.panes) == nullptr) {
-        throw InputError(std::format("this result has no {}pane '{}'", view.bare ? "bare " : "",
+    if (plots ? figure.charts.empty() : view.panes != Panes::All && figure.pane(view.panes) == nullptr) {
+        throw InputError(std::format("this result has no pane '{}'",
                                      panesNames[static_cast<std::size_t>(view.panes)].name));
     }
     QSize body = panes_.size() == 1 ? QSize(700, 740) : QSize(450 * static_cast<int>(panes_.size()), 500);
@@ -94,7 +93,8 @@ void Page::paint(QPainter& painter, double pixelsPerUnit) const {
     }
     const PlotPainter lettering(painter, body_, theme_);
     for (int top = body_.bottom() + footnoteLine; const QString& footnote : figure_.footnotes) {
-        lettering.write(QRect(margin, top, body_.width(), footnoteLine), Qt::AlignLeft, footnote, theme_.faint);
+        lettering.write(QRect(margin, top, body_.width(), footnoteLine), Qt::AlignLeft, footnote,
+                        theme_.faint);
         top += footnoteLine;
     }
 }

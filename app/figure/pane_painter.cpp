@@ -72,7 +72,9 @@ private:
         painter_.setPen(theme_.rule);
         painter_.drawRect(QRectF(box_).adjusted(-0.5, -0.5, 0.5, 0.5));
         painter_.setFont(figureFont(14));
-        write(box_, Qt::AlignCenter, pane_.notice, theme_.faint);
+        if (!pane_.bitmap || pane_.bitmap->filled() == 0) {
+            write(box_, Qt::AlignCenter, pane_.notice, theme_.faint);
+        }
     }
 
     void valuesInCells(const Bitmap& bitmap) {
@@ -81,10 +83,18 @@ private:
         const QSizeF cell(
             box_.width() * (first.x.hi - first.x.lo) / (scene_.window.x.hi - scene_.window.x.lo),
             box_.height() * (first.y.hi - first.y.lo) / (scene_.window.y.hi - scene_.window.y.lo));
-        if (!bitmap.scale() || !(cell.width() >= 30 && cell.height() >= line)) {
+        if (!bitmap.scale() || std::isnan(cell.width() + cell.height()) || cell.width() < 30 ||
+            cell.height() < line) {
             return;
         }
         painter_.setFont(figureFont(11));
+        // All or none, or the small values would seem to be the ones that matter.
+        if (painter_.fontMetrics().horizontalAdvance(
+                bitmap.scale()->label(std::max(-bitmap.extent().lo, std::min(bitmap.extent().hi, 1e300)))) +
+                4 >
+            cell.width()) {
+            return;
+        }
         // Probes a cell apart meet each cell once.
         for (int column = 0; column <= box_.width() / cell.width(); ++column) {
             for (int row = 0; row <= box_.height() / cell.height(); ++row) {
@@ -151,7 +161,8 @@ private:
 
     /// Dark on light, so that they show on any colour.
     void marks() {
-        painter_.setClipRect(box_);
+        // A pin at the border reaches a little past it.
+        painter_.setClipRect(box_.adjusted(-8, -8, 8, 8));
         for (const QPen& pen : {QPen(QColor(255, 255, 255, 190), 3), QPen(QColor(0, 0, 0, 220), 1)}) {
             painter_.setPen(pen);
             if (scene_.outline) {
@@ -160,6 +171,7 @@ private:
                 painter_.drawRect(place.adjusted(-grow, -grow, grow, grow));
             }
         }
+        painter_.setClipRect(box_);
         if (scene_.crosshair) {
             const QPoint at = plot_.toPixel(*scene_.crosshair).toPoint();
             for (const QPen& pen :

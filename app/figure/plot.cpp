@@ -90,7 +90,12 @@ void PlotPainter::markLeft(const QRect& box, const std::vector<Tick>& ticks) con
 std::vector<Tick> ticksAcross(Interval interval, int pixels, bool wholeOnly) {
     std::vector<Tick> ticks;
     for (int gaps = mostGaps; gaps > 0; --gaps) {
-        ticks = roundTicks(interval, gaps, wholeOnly);
+        std::vector<Tick> fewer = roundTicks(interval, gaps, wholeOnly);
+        // One tick gives no scale; of too many, those that crowd are left out.
+        if (fewer.size() < 2 && !ticks.empty()) {
+            break;
+        }
+        ticks = std::move(fewer);
         if (ticks.size() < 2 ||
             (ticks[1].position - ticks[0].position) * pixels > PlotPainter::widestOf(ticks) + 2 * labelGap) {
             break;

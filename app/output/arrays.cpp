@@ -32,7 +32,7 @@ Array edgesOf(const Axis& axis) {
     return arrayOf(std::move(edges));
 }
 
-bool write(QIODevice& file, std::string_view bytes) {
+bool write(QIODevice& file, const std::string& bytes) {
     return file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes);
 }
 

@@ -55,6 +55,7 @@ std::string whyNoWrongedRows(const Result& result) {
 }
 
 void writeWrongedRows(const Result& result, const std::filesystem::path& path, const Progress& progress) {
+    result.checkUnchanged();
     const diagnosis::Trace& trace = *result.diagnosis.trace;
     const diagnosis::Rows& rows = trace.rows();
     writeAtomically(path, result.request.files(), [&](QIODevice& file) {

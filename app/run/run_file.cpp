@@ -117,6 +117,9 @@ RunFlags withSavedRun(const RunFlags& flags) {
     if (!flags.file || !isRunFile(*flags.file)) {
         return flags;
     }
+    if (flags.scenario) {
+        throw InputError("--scenario is a run of its own, and cannot go with a saved one");
+    }
     RunFlags merged = readRunFile(*flags.file);
     // What the file says of the GPU must not stand in the way of running without one.
     if (flags.engine && equalIgnoringCase(*flags.engine, "cpu")) {

@@ -31,12 +31,20 @@ View viewFrom(const RunFlags& flags) {
     choose(view.colouring.colours, flags.colourMap, coloursNames, "colour map");
     choose(view.colouring.scale, flags.scale, scaleNames, "scale");
     choose(view.shade, flags.theme, shadeNames, "theme");
+    if (flags.bare && (flags.window || flags.size || view.panes == Panes::Plots)) {
+        throw InputError("--bare draws a whole heatmap with a pixel for each bin, so it cannot go with "
+                         "--view, --size or --pane plots");
+    }
     if (flags.limits) {
         view.colouring.limits = parseLimits(*flags.limits, "--limits");
     }
     if (flags.window) {
         view.window = parseRange(*flags.window, "--view");
-        std::ignore = PlaneBinning(*view.window, Shape(1024, 1024));
+        try {
+            std::ignore = PlaneBinning(*view.window, Shape(1024, 1024));
+        } catch (const InputError& error) {
+            throw InputError(std::string("--view: ") + error.what());
+        }
     }
     if (flags.size) {
         const Dimensions size = parseDimensions(*flags.size, "--size");

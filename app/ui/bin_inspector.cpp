@@ -71,6 +71,7 @@ BinInspector::BinInspector() : heading_(new QLabel), table_(new QTableWidget) {
 void BinInspector::inspect(const std::shared_ptr<const Result>& result, std::optional<std::size_t> bin) {
     runner_.cancel();
     table_->setRowCount(0);
+    table_->setColumnCount(0);
     if (!result || !bin) {
         heading_->setText(tr("Click a bin to list the input rows in it. The arrow keys move it, and W steps "
                              "through the worst."));

@@ -84,6 +84,9 @@ std::optional<std::filesystem::path> askToExport(QWidget* parent, const QString&
     flags.title = flagIn(title);
     flags.size = flagIn(size);
     flags.bare = bare->isChecked() ? RunFlags::Flag("") : std::nullopt;
+    if (flags.bare) {
+        flags.window = flags.size = std::nullopt;
+    }
     view = viewFrom(flags);
     return QFileInfo(dialog.selectedFiles().constFirst()).filesystemFilePath();
 }

@@ -4,6 +4,7 @@
 #include "app/output/output.h"
 #include "app/output/rows_csv.h"
 #include "app/run/run_file.h"
+#include "app/ui/control_panel.h"
 #include "app/ui/file_dialogs.h"
 #include "app/ui/result_view.h"
 #include "app/ui/workspace.h"
@@ -29,13 +30,17 @@ FileCommands::FileCommands(Workspace& workspace) : workspace_(workspace) {
     connect(&runner_, &Runner::failed, this, [this](const QString& message) {
         writing_ = false;
         workspace_.view().setError(message, {});
-        Q_EMIT settled({});
+        Q_EMIT settled();
     });
 }
 
 Request FileCommands::currentRequest() const {
-    const auto& result = workspace_.view().result();
-    return result ? result->request : Request{};
+    try {
+        return workspace_.controls().request();
+    } catch (const InputError&) {
+        const auto& result = workspace_.view().result();
+        return result ? result->request : Request{};
+    }
 }
 
 QString FileCommands::stem() const {
@@ -119,7 +124,8 @@ void FileCommands::write(const std::optional<fs::path>& path,
             if (isRunFile(to)) {
                 remember(to);
             }
-            Q_EMIT settled(tr("Wrote %1").arg(QString::fromStdString(to.string())));
+            Q_EMIT settled();
+            Q_EMIT told(tr("Wrote %1").arg(QString::fromStdString(to.string())));
         });
     });
 }
@@ -128,7 +134,8 @@ bool FileCommands::cancel() {
     runner_.cancel();
     const bool wasWriting = std::exchange(writing_, false);
     if (wasWriting) {
-        Q_EMIT settled(tr("The export was cancelled"));
+        Q_EMIT settled();
+        Q_EMIT told(tr("The export was cancelled"));
     }
     return wasWriting;
 }
@@ -169,14 +176,14 @@ void FileCommands::exportWrongedRows() {
 }
 
 void FileCommands::copyPicture() {
-    if (const auto& result = workspace_.view().result()) {
+    if (workspace_.view().result()) {
         View view = workspace_.currentView();
         view.size.reset();
         view.bare = false;
-        const Figure figure = figureOf(*result, view.colouring);
+        const Figure& figure = workspace_.view().figure();
         view.panes = figure.pane(view.panes) != nullptr ? view.panes : Panes::All;
         QGuiApplication::clipboard()->setImage(Page(figure, view).image());
-        Q_EMIT settled(tr("Copied the picture"));
+        Q_EMIT told(tr("Copied the picture"));
     }
 }
 
@@ -185,7 +192,7 @@ void FileCommands::copyCommand() {
         const QString command =
             QString::fromStdString(commandOf({.request = result->request, .view = workspace_.currentView()}));
         QGuiApplication::clipboard()->setText(command);
-        Q_EMIT settled(tr("Copied: %1").arg(command));
+        Q_EMIT told(tr("Copied:  %1").arg(command));
     }
 }
 

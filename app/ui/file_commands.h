@@ -38,8 +38,9 @@ public:
 
 Q_SIGNALS:
     void progressed(const QString& stage, int permille);
-    /// With something to tell the user, or nothing.
-    void settled(const QString& news);
+    /// A write has ended, well or badly.
+    void settled();
+    void told(const QString& news);
 
 private:
     [[nodiscard]] Request currentRequest() const;

@@ -20,6 +20,9 @@ GridControls::GridControls()
     x_ = addFields(tr("x range"), {tr("Lowest x"), tr("Highest x")}, tr("to"));
     y_ = addFields(tr("y range"), {tr("Lowest y"), tr("Highest y")}, tr("to"));
     form().addRow(QString(), automatic_);
+    zoom_ = addNote();
+    zoom_->setText(tr("Zoomed: the visible range is binned in place of this one. F goes back."));
+    setRowVisible(zoom_, false);
     segments_ = addNote();
     form().addRow(toPlane_);
 
@@ -78,6 +81,7 @@ void GridControls::store(Request& request) const {
         plane.range = Range{.x = {.lo = numberIn(x_[0]), .hi = numberIn(x_[1])},
                             .y = {.lo = numberIn(y_[0]), .hi = numberIn(y_[1])}};
     }
+    stored_ = plane.range;
     request.grid = plane;
 }
 
@@ -87,7 +91,10 @@ void GridControls::learn(const Result& result) {
         setValue(bins_[0], result.shape().nx());
         setValue(bins_[1], result.shape().ny());
     }
-    if (plane != nullptr && automatic_->isChecked()) {
+    const auto* asked = std::get_if<PlaneSpec>(&result.request.grid);
+    const bool zoomed = asked != nullptr && asked->range != stored_;
+    setRowVisible(zoom_, zoomed);
+    if (plane != nullptr && automatic_->isChecked() && !zoomed) {
         setRange({.x = plane->x.interval(), .y = plane->y.interval()});
     }
 }

@@ -26,7 +26,9 @@ private:
     FieldPair y_{};
     QWidget* binsSlider_ = nullptr;
     QLabel* segments_ = nullptr;
+    QLabel* zoom_ = nullptr;
     QPushButton* toPlane_;
+    mutable std::optional<Range> stored_; ///< as it was last asked for
     bool plane_ = true;
 };
 

@@ -48,7 +48,7 @@ HeatmapView::HeatmapView() {
     setMouseTracking(true);
 }
 
-void HeatmapView::setFigure(Figure figure) {
+void HeatmapView::setFigure(std::optional<Figure> figure) {
     figure_ = std::move(figure);
     describe();
 }
@@ -125,6 +125,9 @@ std::optional<Plot> HeatmapView::plotAt(QPointF pixel) const {
 }
 
 void HeatmapView::moveTo(const Range& viewport) {
+    if (!figure_) {
+        return;
+    }
     for (const Interval& interval : {viewport.x, viewport.y}) {
         const double reach = std::max(std::abs(interval.lo), std::abs(interval.hi));
         if (std::isnan(reach) || reach > 1e300 ||

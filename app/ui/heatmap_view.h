@@ -13,7 +13,7 @@ class HeatmapView final : public QWidget {
 public:
     HeatmapView();
 
-    void setFigure(Figure figure);
+    void setFigure(std::optional<Figure> figure);
     [[nodiscard]] const std::optional<Figure>& figure() const { return figure_; }
     void setPanes(Panes panes);
     /// Exchanges the CPU's pane and the GPU's.

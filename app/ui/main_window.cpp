@@ -47,13 +47,15 @@ MainWindow::MainWindow(const Run& run, const std::optional<std::filesystem::path
     addToolBars();
     restoreLayout(run.view.shade);
 
-    connect(workspace_, &Workspace::progressed, status_, &RunStatus::setProgress);
+    using Task = RunStatus::Task;
+    connect(workspace_, &Workspace::progressed, this,
+            [this](const QString& stage, int done) { status_->setProgress(Task::Run, stage, done); });
     connect(workspace_, &Workspace::settled, this, &MainWindow::settle);
-    connect(files_, &FileCommands::progressed, status_, &RunStatus::setProgress);
-    connect(files_, &FileCommands::settled, this, [this](const QString& news) {
-        status_->setIdle();
-        status_->showMessage(news, 6000);
-    });
+    connect(files_, &FileCommands::progressed, this,
+            [this](const QString& stage, int done) { status_->setProgress(Task::Write, stage, done); });
+    connect(files_, &FileCommands::settled, this, [this] { status_->setIdle(Task::Write); });
+    connect(files_, &FileCommands::told, this,
+            [this](const QString& news) { status_->showMessage(news, 6000); });
     settle();
     workspace_->begin(run);
     workspace_->view().heatmaps().setFocus();
@@ -108,7 +110,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 
 void MainWindow::settle() {
     const std::shared_ptr<const Result>& result = workspace_->view().result();
-    status_->setIdle();
+    status_->setIdle(RunStatus::Task::Run);
     actions_.exportResult->setEnabled(result != nullptr);
     actions_.exportRows->setEnabled(result && whyNoWrongedRows(*result).empty());
     if (result) {

@@ -126,7 +126,7 @@ void addRunMenu(QMainWindow& window, Workspace& workspace, FileCommands& files, 
                     [&workspace] { workspace.begin(Request{}); });
     QMenu* faults = menu->addMenu(tr("&Show a fault"));
     for (const Scenario& scenario : scenarios()) {
-        faults->addAction(QString::fromUtf8(scenario.name) + u'\t' + QString::fromUtf8(scenario.summary),
+        faults->addAction(QString::fromUtf8(scenario.name) + u": "_s + QString::fromUtf8(scenario.summary),
                           &workspace, [&workspace, &scenario] { workspace.begin(scenario.request()); });
     }
     actions.scenarios = faults->menuAction();

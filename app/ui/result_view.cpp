@@ -109,8 +109,12 @@ ResultView::ResultView()
     showPointed();
 }
 
-void ResultView::setOutcome(const Outcome& outcome) {
+void ResultView::clearError() {
     error_->hide();
+}
+
+void ResultView::setOutcome(const Outcome& outcome, const Colouring& colouring) {
+    colouring_ = colouring;
     show(outcome);
 }
 
@@ -139,11 +143,19 @@ void ResultView::show(const Outcome& outcome) {
 void ResultView::dropPartial() {
     if (shown_.partial && whole_.result) {
         show(Outcome(whole_));
+    } else if (!whole_.result) {
+        shown_ = {};
+        heatmaps_->setFigure(std::nullopt);
+        verdict_->hide();
     }
 }
 
 void ResultView::setColouring(const Colouring& colouring) {
     if (std::exchange(colouring_, colouring) != colouring && shown_.result) {
+        if (shown_.partial && whole_.result) {
+            whole_.figure = figureOf(*whole_.result, colouring);
+            whole_.colouring = colouring;
+        }
         show(Outcome(shown_));
     }
 }
@@ -152,6 +164,7 @@ void ResultView::showWords() {
     const Theme theme = themeOf(*this);
     if (!whole_.result) {
         verdict_->say(tr("Binning…"), shown_.figure.evidence, theme.faint);
+        verdict_->setVisible(shown_.partial);
         return;
     }
     // The words stay while the next are made, or the heatmaps would jump with every step of a drag.

@@ -28,12 +28,16 @@ public:
     /// The last one that was whole, or null.
     [[nodiscard]] const std::shared_ptr<const Result>& result() const { return whole_.result; }
 
+    [[nodiscard]] const Figure& figure() const { return whole_.figure; }
+
     /// A partial outcome replaces only the CPU's pane. The rest stays, faded, until the whole has landed.
-    void setOutcome(const Outcome& outcome);
-    /// Goes back to the last whole outcome, if there is one.
+    void setOutcome(const Outcome& outcome, const Colouring& colouring);
+    /// Goes back to the last whole outcome, or to nothing.
     void dropPartial();
     void setColouring(const Colouring& colouring);
     void setError(const QString& message, const QString& consequence);
+
+    void clearError();
 
     /// Pins the next or the previous of the bins that differ most. False where none differs.
     bool stepWorst(int by);

@@ -23,21 +23,23 @@ RunStatus::RunStatus(QAction* cancel)
     addPermanentWidget(stage_);
     addPermanentWidget(progress_);
     addPermanentWidget(cancel_);
-    setIdle();
+    setBusy(false);
 }
 
 void RunStatus::setDevice(const QString& text) {
     device_->setText(text);
 }
 
-void RunStatus::setProgress(const QString& stage, int permille) {
+void RunStatus::setProgress(Task task, const QString& stage, int permille) {
+    busy_.insert(task);
     stage_->setText(stage);
     progress_->setValue(permille);
     setBusy(true);
 }
 
-void RunStatus::setIdle() {
-    setBusy(false);
+void RunStatus::setIdle(Task task) {
+    busy_.erase(task);
+    setBusy(!busy_.empty());
 }
 
 void RunStatus::setBusy(bool busy) {

@@ -2,6 +2,8 @@
 
 #include <QStatusBar>
 
+#include <set>
+
 class QLabel;
 class QProgressBar;
 class QToolButton;
@@ -15,12 +17,15 @@ public:
     explicit RunStatus(QAction* cancel);
 
     void setDevice(const QString& text);
-    void setProgress(const QString& stage, int permille);
-    void setIdle();
+    enum class Task : std::uint8_t { Run, Write };
+
+    void setProgress(Task task, const QString& stage, int permille);
+    void setIdle(Task task);
 
 private:
     void setBusy(bool busy);
 
+    std::set<Task> busy_;
     QLabel* device_;
     QLabel* stage_;
     QProgressBar* progress_;

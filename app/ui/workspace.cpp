@@ -1,5 +1,6 @@
 #include "app/ui/workspace.h"
 
+#include "app/analysis/wording.h"
 #include "app/ui/control_panel.h"
 #include "app/ui/heatmap_view.h"
 #include "app/ui/result_view.h"
@@ -31,6 +32,12 @@ std::optional<Range> rangeOf(const Request& request) {
     return plane != nullptr ? plane->range : std::nullopt;
 }
 
+/// A viewport and a pin mean nothing once this has changed.
+std::string coordinatesOf(const Result& result) {
+    const auto labels = axisLabels(result);
+    return labels[0] + '\n' + labels[1];
+}
+
 } // namespace
 
 Workspace::Workspace(ViewBar& viewBar)
@@ -44,11 +51,12 @@ Workspace::Workspace(ViewBar& viewBar)
     connect(controls_, &ControlPanel::changed, this, &Workspace::run);
     connect(&watcher_, &ShaderWatcher::saved, this, &Workspace::run);
     connect(&viewBar_, &ViewBar::changed, this, &Workspace::applyView);
+    connect(&viewBar_, &ViewBar::changed, view_, &ResultView::clearError);
     connect(&viewBar_, &ViewBar::refused, this,
             [this](const QString& message) { view_->setError(message, {}); });
     connect(&view_->heatmaps(), &HeatmapView::chosen, this, &Workspace::showPanes);
     connect(&view_->heatmaps(), &HeatmapView::moved, this, [this] {
-        if (!view_->result() || rebins(view_->result()->request)) {
+        if (!awaitedView_ && rebins(view_->result() ? view_->result()->request : Request{})) {
             run();
         }
     });
@@ -58,16 +66,11 @@ Workspace::Workspace(ViewBar& viewBar)
 }
 
 void Workspace::begin(const Run& run) {
-    exportOptions_ = run.view;
-    viewBar_.load(run.view);
-    applyView();
+    computation_.cancel();
+    awaitedView_ = run.view;
     controls_->load(run.request);
     typedRange_ = rangeOf(run.request);
-    view_->heatmaps().pin(std::nullopt);
-    // A viewport that was saved apart from the range was not being re-binned.
-    view_->heatmaps().setViewport(std::nullopt);
     this->run();
-    view_->heatmaps().setViewport(run.view.window);
 }
 
 void Workspace::begin(const Request& request) {
@@ -83,15 +86,17 @@ bool Workspace::rebins(const Request& request) const {
 
 void Workspace::run() {
     try {
+        view_->clearError();
         Request request = controls_->request();
         if (std::exchange(typedRange_, rangeOf(request)) != rangeOf(request)) {
             view_->heatmaps().setViewport(std::nullopt);
         }
-        if (const auto& viewport = view_->heatmaps().viewport(); viewport && rebins(request)) {
+        if (const auto& viewport = view_->heatmaps().viewport();
+            viewport && !awaitedView_ && rebins(request)) {
             std::get<PlaneSpec>(request.grid).range = viewport;
         }
         watcher_.watch(request);
-        computation_.start(request, viewBar_.colouring());
+        computation_.start(request, awaitedView_ ? awaitedView_->colouring : viewBar_.colouring());
     } catch (const InputError& error) {
         computation_.cancel();
         refuse(QString::fromUtf8(error.what()));
@@ -104,9 +109,30 @@ void Workspace::cancel() {
 }
 
 void Workspace::present(const Outcome& outcome) {
-    view_->setOutcome(outcome);
     const Result& result = *outcome.result;
-    controls_->learn(result);
+    HeatmapView& heatmaps = view_->heatmaps();
+    const std::string coordinates = coordinatesOf(result);
+    const bool moved = std::exchange(coordinates_, coordinates) != coordinates;
+    const std::optional<View> awaited = std::exchange(awaitedView_, std::nullopt);
+    if (awaited) {
+        exportOptions_ = *awaited;
+        viewBar_.load(*awaited);
+        heatmaps.setPanes(viewBar_.panes());
+        heatmaps.setViewport(awaited->window);
+    }
+    if (awaited || moved) {
+        heatmaps.pin(std::nullopt);
+    }
+    view_->setOutcome(outcome, viewBar_.colouring());
+    // Not with every preview, which would undo what the user is typing.
+    if (awaited || !outcome.partial) {
+        controls_->learn(result);
+    }
+    if (moved && !awaited && heatmaps.viewport()) {
+        heatmaps.setViewport(std::nullopt);
+        run();
+        return;
+    }
     if (outcome.partial) {
         return;
     }
@@ -163,6 +189,7 @@ View Workspace::currentView() const {
     view.window = view_->result() && heatmaps.viewport() == rangeOf(view_->result()->request)
                       ? std::nullopt
                       : heatmaps.viewport();
+    view.bare = view.bare && !view.window;
     view.shade = isDark(*this) ? Shade::Dark : Shade::Light;
     return view;
 }

@@ -53,7 +53,9 @@ private:
     ViewBar& viewBar_;
     ControlPanel* controls_;
     ResultView* view_;
-    View exportOptions_; ///< those that the window has no control for
+    View exportOptions_;              ///< those that the window has no control for
+    std::optional<View> awaitedView_; ///< for a new source, until its first picture lands
+    std::string coordinates_;
     bool rebinning_ = true;
     std::optional<Range> typedRange_;
     ShaderWatcher watcher_;

@@ -101,6 +101,54 @@ Finding roundingBeyond(const Precision& precision) {
             .confidence = Confidence::Likely};
 }
 
+void note(Tolerated& tolerated, long double error, long double right, const auto& bin) {
+    ++tolerated.bins;
+    tolerated.relativeError =
+        std::max(tolerated.relativeError, right == 0 ? 0 : static_cast<double>(error / std::abs(right)));
+    if (error > tolerated.error) {
+        tolerated.error = static_cast<double>(error);
+        tolerated.worst = bin();
+    }
+}
+
+std::pair<Difference, Tolerated> compareWithin(const Values& expected, const Values& found,
+                                               const Dimensions& shape, const auto& allowance, Known known) {
+    Difference difference{.excused = std::vector<bool>(expected.count)};
+    Tolerated tolerated;
+    std::array<long double, 2> amounts{}; // missing and surplus
+    long double largest = 0;
+    for (std::size_t bin = 0; bin < expected.count; ++bin) {
+        const long double right = numberOf(expected[bin], expected.type);
+        const long double given = numberOf(found[bin], found.type);
+        const long double error = gapBetween(right, given);
+        const auto here = [&] {
+            return DifferingBin{.place = placeOf(bin, shape),
+                                .type = expected.type,
+                                .reference = expected[bin],
+                                .observed = found[bin]};
+        };
+        if (error != 0 && std::isfinite(error) && error <= allowance(bin, right)) {
+            difference.excused[bin] = true;
+            note(tolerated, error, right, here);
+        } else if (error != 0) {
+            ++difference.bins;
+            amounts[given < right ? 0 : 1] += std::isfinite(error) ? error : 0;
+            if (error > largest) {
+                largest = error;
+                difference.worst = here();
+            }
+        }
+    }
+    if (known == Known::Rows) {
+        difference.missing = static_cast<std::int64_t>(amounts[0]);
+        difference.surplus = static_cast<std::int64_t>(amounts[1]);
+    } else {
+        difference.weight = {.missing = static_cast<double>(amounts[0]),
+                             .surplus = static_cast<double>(amounts[1])};
+    }
+    return {std::move(difference), std::move(tolerated)};
+}
+
 } // namespace
 
 Judgement judge(const diagnosis::Rows& rows, Histogram reference, const Array& observed,
@@ -116,45 +164,7 @@ Judgement judge(const diagnosis::Rows& rows, Histogram reference, const Array& o
     const Values expected = reference.shown().values;
     const Values found = side.shown().values;
     const auto allowance = allowanceFor(evidence, tolerance, progress);
-    Difference difference{.excused = std::vector<bool>(expected.count)};
-    Tolerated tolerated;
-    std::array<long double, 2> amounts{}; // missing and surplus
-    long double largest = 0;
-    for (std::size_t bin = 0; bin < expected.count; ++bin) {
-        const long double right = numberOf(expected[bin], expected.type);
-        const long double given = numberOf(found[bin], found.type);
-        const long double error = gapBetween(right, given);
-        const auto here = [&] {
-            return DifferingBin{.place = placeOf(bin, observed.shape),
-                                .type = expected.type,
-                                .reference = expected[bin],
-                                .observed = found[bin]};
-        };
-        if (error != 0 && std::isfinite(error) && error <= allowance(bin, right)) {
-            difference.excused[bin] = true;
-            ++tolerated.bins;
-            tolerated.relativeError = std::max(tolerated.relativeError,
-                                               right == 0 ? 0 : static_cast<double>(error / std::abs(right)));
-            if (error > tolerated.error) {
-                tolerated.error = static_cast<double>(error);
-                tolerated.worst = here();
-            }
-        } else if (error != 0) {
-            ++difference.bins;
-            amounts[given < right ? 0 : 1] += std::isfinite(error) ? error : 0;
-            if (error > largest) {
-                largest = error;
-                difference.worst = here();
-            }
-        }
-    }
-    if (side.known == Known::Rows) {
-        difference.missing = static_cast<std::int64_t>(amounts[0]);
-        difference.surplus = static_cast<std::int64_t>(amounts[1]);
-    } else {
-        difference.weight = {.missing = static_cast<double>(amounts[0]),
-                             .surplus = static_cast<double>(amounts[1])};
-    }
+    auto [difference, tolerated] = compareWithin(expected, found, observed.shape, allowance, side.known);
     difference.lengthsDiffer =
         rows.arrays && rows.arrays->data && rows.arrays->data->count != rows.arrays->items();
 

@@ -64,7 +64,7 @@ Diagnosis diagnose(const Source& source, const Binning& binning, const Histogram
                    const Histogram& observed, const Progress& progress) {
     // Counts tell more than sums do, and nothing rounds them.
     const bool bySums = reference.grid == observed.grid && source.reduce() == Reduce::Sum;
-    Histogram counts{.grid = observed.grid, .ledger = {}};
+    const Histogram counts{.grid = observed.grid, .ledger = {}};
     return orUnexplained(
         diagnose({.rows = pointRows(bySums ? source : source.reducedBy(Reduce::Count), binning),
                   .observed = numbersOf<double>((bySums ? observed : counts).shown().values),

@@ -17,9 +17,8 @@ struct Inquiry {
     /// Whether another suspect has answered for all or nearly all, so that only a tie is still of interest.
     std::function<bool()> proved;
 
-    bool offer(const Fault& fault) const {
-        return tryTogether({&fault, 1});
-    } // NOLINT(modernize-use-nodiscard)
+    // NOLINTNEXTLINE(modernize-use-nodiscard): a suspect with nothing else to try need not ask
+    bool offer(const Fault& fault) const { return tryTogether({&fault, 1}); }
 
     [[nodiscard]] const Rows& rows() const { return evidence.rows; }
     [[nodiscard]] double observed(std::size_t bin) const { return evidence.observed[bin]; }

@@ -31,7 +31,7 @@ struct Relocation {
     std::function<std::size_t(std::span<Row>)> apply;
 };
 
-[[nodiscard]] Relocation relocation(Relocation::Step step, auto change) {
+[[nodiscard]] Relocation relocation(Relocation::Step step, const auto& change) {
     return {.step = step, .apply = [change](std::span<Row> rows) {
                 std::size_t changed = 0;
                 for (Row& row : rows) {

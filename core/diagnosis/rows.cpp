@@ -86,7 +86,7 @@ Rows segmentRows(const SegmentArrays& arrays, std::uint64_t segments) {
     const bool constant = isConstant(data);
     Rows result{.count = arrays.items(),
                 .extent = Shape(segments, arrays.width),
-                .weighted = arrays.data && !(constant && numberOf(data[0], data.type) == 1),
+                .weighted = arrays.data && (!constant || numberOf(data[0], data.type) != 1),
                 .arrays = arrays};
     if (constant) {
         data.stride = 0;

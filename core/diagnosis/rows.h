@@ -18,7 +18,7 @@ struct Row {
 
     [[nodiscard]] std::uint32_t binIn(Shape extent) const {
         const bool inside =
-            static_cast<std::uint64_t>(ix) < extent.nx() && static_cast<std::uint64_t>(iy) < extent.ny();
+            std::bit_cast<std::uint64_t>(ix) < extent.nx() && std::bit_cast<std::uint64_t>(iy) < extent.ny();
         return inside && !skipped ? static_cast<std::uint32_t>(ix * extent.ny() + iy) : nowhere;
     }
 };

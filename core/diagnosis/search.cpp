@@ -114,6 +114,7 @@ private:
                     [this, &lead] {
                         return proved() ||
                                (!next_.empty() && next_.front().supported &&
+                                next_.front().model.find<Route>() != nullptr &&
                                 next_.front().replay.wrong.size() < lead.replay.wrong.size() / 10);
                     }};
     }
@@ -180,7 +181,7 @@ private:
         const bool onSums =
             std::holds_alternative<Addition>(fault.effect) || std::holds_alternative<Store>(fault.effect);
         const bool ownType = fault.finding.parameter.name == "significand_bits" &&
-                             fault.finding.parameter.value == evidence_.precision.digits;
+                             std::cmp_equal(fault.finding.parameter.value, evidence_.precision.digits);
         return onSums && !ownType && survey_.whole && before.wrong.size() < 3 &&
                before.missing + before.surplus < 10 && evidence_.rows.count > 20;
     }
@@ -198,10 +199,10 @@ private:
         const bool fitted =
             std::holds_alternative<Prefix>(fault.effect) || std::holds_alternative<Padding>(fault.effect);
         const bool certain = fault.finding.confidence == Confidence::Exact;
-        const bool supported =
-            (mends && telling && impact.left <= impact.size / 5 && distance <= impact.mass / 2 &&
-             (certain || impact.mended >= 3)) ||
-            (!fitted && certain && impact.bins >= 3 && impact.size >= 100 && distance < was / 10);
+        const bool supported = (mends && telling && impact.left <= impact.size / 5 &&
+                                distance <= impact.mass / 2 && (certain || impact.mended >= 3)) ||
+                               (!fitted && !std::holds_alternative<Addition>(fault.effect) && certain &&
+                                impact.bins >= 3 && impact.size >= 100 && distance < was / 10);
         const bool closer =
             mends || distance < 0.75 * was || (after.surplus < before.surplus / 2 && distance < was);
         if (impact.bins == 0 || (survey_.whole && std::holds_alternative<Rounding>(fault.effect)) ||
@@ -246,9 +247,8 @@ private:
     /// The best account, and those that tie with it.
     Conclusion conclude() {
         std::ranges::stable_sort(accounts_, {}, [](const Account& account) {
-            // Of two guesses, the one that needs no fitted parameter comes first.
-            const bool fitted = !account.exact && account.model.find<Signature>() == nullptr;
-            return std::tuple(account.rank(), fitted && account.model.find<Prefix>() != nullptr,
+            // Of two guesses, a replay is the better.
+            return std::tuple(account.rank(), account.model.find<Signature>() != nullptr,
                               account.model.faults().front().finding.cause);
         });
         const Account& best = accounts_.front();

@@ -61,12 +61,11 @@ Array arrayIn(const MappedFile& file) {
 }
 
 Array widenedIntegers(const NpyFile& npy, bool isSigned, int bits) {
-    const Array array =
-        copied(npy, bits < 32 ? ElementType::Int32 : ElementType::Int64, [=](std::uint64_t value) {
-            return isSigned ? static_cast<std::uint64_t>(static_cast<std::int64_t>(value << (64 - bits)) >>
-                                                         (64 - bits))
-                            : value;
-        });
+    Array array = copied(npy, bits < 32 ? ElementType::Int32 : ElementType::Int64, [=](std::uint64_t value) {
+        return isSigned ? static_cast<std::uint64_t>(static_cast<std::int64_t>(value << (64 - bits)) >>
+                                                     (64 - bits))
+                        : value;
+    });
     for (std::size_t i = 0; !isSigned && i < array.values.count; ++i) {
         if (array.values.integerAt(i) < 0) {
             return copied(npy, ElementType::Float64, [](std::uint64_t value) {

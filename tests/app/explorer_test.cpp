@@ -78,6 +78,21 @@ private Q_SLOTS:
         AWAIT_TEXT("Verdict", "dropped 3 of 6");
     }
 
+    void anotherColumnEndsTheZoom() {
+        const auto path = scratch->write("points.csv", "a,b,c\n0,0,100\n1,1,200\n");
+        open({.source = FileSpec{.path = path, .options = {}}, .engines = Engines::Cpu});
+        settle();
+        press(Qt::Key_Plus);
+        AWAIT_TEXT("Verdict", "0 of 2 rows");
+        QTest::keyClick(find<QComboBox>("y column"), Qt::Key_Down);
+        AWAIT_TEXT("Verdict", "2 of 2 rows");
+        QCOMPARE(binned().y.hi, 200);
+
+        scratch->write("points.csv", "a,b,c\n");
+        press(Qt::Key_P);
+        AWAIT_TEXT("Pinned bin", "changed on disk");
+    }
+
     void theCpuPaneDoesNotWaitForTheGpu() {
         open({.source = GeneratedSpec{.gaussian = {}, .samples = 1000}});
         settle();

@@ -117,6 +117,10 @@ private Q_SLOTS:
             const ColourScale colours(ColourScale::Kind::Sums, std::array{&mixed}, {.scale = scale});
             QCOMPARE(colours.position(0), 0.5);
             QCOMPARE(colours.position(-10) + colours.position(10), 1);
+            QCOMPARE(ColourScale(ColourScale::Kind::Sums, std::array{&mixed},
+                                 {.scale = scale, .limits = Interval{.lo = -1, .hi = 9}})
+                         .position(0),
+                     0.5);
         }
     }
 

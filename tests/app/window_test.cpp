@@ -41,7 +41,7 @@ private Q_SLOTS:
         AWAIT_TEXT("Verdict", "agree in every bin");
         VERIFY_CONTAINS(text("Device"), "Vulkan");
 
-        choose("short-data\tA million ids");
+        choose("short-data: A million ids");
         AWAIT_TEXT("Verdict", "dropped 934,464 of 1,000,000 contributions (93.4%)");
         VERIFY_CONTAINS(text("Diagnosis"), "short-data (exact)\nOnly the first 65,536 of 1,000,000 ids");
         VERIFY_CONTAINS(text("Heatmaps"), "CPU: 1,000,000 binned");
@@ -72,7 +72,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(text("Device"), "OpenGL");
 
         type(find("Highest x"), "96.001");
-        AWAIT_TEXT("Verdict", "agree in every bin\n0 of 2,000 rows binned; 2,000 outside");
+        AWAIT_TEXT("Verdict", "Nothing was binned on either side\n0 of 2,000 rows binned; 2,000 outside");
     }
 
     void aSliderUpdatesThePictureWhileItIsHeld() {
@@ -119,7 +119,7 @@ private Q_SLOTS:
         QCOMPARE(find<QComboBox>("y column")->currentText(), "b");
         QTest::keyClick(find<QComboBox>("y column"), Qt::Key_Down);
         AWAIT_TEXT("Verdict", "2 of 3 rows binned; 1 missing");
-settle();
+        settle();
 
         answer({"figure"}, [this] {
             QTest::keyClicks(find("Title"), "Mine");

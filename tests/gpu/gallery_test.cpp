@@ -67,6 +67,7 @@ private Q_SLOTS:
     /// afterwards.
     void everyFaultRunsInTilesWithWeights() {
         std::vector<double> x;
+        x.reserve(700);
         for (int row = 0; row < 700; ++row) {
             x.push_back(row % 50 == 0 ? qQNaN() : row * 0.003 - 0.5);
         }

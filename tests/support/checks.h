@@ -26,6 +26,6 @@ template <class Error = InputError>
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString searched = text;                                                                       \
+        const QString& searched = text;                                                                      \
         QVERIFY2(searched.contains(QString(part)), qUtf8Printable(searched));                                \
     } while (false)

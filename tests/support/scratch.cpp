@@ -11,7 +11,7 @@ std::filesystem::path Scratch::path(std::string_view name) const {
     return QDir(folder()).filesystemPath() / name;
 }
 
-std::filesystem::path Scratch::write(std::string_view name, std::string_view bytes) {
+std::filesystem::path Scratch::write(std::string_view name, std::string_view bytes) const {
     std::ofstream(path(name), std::ios::binary) << bytes;
     return path(name);
 }

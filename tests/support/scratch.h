@@ -14,7 +14,8 @@ namespace segscope::test {
 class Scratch {
 public:
     [[nodiscard]] std::filesystem::path path(std::string_view name) const;
-    std::filesystem::path write(std::string_view name, std::string_view bytes);
+    // NOLINTNEXTLINE(modernize-use-nodiscard): most callers know the name
+    std::filesystem::path write(std::string_view name, std::string_view bytes) const;
     [[nodiscard]] std::string read(std::string_view name) const;
     [[nodiscard]] QStringList names() const;
     [[nodiscard]] QString folder() const { return folder_.path(); }

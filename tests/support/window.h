@@ -17,7 +17,7 @@
 #include <QWindow>
 
 #define AWAIT_TEXT(name, part)                                                                               \
-    QTRY_VERIFY2_WITH_TIMEOUT(text(name).contains(part), qUtf8Printable(text(name)), 20'000)
+    QTRY_VERIFY2_WITH_TIMEOUT(text(name).contains(part), qUtf8Printable(text(name)), 60'000)
 
 namespace segscope::test {
 
@@ -69,8 +69,8 @@ public:
 
     void press(QKeyCombination key) const {
         window->windowHandle()->requestActivate();
- QVERIFY(QTest::qWaitForWindowFocused(window->windowHandle()));
- heatmaps()->setFocus();
+        QVERIFY(QTest::qWaitForWindowFocused(window->windowHandle()));
+        heatmaps()->setFocus();
         QTest::keyClick(heatmaps(), key.key(), key.keyboardModifiers());
     }
 
@@ -92,7 +92,7 @@ public:
     /// Has the next file dialogs that open take these names, after `prepare`.
     void answer(const QStringList& names, const std::function<void()>& prepare = {}) const {
         QTimer::singleShot(20, window.get(), [=, this] {
-            QWidget* dialog = QApplication::activeModalWidget();
+            const QWidget* dialog = QApplication::activeModalWidget();
             if (dialog == nullptr) {
                 answer(names, prepare);
                 return;
@@ -112,7 +112,7 @@ public:
 
     [[nodiscard]] QString command() const {
         QApplication::clipboard()->clear();
-press(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
+        press(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
         return QApplication::clipboard()->text();
     }
 

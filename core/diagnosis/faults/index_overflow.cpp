@@ -3,6 +3,7 @@
 #include "core/text.h"
 
 #include <format>
+#include <ranges>
 
 namespace segscope::diagnosis {
 
@@ -55,8 +56,8 @@ std::vector<Cast> castsFor(const Inquiry& inquiry) {
     }
 
     const std::vector<double>& observed = inquiry.evidence.observed;
-    const Index end = observed.rend() - std::find_if(observed.rbegin(), observed.rend(),
-                                                     [](double value) { return value != 0; });
+    const Index end = observed.rend() - std::ranges::find_if(observed | std::views::reverse,
+                                                             [](double value) { return value != 0; });
     const auto bins = std::ssize(observed);
     if (end == 1) {
         casts.push_back({.description = "all came out as 0",
@@ -86,7 +87,7 @@ bool isPlausible(const Inquiry& inquiry, const Cast& cast) {
             continue;
         }
         if (inquiry.observed(static_cast<std::size_t>(bin)) != 0 &&
-            !(cast.isSigned && cast.apply(bin - bins) == bin - bins)) {
+            (!cast.isSigned || cast.apply(bin - bins) != bin - bins)) {
             return false;
         }
         emptied = emptied || inquiry.expected(static_cast<std::size_t>(bin)) != 0;

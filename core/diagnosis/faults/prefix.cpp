@@ -21,6 +21,20 @@ struct Fit {
     std::size_t wrong = 0;
     double logChance = 0; ///< that as many rows lost at random would leave these same counts
 
+    double distance = 0; ///< at `closest`
+
+    void consider(std::uint64_t length, std::size_t wrongNow, double distanceNow) {
+        if (std::pair(wrongNow, distanceNow) < std::pair(wrong, distance)) {
+            closest = length;
+            distance = distanceNow;
+        }
+        if (wrongNow <= wrong) {
+            shortest = wrongNow < wrong ? length : shortest;
+            longest = length;
+            wrong = wrongNow;
+        }
+    }
+
     [[nodiscard]] bool allows(std::uint64_t length) const { return shortest <= length && length <= longest; }
 };
 
@@ -68,7 +82,7 @@ Fit fitPrefix(const Inquiry& inquiry) {
         return gap < std::numeric_limits<double>::infinity() ? gap : 0;
     };
     double distance = 0; // less what it was at the start
-    double least = 0;
+
     Fit fit{.wrong = wrong};
     std::uint64_t length = 0;
     scan(inquiry.rows(), model, inquiry.progress,
@@ -87,16 +101,7 @@ Fit fitPrefix(const Inquiry& inquiry) {
                      distance += gapIn(bin);
                  }
                  ++length;
-                 if (wrong < fit.wrong || (wrong == fit.wrong && distance < least)) {
-                     fit.closest = length;
-                     least = distance;
-                 }
-                 if (wrong <= fit.wrong) {
-                     fit = {.shortest = wrong < fit.wrong ? length : fit.shortest,
-                            .longest = length,
-                            .closest = fit.closest,
-                            .wrong = wrong};
-                 }
+                 fit.consider(length, wrong, distance);
              }
          });
     fit.logChance = logChanceOf(inquiry, cells);

@@ -13,7 +13,9 @@ void suspectUpperEdge(const Inquiry& inquiry) {
     const double topX = plane->x.interval().hi;
     const double topY = plane->y.interval().hi;
     const Shape extent = plane->shape();
-    for (const auto& [onX, onY] : {std::pair{true, true}, {true, false}, {false, true}}) {
+    for (const unsigned axes : {3U, 1U, 2U}) {
+        const bool onX = (axes & 1U) != 0;
+        const bool onY = (axes & 2U) != 0;
         const auto change = [=](Row& row) {
             if (row.binIn(extent) != nowhere) {
                 row.ix = onX && row.x == topX ? std::int64_t{extent.nx()} : row.ix;

@@ -1,3 +1,6 @@
+# The sanitizers would double the time to build these if they were optimised, and the hot loops are in core.
+add_compile_options($<$<CONFIG:Debug>:-O0>)
+
 add_library(segscope_analysis STATIC
     analysis/analyzer.cpp
     analysis/foreign.cpp

@@ -22,7 +22,9 @@ double Terms::allowance(const Precision& precision, double observed) const {
     const double farthest = std::min(1.05 * std::max(peak_, shuffled), precisions::float64.largest);
     const double random = precision.halfUlp(farthest) * std::min(count_ - 1, 4 * std::sqrt(count_));
     const double piled = absorbs() ? 0 : 2 * std::abs(drift());
-    return std::min(random + piled, farthest / 4) + precision.halfUlp(sum_);
+    // Where it is far too small to hide a row, the textbook bound does no harm, and covers every order.
+    const double harmless = std::min((count_ - 1) * precision.halfUlp(magnitude_), magnitude_ / count_ / 100);
+    return std::max(std::min(random + piled, farthest / 4), harmless) + precision.halfUlp(sum_);
 }
 
 bool Terms::stalls(const Precision& precision, double observed) const {

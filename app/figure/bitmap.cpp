@@ -51,6 +51,13 @@ std::vector<Run> runsOf(Interval window, Interval range, std::uint32_t bins, int
     return runs;
 }
 
+/// A plain loop, which the compiler vectorises.
+void keepHighest(std::span<std::uint8_t> highest, const std::uint8_t* codes) {
+    for (std::size_t i = 0; i < highest.size(); ++i) {
+        highest[i] = std::max(highest[i], codes[i]);
+    }
+}
+
 } // namespace
 
 Bitmap::Bitmap(std::shared_ptr<const Sheet> sheet, std::optional<ColourScale> scale)
@@ -104,9 +111,7 @@ QImage Bitmap::render(const Range& window, QSize pixels, const Theme& theme) con
         if (const Run& column = columns[x]; x == 0 || column != columns[x - 1]) {
             std::ranges::fill(pooled, emptyCode);
             for (std::size_t bin = column.first; bin < column.end; ++bin) {
-                std::ranges::transform(
-                    pooled, std::span(codes_).subspan(bin * shape.ny() + low, pooled.size()), pooled.begin(),
-                    [](std::uint8_t a, std::uint8_t b) { return std::max(a, b); });
+                keepHighest(pooled, codes_.data() + bin * shape.ny() + low);
             }
             std::ranges::transform(rows, line.begin(), [&](const Run& row) {
                 const auto codes = std::span(pooled).subspan(row.first - low, row.end - row.first);

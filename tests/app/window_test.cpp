@@ -53,8 +53,9 @@ private Q_SLOTS:
 
         answer({"rows.csv"});
         press(Qt::CTRL | Qt::Key_L);
-        QTRY_VERIFY(scratch->read("rows.csv")
-                        .starts_with("row,fate,id,value,reference_bin,observed_bin\n65536,lost,"));
+        settle();
+        QVERIFY(scratch->read("rows.csv")
+                    .starts_with("row,fate,id,value,reference_bin,observed_bin\n65536,lost,"));
 
         QTest::keyClick(find<QComboBox>("Kernel"), Qt::Key_Up);
         AWAIT_TEXT("Verdict", "agree in every bin\n1,000,000 of 1,000,000");
@@ -126,7 +127,7 @@ private Q_SLOTS:
             QTest::keyClicks(find("Size, as 1600x900"), "900x700");
         });
         click("Export…");
-        QTRY_VERIFY(!image("figure.png").isNull());
+        settle();
         VERIFY_CONTAINS(image("figure.png").text("Description"), "points.csv, 3 rows, x = a, y = c");
         QCOMPARE(image("figure.png").text("Title"), "Mine");
         QCOMPARE(image("figure.png").size(), QSize(900, 700));

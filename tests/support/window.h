@@ -27,6 +27,7 @@ public:
     /// With settings of its own, as on a first launch.
     void start() {
         gpu::addSoftwareDrivers();
+        QTest::defaultTryTimeout = std::chrono::seconds(60); // the sanitizers are slow
         scratch = std::make_unique<Scratch>();
         QApplication::setOrganizationName("segscope");
         QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, scratch->folder() + "/settings");

@@ -90,7 +90,7 @@ private Q_SLOTS:
     }
 
     void aChangedFileIsReadAgain() {
-        test::Scratch scratch;
+        const test::Scratch scratch;
         const auto path = scratch.write("a.csv", "1,2\n");
         const Request request{.source = FileSpec{.path = path, .options = {}}, .engines = Engines::Cpu};
         Analyzer analyzer;

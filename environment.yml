@@ -15,6 +15,9 @@ dependencies:
   - libegl-devel=1.7.0
   - eigen=5.0.1
   - libarrow=25.0.0
+  - libparquet=25.0.0
+  - icu=78.3
+  - rapidjson=1.1.0.post20250205
   - libzip=1.12.1
   - libhwy=1.4.0
   - tbb-devel=2023.1.0

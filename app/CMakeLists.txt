@@ -33,6 +33,7 @@ add_library(segscope_figure STATIC
     figure/sheet.cpp
     figure/theme.cpp
     figure/ticks.cpp
+    figure/time_ticks.cpp
 )
 target_link_libraries(segscope_figure PUBLIC segscope_analysis Qt6::Gui)
 set(colour_maps cividis grey magma red-blue viridis)
@@ -48,6 +49,7 @@ add_library(segscope_output STATIC
     output/figures.cpp
     output/output.cpp
     output/rows_csv.cpp
+    output/skipped_csv.cpp
 )
 target_link_libraries(segscope_output PUBLIC segscope_run PRIVATE Qt6::Svg)
 
@@ -58,7 +60,6 @@ add_library(segscope_cli STATIC
     cli/ledger_table.cpp
     cli/op_flags.cpp
     cli/progress_line.cpp
-    
     cli/self_test.cpp
     cli/summary.cpp
 )

@@ -11,9 +11,11 @@ add_library(segscope_core STATIC
     moments.cpp
     normal_quantile.cpp
     oracle.cpp
+    pages.cpp
     source.cpp
     text.cpp
     thresholds.cpp
+    time.cpp
     audit/judge.cpp
     audit/segment_sum.cpp
     audit/small_case.cpp
@@ -21,6 +23,8 @@ add_library(segscope_core STATIC
     cpu/blocks.cpp
     cpu/counter.cpp
     cpu/engine.cpp
+    cpu/extent.cpp
+    cpu/gather.cpp
     cpu/generate.cpp
     cpu/locate.cpp
     cpu/locator.cpp
@@ -51,19 +55,32 @@ add_library(segscope_core STATIC
     diagnosis/survey.cpp
     diagnosis/terms.cpp
     diagnosis/trace.cpp
+    io/array_table.cpp
     io/arrays.cpp
+    io/arrow_table.cpp
     io/columns.cpp
+    io/csv_block.cpp
     io/csv_dialect.cpp
     io/csv_number.cpp
     io/csv_reader.cpp
     io/csv_row.cpp
     io/csv_sample.cpp
     io/formats.cpp
+    io/input.cpp
+    io/ipc_reader.cpp
+    io/json_reader.cpp
     io/mapped_file.cpp
     io/npy_header.cpp
     io/npy_reader.cpp
     io/npz.cpp
-    io/npz_reader.cpp
+    io/number_type.cpp
+    io/parquet_reader.cpp
+    io/point_file.cpp
+    io/raw_reader.cpp
+    io/row_log.cpp
+    io/spool.cpp
+    io/stored_array.cpp
+    io/table.cpp
     ops/awkward.cpp
     ops/bad_indices.cpp
     ops/operators.cpp
@@ -74,11 +91,12 @@ add_library(segscope_core STATIC
     sum/exact_sum.cpp
     sum/oracle.cpp
 )
-target_link_libraries(segscope_core PUBLIC TBB::tbb PRIVATE Arrow::arrow_shared Eigen3::Eigen hwy::hwy "${ZIP_LIBRARY}")
+target_link_libraries(segscope_core PUBLIC TBB::tbb PRIVATE Arrow::arrow_shared Parquet::parquet_shared ICU::uc Eigen3::Eigen hwy::hwy "${ZIP_LIBRARY}")
 # Each SIMD target compiles the kernels again, and these add no instruction that the kernels use.
 target_compile_definitions(segscope_core PUBLIC
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
 # GCC misjudges the clean-up of a half-built variant of functions, and warns of every diagnosis::Fault.
 target_compile_options(segscope_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 # Highway has these include themselves.
-set_source_files_properties(cpu/generate.cpp cpu/locate.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cpu/extent.cpp cpu/gather.cpp cpu/generate.cpp cpu/locate.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

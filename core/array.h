@@ -35,9 +35,7 @@ struct Values {
     /// Element `i` as a `Number`, where the type is known to be `Type`.
     template <ElementType Type, class Number = double>
     [[nodiscard]] Number numberAt(std::size_t i) const {
-        std::tuple_element_t<static_cast<std::size_t>(Type),
-                             std::tuple<_Float16, float, double, std::int32_t, std::int64_t>>
-            value{};
+        NumberOf<Type> value{};
         std::memcpy(&value, data + i * stride * sizeof value, sizeof value);
         return static_cast<Number>(value);
     }

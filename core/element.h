@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <string>
+#include <tuple>
 
 /// The types of array elements. An element travels as its bits in the low end of a uint64, which is how the
 /// shaders see it too (resources/shaders/element.glsl).
@@ -59,6 +60,10 @@ inline constexpr std::array elementFormats{
 [[nodiscard]] constexpr const ElementFormat& formatOf(ElementType type) {
     return elementFormats[static_cast<std::size_t>(type)];
 }
+
+template <ElementType Type>
+using NumberOf = std::tuple_element_t<static_cast<std::size_t>(Type),
+                                      std::tuple<_Float16, float, double, std::int32_t, std::int64_t>>;
 
 /// For float, double, int32 and int64.
 template <class T>

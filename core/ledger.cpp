@@ -10,7 +10,7 @@ std::int64_t Ledger::outside() const {
 }
 
 std::int64_t Ledger::unaccounted() const {
-    return input - binned - noValue - std::reduce(skipped.begin(), skipped.end());
+    return input - binned - noValue - badCell - badRow - std::reduce(skipped.begin(), skipped.end());
 }
 
 } // namespace segscope

@@ -1,10 +1,8 @@
 #include "core/source.h"
 
+#include "core/cpu/extent.h"
 #include "core/error.h"
 #include "core/text.h"
-
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_reduce.h>
 
 #include <cmath>
 #include <format>
@@ -14,14 +12,6 @@ namespace segscope {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-
-Interval joined(Interval a, Interval b) {
-    return {.lo = std::min(a.lo, b.lo), .hi = std::max(a.hi, b.hi)};
-}
-
-Range joined(Range a, Range b) {
-    return {.x = joined(a.x, b.x), .y = joined(a.y, b.y)};
-}
 
 Interval widened(Interval extent) {
     if (extent.lo > extent.hi) {
@@ -37,27 +27,13 @@ Interval widened(Interval extent) {
                                           .hi = std::nextafter(extent.hi, infinity)};
 }
 
-Range defaultRangeOf(const GeneratedChunk& samples) {
+Range defaultRangeOf(const GeneratedChunk& samples, const Progress& /*progress*/) {
     return samples.gaussian.defaultRange();
 }
 
 template <class T>
-Range defaultRangeOf(const StoredChunk<T>& points) {
-    const Interval none{.lo = infinity, .hi = -infinity};
-    const Range extent = tbb::parallel_reduce(
-        tbb::blocked_range<std::size_t>(0, points.rows, 1U << 16U), Range{.x = none, .y = none},
-        [&](const tbb::blocked_range<std::size_t>& rows, Range range) {
-            for (std::size_t row = rows.begin(); row != rows.end(); ++row) {
-                const double x = points.x[row];
-                const double y = points.y[row];
-                if (std::isfinite(x) && std::isfinite(y) &&
-                    (!points.weight || std::isfinite((*points.weight)[row]))) {
-                    range = joined(range, {.x = {.lo = x, .hi = x}, .y = {.lo = y, .hi = y}});
-                }
-            }
-            return range;
-        },
-        [](Range a, Range b) { return joined(a, b); });
+Range defaultRangeOf(const StoredChunk<T>& points, const Progress& progress) {
+    const Range extent = cpu::extentOf(points, progress);
     return {.x = widened(extent.x), .y = widened(extent.y)};
 }
 
@@ -96,19 +72,18 @@ Source Source::reducedBy(Reduce reduce) const {
     return source;
 }
 
-Range Source::defaultRange() const {
-    return visit([](const auto& all) { return defaultRangeOf(all); });
+Range Source::defaultRange(const Progress& progress) const {
+    return visit([&](const auto& all) { return defaultRangeOf(all, progress); });
 }
 
-Source copyOfColumns(std::span<const Values> columns) {
-    const auto copy = [&]<class T>() -> Source {
-        return {numbersOf<T>(columns[0]), numbersOf<T>(columns[1]),
-                columns.size() > 2 ? std::optional(numbersOf<T>(columns[2])) : std::nullopt};
-    };
-    const bool narrow = std::ranges::all_of(columns, [](const Values& column) {
-        return column.type == ElementType::Float16 || column.type == ElementType::Float32;
+bool Source::xAlone() const {
+    return visit([](const auto& all) {
+        if constexpr (requires { all.y; }) {
+            return all.y.stride == 0;
+        } else {
+            return false;
+        }
     });
-    return narrow ? copy.operator()<float>() : copy.operator()<double>();
 }
 
 } // namespace segscope

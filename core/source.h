@@ -21,6 +21,12 @@ struct Column {
     const T* data = nullptr;
     std::size_t stride = 1;
 
+    /// The y of points that have only x.
+    [[nodiscard]] static Column zeros() {
+        static constexpr T zero{};
+        return {&zero, 0};
+    }
+
     [[nodiscard]] T operator[](std::size_t row) const { return data[row * stride]; }
     [[nodiscard]] Column from(std::size_t row) const { return {data + row * stride, stride}; }
     [[nodiscard]] Values first(std::size_t rows) const {
@@ -89,6 +95,8 @@ public:
 
     [[nodiscard]] std::uint64_t rows() const;
     [[nodiscard]] std::optional<Values> weights() const;
+    /// Whether there is no y, so that its histogram has one axis.
+    [[nodiscard]] bool xAlone() const;
 
     /// By default, the sum where there are weights and otherwise the count.
     [[nodiscard]] Reduce reduce() const { return reduce_; }
@@ -98,7 +106,7 @@ public:
 
     /// For generated samples the mean ± 4σ. Otherwise each axis's minimum to maximum over the rows that
     /// can be binned, widened by 0.5 each way where they are equal, or 0 to 1 where there is no such row.
-    [[nodiscard]] Range defaultRange() const;
+    [[nodiscard]] Range defaultRange(const Progress& progress = ignoreProgress) const;
 
     /// Calls `use` with all the rows as one chunk of their own type.
     decltype(auto) visit(auto&& use) const { return std::visit(use, all_); }
@@ -108,9 +116,5 @@ private:
     std::shared_ptr<const void> owner_;
     Reduce reduce_ = Reduce::Count;
 };
-
-/// x, y and perhaps weights, which must be equally long: as float32 where that holds them all, and otherwise
-/// as float64.
-[[nodiscard]] Source copyOfColumns(std::span<const Values> columns);
 
 } // namespace segscope

@@ -22,8 +22,9 @@ function(add_tests layer)
     endforeach()
 endfunction()
 
-add_tests(core NAMES arrays audit axis comparison cpu_engine csv diagnosis exact_sum gaussian moments npy operators source
-          LIBRARIES hwy::hwy "${ZIP_LIBRARY}")
+add_tests(core NAMES arrays audit axis comparison cpu_engine csv diagnosis exact_sum formats gaussian moments npy
+                     operators source
+          LIBRARIES hwy::hwy Parquet::parquet_shared "${ZIP_LIBRARY}")
 add_tests(gpu NAMES dispatch_plan engine frame gallery operators shader LIBRARIES segscope_gpu Qt6::GuiPrivate)
 add_tests(app NAMES analysis export figure tensorflow LIBRARIES segscope_output Qt6::GuiPrivate)
 add_tests(app NAMES explorer window LIBRARIES segscope_ui)
@@ -31,8 +32,8 @@ set_property(TEST app.explorer app.window APPEND PROPERTY LABELS window)
 # Mesa and fontconfig keep memory until the end, which LeakSanitizer would report.
 set_property(TEST app.explorer app.window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 add_dependencies(sanitized_tests app_explorer_test app_window_test)
-add_tests(app NAMES audit_command command_line user_shader LIBRARIES Qt6::Gui)
-foreach(name audit_command command_line export user_shader)
+add_tests(app NAMES audit_command command_line file_command user_shader LIBRARIES Qt6::Gui)
+foreach(name audit_command command_line export file_command user_shader)
     add_dependencies(app_${name}_test segscope)
 endforeach()
 
@@ -42,3 +43,12 @@ add_executable(diagnosis_bench bench/diagnosis_bench.cpp)
 target_link_libraries(diagnosis_bench PRIVATE test_support)
 add_executable(window_bench bench/window_bench.cpp)
 target_link_libraries(window_bench PRIVATE test_support segscope_ui)
+
+# Every build compiles the fuzzer, and only the preset of that name has libFuzzer to link it with.
+add_library(readers_fuzz_code OBJECT fuzz/readers_fuzz.cpp)
+target_link_libraries(readers_fuzz_code PUBLIC segscope_run)
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer")
+    add_executable(readers_fuzz)
+    target_link_libraries(readers_fuzz PRIVATE readers_fuzz_code)
+    target_link_options(readers_fuzz PRIVATE -fsanitize=fuzzer)
+endif()

@@ -6,7 +6,7 @@
 #include "core/cpu/operators.h"
 #include "core/diagnosis/diagnosis.h"
 #include "core/error.h"
-#include "core/io/formats.h"
+
 #include "gpu/engine.h"
 #include "gpu/error.h"
 #include "gpu/operators.h"
@@ -22,6 +22,19 @@ bool choosesAlike(const io::FileLayout& layout, const io::ColumnChoice& choice) 
     } catch (const InputError&) {
         return false; // the reader will say why, with the file's name
     }
+}
+
+/// They reached neither engine, and both ledgers account for them.
+Result withUnreadableRows(Result result) {
+    for (std::optional<Side>* side : {&result.reference, &result.observed}) {
+        if (result.file && side->has_value()) {
+            Ledger& ledger = (*side)->histogram.ledger;
+            ledger.badCell = (*result.file)[io::Flaw::BadCell].rows;
+            ledger.badRow = (*result.file)[io::Flaw::BadRow].rows;
+            ledger.input += ledger.badCell + ledger.badRow;
+        }
+    }
+    return result;
 }
 
 auto timed(const auto& makeSide) {
@@ -50,14 +63,14 @@ void Analyzer::runSides(Compared<SideType>& result, Engines engines, const gpu::
         try {
             withDevice(choice, use);
         } catch (const gpu::GpuError& error) {
-            if (onGpuFailure_ == OnGpuFailure::Throw || engines == Engines::Gpu) {
+            if (use_ == Use::Command || engines == Engines::Gpu) {
                 throw;
             }
             result.gpuFailure = error.what();
         }
     };
     // Where a missing GPU ends the run, that is told before a long CPU run and not after it.
-    if (onGpuFailure_ == OnGpuFailure::Throw) {
+    if (use_ == Use::Command) {
         tryGpu([](const gpu::Device& /*device*/) {});
     }
     if (engines != Engines::Gpu) {
@@ -126,37 +139,50 @@ void Analyzer::runEngines(Result& result, const Source& source, const Binning& b
 Result Analyzer::run(const Request& request, const StageProgress& progress, const Preview& preview) {
     validate(request);
     Result result(request);
-    const auto* arrays = std::get_if<IdsSpec>(&request.source);
     std::optional<Source> source;
-    if (arrays == nullptr) {
+    if (!std::holds_alternative<IdsSpec>(request.source)) {
         source = pointsOf(request, during(progress, "Reading"));
-        result.file = file_ ? std::optional(file_->contents.layout) : std::nullopt;
+        result.file = file_ ? std::optional(file_->contents) : std::nullopt;
     }
+    const Progress release = result.file ? result.file->releasing(ignoreProgress) : ignoreProgress;
+    const auto stages = [&](std::string_view stage, std::uint64_t done, std::uint64_t total) {
+        release(done, total);
+        during(progress, stage)(done, total);
+    };
+    const auto show = [&](Result part) { preview(withUnreadableRows(std::move(part))); };
+    compute(result, source, stages, preview ? Preview(show) : Preview());
 
+    for (std::optional<Side>* side : {&result.reference, &result.observed}) {
+        if (result.plane() != nullptr && side->has_value()) {
+            (*side)->fit = fitMoments((*side)->histogram.grid, *result.plane());
+        }
+    }
+    return withUnreadableRows(std::move(result));
+}
+
+void Analyzer::compute(Result& result, const std::optional<Source>& source, const StageProgress& progress,
+                       const Preview& preview) {
+    const Request& request = result.request;
     const auto* kernel = std::get_if<const gpu::Kernel*>(&request.subject);
     if (kernel != nullptr && source) {
-        runEngines(result, *source, result.binning.emplace(binningOf(request.grid, *source)), **kernel,
-                   progress, preview);
+        runEngines(
+            result, *source,
+            result.binning.emplace(binningOf(request.grid, *source, during(progress, "Finding the range"))),
+            **kernel, progress, preview);
     } else if (kernel != nullptr) {
-        const IdPoints ids(*arrays);
+        const IdPoints ids(std::get<IdsSpec>(request.source));
         runEngines(result, ids.points, ids.binning, **kernel, progress, preview);
         ids.restate(result);
     } else {
         try {
             judgeForeign(result, source, progress, preview);
         } catch (const gpu::GpuError& error) {
-            if (onGpuFailure_ == OnGpuFailure::Throw) {
+            if (use_ == Use::Command) {
                 throw;
             }
             result.gpuFailure = error.what();
         }
     }
-    for (std::optional<Side>* side : {&result.reference, &result.observed}) {
-        if (result.plane() != nullptr && side->has_value()) {
-            (*side)->fit = fitMoments((*side)->histogram.grid, *result.plane());
-        }
-    }
-    return result;
 }
 
 OpResult Analyzer::run(const OpRequest& request, const StageProgress& progress) {
@@ -225,13 +251,12 @@ void Analyzer::withDevice(const gpu::DeviceChoice& choice, const std::function<v
 }
 
 const io::PointFile& Analyzer::read(const FileSpec& spec, const Progress& progress) {
-    std::error_code reportedByTheReader;
-    const auto modified = std::filesystem::last_write_time(spec.path, reportedByTheReader);
+    const auto modified = Request{.source = spec}.stamps();
     if (file_ && file_->modified == modified) {
         // The window names the columns that it first left to the default, which is no reason to read again.
         FileSpec renamed = file_->spec;
         renamed.options.columns = spec.options.columns;
-        if (renamed == spec && choosesAlike(file_->contents.layout, spec.options.columns)) {
+        if (renamed == spec && choosesAlike(file_->contents, spec.options.columns)) {
             return file_->contents;
         }
     }
@@ -239,7 +264,7 @@ const io::PointFile& Analyzer::read(const FileSpec& spec, const Progress& progre
     return file_
         .emplace(OpenFile{.spec = spec,
                           .modified = modified,
-                          .contents = io::readPoints(spec.path, spec.options, progress)})
+                          .contents = reader_.read(spec.names(), spec.options, progress)})
         .contents;
 }
 

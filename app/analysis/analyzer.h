@@ -6,15 +6,18 @@
 
 namespace segscope {
 
-enum class OnGpuFailure : std::uint8_t { Throw, KeepCpuSide };
+/// A command runs once, in little memory, and a GPU's failure ends it. The window bins the same points again
+/// and again, and keeps the CPU's side where the GPU fails.
+enum class Use : std::uint8_t { Command, Window };
 
 /// The one path from request to result. It keeps the device and the last file open between runs, and so
 /// stays on one thread.
 class Analyzer {
 public:
-    explicit Analyzer(OnGpuFailure onGpuFailure = OnGpuFailure::Throw,
-                      gpu::Validation validation = gpu::Validation::Off)
-        : onGpuFailure_(onGpuFailure), validation_(validation) {}
+    explicit Analyzer(Use use = Use::Command, gpu::Validation validation = gpu::Validation::Off)
+        : use_(use),
+          validation_(validation),
+          reader_(use == Use::Window ? io::windowBudget : io::commandBudget) {}
 
     /// Throws InputError, GpuError, or whatever `progress` throws.
     [[nodiscard]] Result run(const Request& request, const StageProgress& progress = {},
@@ -33,7 +36,7 @@ public:
 private:
     struct OpenFile {
         FileSpec spec;
-        std::filesystem::file_time_type modified;
+        std::vector<std::filesystem::file_time_type> modified;
         io::PointFile contents;
     };
 
@@ -43,10 +46,13 @@ private:
 
     void runEngines(Result& result, const Source& source, const Binning& binning, const gpu::Kernel& kernel,
                     const StageProgress& progress, const Preview& preview);
+    void compute(Result& result, const std::optional<Source>& source, const StageProgress& progress,
+                 const Preview& preview);
     [[nodiscard]] const io::PointFile& read(const FileSpec& spec, const Progress& progress);
 
-    OnGpuFailure onGpuFailure_;
+    Use use_;
     gpu::Validation validation_;
+    io::PointReader reader_;
     std::optional<OpenFile> file_;
     gpu::DeviceChoice choice_;
     std::unique_ptr<gpu::Device> device_;

@@ -36,14 +36,18 @@ io::Numbers readObserved(const io::ArrayName& name) {
                                  formatShape(observed.shape), cause));
 }
 
-Binning binningFor(const Request& request, const Source& points, const std::optional<io::Numbers>& observed) {
+Binning binningFor(const Request& request, const Source& points, const std::optional<io::Numbers>& observed,
+                   const Progress& progress) {
     GridSpec grid = request.grid;
     auto* plane = std::get_if<PlaneSpec>(&grid);
     if (plane == nullptr || !observed) {
-        return binningOf(grid, points);
+        return binningOf(grid, points, progress);
     }
     const std::size_t count = observed->array.values.count;
-    if (plane->asObserved) {
+    if (points.xAlone()) {
+        plane->shape = Shape(plane->asObserved ? count : plane->shape.nx(), 1);
+    }
+    if (plane->asObserved && !points.xAlone()) {
         const std::optional<Shape> shape = gridOf(observed->array);
         plane->shape = shape.value_or(audit::folded(count));
         if (!shape && plane->shape.nx() != plane->shape.ny()) {
@@ -55,7 +59,7 @@ Binning binningFor(const Request& request, const Source& points, const std::opti
                    std::format("and --bins {}x{} needs {}", plane->shape.nx(), plane->shape.ny(),
                                counted(plane->shape.bins(), "element")));
     }
-    return binningOf(grid, points);
+    return binningOf(grid, points, progress);
 }
 
 /// Whether out[ids[i][j]][j] takes value [i][j], as in torch.scatter_add_. Ids that number a whole grid would
@@ -74,7 +78,7 @@ bool scattersAlongRows(const Array& ids, const Array& observed, const IdsSpec& s
 diagnosis::Rows readRows(const Request& request, const IdsSpec& spec,
                          const std::optional<io::Numbers>& observed) {
     const Array ids = io::readNumbers(spec.ids).array;
-    const auto data = spec.data ? std::optional(io::readSummable(*spec.data)) : std::nullopt;
+    const auto data = spec.data ? std::optional(io::readArray(*spec.data)) : std::nullopt;
     diagnosis::SegmentArrays arrays;
     try {
         arrays = audit::pairArrays(ids, data);
@@ -136,7 +140,8 @@ void judgeForeign(Result& result, const std::optional<Source>& points, const Sta
     diagnosis::Rows rows;
     const Progress summing = during(progress, "Binning on the CPU");
     if (points) {
-        const Binning& binning = result.binning.emplace(binningFor(request, *points, observed));
+        const Binning& binning = result.binning.emplace(
+            binningFor(request, *points, observed, during(progress, "Finding the range")));
         rows = diagnosis::pointRows(*points, binning);
         const Stopwatch watch;
         result.reference = {.histogram = cpu::bin(*points, binning, summing), .seconds = watch.seconds()};

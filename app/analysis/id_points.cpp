@@ -30,13 +30,21 @@ Shape shapeFor(const IdsSpec& spec, std::span<const double> ids) {
 } // namespace
 
 IdPoints::IdPoints(const IdsSpec& spec) {
-    const auto data = spec.data ? std::optional(io::readSummable(*spec.data)) : std::nullopt;
+    const auto data = spec.data ? std::optional(io::readArray(*spec.data)) : std::nullopt;
     const diagnosis::SegmentArrays arrays = audit::pairArrays(io::readNumbers(spec.ids).array, data);
     if (arrays.data && arrays.data->count != arrays.ids.count) {
         throw InputError(
             std::format("{} has {}, and the data has {}; 'segscope audit' takes arrays that differ",
                         printable(spec.ids.text()), counted(arrays.ids.count, "id"),
                         counted(arrays.data->count, "value")));
+    }
+    for (std::size_t i = 0; data && data->values.type == ElementType::Int64 && i < data->values.count; ++i) {
+        if (const std::int64_t value = data->values.integerAt(i);
+            static_cast<long double>(value) != static_cast<double>(value)) {
+            throw InputError(std::format("data{} = {} would be rounded as a heatmap's float64 weight; "
+                                         "'segscope op unsorted-segment-sum' sums it exactly",
+                                         formatPlace(placeOf(i, data->shape)), value));
+        }
     }
     std::vector<double> x = numbersOf<double>(arrays.ids);
     std::vector<double> y(x.size());

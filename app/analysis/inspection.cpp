@@ -2,6 +2,7 @@
 
 #include "core/cpu/block.h"
 #include "core/text.h"
+#include "core/time.h"
 
 #include <format>
 #include <queue>
@@ -16,9 +17,13 @@ long double valueIn(const Side& side, std::size_t bin) {
 }
 
 /// With the digits that tell the edges apart.
-std::string spanOf(const Axis& axis, std::uint32_t index) {
+std::string spanOf(const Axis& axis, std::uint32_t index, bool time) {
     const double lo = axis.edge(index);
     const double hi = axis.edge(index + 1);
+    if (time) {
+        const auto text = [&](double edge) { return formatTime(hi - lo >= 10 ? std::round(edge) : edge); };
+        return text(lo) + " to " + text(hi);
+    }
     const double narrowness = hi > lo ? std::max(std::abs(lo), std::abs(hi)) / (hi - lo) : 1e17;
     return std::format("[{1:.{0}g}, {2:.{0}g}{3}",
                        std::clamp(4 + static_cast<int>(std::log10(narrowness)), 4, 17), lo, hi,
@@ -31,9 +36,11 @@ std::string describeBin(const Result& result, std::size_t bin) {
     const auto x = static_cast<std::uint32_t>(bin / result.shape().ny());
     const auto y = static_cast<std::uint32_t>(bin % result.shape().ny());
     const PlaneBinning* plane = result.plane();
-    std::string text = std::format("Bin [{}, {}]    ", x, y);
-    text += plane != nullptr ? std::format("x in {}    y in {}", spanOf(plane->x, x), spanOf(plane->y, y))
-                             : "id " + grouped(bin);
+    std::string text = result.xAlone() ? std::format("Bin {}    ", x) : std::format("Bin [{}, {}]    ", x, y);
+    text += plane != nullptr ? "x in " + spanOf(plane->x, x, result.isTime(0)) : "id " + grouped(bin);
+    if (plane != nullptr && !result.xAlone()) {
+        text += "    y in " + spanOf(plane->y, y, result.isTime(1));
+    }
     result.forEachSide([&](std::string_view name, const Side& side) {
         const Histogram& histogram = side.histogram;
         text += std::format("    {} {}", name, formatWeight(static_cast<double>(valueIn(side, bin))));

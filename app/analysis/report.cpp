@@ -24,6 +24,8 @@ QJsonObject ledgerOf(const Ledger& ledger) {
             {"not_finite", integer(ledger[Skip::NotFinite])},
             {"bad_id", integer(ledger[Skip::BadId])},
             {"no_value", integer(ledger.noValue)},
+            {"bad_cell", integer(ledger.badCell)},
+            {"bad_row", integer(ledger.badRow)},
             {"unaccounted", integer(ledger.unaccounted())}};
 }
 
@@ -134,6 +136,38 @@ QJsonObject comparisonOf(const Compared<SideType>& result, const QJsonObject& on
     return report;
 }
 
+QJsonObject sourceOf(const io::FileLayout& file, const std::vector<io::ArrayName>& names) {
+    QJsonArray files;
+    for (const io::ArrayName& name : names) {
+        files.append(QString::fromStdString(name.text()));
+    }
+    const auto firstOf = [&](io::Flaw flaw) {
+        QJsonArray places;
+        for (const io::LogEntry& entry : file[flaw].first) {
+            places.append(QJsonObject{{"file", files[static_cast<qsizetype>(entry.file)]},
+                                      {"line", integer(entry.remark.line)},
+                                      {"message", QString::fromStdString(entry.remark.message())}});
+        }
+        return places;
+    };
+    QJsonObject object{{"file", files[0]},
+                       {"files", files},
+                       {"title_lines", integer(file.text.titleLines)},
+                       {"blank_rows", integer(file.text.blankRows)},
+                       {"comment_lines", integer(file.text.commentLines)},
+                       {"first_bad_cells", firstOf(io::Flaw::BadCell)},
+                       {"first_bad_rows", firstOf(io::Flaw::BadRow)}};
+    constexpr std::array roles{"x", "y", "weight"};
+    for (std::size_t role = 0; role < roles.size(); ++role) {
+        if (const std::optional<std::size_t> position = file.chosen[role]) {
+            object[roles[role]] = QJsonObject{{"position", integer(*position)},
+                                              {"name", QString::fromStdString(file.columns[*position].name)},
+                                              {"time", file.isTime(role)}};
+        }
+    }
+    return object;
+}
+
 QJsonObject sourceOf(const Result& result) {
     if (const auto* spec = std::get_if<GeneratedSpec>(&result.request.source)) {
         QJsonObject object{{"samples", integer(spec->samples)},
@@ -160,23 +194,8 @@ QJsonObject sourceOf(const Result& result) {
         }
         return object;
     }
-    if (!result.file) {
-        return {};
-    }
-    const auto column = [&](std::size_t position) {
-        return QJsonObject{{"position", integer(position)},
-                           {"name", QString::fromStdString(result.file->columns[position].name)}};
-    };
-    QJsonObject object{
-        {"file", QString::fromStdString(std::get<FileSpec>(result.request.source).path.string())},
-        {"x", column(result.file->chosen[0])},
-        {"y", column(result.file->chosen[1])},
-        {"title_lines", integer(result.file->titleLines)},
-        {"blank_rows", integer(result.file->blankRows)}};
-    if (result.file->chosen.size() > io::weightColumn) {
-        object["weight"] = column(result.file->chosen[io::weightColumn]);
-    }
-    return object;
+    return result.file ? sourceOf(*result.file, std::get<FileSpec>(result.request.source).names())
+                       : QJsonObject();
 }
 
 QJsonObject gridOf(const Result& result) {

@@ -1,6 +1,7 @@
 #include "app/analysis/request.h"
 
 #include "core/error.h"
+#include "core/io/input.h"
 #include "core/text.h"
 
 #include <format>
@@ -32,10 +33,18 @@ void validateSubject(const Request& request) {
 
 } // namespace
 
+std::vector<io::ArrayName> FileSpec::names() const {
+    std::vector<io::ArrayName> all{io::ArrayName(path.string())};
+    for (const std::filesystem::path& each : more) {
+        all.emplace_back(each.string());
+    }
+    return all;
+}
+
 std::vector<std::filesystem::path> Request::files() const {
     std::vector<std::filesystem::path> paths;
     if (const auto* file = std::get_if<FileSpec>(&source)) {
-        paths.push_back(file->path);
+        std::ranges::transform(file->names(), std::back_inserter(paths), &io::ArrayName::path);
     } else if (const auto* arrays = std::get_if<IdsSpec>(&source)) {
         paths = {arrays->ids.path, arrays->data.value_or(arrays->ids).path};
     }
@@ -49,7 +58,9 @@ std::vector<std::filesystem::file_time_type> Request::stamps() const {
     std::vector<std::filesystem::file_time_type> times;
     for (const std::filesystem::path& path : files()) {
         std::error_code reportedByTheReader;
-        times.push_back(std::filesystem::last_write_time(path, reportedByTheReader));
+        // A pipe is read once and kept, so it cannot change.
+        times.push_back(io::isPipe(path) ? std::filesystem::file_time_type()
+                                         : std::filesystem::last_write_time(path, reportedByTheReader));
     }
     return times;
 }
@@ -100,10 +111,17 @@ Source sourceOf(const GeneratedSpec& spec, const Progress& progress) {
     return {std::move(x), std::move(y)};
 }
 
-Binning binningOf(const GridSpec& grid, const Source& source) {
+Binning binningOf(const GridSpec& grid, const Source& source, const Progress& progress) {
     if (const auto* plane = std::get_if<PlaneSpec>(&grid)) {
+        if (plane->rangeOfXAlone && !source.xAlone()) {
+            throw InputError("--range has two numbers, and a heatmap needs four: X0,X1,Y0,Y1. For a "
+                             "histogram of x alone, add --y none");
+        }
+        const Range range = plane->range ? *plane->range : source.defaultRange(progress);
         try {
-            return PlaneBinning(plane->range ? *plane->range : source.defaultRange(), plane->shape);
+            return source.xAlone() ? PlaneBinning({.x = range.x, .y = {.lo = -0.5, .hi = 0.5}},
+                                                  Shape(plane->shape.nx(), 1))
+                                   : PlaneBinning(range, plane->shape);
         } catch (const InputError& error) {
             throw InputError(
                 error.what() +

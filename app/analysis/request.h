@@ -27,6 +27,10 @@ struct GeneratedSpec {
 struct FileSpec {
     std::filesystem::path path;
     io::ReadOptions options;
+    std::vector<std::filesystem::path> more{}; ///< files with the same columns, whose rows follow
+
+    /// A path may end with a part of its file, as an array's name does.
+    [[nodiscard]] std::vector<io::ArrayName> names() const;
 
     bool operator==(const FileSpec&) const = default;
 };
@@ -46,6 +50,7 @@ struct PlaneSpec {
     Shape shape{256, 256};
     std::optional<Range> range; ///< by default, the source's
     bool asObserved = false;    ///< the observed array's shape takes the place of `shape`
+    bool rangeOfXAlone = false; ///< it was given with no y
 };
 
 using GridSpec = std::variant<PlaneSpec, LowerBoundBinning>;
@@ -99,6 +104,7 @@ void validate(const Request& request);
 
 /// Throws InputError.
 [[nodiscard]] Source sourceOf(const GeneratedSpec& spec, const Progress& progress = ignoreProgress);
-[[nodiscard]] Binning binningOf(const GridSpec& grid, const Source& source);
+[[nodiscard]] Binning binningOf(const GridSpec& grid, const Source& source,
+                                const Progress& progress = ignoreProgress);
 
 } // namespace segscope

@@ -39,10 +39,14 @@ struct Result : Compared<Side> {
         return binning ? std::get_if<PlaneBinning>(&*binning) : nullptr;
     }
 
+    /// Whether it is a histogram with one axis.
+    [[nodiscard]] bool xAlone() const { return file && !file->chosen.y; }
+    [[nodiscard]] bool isTime(std::size_t axis) const { return file && file->isTime(axis); }
+
     Request request;
     std::vector<std::filesystem::file_time_type> stamps; ///< of its files, when it was made
     std::optional<Binning> binning;                      ///< none where the input is ids
-    std::optional<io::FileLayout> file;
+    std::optional<io::PointFile> file;
     std::optional<Foreign> foreign;
     diagnosis::Rows rows; ///< the input, to look a bin's rows up in
 };

@@ -4,6 +4,7 @@
 #include "core/io/csv_number.h"
 #include "core/io/npy_header.h"
 #include "core/text.h"
+#include "core/time.h"
 
 #include <algorithm>
 
@@ -63,6 +64,11 @@ double parseNumber(std::string_view text, std::string_view field) {
     return *value;
 }
 
+double parseCoordinate(std::string_view text, std::string_view field) {
+    const std::optional<double> time = parseTime(trimmed(text));
+    return time ? *time : parseNumber(text, field);
+}
+
 double parseAmount(std::string_view text, std::string_view field) {
     const double value = parseNumber(text, field);
     if (!std::isfinite(value) || value < 0) {
@@ -84,8 +90,8 @@ Range parseRange(std::string_view text, std::string_view field) {
     if (parts.size() != 4) {
         refuse(text, field, "four numbers, X0,X1,Y0,Y1");
     }
-    return {.x = {.lo = parseNumber(parts[0], field), .hi = parseNumber(parts[1], field)},
-            .y = {.lo = parseNumber(parts[2], field), .hi = parseNumber(parts[3], field)}};
+    return {.x = {.lo = parseCoordinate(parts[0], field), .hi = parseCoordinate(parts[1], field)},
+            .y = {.lo = parseCoordinate(parts[2], field), .hi = parseCoordinate(parts[3], field)}};
 }
 
 Interval parseLimits(std::string_view text, std::string_view field) {

@@ -19,6 +19,9 @@ namespace segscope {
 
 [[nodiscard]] double parseNumber(std::string_view text, std::string_view field);
 
+/// A number, or an ISO date as its seconds since 1970.
+[[nodiscard]] double parseCoordinate(std::string_view text, std::string_view field);
+
 /// A finite number of 0 or more.
 [[nodiscard]] double parseAmount(std::string_view text, std::string_view field);
 

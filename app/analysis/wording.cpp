@@ -1,6 +1,7 @@
 #include "app/analysis/wording.h"
 
 #include "core/text.h"
+#include "core/time.h"
 
 #include <cmath>
 #include <format>
@@ -61,11 +62,20 @@ std::string describe(const audit::Tolerated& tolerated, const Result& result, st
 }
 
 std::string shortName(const io::ArrayName& name) {
-    return printable(name.path.filename().string() + (name.key ? ':' + *name.key : ""));
+    io::ArrayName last = name;
+    last.path = name.path.filename();
+    return last.label();
 }
 
 std::string columnName(const io::FileLayout& file, std::size_t role) {
-    return printable(io::columnLabel(file.columns, file.chosen[role]));
+    const std::optional<std::size_t> position = file.chosen[role];
+    return position ? printable(io::columnLabel(file.columns, *position)) : "";
+}
+
+std::string describe(const Axis& axis, bool time) {
+    const auto [lo, hi] = axis.interval();
+    return time ? std::format("from {} to {} UTC", formatTime(lo), formatTime(hi))
+                : std::format("from {:.15g} to {:.15g}", lo, hi);
 }
 
 std::string describe(const GeneratedSpec& spec) {
@@ -118,7 +128,7 @@ std::string describeQuantity(const Result& result) {
     if (reduce == Reduce::Count) {
         return "rows per bin";
     }
-    const bool named = result.file && result.file->chosen.size() > io::weightColumn;
+    const bool named = result.file && result.file->chosen.weight;
     return std::format("{} of {}", nameOf(reduce),
                        named ? columnName(*result.file, io::weightColumn) : "values");
 }
@@ -148,6 +158,8 @@ std::string evidence(const Result& result) {
           LedgerLine{.label = "missing or not finite", .rows = ledger[Skip::NotFinite]},
           LedgerLine{.label = "with a bad id", .rows = ledger[Skip::BadId]},
           LedgerLine{.label = "with no value", .rows = ledger.noValue},
+          LedgerLine{.label = "with a bad cell", .rows = ledger.badCell},
+          LedgerLine{.label = "of the wrong length", .rows = ledger.badRow},
           LedgerLine{.label = "unaccounted for", .rows = ledger.unaccounted()}}) {
         if (line.rows != 0) {
             text += std::format("; {} {}", grouped(line.rows), line.label);
@@ -170,27 +182,57 @@ std::string describeSource(const Result& result) {
     if (!result.file) {
         return rows;
     }
-    if (result.file->titleLines != 0) {
-        rows += " below " + counted(result.file->titleLines, "title line");
+    const io::TextSummary& text = result.file->text;
+    if (text.titleLines != 0) {
+        rows += " below " + counted(text.titleLines, "title line");
     }
-    if (result.file->blankRows != 0) {
-        rows += std::format(" (and {} blank)", grouped(result.file->blankRows));
+    if (text.blankRows != 0) {
+        rows += std::format(" (and {} blank)", grouped(text.blankRows));
     }
-    return std::format("{}, {}, x = {}, y = {}{}",
-                       printable(std::get<FileSpec>(result.request.source).path.filename().string()), rows,
-                       columnName(*result.file, 0), columnName(*result.file, 1),
-                       result.primary().histogram.reduce == Reduce::Count ? ""
-                                                                          : ", " + describeQuantity(result));
+    if (text.commentLines != 0) {
+        rows += std::format(" (and {})", counted(text.commentLines, "comment"));
+    }
+    const std::vector<io::ArrayName> names = std::get<FileSpec>(result.request.source).names();
+    return std::format(
+        "{}{}, {}, x = {}{}{}", shortName(names[0]),
+        names.size() == 1 ? "" : " and " + counted(names.size() - 1, "more file"), rows,
+        columnName(*result.file, 0), result.xAlone() ? "" : ", y = " + columnName(*result.file, 1),
+        result.primary().histogram.reduce == Reduce::Count ? "" : ", " + describeQuantity(result));
 }
 
-std::string describeGrid(const Binning& binning) {
+std::vector<std::string> describeUnreadable(const Result& result) {
+    std::vector<std::string> sentences;
+    for (const io::Unreadable& alike :
+         result.file ? std::span(result.file->unreadable) : std::span<const io::Unreadable>()) {
+        if (alike.first.empty()) {
+            continue;
+        }
+        const std::vector<io::ArrayName> names = std::get<FileSpec>(result.request.source).names();
+        const auto fileOf = [&](const io::LogEntry& entry) {
+            return names.size() == 1 ? "" : shortName(names[entry.file]) + ' ';
+        };
+        const auto others = std::span(alike.first).subspan(1);
+        std::string text = "Skipped " + fileOf(alike.first[0]) + alike.first[0].remark.message() + '.';
+        if (!others.empty()) {
+            const std::int64_t unlisted = alike.rows - std::ssize(alike.first);
+            text += std::format(" Likewise {}{}.",
+                                listed(others,
+                                       [&](const io::LogEntry& entry) {
+                                           return fileOf(entry) + "line " + std::to_string(entry.remark.line);
+                                       }),
+                                unlisted == 0 ? "" : " and " + grouped(unlisted) + " more");
+        }
+        sentences.push_back(text);
+    }
+    return sentences;
+}
+
+std::string describeGrid(const Binning& binning, std::array<bool, 2> times) {
     const Shape shape = shapeOf(binning);
     const std::string size = std::format("{} × {}", shape.nx(), shape.ny());
     if (const auto* plane = std::get_if<PlaneBinning>(&binning)) {
-        const Interval x = plane->x.interval();
-        const Interval y = plane->y.interval();
-        return std::format("{} bins, x from {:.15g} to {:.15g}, y from {:.15g} to {:.15g}", size, x.lo, x.hi,
-                           y.lo, y.hi);
+        return std::format("{} bins, x {}, y {}", size, describe(plane->x, times[0]),
+                           describe(plane->y, times[1]));
     }
     return std::format("{} shown as {}, ids by lower bound of x among {}", counted(shape.bins(), "segment"),
                        size, counted(std::get<LowerBoundBinning>(binning).edges().size(), "edge"));
@@ -198,8 +240,11 @@ std::string describeGrid(const Binning& binning) {
 
 std::string describeGrid(const Result& result) {
     const Shape shape = result.shape();
+    if (const PlaneBinning* plane = result.plane(); plane != nullptr && result.xAlone()) {
+        return counted(shape.nx(), "bin") + ", x " + describe(plane->x, result.isTime(0));
+    }
     return result.binning
-               ? describeGrid(*result.binning)
+               ? describeGrid(*result.binning, {result.isTime(0), result.isTime(1)})
                : std::format("{} shown as {} × {}", counted(shape.bins(), "sum"), shape.nx(), shape.ny());
 }
 
@@ -264,7 +309,7 @@ std::string duration(double seconds) {
     return seconds < 1 ? std::format("{:.1f} ms", seconds * 1000) : std::format("{:.2f} s", seconds);
 }
 
-std::array<LedgerLine, skipCount + 4> ledgerLines(const Ledger& ledger, const WeightLedger& weights) {
+std::array<LedgerLine, skipCount + 6> ledgerLines(const Ledger& ledger, const WeightLedger& weights) {
     const auto skipped = [&](std::string_view label, Skip reason) {
         return LedgerLine{.label = label,
                           .rows = ledger[reason],
@@ -279,6 +324,8 @@ std::array<LedgerLine, skipCount + 4> ledgerLines(const Ledger& ledger, const We
              skipped("Not finite", Skip::NotFinite),
              skipped("Bad id", Skip::BadId),
              {.label = "No value", .rows = ledger.noValue},
+             {.label = "Bad cell", .rows = ledger.badCell, .rare = true},
+             {.label = "Bad row", .rows = ledger.badRow, .rare = true},
              {.label = "Unaccounted", .rows = ledger.unaccounted(), .weight = weights.unaccounted}}};
 }
 

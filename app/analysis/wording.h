@@ -20,7 +20,9 @@ namespace segscope {
 [[nodiscard]] std::string describeQuantity(const Result& result);
 
 [[nodiscard]] std::string describeSource(const Result& result);
-[[nodiscard]] std::string describeGrid(const Binning& binning);
+/// A sentence for each reason why rows of text could not be read, with their first lines.
+[[nodiscard]] std::vector<std::string> describeUnreadable(const Result& result);
+[[nodiscard]] std::string describeGrid(const Binning& binning, std::array<bool, 2> times = {});
 
 [[nodiscard]] std::string describeGrid(const Result& result);
 /// The device and kernel, or the audited array; empty where there was neither.
@@ -43,10 +45,11 @@ struct LedgerLine {
     std::string_view label;
     std::int64_t rows = 0;
     double weight = 0;
+    bool rare = false; ///< shown only where it has rows
 };
 
 /// Input first and unaccounted last; the lines after the first add up to it.
-[[nodiscard]] std::array<LedgerLine, skipCount + 4> ledgerLines(const Ledger& ledger,
+[[nodiscard]] std::array<LedgerLine, skipCount + 6> ledgerLines(const Ledger& ledger,
                                                                 const WeightLedger& weights = {});
 
 inline constexpr std::string_view gpuAdvice =

@@ -18,7 +18,7 @@ void Worker::post(Job job) {
 }
 
 void Worker::serve(const std::stop_token& closing) {
-    Analyzer analyzer(OnGpuFailure::KeepCpuSide);
+    Analyzer analyzer(Use::Window);
     std::unique_lock lock(mutex_);
     while (posted_.wait(lock, closing, [this] { return waiting_ != nullptr; })) {
         const Job job = std::exchange(waiting_, {});

@@ -88,7 +88,8 @@ void addViewFlags(CLI::App& app, RunFlags& flags) {
 
 void addIdsFlags(CLI::App& app, RunFlags& flags) {
     const Group group{.app = app,
-                      .heading = "SEGMENT IDS, IN PLACE OF POINTS (an array A is FILE.npy or FILE.npz:key)"};
+                      .heading =
+                          "SEGMENT IDS, IN PLACE OF POINTS (an array A is FILE, FILE:key or FILE:float32)"};
     group.add("--ids", flags.ids, "A", "One for each row; --bins lays their sums out as rows x columns");
     group.add("--data", flags.data, "A", "A value for each id, or in an audit a row of them (default: ones)");
     group.add("--segments", flags.segments, "K",
@@ -117,7 +118,7 @@ void addOpFlags(CLI::App& app, OpFlags& flags) {
     arrays.add("--shape", flags.shape, "D0,D1,...", "The result's for scatter-nd; otherwise, the picture's");
     arrays.add("--bad-indices", flags.badIndices, "P",
                "error, ignore, or default: error on the CPU and ignore on the GPU");
-    std::string text = "An array A is FILE.npy or FILE.npz:key. The operators, and what they take:";
+    std::string text = "An array A is FILE, FILE:key or FILE:float32. The operators, and what they take:";
     for (const ops::Operator& op : ops::operators()) {
         text += std::format("\n  {:<27}{}", op.name, op.takes);
     }
@@ -125,18 +126,28 @@ void addOpFlags(CLI::App& app, OpFlags& flags) {
 }
 
 void addFileFlags(CLI::App& app, RunFlags& flags, const std::string& otherwise) {
-    app.add_option("FILE", flags.file,
-                   "Points to bin (" + listed(io::pointFormats(), &io::PointFormat::extension) +
-                       "), or a saved run (.segscope); without it, " + otherwise)
+    app.add_option_function<std::vector<std::string>>(
+           "FILE",
+           [&flags](const std::vector<std::string>& names) {
+               flags.file = names.front();
+               flags.moreFiles = flagFor(std::vector<std::filesystem::path>(names.begin() + 1, names.end()));
+           },
+           "Points to bin: text, Parquet, Arrow, .npy, .npz or JSON, also gzip or zstd; - for standard "
+           "input; FILE:float32x2 for bare numbers. Or a saved run (.segscope). Without it, " +
+               otherwise)
         ->type_name("");
     const Group file{.app = app, .heading = "COLUMNS OF FILE"};
     file.add("--x", flags.x, "COL", "A name or a 0-based position (default: the first numeric)");
-    file.add("--y", flags.y, "COL", "Likewise (default: the next numeric)");
+    file.add("--y", flags.y, "COL", "Likewise (default: the next numeric); none for a histogram of x alone");
     file.add("--weight", flags.weight, "COL", "Likewise; its sums are exact (default: count rows)");
     file.add("--reduce", flags.reduce, "NAME",
              listed(reduceNames, &ReduceName::name) + " (default: sum with a weight)");
     file.add("--header", flags.header, "LINE",
              "The header's line, or none, where the file leaves it in doubt");
+    file.add("--separator", flags.separator, "NAME",
+             listed(io::separatorNames, &io::SeparatorName::name) + ", likewise");
+    file.addSwitch("--strict", flags.strict,
+                   "Stop at a row that cannot be read (default: count it in the ledger)");
     file.add("--decimal", flags.decimal, "MARK", "point or comma, where the file leaves it in doubt");
 }
 
@@ -144,7 +155,8 @@ void addGridFlags(CLI::App& app, RunFlags& flags, const std::string& defaultBins
     const Group grid{.app = app, .heading = "GRID"};
     grid.add("--bins", flags.bins, "N|NXxNY",
              "Bins on each axis, up to 2^26 in all (default " + defaultBins + ')');
-    grid.add("--range", flags.range, "X0,X1,Y0,Y1", "Default: a file's extent, or the mean +- 4 sigma");
+    grid.add("--range", flags.range, "X0,X1,Y0,Y1",
+             "Numbers or ISO dates (default: a file's extent, or the mean +- 4 sigma)");
 }
 
 void addRequestFlags(CLI::App& app, RunFlags& flags) {
@@ -177,7 +189,7 @@ void addRequestFlags(CLI::App& app, RunFlags& flags) {
 /// command.
 void checkExists(const RunFlags::Flag& file) {
     std::error_code error;
-    if (file && !std::filesystem::exists(*file, error)) {
+    if (file && *file != "-" && !std::filesystem::exists(io::ArrayName(*file).path, error)) {
         throw InputError(printable(*file) + ": there is no such file or command; see 'segscope --help'");
     }
 }
@@ -198,6 +210,7 @@ Command parseArguments(std::vector<std::string> arguments) {
     OpFlags opFlags;
     std::vector<std::string> outputs;
     RunFlags::Flag wrongedRows;
+    RunFlags::Flag skippedRows;
     bool json = false;
     bool window = false;
 
@@ -234,9 +247,13 @@ Command parseArguments(std::vector<std::string> arguments) {
         command
             ->add_option("--lost-rows", wrongedRows, "Write the input rows that were lost or moved, as CSV")
             ->type_name("FILE");
+        command
+            ->add_option("--skipped-rows", skippedRows,
+                         "Write the rows of FILE that are in no bin, and why, as CSV")
+            ->type_name("FILE");
     }
     audit->add_flag("--window", window, "Open the result in the window")
-        ->excludes("--json", "--output", "--lost-rows");
+        ->excludes("--json", "--output", "--lost-rows", "--skipped-rows");
     addRequestFlags(app, flags);
     addAuditFlags(app, flags);
     addRequestFlags(*bin, flags);
@@ -287,7 +304,10 @@ Command parseArguments(std::vector<std::string> arguments) {
     const Reporting reporting{
         .outputs = {outputs.begin(), outputs.end()}, .view = viewFrom(flags), .json = json};
     if (bin->parsed() || (audit->parsed() && !window)) {
-        return BinCommand{.request = request, .reporting = reporting, .wrongedRows = wrongedRows};
+        return BinCommand{.request = request,
+                          .reporting = reporting,
+                          .wrongedRows = wrongedRows,
+                          .skippedRows = skippedRows};
     }
     if (op->parsed()) {
         OpCommand command = opCommandFrom(opFlags, request, reporting);

@@ -24,6 +24,7 @@ struct BinCommand {
     Request request; ///< also that of an audit
     Reporting reporting;
     std::optional<std::filesystem::path> wrongedRows;
+    std::optional<std::filesystem::path> skippedRows;
 };
 
 struct OpCommand {

@@ -61,6 +61,12 @@ ExitStatus execute(const BinCommand& command) {
     if (command.wrongedRows) {
         checkWritable(request.files(), *command.wrongedRows);
     }
+    if (command.skippedRows) {
+        if (!std::holds_alternative<FileSpec>(request.source)) {
+            throw InputError("--skipped-rows needs a FILE");
+        }
+        checkWritable(request.files(), *command.skippedRows);
+    }
     const Result result = analyze(request, command.reporting, request.files(), request.shader() != nullptr);
     std::string written;
     if (const auto& path = command.wrongedRows) {
@@ -71,6 +77,13 @@ ExitStatus execute(const BinCommand& command) {
             writeWrongedRows(result, *path);
             written = "Wrote " + printable(path->string()) + '\n';
         }
+    }
+    if (const auto& path = command.skippedRows) {
+        writeSkippedRows(result, *path);
+        written += "Wrote " + printable(path->string()) + '\n';
+    }
+    for (const std::string& sentence : describeUnreadable(result)) {
+        std::cerr << "segscope: " << sentence << '\n';
     }
     return deliver(result, exportableOf(result, command.reporting.view), command.reporting, written);
 }

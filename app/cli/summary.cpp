@@ -13,7 +13,7 @@
 namespace segscope::cli {
 namespace {
 
-std::string describe(const Moments& fit) {
+std::string describe(const Moments& fit, bool xAlone) {
     const double sigmaX = std::sqrt(fit.covariance[0][0]);
     const double sigmaY = std::sqrt(fit.covariance[1][1]);
     // The mean to a thousandth of σ: more digits are noise, and fewer may hide an offset.
@@ -23,6 +23,9 @@ std::string describe(const Moments& fit) {
                                                       : 6;
         return std::format("{:.{}g}", value, static_cast<int>(std::clamp(digits, 1.0, 17.0)));
     };
+    if (xAlone) {
+        return std::format("mean {}, σ {:.4g}", mean(fit.mean[0], sigmaX), sigmaX);
+    }
     std::string text = std::format("mean ({}, {}), σ ({:.4g}, {:.4g})", mean(fit.mean[0], sigmaX),
                                    mean(fit.mean[1], sigmaY), sigmaX, sigmaY);
     if (sigmaX > 0 && sigmaY > 0) {
@@ -83,8 +86,8 @@ std::string summaryOf(const Result& result) {
                            .known = side.histogram.known});
     });
     std::string text = std::format("Source  {}\nGrid    {}\n", describeSource(result), describeGrid(result));
-    if (const auto& fit = result.primary().fit) {
-        text += std::format("Fit     {}, from bin centres\n", describe(*fit));
+    if (const auto& fit = result.primary().fit; fit && !result.isTime(0) && !result.isTime(1)) {
+        text += std::format("Fit     {}, from bin centres\n", describe(*fit, result.xAlone()));
     }
     if (result.observed) {
         text += std::format("{:<8}{}\n", result.device ? "GPU" : "Output", describeSubject(result));

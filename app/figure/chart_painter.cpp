@@ -57,7 +57,7 @@ void paintChart(QPainter& painter, const QRect& area, const Chart& chart, const 
     if (chart.series.empty()) {
         return;
     }
-    lettering.markBelow(plot.box, ticksAcross(chart.range.x, plot.box.width()));
+    lettering.markBelow(plot.box, ticksAcross(chart.range.x, plot.box.width(), chart.across));
     lettering.markLeft(plot.box, up);
 
     int x = left;
@@ -78,7 +78,7 @@ void paintChart(QPainter& painter, const QRect& area, const Chart& chart, const 
 
 void paintCharts(QPainter& painter, const QRect& area, std::span<const Chart> charts, const Theme& theme) {
     const int rows = area.height() * 5 > area.width() * 2 ? 2 : 1;
-    const int columns = std::max(static_cast<int>(charts.size()) / rows, 1);
+    const int columns = std::max((static_cast<int>(charts.size()) + rows - 1) / rows, 1);
     const QSize size(area.width() / columns, area.height() / rows);
     for (int i = 0; const Chart& chart : charts) {
         const QRect cell(area.topLeft() + QPoint(i % columns * size.width(), i / columns * size.height()),

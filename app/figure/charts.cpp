@@ -24,18 +24,6 @@ QPolygonF stepsOf(std::span<const double> heights, Interval across) {
     return points;
 }
 
-/// With 0 in it, and room to spare, whatever the values.
-Interval spanning(Interval extent) {
-    constexpr double most = 1e300;
-    const Interval span{.lo = std::max(std::min(extent.lo, 0.0) * 1.05, -most),
-                        .hi = std::min(std::max(extent.hi, 0.0) * 1.05, most)};
-    return span.hi - span.lo > 1e-300 ? span : Interval{};
-}
-
-void widen(Interval& extent, double value) {
-    extent = {.lo = std::min(extent.lo, value), .hi = std::max(extent.hi, value)};
-}
-
 /// What adds up along an axis: sums, or else rows.
 std::vector<double> amountsOf(const Histogram& histogram) {
     std::vector<double> amounts =
@@ -68,7 +56,8 @@ std::vector<Chart> marginalsOf(const Result& result, const Range& range) {
     charts.reserve(4);
     for (std::size_t axis = 0; axis < 2; ++axis) {
         charts.push_back({.title = amount + u" along "_s + QString::fromStdString(labels[axis]),
-                          .range = {.x = axis == 0 ? range.x : range.y, .y = {.lo = 0, .hi = 0}}});
+                          .range = {.x = axis == 0 ? range.x : range.y, .y = {.lo = 0, .hi = 0}},
+                          .across = marksOf(result, axis)});
     }
     result.forEachSide([&](const char* name, const Side& side) {
         const std::vector<double> amounts = amountsOf(side.histogram);
@@ -186,8 +175,29 @@ Chart stripOf(const Result& result) {
 
 } // namespace
 
+Interval spanning(Interval extent) {
+    constexpr double most = 1e300;
+    const Interval span{.lo = std::max(std::min(extent.lo, 0.0) * 1.05, -most),
+                        .hi = std::min(std::max(extent.hi, 0.0) * 1.05, most)};
+    return span.hi - span.lo > 1e-300 ? span : Interval{};
+}
+
+void widen(Interval& extent, double value) {
+    extent = {.lo = std::min(extent.lo, value), .hi = std::max(extent.hi, value)};
+}
+
+Marks marksOf(const Result& result, std::size_t axis) {
+    if (result.plane() == nullptr) {
+        return Marks::WholeNumbers;
+    }
+    return result.isTime(axis) ? Marks::Times : Marks::Numbers;
+}
+
 std::vector<Chart> chartsOf(const Result& result, const Range& range) {
     std::vector<Chart> charts = marginalsOf(result, range);
+    if (result.xAlone()) {
+        charts.pop_back();
+    }
     charts.push_back(scatterOf(result));
     charts.push_back(stripOf(result));
     return charts;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/analysis/result.h"
+#include "app/figure/ticks.h"
 
 #include <QPolygonF>
 #include <QString>
@@ -21,9 +22,17 @@ struct Series {
 struct Chart {
     QString title;
     Range range{};
+    Marks across = Marks::Numbers;
     std::vector<Series> series{}; ///< from the back to the front
     QString notice{};             ///< why there are none
 };
+
+void widen(Interval& extent, double value);
+
+/// With 0 in it, and room to spare, whatever the values.
+[[nodiscard]] Interval spanning(Interval extent);
+
+[[nodiscard]] Marks marksOf(const Result& result, std::size_t axis);
 
 /// The two marginal histograms, observed against reference, and what became of the rows along the input.
 [[nodiscard]] std::vector<Chart> chartsOf(const Result& result, const Range& range);

@@ -161,6 +161,25 @@ std::vector<Pane> panesOf(const Compared<SideType>& result, const Setting& setti
     return panes;
 }
 
+/// The two sides share a scale, as their colours do.
+void standAsBars(Figure& figure) {
+    const auto heightsOf = [&](bool difference) {
+        Interval extent{.lo = 0, .hi = 0};
+        for (const Pane& pane : figure.panes) {
+            for (const double value : pane.bitmap->sheet().values) {
+                if ((pane.kind == Panes::Difference) == difference && std::isfinite(value)) {
+                    widen(extent, value);
+                }
+            }
+        }
+        return spanning(extent);
+    };
+    for (Pane& pane : figure.panes) {
+        pane.heights = heightsOf(pane.kind == Panes::Difference);
+    }
+    figure.axes.heights = figure.panes.front().heights;
+}
+
 Figure wordsOf(const auto& result) {
     return {.verdict = result.verdict(),
             .headline = text(headline(result)),
@@ -207,12 +226,19 @@ Figure figureOf(const Result& result, const Colouring& colouring) {
     Figure figure = wordsOf(result);
     figure.verdict = primary.ledger.unaccounted() != 0 ? Verdict::Mismatch : result.verdict();
     figure.footnotes = {text(describeSource(result)), text(describeGrid(result))};
+    for (const std::string& sentence : describeUnreadable(result)) {
+        figure.evidence += u' ' + text(sentence);
+    }
     if (result.observed) {
         figure.footnotes.append(text(describeSubject(result)));
     }
     const auto labels = axisLabels(result);
-    figure.axes = {.x = text(labels[0]), .y = text(labels[1]), .indices = plane == nullptr};
+    figure.axes = {
+        .x = text(labels[0]), .y = text(labels[1]), .marks = {marksOf(result, 0), marksOf(result, 1)}};
     figure.panes = panesOf(result, setting, numbersOfSide);
+    if (result.xAlone()) {
+        standAsBars(figure);
+    }
     figure.charts = chartsOf(result, setting.range);
     return figure;
 }
@@ -246,7 +272,7 @@ Figure figureOf(const OpResult& result, Shape shape, const Colouring& colouring)
     const bool folded = operation.resultShape.size() != 2 || operation.resultShape[0] != shape.nx();
     figure.axes = {.x = folded ? u"index div %1"_s.arg(shape.ny()) : u"axis 0"_s,
                    .y = folded ? u"index mod %1"_s.arg(shape.ny()) : u"axis 1"_s,
-                   .indices = true};
+                   .marks = {Marks::WholeNumbers, Marks::WholeNumbers}};
     figure.panes = panesOf(result, setting, numbersOfSide);
     if (result.difference) {
         // Here "dropped" is already the word for bad ids.

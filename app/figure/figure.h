@@ -19,6 +19,7 @@ struct Pane {
     QString notice{};                  ///< written across the plot
     std::shared_ptr<const Bitmap> bitmap{};
     QString scaleLabel{};
+    Interval heights{}; ///< of its bars
     bool stale = false; ///< it is of an earlier run
 };
 
@@ -26,7 +27,8 @@ struct Pane {
 struct PaneAxes {
     QString x;
     QString y;
-    bool indices = false; ///< only whole numbers are marked
+    std::array<Marks, 2> marks{};
+    std::optional<Interval> heights{}; ///< with x alone, bins are bars, and this is what the tallest need
 };
 
 /// What is drawn of a result. Making one reads every bin; painting it does not.

@@ -14,6 +14,11 @@ constexpr int barThickness = 9;
 constexpr int barHeight = barThickness + tick + 2 * line;
 constexpr int rightMargin = 16;
 
+std::vector<Tick> ticksAtLeft(const Scene& scene, Interval heights, int pixels) {
+    return scene.axes.heights ? ticksUp(heights, pixels)
+                              : ticksUp(scene.window.y, pixels, scene.axes.marks[1]);
+}
+
 class PanePainter : PlotPainter {
 public:
     PanePainter(QPainter& painter, const QRect& area, const Pane& pane, const Scene& scene)
@@ -31,7 +36,7 @@ public:
         heading();
         heatmap();
         painter_.setFont(figureFont(smallText));
-        if (pane_.bitmap && pane_.bitmap->filled() != 0) {
+        if (pane_.bitmap && pane_.bitmap->filled() != 0 && !scene_.axes.heights) {
             colourBar(*pane_.bitmap);
         }
         painter_.setOpacity(1);
@@ -64,7 +69,9 @@ private:
     }
 
     void heatmap() {
-        if (pane_.bitmap) {
+        if (pane_.bitmap && scene_.axes.heights) {
+            bars(pane_.bitmap->sheet());
+        } else if (pane_.bitmap) {
             painter_.drawImage(
                 box_, pane_.bitmap->render(scene_.window, box_.size() * scene_.pixelsPerUnit, theme_));
             valuesInCells(*pane_.bitmap);
@@ -74,6 +81,35 @@ private:
         painter_.setFont(figureFont(14));
         if (!pane_.bitmap || pane_.bitmap->filled() == 0) {
             write(box_, Qt::AlignCenter, pane_.notice, theme_.faint);
+        }
+    }
+
+    /// Each is at least a pixel wide and high, so that a lone row is never lost.
+    void bars(const Sheet& sheet) {
+        painter_.fillRect(box_, theme_.empty);
+        const Plot plot{.box = box_, .range = {.x = scene_.window.x, .y = pane_.heights}};
+        std::vector<Interval> columns(static_cast<std::size_t>(box_.width()), {.lo = 0, .hi = 0});
+        for (std::size_t id = 0; id < sheet.values.size(); ++id) {
+            const QRectF place = plot.toPixels(sheet.boxOf(id)).translated(-box_.left(), 0);
+            const int first = qRound(place.left());
+            const int end = std::max(qRound(place.right()) - (place.width() >= 6 ? 1 : 0), first + 1);
+            for (int x = std::max(first, 0); x < std::min(end, box_.width()) && !std::isnan(sheet.values[id]);
+                 ++x) {
+                widen(columns[static_cast<std::size_t>(x)],
+                      std::clamp(sheet.values[id], pane_.heights.lo, pane_.heights.hi));
+            }
+        }
+        for (auto start = columns.begin(); start != columns.end();) {
+            const auto end =
+                std::find_if(start, columns.end(), [&](const Interval& column) { return column != *start; });
+            const int top = static_cast<int>(plot.toPixel({0, start->hi}).y());
+            if (start->lo != start->hi) {
+                painter_.fillRect(box_.left() + static_cast<int>(start - columns.begin()), top,
+                                  static_cast<int>(end - start),
+                                  std::max(qRound(plot.toPixel({0, start->lo}).y()) - top, 1),
+                                  pane_.kind == Panes::Difference ? theme_.bad : theme_.accent);
+            }
+            start = end;
         }
     }
 
@@ -117,18 +153,27 @@ private:
         }
     }
 
+    [[nodiscard]] QString titleOf(std::size_t axis) const {
+        const QString& name = axis == 0 ? scene_.axes.x : scene_.axes.y;
+        return scene_.axes.marks[axis] == Marks::Times
+                   ? timeAxisTitle(name, axis == 0 ? scene_.window.x : scene_.window.y)
+                   : name;
+    }
+
     void axes() {
         const QRect frame = box_.adjusted(-1, 0, 0, 1);
-        markBelow(box_.adjusted(0, 0, 0, 1), ticksAcross(scene_.window.x, box_.width(), scene_.axes.indices));
-        write({box_.left(), frame.bottom() + tick + line, box_.width(), line}, Qt::AlignCenter, scene_.axes.x,
+        markBelow(box_.adjusted(0, 0, 0, 1),
+                  ticksAcross(scene_.window.x, box_.width(), scene_.axes.marks[0]));
+        write({box_.left(), frame.bottom() + tick + line, box_.width(), line}, Qt::AlignCenter, titleOf(0),
               theme_.text);
 
-        const std::vector<Tick> ticks = ticksUp(scene_.window.y, box_.height(), scene_.axes.indices);
+        const std::vector<Tick> ticks = ticksAtLeft(scene_, pane_.heights, box_.height());
         markLeft(box_.adjusted(-1, 0, 0, 0), ticks);
         painter_.save();
         painter_.translate(frame.left() - 2 * tick - widestOf(ticks) - line, box_.bottom());
         painter_.rotate(-90);
-        write({0, 0, box_.height(), line}, Qt::AlignCenter, scene_.axes.y, theme_.text);
+        write({0, 0, box_.height(), line}, Qt::AlignCenter,
+              scene_.axes.heights ? pane_.scaleLabel : titleOf(1), theme_.text);
         painter_.restore();
     }
 
@@ -201,11 +246,11 @@ QRect paneArea(const QRect& row, std::size_t index, std::size_t count) {
 
 Plot plotOf(const QRect& area, const Scene& scene) {
     // Room for most labels, so that the plot holds still while it is panned.
-    const int labels =
-        std::max(PlotPainter::widestOf(ticksUp(scene.window.y, area.height(), scene.axes.indices)),
-                 PlotPainter::widthOf(u"−0.00"_s));
-    const QRect room =
-        area.adjusted(line + labels + 2 * tick + 2, headingHeight, -rightMargin, -axisHeight - barHeight);
+    const int labels = std::max(
+        PlotPainter::widestOf(ticksAtLeft(scene, scene.axes.heights.value_or(Interval{}), area.height())),
+        PlotPainter::widthOf(u"−0.00"_s));
+    const QRect room = area.adjusted(line + labels + 2 * tick + 2, headingHeight, -rightMargin,
+                                     -axisHeight - (scene.axes.heights ? 0 : barHeight));
     // Square where it can be, and never far from it.
     const int width = std::max(scene.fills ? room.width() : std::min(room.width(), room.height() * 3 / 2), 1);
     const int height = std::max(scene.fills ? room.height() : std::min(room.height(), width), 1);

@@ -9,8 +9,11 @@ namespace {
 constexpr int labelGap = 10;
 constexpr int mostGaps = 8;
 
-std::vector<Tick> roundTicks(Interval interval, int gaps, bool wholeOnly) {
-    return ticksFor(interval, wholeOnly
+std::vector<Tick> roundTicks(Interval interval, int gaps, Marks marks) {
+    if (marks == Marks::Times) {
+        return timeTicksFor(interval, gaps);
+    }
+    return ticksFor(interval, marks == Marks::WholeNumbers
                                   ? static_cast<int>(std::clamp<double>(interval.hi - interval.lo, 1, gaps))
                                   : gaps);
 }
@@ -87,10 +90,10 @@ void PlotPainter::markLeft(const QRect& box, const std::vector<Tick>& ticks) con
     }
 }
 
-std::vector<Tick> ticksAcross(Interval interval, int pixels, bool wholeOnly) {
+std::vector<Tick> ticksAcross(Interval interval, int pixels, Marks marks) {
     std::vector<Tick> ticks;
     for (int gaps = mostGaps; gaps > 0; --gaps) {
-        std::vector<Tick> fewer = roundTicks(interval, gaps, wholeOnly);
+        std::vector<Tick> fewer = roundTicks(interval, gaps, marks);
         // One tick gives no scale; of too many, those that crowd are left out.
         if (fewer.size() < 2 && !ticks.empty()) {
             break;
@@ -104,8 +107,8 @@ std::vector<Tick> ticksAcross(Interval interval, int pixels, bool wholeOnly) {
     return ticks;
 }
 
-std::vector<Tick> ticksUp(Interval interval, int pixels, bool wholeOnly) {
-    return roundTicks(interval, std::clamp(pixels / 22, 2, mostGaps), wholeOnly);
+std::vector<Tick> ticksUp(Interval interval, int pixels, Marks marks) {
+    return roundTicks(interval, std::clamp(pixels / 22, 2, mostGaps), marks);
 }
 
 } // namespace segscope

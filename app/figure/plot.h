@@ -45,7 +45,7 @@ private:
 };
 
 /// As many as fit side by side, or one above the other.
-[[nodiscard]] std::vector<Tick> ticksAcross(Interval interval, int pixels, bool wholeOnly = false);
-[[nodiscard]] std::vector<Tick> ticksUp(Interval interval, int pixels, bool wholeOnly = false);
+[[nodiscard]] std::vector<Tick> ticksAcross(Interval interval, int pixels, Marks marks = Marks::Numbers);
+[[nodiscard]] std::vector<Tick> ticksUp(Interval interval, int pixels, Marks marks = Marks::Numbers);
 
 } // namespace segscope

@@ -52,6 +52,8 @@ bool writeNpz(const Exportable& result, const Destination& to) {
     }
     if (result.plane != nullptr) {
         entries.push_back({.key = "x_edges", .npyFile = npyOf(edgesOf(result.plane->x))});
+    }
+    if (result.plane != nullptr && !result.xAlone) {
         entries.push_back({.key = "y_edges", .npyFile = npyOf(edgesOf(result.plane->y))});
     }
     entries.push_back(

@@ -19,11 +19,15 @@ std::string textOf(long double number, ElementType type) {
 bool writeCsv(const Exportable& result, const Destination& to) {
     const PlaneBinning* plane = result.plane;
     const ElementType type = result.primary().values.type;
-    std::string text = std::format("{}{}{}{}\n", plane != nullptr ? "ix,iy,x0,x1,y0,y1" : "index",
+    const std::string_view place = result.xAlone ? "ix,x0,x1" : "ix,iy,x0,x1,y0,y1";
+    std::string text = std::format("{}{}{}{}\n", plane != nullptr ? place : "index",
                                    result.reference ? ",reference" : "", result.observed ? ",observed" : "",
                                    result.reference && result.observed ? ",difference" : "");
     const auto appendLine = [&](std::size_t id) {
-        if (plane != nullptr) {
+        if (plane != nullptr && result.xAlone) {
+            const auto x = static_cast<std::uint32_t>(id);
+            std::format_to(std::back_inserter(text), "{},{},{}", x, plane->x.edge(x), plane->x.edge(x + 1));
+        } else if (plane != nullptr) {
             const auto x = static_cast<std::uint32_t>(id / plane->y.bins());
             const auto y = static_cast<std::uint32_t>(id % plane->y.bins());
             std::format_to(std::back_inserter(text), "{},{},{},{},{},{}", x, y, plane->x.edge(x),

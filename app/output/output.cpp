@@ -65,12 +65,14 @@ Exportable exportableOf(const Result& result, const View& view) {
         }
         Array array = side->histogram.shown();
         array.shape = result.foreign && !result.binning ? result.foreign->shape : array.shape;
+        array.shape.resize(result.xAlone() ? 1 : array.shape.size());
         return array;
     };
     const Run run{.request = result.request, .view = view};
     return {.reference = arrayOfSide(result.reference),
             .observed = arrayOfSide(result.observed),
             .plane = result.plane(),
+            .xAlone = result.xAlone(),
             .figure = [&result, view] { return figureOf(result, view.colouring); },
             .view = view,
             .report = reportOf(result),

@@ -17,6 +17,7 @@ struct Exportable {
     std::optional<Array> reference;
     std::optional<Array> observed;
     const PlaneBinning* plane = nullptr;
+    bool xAlone = false;
     std::function<Figure()> figure;
     View view;
     QJsonObject report;

@@ -11,4 +11,8 @@ namespace segscope {
 void writeWrongedRows(const Result& result, const std::filesystem::path& path,
                       const Progress& progress = ignoreProgress);
 
+/// Likewise, for each row of a file of points that is in no bin.
+void writeSkippedRows(const Result& result, const std::filesystem::path& path,
+                      const Progress& progress = ignoreProgress);
+
 } // namespace segscope

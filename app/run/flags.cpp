@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <format>
+#include <sstream>
 
 namespace segscope {
 
@@ -13,12 +14,15 @@ using Kind = FlagInfo::Kind;
 
 constexpr auto table = std::to_array<FlagInfo>({
     {"source", "file", &RunFlags::file, Kind::Path},
+    {"source", "more-files", &RunFlags::moreFiles, Kind::Paths},
     {"source", "x", &RunFlags::x},
     {"source", "y", &RunFlags::y},
     {"source", "weight", &RunFlags::weight},
     {"source", "reduce", &RunFlags::reduce},
     {"source", "decimal", &RunFlags::decimal},
     {"source", "header", &RunFlags::header},
+    {"source", "separator", &RunFlags::separator},
+    {"source", "strict", &RunFlags::strict, Kind::Switch},
     {"source", "ids", &RunFlags::ids, Kind::Path},
     {"source", "data", &RunFlags::data, Kind::Path},
     {"source", "segments", &RunFlags::segments},
@@ -116,6 +120,12 @@ void describe(RunFlags& flags, const GeneratedSpec& spec, const Request& request
 void describe(RunFlags& flags, const FileSpec& spec, const Request& request) {
     const io::ReadOptions& options = spec.options;
     flags.file = spec.path.string();
+    flags.moreFiles = flagFor(spec.more);
+    flags.strict = options.strict ? RunFlags::Flag("") : std::nullopt;
+    if (options.separator) {
+        flags.separator =
+            std::ranges::find(io::separatorNames, *options.separator, &io::SeparatorName::separator)->name;
+    }
     flags.x = options.columns[0];
     flags.y = options.columns[1];
     flags.weight = options.columns[io::weightColumn];
@@ -188,6 +198,23 @@ std::span<const FlagInfo> flagTable() {
     return table;
 }
 
+RunFlags::Flag flagFor(std::span<const std::filesystem::path> paths) {
+    std::string list;
+    for (const std::filesystem::path& path : paths) {
+        list += path.string() + '\0';
+    }
+    return list.empty() ? std::nullopt : RunFlags::Flag(list);
+}
+
+std::vector<std::filesystem::path> pathsIn(const RunFlags::Flag& flag) {
+    std::vector<std::filesystem::path> paths;
+    std::istringstream list(flag.value_or(""));
+    for (std::string path; std::getline(list, path, '\0');) {
+        paths.emplace_back(path);
+    }
+    return paths;
+}
+
 RunFlags flagsOf(const Run& run) {
     const Request& request = run.request;
     RunFlags flags;
@@ -220,8 +247,12 @@ std::string commandOf(const Run& run) {
         if (!value) {
             continue;
         }
-        if (info.member == &RunFlags::file) {
-            command += ' ' + shellQuoted(value->starts_with('-') ? "./" + *value : *value);
+        if (info.member == &RunFlags::file || info.kind == Kind::Paths) {
+            for (const std::filesystem::path& path : pathsIn(value)) {
+                command +=
+                    ' ' +
+                    shellQuoted((path != "-" && path.string().starts_with('-') ? "." / path : path).string());
+            }
         } else if (info.kind == Kind::Switch) {
             command += std::format(" --{}", info.name);
         } else {

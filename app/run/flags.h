@@ -17,7 +17,8 @@ struct Run {
 struct RunFlags {
     using Flag = std::optional<std::string>;
 
-    Flag file, x, y, weight, reduce, decimal, header;
+    Flag file, x, y, weight, reduce, decimal, header, separator, strict;
+    Flag moreFiles; ///< see `pathsIn`
     Flag ids, data, segments;
     Flag scenario, samples, seed, mean, sigma, rho;
     Flag component; ///< several, with semicolons between
@@ -27,7 +28,7 @@ struct RunFlags {
 };
 
 struct FlagInfo {
-    enum class Kind : std::uint8_t { Text, Switch, Path };
+    enum class Kind : std::uint8_t { Text, Switch, Path, Paths };
 
     std::string_view group; ///< in a saved file
     std::string_view name;  ///< there, and after "--"
@@ -36,6 +37,10 @@ struct FlagInfo {
 };
 
 [[nodiscard]] std::span<const FlagInfo> flagTable();
+
+/// Several paths as one flag, with the one character between that no path has.
+[[nodiscard]] RunFlags::Flag flagFor(std::span<const std::filesystem::path> paths);
+[[nodiscard]] std::vector<std::filesystem::path> pathsIn(const RunFlags::Flag& flag);
 
 /// The scenario or the defaults, changed by the other flags. Throws InputError, also for flags that cannot go
 /// together.

@@ -19,7 +19,7 @@ void refuseAny(std::initializer_list<std::pair<std::string_view, const Flag&>> f
     }
 }
 
-FileSpec fileFrom(const std::string& path, const RunFlags& flags) {
+void refuseGeneratorFlags(const RunFlags& flags, std::string_view cause) {
     refuseAny({{"--samples", flags.samples},
                {"--seed", flags.seed},
                {"--mean", flags.mean},
@@ -27,8 +27,36 @@ FileSpec fileFrom(const std::string& path, const RunFlags& flags) {
                {"--rho", flags.rho},
                {"--component", flags.component},
                {"--scenario", flags.scenario}},
-              "is for generated samples, and cannot go with the file " + inQuotes(path));
-    FileSpec spec{.path = path, .options = {.columns = {flags.x, flags.y, flags.weight}}};
+              cause);
+}
+
+void refuseFileFlags(const RunFlags& flags, std::string_view cause) {
+    refuseAny({{"--x", flags.x},
+               {"--y", flags.y},
+               {"--weight", flags.weight},
+               {"--decimal", flags.decimal},
+               {"--header", flags.header},
+               {"--separator", flags.separator},
+               {"--strict", flags.strict},
+               {"more-files", flags.moreFiles}},
+              cause);
+}
+
+FileSpec fileFrom(const std::string& path, const RunFlags& flags) {
+    refuseGeneratorFlags(flags, "is for generated samples, and cannot go with the file " + inQuotes(path));
+    FileSpec spec{
+        .path = path,
+        .options = {.columns = {flags.x, flags.y, flags.weight}, .strict = flags.strict.has_value()},
+        .more = pathsIn(flags.moreFiles)};
+    if (flags.separator) {
+        const auto* typed = std::ranges::find_if(io::separatorNames, [&](const io::SeparatorName& each) {
+            return flags.separator == std::string(1, each.separator);
+        });
+        spec.options.separator =
+            (typed != io::separatorNames.end() ? *typed
+                                               : findNamed(io::separatorNames, *flags.separator, "separator"))
+                .separator;
+    }
     if (flags.header) {
         spec.options.headerLine = parseHeaderLine(*flags.header, "--header");
     }
@@ -39,12 +67,7 @@ FileSpec fileFrom(const std::string& path, const RunFlags& flags) {
 }
 
 void adjust(GeneratedSpec& spec, const RunFlags& flags) {
-    refuseAny({{"--x", flags.x},
-               {"--y", flags.y},
-               {"--weight", flags.weight},
-               {"--decimal", flags.decimal},
-               {"--header", flags.header}},
-              "needs a FILE");
+    refuseFileFlags(flags, "needs a FILE");
     if (flags.samples) {
         spec.samples = parseCount(*flags.samples, "--samples");
     }
@@ -79,29 +102,19 @@ void adjust(GridSpec& grid, const RunFlags& flags) {
         plane->shape = parseShape(*flags.bins, "--bins");
     }
     if (flags.range) {
-        plane->range = equalIgnoringCase(*flags.range, "auto")
-                           ? std::nullopt
-                           : std::optional(parseRange(*flags.range, "--range"));
+        plane->rangeOfXAlone = flags.file && std::ranges::count(*flags.range, ',') == 1;
+        plane->range =
+            equalIgnoringCase(*flags.range, "auto")
+                ? std::nullopt
+                : std::optional(parseRange(*flags.range + (plane->rangeOfXAlone ? ",0,1" : ""), "--range"));
     }
 }
 
 IdsSpec idsFrom(const std::string& ids, const RunFlags& flags) {
-    refuseAny({{"FILE", flags.file},
-               {"--x", flags.x},
-               {"--y", flags.y},
-               {"--weight", flags.weight},
-               {"--range", flags.range},
-               {"--reduce", flags.reduce},
-               {"--header", flags.header},
-               {"--decimal", flags.decimal},
-               {"--samples", flags.samples},
-               {"--seed", flags.seed},
-               {"--mean", flags.mean},
-               {"--sigma", flags.sigma},
-               {"--rho", flags.rho},
-               {"--component", flags.component},
-               {"--scenario", flags.scenario}},
-              "is for points, and cannot go with --ids");
+    constexpr std::string_view cause = "is for points, and cannot go with --ids";
+    refuseAny({{"FILE", flags.file}, {"--range", flags.range}, {"--reduce", flags.reduce}}, cause);
+    refuseFileFlags(flags, cause);
+    refuseGeneratorFlags(flags, cause);
     IdsSpec spec{.ids = io::ArrayName(ids)};
     if (flags.data) {
         spec.data.emplace(*flags.data);

@@ -4,6 +4,7 @@
 #include "core/io/mapped_file.h"
 #include "core/text.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 
@@ -39,7 +40,41 @@ std::string textOf(const QJsonValue& value, const FlagInfo& info) {
     return {};
 }
 
-RunFlags parse(std::string_view bytes, const fs::path& folder) {
+RunFlags::Flag flagFrom(const QJsonValue& value, const FlagInfo& info, const fs::path& folder) {
+    if (info.kind != Kind::Paths) {
+        const std::string text = textOf(value, info);
+        return isPath(info, text) ? (folder / text).string() : text;
+    }
+    if (!value.isArray()) {
+        throw InputError(std::format("{}.{} must be a list", info.group, info.name));
+    }
+    std::vector<fs::path> paths;
+    for (const QJsonValueConstRef each : value.toArray()) {
+        paths.push_back(folder / textOf(each, info));
+    }
+    return flagFor(paths);
+}
+
+QJsonValue valueToSave(const std::string& text, const FlagInfo& info, const fs::path& folder) {
+    const auto portable = [&](const fs::path& path) {
+        const fs::path whole = fs::absolute(path).lexically_normal();
+        const fs::path within = whole.lexically_relative(fs::absolute(folder / ".").lexically_normal());
+        return QString::fromStdString((within.empty() || *within.begin() == ".." ? whole : within).string());
+    };
+    if (info.kind == Kind::Paths) {
+        QJsonArray paths;
+        std::ranges::transform(pathsIn(text), std::back_inserter(paths), portable);
+        return paths;
+    }
+    if (info.kind == Kind::Switch) {
+        return true;
+    }
+    return isPath(info, text) ? portable(text) : QString::fromStdString(text);
+}
+
+} // namespace
+
+RunFlags parseRunFile(std::string_view bytes, const fs::path& folder) {
     if (bytes.size() > maxBytes) {
         throw InputError("it is past the limit of 1 MiB for a saved run");
     }
@@ -70,16 +105,13 @@ RunFlags parse(std::string_view bytes, const fs::path& folder) {
                 throw InputError("a saved run has no member " +
                                  inQuotes((group + u'.' + name).toStdString()));
             }
-            const std::string text = textOf(members[name], *info);
-            flags.*info->member = isPath(*info, text) ? (folder / text).string() : text;
+            flags.*info->member = flagFrom(members[name], *info, folder);
         }
     }
     std::ignore = requestFrom(flags);
     std::ignore = viewFrom(flags);
     return flags;
 }
-
-} // namespace
 
 bool isRunFile(const fs::path& path) {
     return equalIgnoringCase(path.extension().string(), ".segscope");
@@ -90,15 +122,8 @@ QByteArray formatRunFile(const Run& run, const fs::path& folder) {
     QJsonObject root{{versionKey, version}};
     for (const FlagInfo& info : flagTable()) {
         QJsonObject group = root[QString::fromUtf8(info.group)].toObject();
-        if (RunFlags::Flag value = flags.*info.member) {
-            if (isPath(info, *value)) {
-                const fs::path whole = fs::absolute(*value).lexically_normal();
-                const fs::path within =
-                    whole.lexically_relative(fs::absolute(folder / ".").lexically_normal());
-                value = (within.empty() || *within.begin() == ".." ? whole : within).string();
-            }
-            group[QString::fromUtf8(info.name)] =
-                info.kind == Kind::Switch ? QJsonValue(true) : QString::fromStdString(*value);
+        if (const RunFlags::Flag& value = flags.*info.member) {
+            group[QString::fromUtf8(info.name)] = valueToSave(*value, info, folder);
         }
         root[QString::fromUtf8(info.group)] = group;
     }
@@ -107,7 +132,7 @@ QByteArray formatRunFile(const Run& run, const fs::path& folder) {
 
 RunFlags readRunFile(const fs::path& path) {
     try {
-        return parse(io::mapFile(path).bytes, path.parent_path());
+        return parseRunFile(io::mapFile(path).bytes, path.parent_path());
     } catch (const InputError& error) {
         throw InputError(printable(path.string()) + ": " + error.what());
     }

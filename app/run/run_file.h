@@ -12,7 +12,10 @@ namespace segscope {
 /// Paths are written relative to `folder` where they lie within it, so that it can be moved as a whole.
 [[nodiscard]] QByteArray formatRunFile(const Run& run, const std::filesystem::path& folder);
 
-/// Throws InputError, naming the file.
+/// Throws InputError.
+[[nodiscard]] RunFlags parseRunFile(std::string_view bytes, const std::filesystem::path& folder);
+
+/// Likewise, naming the file.
 [[nodiscard]] RunFlags readRunFile(const std::filesystem::path& path);
 
 /// If `flags.file` is a saved run: its flags, with the others given here in their place. Otherwise `flags`.

@@ -8,7 +8,7 @@ namespace segscope {
 
 AuditControls::AuditControls()
     : Controls(tr("Arrays")),
-      observed_(addField(tr("&Observed"), tr("Observed array, as FILE.npy or FILE.npz:key"))),
+      observed_(addField(tr("&Observed"), tr("Observed array, as FILE, FILE:key or FILE:float32"))),
       ids_(addField(tr("&Ids"), tr("Array of ids"))),
       data_(addField(tr("Data"), tr("Array of data"))),
       fold_(addFields(tr("Show as"), {tr("Rows of the picture"), tr("Columns of the picture")}, tr("×"))),

@@ -3,6 +3,7 @@
 #include "app/analysis/inspection.h"
 #include "app/analysis/wording.h"
 #include "core/text.h"
+#include "core/time.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -22,8 +23,15 @@ void fill(QTableWidget& table, const Result& result, std::span<const NumberedRow
     const auto labels = axisLabels(result);
     QStringList headings{QObject::tr("Row, from 0"), points ? QObject::tr("x") : QObject::tr("id")};
     if (result.plane() != nullptr) {
-        headings = {headings.front(), QString::fromStdString(labels[0]), QString::fromStdString(labels[1])};
+        headings = {headings.front(), QString::fromStdString(labels[0])};
     }
+    const bool withY = result.plane() != nullptr && !result.xAlone();
+    if (withY) {
+        headings.append(QString::fromStdString(labels[1]));
+    }
+    const auto coordinate = [&](std::size_t axis, double value) {
+        return result.isTime(axis) ? formatTime(value) : std::format("{}", value);
+    };
     if (result.rows.weighted) {
         headings.append(QObject::tr("value"));
     }
@@ -32,9 +40,9 @@ void fill(QTableWidget& table, const Result& result, std::span<const NumberedRow
     table.setRowCount(static_cast<int>(rows.size()));
     for (int line = 0; const auto& [position, row] : rows) {
         std::vector cells{grouped(points ? position : position / result.rows.extent.ny()),
-                          points ? std::format("{}", row.x) : std::to_string(row.ix)};
-        if (result.plane() != nullptr) {
-            cells.push_back(std::format("{}", row.y));
+                          points ? coordinate(0, row.x) : std::to_string(row.ix)};
+        if (withY) {
+            cells.push_back(coordinate(1, row.y));
         }
         cells.push_back(std::format("{}", row.value));
         for (int column = 0; column < table.columnCount(); ++column) {

@@ -68,10 +68,18 @@ void FileCommands::open(const fs::path& path) {
     }
 }
 
-void FileCommands::askToOpen() {
-    if (const auto path = askForInput(&workspace_)) {
-        open(*path);
+void FileCommands::openAll(std::span<const fs::path> paths) {
+    if (paths.size() == 1) {
+        open(paths.front());
+    } else if (!paths.empty()) {
+        workspace_.begin(Request{
+            .source =
+                FileSpec{.path = paths.front(), .options = {}, .more = {paths.begin() + 1, paths.end()}}});
     }
+}
+
+void FileCommands::askToOpen() {
+    openAll(askForInputs(&workspace_));
 }
 
 void FileCommands::askForShader() {
@@ -171,6 +179,15 @@ void FileCommands::exportWrongedRows() {
         write(askToSave(&workspace_, tr("Export the lost rows"), u"lost-rows.csv"_s),
               [result](const fs::path& path, const Progress& progress) {
                   writeWrongedRows(*result, path, progress);
+              });
+    }
+}
+
+void FileCommands::exportSkippedRows() {
+    if (const std::shared_ptr<const Result> result = workspace_.view().result()) {
+        write(askToSave(&workspace_, tr("Export the skipped rows"), u"skipped-rows.csv"_s),
+              [result](const fs::path& path, const Progress& progress) {
+                  writeSkippedRows(*result, path, progress);
               });
     }
 }

@@ -20,6 +20,8 @@ public:
 
     /// Points, a saved run or a shader, by its extension.
     void open(const std::filesystem::path& path);
+    /// Several are one data set.
+    void openAll(std::span<const std::filesystem::path> paths);
     void askToOpen();
     void askForIds();
     void askToAudit();
@@ -28,6 +30,7 @@ public:
     void saveRun();
     void exportResult();
     void exportWrongedRows();
+    void exportSkippedRows();
     void copyPicture();
     void copyCommand();
     /// Stops a write, and tells whether there was one.

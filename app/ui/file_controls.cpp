@@ -2,24 +2,15 @@
 
 #include "app/analysis/values.h"
 
+#include <QCheckBox>
 #include <QComboBox>
+#include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
 
 #include <algorithm>
 
 namespace segscope {
-namespace {
-
-/// What chooses this column and no other: its name, or failing that its position.
-QString choiceFor(const std::vector<io::ColumnInfo>& columns, std::size_t position) {
-    const std::string& name = columns[position].name;
-    return !name.empty() && std::ranges::count(columns, name, &io::ColumnInfo::name) == 1
-               ? QString::fromStdString(name)
-               : QString::number(position);
-}
-
-} // namespace
 
 FileControls::FileControls()
     : Controls(tr("File")),
@@ -28,7 +19,17 @@ FileControls::FileControls()
                addChoice(tr("&Weight"), tr("Weight column"))},
       reduce_(addChoice(tr("Reduce"), tr("Reduction"))),
       header_(addField(tr("Header"), tr("Header line"))),
-      decimal_(addChoice(tr("&Decimal"), tr("Decimal mark"))) {
+      decimal_(addChoice(tr("&Decimal"), tr("Decimal mark"))),
+      separator_(addChoice(tr("Separator"), tr("Separator"))),
+      part_(addField(tr("Part"), tr("An array's key, or the type of bare numbers"))),
+      strict_(new QCheckBox(tr("Stop at a bad row"))) {
+    form().addRow(QString(), strict_);
+    connect(strict_, &QCheckBox::clicked, this, &Controls::changed);
+    part_->setPlaceholderText(tr("a key, or float32x2"));
+    separator_->addItem(tr("auto"));
+    for (const io::SeparatorName& each : io::separatorNames) {
+        separator_->addItem(QString::fromUtf8(each.name), int{each.separator});
+    }
     name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     for (QComboBox* column : columns_) {
         // A file that fails on its default columns has given no list to pick from.
@@ -62,7 +63,20 @@ void FileControls::load(const Request& request) {
     if (spec == nullptr) {
         return;
     }
-    name_->setText(QString::fromStdString(spec->path.filename().string()));
+    const io::ArrayName first = spec->names().front();
+    name_->setText(QString::fromStdString(first.path.filename().string()) +
+                   (spec->more.empty() ? QString() : tr(" and %1 more").arg(spec->more.size())));
+    part_->setText(QString::fromStdString(first.key.value_or("")));
+    strict_->setChecked(spec->options.strict);
+    separator_->setCurrentIndex(std::max(separator_->findData(int{spec->options.separator.value_or(0)}), 0));
+    // Only what the format has a use for.
+    const io::Format* format = io::formatNamed(first.path);
+    const bool text = format != nullptr && format->open == io::openText;
+    for (QWidget* control : std::initializer_list<QWidget*>{header_, decimal_, separator_, strict_}) {
+        setRowVisible(control, text || format == nullptr);
+    }
+    setRowVisible(part_, first.key || format == nullptr || format->open == io::openNpz ||
+                             format->open == io::openJson);
     for (std::size_t axis = 0; axis < columns_.size(); ++axis) {
         columns_[axis]->clear();
         columns_[axis]->setEditText(QString::fromStdString(spec->options.columns[axis].value_or("")));
@@ -83,7 +97,18 @@ void FileControls::store(Request& request) const {
     if (spec == nullptr) {
         return;
     }
-    spec->options = {};
+    spec->options = {.strict = strict_->isChecked()};
+    if (separator_->currentIndex() > 0) {
+        spec->options.separator = static_cast<char>(separator_->currentData().toInt());
+    }
+    if (const std::string part = part_->text().trimmed().toStdString();
+        part != spec->names().front().key.value_or("")) {
+        const auto withPart = [&](const std::filesystem::path& path) {
+            return io::ArrayName(path.string()).path.string() + (part.empty() ? "" : ':' + part);
+        };
+        spec->path = withPart(spec->path);
+        std::ranges::transform(spec->more, spec->more.begin(), withPart);
+    }
     request.reduce = static_cast<Reduce>(reduce_->currentIndex());
     for (std::size_t axis = 0; axis < columns_.size(); ++axis) {
         if (const QString column = columns_[axis]->currentText(); !column.isEmpty()) {
@@ -108,19 +133,19 @@ void FileControls::learn(const Result& result) {
     QStringList choices;
     for (std::size_t position = 0; position < columns.size() && choices.size() < longestList; ++position) {
         if (columns[position].kind != io::ColumnKind::Other) {
-            choices.append(choiceFor(columns, position));
+            choices.append(QString::fromStdString(io::choiceFor(columns, position)));
         }
     }
     for (std::size_t axis = 0; axis < columns_.size(); ++axis) {
-        const QString chosen =
-            axis < result.file->chosen.size() ? choiceFor(columns, result.file->chosen[axis]) : QString();
-        if (axis == io::weightColumn) {
-            choices.prepend(QString());
-        }
+        const std::optional<std::size_t> position = result.file->chosen[axis];
+        // What stands for no column: "none" for y, and nothing for the weight.
+        const QString none = axis == 1 ? QString::fromUtf8(io::noColumn) : QString();
+        const QString chosen = position ? QString::fromStdString(io::choiceFor(columns, *position)) : none;
+        const QStringList entries = axis == 0 ? choices : QStringList{none} + choices;
         const QSignalBlocker notAnEdit(columns_[axis]);
         columns_[axis]->clear();
-        columns_[axis]->addItems(choices);
-        columns_[axis]->setCurrentIndex(static_cast<int>(choices.indexOf(chosen)));
+        columns_[axis]->addItems(entries);
+        columns_[axis]->setCurrentIndex(static_cast<int>(entries.indexOf(chosen)));
         columns_[axis]->setEditText(chosen);
     }
 }

@@ -2,6 +2,8 @@
 
 #include "app/ui/controls.h"
 
+class QCheckBox;
+
 namespace segscope {
 
 /// Shown while the source is a file.
@@ -19,6 +21,9 @@ private:
     QComboBox* reduce_;
     QLineEdit* header_;
     QComboBox* decimal_;
+    QComboBox* separator_;
+    QLineEdit* part_;
+    QCheckBox* strict_;
 };
 
 } // namespace segscope

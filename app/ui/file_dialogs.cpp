@@ -9,6 +9,15 @@ namespace {
 
 using namespace Qt::StringLiterals;
 
+QString dataPatterns() {
+    QStringList patterns;
+    for (const io::Format& format : io::formats()) {
+        patterns.append(u'*' + QString::fromUtf8(format.extension));
+    }
+    patterns.removeDuplicates();
+    return patterns.join(u' ') + u" *.gz *.zst *.bin *.dat"_s;
+}
+
 std::optional<std::filesystem::path> ask(QFileDialog& dialog) {
     if (dialog.exec() != QDialog::Accepted) {
         return std::nullopt;
@@ -25,17 +34,20 @@ std::optional<std::filesystem::path> askToOpen(QWidget* parent, const QString& t
 
 } // namespace
 
-std::optional<std::filesystem::path> askForInput(QWidget* parent) {
-    QStringList patterns{u"*.segscope"_s};
-    for (const io::PointFormat& format : io::pointFormats()) {
-        patterns.append(u'*' + QString::fromUtf8(format.extension));
+std::vector<std::filesystem::path> askForInputs(QWidget* parent) {
+    QFileDialog dialog(parent, QObject::tr("Open"));
+    dialog.setFileMode(QFileDialog::ExistingFiles);
+    dialog.setNameFilters({QObject::tr("Points and saved runs (*.segscope %1)").arg(dataPatterns()),
+                           QObject::tr("All files (*)")});
+    std::vector<std::filesystem::path> paths;
+    for (const QString& name : dialog.exec() == QDialog::Accepted ? dialog.selectedFiles() : QStringList()) {
+        paths.push_back(QFileInfo(name).filesystemFilePath());
     }
-    return askToOpen(parent, QObject::tr("Open"),
-                     QObject::tr("Points and saved runs (%1)").arg(patterns.join(u' ')));
+    return paths;
 }
 
 std::optional<std::filesystem::path> askForArray(QWidget* parent, const QString& title) {
-    return askToOpen(parent, title, QObject::tr("NumPy arrays (*.npy *.npz)"));
+    return askToOpen(parent, title, QObject::tr("Arrays (%1)").arg(dataPatterns()));
 }
 
 std::optional<std::filesystem::path> askForShader(QWidget* parent) {

@@ -10,7 +10,7 @@ class QWidget;
 /// Each gives nothing where the user cancels.
 namespace segscope {
 
-[[nodiscard]] std::optional<std::filesystem::path> askForInput(QWidget* parent);
+[[nodiscard]] std::vector<std::filesystem::path> askForInputs(QWidget* parent);
 
 [[nodiscard]] std::optional<std::filesystem::path> askForArray(QWidget* parent, const QString& title);
 [[nodiscard]] std::optional<std::filesystem::path> askForShader(QWidget* parent);

@@ -1,6 +1,8 @@
 #include "app/ui/grid_controls.h"
 
+#include "app/analysis/values.h"
 #include "app/analysis/wording.h"
+#include "core/time.h"
 
 #include <QCheckBox>
 #include <QFormLayout>
@@ -46,11 +48,22 @@ void GridControls::showPlane(bool plane) {
     setRowVisible(toPlane_, !plane);
 }
 
-void GridControls::setRange(const Range& range) {
-    setValue(x_[0], range.x.lo);
-    setValue(x_[1], range.x.hi);
-    setValue(y_[0], range.y.lo);
-    setValue(y_[1], range.y.hi);
+void GridControls::setRange(const Range& range, std::array<bool, 2> times) {
+    const auto show = [](const FieldPair& fields, Interval interval, bool time) {
+        const std::array limits{interval.lo, interval.hi};
+        // A date's text may not hold every digit, and then the whole second beyond it serves.
+        const std::array widened{std::floor(interval.lo), std::ceil(interval.hi)};
+        for (std::size_t end = 0; end < 2; ++end) {
+            setValue(fields[end], limits[end]);
+            if (time) {
+                const bool exact = parseTime(formatTime(limits[end])) == limits[end];
+                fields[end]->setText(QString::fromStdString(formatTime(exact ? limits[end] : widened[end])));
+                fields[end]->setCursorPosition(0);
+            }
+        }
+    };
+    show(x_, range.x, times[0]);
+    show(y_, range.y, times[1]);
 }
 
 void GridControls::load(const Request& request) {
@@ -78,8 +91,11 @@ void GridControls::store(Request& request) const {
                     .range = std::nullopt,
                     .asObserved = !bins_[0]->isEnabled()};
     if (!automatic_->isChecked()) {
-        plane.range = Range{.x = {.lo = numberIn(x_[0]), .hi = numberIn(x_[1])},
-                            .y = {.lo = numberIn(y_[0]), .hi = numberIn(y_[1])}};
+        const auto limit = [](const QLineEdit* field) {
+            return parseCoordinate(field->text().toStdString(), field->accessibleName().toStdString());
+        };
+        plane.range = Range{.x = {.lo = limit(x_[0]), .hi = limit(x_[1])},
+                            .y = {.lo = limit(y_[0]), .hi = limit(y_[1])}};
     }
     stored_ = plane.range;
     request.grid = plane;
@@ -94,8 +110,11 @@ void GridControls::learn(const Result& result) {
     const auto* asked = std::get_if<PlaneSpec>(&result.request.grid);
     const bool zoomed = asked != nullptr && asked->range != stored_;
     setRowVisible(zoom_, zoomed);
+    setRowVisible(y_[0], plane_ && !result.xAlone());
+    bins_[1]->setVisible(!result.xAlone());
+    bins_[1]->parentWidget()->findChild<QLabel*>()->setVisible(!result.xAlone());
     if (plane != nullptr && automatic_->isChecked() && !zoomed) {
-        setRange({.x = plane->x.interval(), .y = plane->y.interval()});
+        setRange({.x = plane->x.interval(), .y = plane->y.interval()}, {result.isTime(0), result.isTime(1)});
     }
 }
 

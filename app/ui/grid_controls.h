@@ -18,7 +18,7 @@ public:
 
 private:
     void showPlane(bool plane);
-    void setRange(const Range& range);
+    void setRange(const Range& range, std::array<bool, 2> times = {});
 
     FieldPair bins_;
     QCheckBox* automatic_;

@@ -135,7 +135,8 @@ void HeatmapView::moveTo(const Range& viewport) {
             return;
         }
     }
-    setViewport(Range{.x = tidied(viewport.x), .y = tidied(viewport.y)});
+    setViewport(Range{.x = tidied(viewport.x),
+                      .y = figure_->axes.heights ? figure_->sheet().range.y : tidied(viewport.y)});
     Q_EMIT moved();
 }
 

@@ -22,7 +22,8 @@ std::array<Part, 4> partsOf(const Ledger& ledger, const Theme& theme) {
     return {{{.label = QObject::tr("binned"), .rows = ledger.binned - invented, .colour = theme.neutral},
              {.label = QObject::tr("outside"), .rows = ledger.outside(), .colour = theme.accent},
              {.label = QObject::tr("unusable"),
-              .rows = ledger[Skip::NotFinite] + ledger[Skip::BadId] + ledger.noValue,
+              .rows = ledger[Skip::NotFinite] + ledger[Skip::BadId] + ledger.noValue + ledger.badCell +
+                      ledger.badRow,
               .colour = theme.caution},
              {.label = lost < 0 ? QObject::tr("invented") : QObject::tr("lost"),
               .rows = std::abs(lost),

@@ -43,6 +43,9 @@ void LedgerTable::setResult(const Result& result) {
             addSide(tr("%1 weight").arg(engine), side, expected, Measure::Weight);
         });
     }
+    for (int column = 0; const LedgerLine& line : ledgerLines(expected.ledger)) {
+        setColumnHidden(column++, line.rare && line.rows == 0);
+    }
     setFixedHeight(horizontalHeader()->sizeHint().height() + verticalHeader()->length() + 2 * frameWidth());
     fitColumns();
 }
@@ -99,7 +102,7 @@ void LedgerTable::fitColumns() {
     resizeColumnsToContents();
     int spare = viewport()->width() - horizontalHeader()->length();
     for (int column = 0; column < columnCount(); ++column) {
-        const int part = spare / (columnCount() - column);
+        const int part = isColumnHidden(column) ? 0 : spare / (columnCount() - column);
         setColumnWidth(column, columnWidth(column) + part);
         spare -= part;
     }

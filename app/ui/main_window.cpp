@@ -24,10 +24,14 @@ namespace {
 
 using namespace Qt::StringLiterals;
 
-/// Empty unless it is one local file.
-QString fileIn(const QDropEvent& event) {
-    const QList<QUrl> urls = event.mimeData()->urls();
-    return urls.size() == 1 ? urls.front().toLocalFile() : QString();
+std::vector<std::filesystem::path> filesIn(const QDropEvent& event) {
+    std::vector<std::filesystem::path> paths;
+    for (const QUrl& url : event.mimeData()->urls()) {
+        if (url.isLocalFile()) {
+            paths.emplace_back(url.toLocalFile().toStdString());
+        }
+    }
+    return paths;
 }
 
 } // namespace
@@ -59,7 +63,7 @@ MainWindow::MainWindow(const Run& run, const std::optional<std::filesystem::path
     settle();
     workspace_->begin(run);
     workspace_->view().heatmaps().setFocus();
-    if (opened) {
+    if (opened && *opened != "-") {
         FileCommands::remember(*opened);
     }
 }
@@ -113,6 +117,7 @@ void MainWindow::settle() {
     status_->setIdle(RunStatus::Task::Run);
     actions_.exportResult->setEnabled(result != nullptr);
     actions_.exportRows->setEnabled(result && whyNoWrongedRows(*result).empty());
+    actions_.exportSkipped->setEnabled(result && result->file);
     if (result) {
         status_->setDevice(result->device ? tr("GPU: %1").arg(QString::fromStdString(result->device->label()))
                                           : tr("No GPU in use"));
@@ -128,13 +133,13 @@ void MainWindow::keyReleaseEvent(QKeyEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    if (!fileIn(*event).isEmpty()) {
+    if (!filesIn(*event).empty()) {
         event->acceptProposedAction();
     }
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    files_->open(fileIn(*event).toStdString());
+    files_->openAll(filesIn(*event));
     event->acceptProposedAction();
 }
 

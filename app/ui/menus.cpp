@@ -64,6 +64,8 @@ void addFileMenu(QMainWindow& window, FileCommands& files, Actions& actions) {
     actions.exportResult->setToolTip(tr("A figure as PNG, SVG or PDF, or the bins as .npz, .npy or CSV"));
     actions.exportRows = menu->addAction(tr("Export the &lost rows…"), Qt::CTRL | Qt::Key_L, &files,
                                          &FileCommands::exportWrongedRows);
+    actions.exportSkipped = menu->addAction(tr("Export the s&kipped rows…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L,
+                                            &files, &FileCommands::exportSkippedRows);
     menu->addSeparator();
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, &window, &QWidget::close);
 

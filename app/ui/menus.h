@@ -14,6 +14,7 @@ struct Actions {
     QAction* scenarios = nullptr;
     QAction* exportResult = nullptr;
     QAction* exportRows = nullptr;
+    QAction* exportSkipped = nullptr;
     QAction* cancel = nullptr;
     QAction* flip = nullptr;
     QAction* rebin = nullptr;

@@ -34,4 +34,8 @@ void forEachBlock(std::size_t rows, std::size_t bytesPerThread, const Options& o
                  });
 }
 
+std::size_t placeOfThread() {
+    return static_cast<std::size_t>(tbb::this_task_arena::current_thread_index());
+}
+
 } // namespace segscope::cpu

@@ -14,4 +14,7 @@ using BlockWork = std::function<void(std::size_t first, std::size_t rows)>;
 void forEachBlock(std::size_t rows, std::size_t bytesPerThread, const Options& options,
                   const Progress& progress, const BlockWork& work);
 
+/// Within that work, a number below `maxThreads` that no other thread has at the time.
+[[nodiscard]] std::size_t placeOfThread();
+
 } // namespace segscope::cpu

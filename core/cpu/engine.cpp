@@ -2,6 +2,7 @@
 
 #include "core/cpu/accumulator.h"
 #include "core/cpu/counter.h"
+#include "core/cpu/gather.h"
 #include "core/cpu/generate.h"
 #include "core/cpu/locate.h"
 #include "core/cpu/locator.h"
@@ -26,22 +27,6 @@ Locate locatorFor(const GeneratedChunk& samples, const Binning& binning) {
         generateBlock(samples.gaussian, samples.first + first, x, y);
         locator.locate(x.data(), y.data(), ids);
     };
-}
-
-/// A whole block of consecutive values: the column's own where it has them, else a copy in `scratch`.
-template <class T>
-const T* wholeBlock(Column<T> column, std::size_t rowsLeft, Block<T>& scratch) {
-    if (column.stride == 1 && rowsLeft >= blockRows) {
-        return column.data;
-    }
-    if (column.stride == 2 && rowsLeft > blockRows) {
-        everyOther(column.data, scratch);
-        return scratch.data();
-    }
-    for (std::size_t row = 0; row < blockRows; ++row) {
-        scratch[row] = row < rowsLeft ? column[row] : T{};
-    }
-    return scratch.data();
 }
 
 template <class T>

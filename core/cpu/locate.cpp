@@ -11,17 +11,6 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-template <class T>
-void deinterleave(const T* values, T* out) {
-    const hn::ScalableTag<T> d;
-    const std::size_t lanes = hn::Lanes(d);
-    for (std::size_t i = 0; i < blockRows; i += lanes) {
-        const auto lower = hn::LoadU(d, values + 2 * i);
-        const auto upper = hn::LoadU(d, values + 2 * i + lanes);
-        hn::Store(hn::ConcatEven(d, upper, lower), d, out + i);
-    }
-}
-
 /// For whole numbers that fit.
 template <class Real, class D>
 HWY_INLINE auto toInt32(D d, auto whole) {
@@ -108,14 +97,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace segscope::cpu {
-
-template <class T>
-void everyOther(const T* values, Block<T>& out) {
-    HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(deinterleave<T>)(values, out.data());
-}
-
-template void everyOther(const float*, Block<float>&);
-template void everyOther(const double*, Block<double>&);
 
 template <class T>
 void slotsByLine(const T* values, const Thresholds<T>& thresholds, double margin,

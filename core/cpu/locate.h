@@ -12,10 +12,6 @@ inline constexpr std::int32_t notFiniteSlot = -1;
 /// The widest margin for which a value's slot is always one of two neighbours.
 inline constexpr double maxMargin = 0.125;
 
-/// Takes a block of values that lie two apart. It reads 2 * blockRows elements.
-template <class T>
-void everyOther(const T* values, Block<T>& out);
-
 /// The slots of a block of values. `Thresholds::position` decides, except within `margin` of a whole
 /// number, where the threshold itself does. `margin` must bound the line's error, and be at most `maxMargin`.
 template <class T>

@@ -3,31 +3,91 @@
 #include "core/error.h"
 #include "core/text.h"
 
-#include <algorithm>
+#include <unicode/normalizer2.h>
 
+#include <algorithm>
 #include <format>
 #include <ranges>
-#include <vector>
 
 namespace segscope::io {
 namespace {
 
+/// Picks the columns that the user has left open.
+class DefaultColumns {
+public:
+    DefaultColumns(std::span<const ColumnInfo> columns, std::optional<std::size_t> weight)
+        : columns_(columns),
+          withTimes_(count(ColumnKind::Numeric) < 2),
+          // The weight may double as an axis where there is nothing else.
+          reserved_(count(ColumnKind::Numeric) + (withTimes_ ? count(ColumnKind::Time) : 0) > 2
+                        ? weight
+                        : std::nullopt) {}
+
+    [[nodiscard]] std::optional<std::size_t> firstBesides(std::optional<std::size_t> taken) const {
+        for (std::size_t i = 0; i < columns_.size(); ++i) {
+            const ColumnKind kind = columns_[i].kind;
+            if (i == taken || i == reserved_ || kind == ColumnKind::Other ||
+                (kind == ColumnKind::Time && !withTimes_)) {
+                continue;
+            }
+            if (kind == ColumnKind::Empty) {
+                throw InputError(std::format(
+                    "{} has no values in the first rows, so name the columns with --x and --y. {}",
+                    columnInWords(columns_, i), inventory(columns_)));
+            }
+            return i;
+        }
+        return std::nullopt;
+    }
+
+private:
+    [[nodiscard]] std::ptrdiff_t count(ColumnKind kind) const {
+        return std::ranges::count(columns_, kind, &ColumnInfo::kind);
+    }
+
+    std::span<const ColumnInfo> columns_;
+    bool withTimes_;
+    std::optional<std::size_t> reserved_;
+};
+
+} // namespace
+
+std::vector<std::size_t> ChosenColumns::all() const {
+    std::vector<std::size_t> positions{x};
+    for (const std::optional<std::size_t>& position : {y, weight}) {
+        if (position) {
+            positions.push_back(*position);
+        }
+    }
+    return positions;
+}
+
+bool sameName(std::string_view a, std::string_view b) {
+    UErrorCode error = U_ZERO_ERROR;
+    const icu::Normalizer2* folding = icu::Normalizer2::getNFKCCasefoldInstance(error);
+    const auto folded = [&](std::string_view name) {
+        return folding->normalize(icu::UnicodeString::fromUTF8(name), error);
+    };
+    return folded(trimmed(a)) == folded(trimmed(b));
+}
+
 std::string inventory(std::span<const ColumnInfo> columns) {
     const std::size_t shown = std::min<std::size_t>(columns.size(), 40);
-    return "The columns are " +
-           listed(std::views::iota(std::size_t{0}, shown),
-                  [&](std::size_t i) {
-                      return std::to_string(i) +
-                             (columns[i].name.empty() ? "" : ' ' + inQuotes(columns[i].name));
-                  }) +
-           (shown < columns.size() ? std::format(" and {} more", grouped(columns.size() - shown)) : "");
+    const auto entry = [&](std::size_t i) {
+        return std::to_string(i) + (columns[i].name.empty() ? "" : ' ' + inQuotes(columns[i].name));
+    };
+    return columns.empty()
+               ? "It has no columns"
+               : "The columns are " + listed(std::views::iota(std::size_t{0}, shown), entry) +
+                     (shown < columns.size() ? std::format(" and {} more", grouped(columns.size() - shown))
+                                             : "");
 }
 
 std::size_t findColumn(std::span<const ColumnInfo> columns, std::string_view wanted) {
     for (const bool exactly : {true, false}) {
         std::vector<std::size_t> matches;
         for (std::size_t i = 0; i < columns.size(); ++i) {
-            if (exactly ? columns[i].name == wanted : equalIgnoringCase(columns[i].name, wanted)) {
+            if (exactly ? columns[i].name == wanted : sameName(columns[i].name, wanted)) {
                 matches.push_back(i);
             }
         }
@@ -39,49 +99,55 @@ std::size_t findColumn(std::span<const ColumnInfo> columns, std::string_view wan
                                          matches[0], matches[1], inQuotes(wanted)));
         }
     }
-    const std::size_t position = parseWhole<std::size_t>(wanted).value_or(columns.size());
+    const std::size_t position = parseWhole<std::size_t>(trimmed(wanted)).value_or(columns.size());
     if (position >= columns.size()) {
         throw InputError(std::format("there is no column {}. {}", inQuotes(wanted), inventory(columns)));
     }
     return position;
 }
 
-} // namespace
-
 ChosenColumns chooseColumns(std::span<const ColumnInfo> columns, const ColumnChoice& choice) {
-    const std::size_t none = columns.size();
-    ChosenColumns chosen(choice[weightColumn] ? 3 : 2);
-    for (std::size_t axis = 0; axis < chosen.size(); ++axis) {
-        const std::optional<std::string>& wanted = choice[axis];
-        chosen[axis] = wanted ? findColumn(columns, trimmed(*wanted)) : none;
+    const auto find = [&](const std::optional<std::string>& wanted) {
+        return wanted ? std::optional(findColumn(columns, *wanted)) : std::nullopt;
+    };
+    const bool xAlone = sameName(choice[1].value_or(""), noColumn) &&
+                        std::ranges::none_of(columns, [](const ColumnInfo& column) {
+                            return sameName(column.name, noColumn);
+                        });
+    const std::optional<std::size_t> namedX = find(choice[0]);
+    ChosenColumns chosen{.y = xAlone ? std::nullopt : find(choice[1]), .weight = find(choice[weightColumn])};
+
+    const DefaultColumns defaults(columns, chosen.weight);
+    const std::optional<std::size_t> x = namedX ? namedX : defaults.firstBesides(chosen.y);
+    if (!x) {
+        throw InputError("there is no column of numbers or of ISO dates for x. " + inventory(columns));
     }
-    // The weight may double as an axis where there is nothing else.
-    const std::size_t weight = chosen.size() > weightColumn ? chosen[weightColumn] : none;
-    const auto numeric = std::ranges::count(columns, ColumnKind::Numeric, &ColumnInfo::kind);
-    for (std::size_t axis = 0; axis < 2; ++axis) {
-        for (std::size_t i = 0; chosen[axis] == none; ++i) {
-            if (i == none) {
-                throw InputError("a heatmap needs two numeric columns, and there are fewer. " +
-                                 inventory(columns));
-            }
-            if (i == chosen[1 - axis] || (i == weight && numeric > 2) ||
-                columns[i].kind == ColumnKind::Other) {
-                continue;
-            }
-            if (columns[i].kind == ColumnKind::Empty) {
-                throw InputError(std::format(
-                    "column {} has no values in the first rows, so name the columns with --x and --y. {}",
-                    inQuotes(columns[i].name), inventory(columns)));
-            }
-            chosen[axis] = i;
+    chosen.x = *x;
+    if (!choice[1]) {
+        chosen.y = defaults.firstBesides(x);
+        // Time runs across.
+        if (!namedX && chosen.y && columns[*chosen.y].kind == ColumnKind::Time &&
+            columns[*x].kind != ColumnKind::Time) {
+            std::swap(chosen.x, *chosen.y);
         }
     }
     return chosen;
 }
 
-std::string columnLabel(std::span<const ColumnInfo> columns, std::size_t position) {
+std::string choiceFor(std::span<const ColumnInfo> columns, std::size_t position) {
     const std::string& name = columns[position].name;
-    return name.empty() ? std::format("column {}", position) : name;
+    return !name.empty() && std::ranges::count(columns, name, &ColumnInfo::name) == 1
+               ? name
+               : std::to_string(position);
+}
+
+std::string columnLabel(std::span<const ColumnInfo> columns, std::size_t position) {
+    return columns[position].name.empty() ? columnInWords(columns, position) : columns[position].name;
+}
+
+std::string columnInWords(std::span<const ColumnInfo> columns, std::size_t position) {
+    const std::string& name = columns[position].name;
+    return "column " + (name.empty() ? std::to_string(position) : inQuotes(name));
 }
 
 } // namespace segscope::io

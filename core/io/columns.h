@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/element.h"
+
 #include <array>
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,26 +13,58 @@ namespace segscope::io {
 inline constexpr std::size_t maxColumns = 65'536;
 
 /// As far as a file's first rows tell.
-enum class ColumnKind : std::uint8_t { Numeric, Empty, Other };
+enum class ColumnKind : std::uint8_t { Numeric, Time, Empty, Other };
 
 struct ColumnInfo {
     std::string name; ///< empty where the file gives none
     ColumnKind kind = ColumnKind::Numeric;
+    ElementType type = ElementType::Float64; ///< that holds its values
 };
 
 /// A column's name or 0-based position, for x, y and the weight. An axis with none takes the first numeric
 /// column that is free; with no weight, rows are counted.
 using ColumnChoice = std::array<std::optional<std::string>, 3>;
-
-/// The positions of x and y, and of the weight if there is one.
-using ChosenColumns = std::vector<std::size_t>;
 inline constexpr std::size_t weightColumn = 2;
 
-/// An exact name wins over a name in another letter case, and both over a
-/// position. Throws InputError, listing the columns there are.
+/// In place of y, it asks for a histogram of x alone.
+inline constexpr std::string_view noColumn = "none";
+
+/// Positions.
+struct ChosenColumns {
+    std::size_t x = 0;
+    std::optional<std::size_t> y{};
+    std::optional<std::size_t> weight{};
+
+    /// In the order of a `ColumnChoice`.
+    [[nodiscard]] std::optional<std::size_t> operator[](std::size_t role) const {
+        return std::array{std::optional(x), y, weight}[role];
+    }
+    /// Those that there are, in that order.
+    [[nodiscard]] std::vector<std::size_t> all() const;
+
+    bool operator==(const ChosenColumns&) const = default;
+};
+
+/// Whether two names differ at most in letter case and Unicode form, in any script.
+[[nodiscard]] bool sameName(std::string_view a, std::string_view b);
+
+/// An exact name wins over `sameName`, and both over a position. Throws InputError, listing the columns there
+/// are.
+[[nodiscard]] std::size_t findColumn(std::span<const ColumnInfo> columns, std::string_view wanted);
+
+/// Likewise.
 [[nodiscard]] ChosenColumns chooseColumns(std::span<const ColumnInfo> columns, const ColumnChoice& choice);
+
+/// What chooses this column and no other: its name, or failing that its position.
+[[nodiscard]] std::string choiceFor(std::span<const ColumnInfo> columns, std::size_t position);
 
 /// The column's name, or "column 3" where it has none.
 [[nodiscard]] std::string columnLabel(std::span<const ColumnInfo> columns, std::size_t position);
+
+/// For a message: "column 'price'", or "column 3".
+[[nodiscard]] std::string columnInWords(std::span<const ColumnInfo> columns, std::size_t position);
+
+/// "The columns are 0 'x', 1 'y'".
+[[nodiscard]] std::string inventory(std::span<const ColumnInfo> columns);
 
 } // namespace segscope::io

@@ -1,14 +1,21 @@
 #include "core/io/csv_dialect.h"
 
 #include "core/error.h"
+#include "core/io/csv_number.h"
 #include "core/io/csv_sample.h"
 #include "core/text.h"
+#include "core/time.h"
 
 #include <algorithm>
 #include <format>
 
 namespace segscope::io {
 namespace {
+
+bool isName(const std::string& cell) {
+    const auto isLetter = [](unsigned char c) { return c >= 0x80 || std::isalpha(c) != 0; };
+    return kindOf(cell) == CellKind::Text && std::ranges::any_of(cell, isLetter);
+}
 
 /// Tells the header of a sample from the titles above it and the data below.
 class HeaderFinder {
@@ -29,10 +36,11 @@ public:
             if (row.cells.size() != sample_.width || kindOf(row.cells[0]) == CellKind::Number) {
                 continue;
             }
-            if (sample_.numericColumns.empty() || hasWantedName(row)) {
+            if ((sample_.numericColumns.empty() && sample_.timeColumns.empty()) || hasWantedName(row)) {
                 return index;
             }
-            if (header && sample_.count(row, CellKind::Text) == 0 && !isTitle(row)) {
+            if (header && !sample_.numericColumns.empty() && sample_.count(row, CellKind::Text) == 0 &&
+                !isTitle(row)) {
                 break; // a row of missing values: the table has begun
             }
             if (const std::size_t names = countNames(row); names >= mostNames) {
@@ -54,8 +62,14 @@ public:
 
     /// Whether the row's numbers count up from 0, as pandas names columns, or are consecutive years.
     [[nodiscard]] bool mayBeNumberedHeader(const CsvRow& row) const {
-        if (!isData(row)) {
+        if (!isData(row) || sample_.separator == ' ' || sample_.numericColumns.empty()) {
             return false;
+        }
+        // Among integers, a lone 0 is one of them.
+        if (sample_.width == 1) {
+            return row.cells[0] == "0" && rows_.size() > 1 &&
+                   std::ranges::count_if(rows_,
+                                         [](const CsvRow& each) { return isWholeText(each.cells[0]); }) == 1;
         }
         std::vector<std::string> cells;
         for (const std::size_t column : sample_.numericColumns) {
@@ -71,6 +85,11 @@ public:
 
 private:
     [[nodiscard]] bool isData(const CsvRow& row) const {
+        if (sample_.numericColumns.empty() && row.cells.size() == sample_.width) {
+            return std::ranges::any_of(sample_.timeColumns, [&](std::size_t column) {
+                return parseTime(row.cells[column]).has_value();
+            });
+        }
         return row.cells.size() == sample_.width && sample_.count(row, CellKind::Text) == 0 &&
                sample_.count(row, CellKind::Number) >=
                    std::clamp<std::size_t>(sample_.numericColumns.size(), 1, 2);
@@ -81,22 +100,19 @@ private:
         return kindOf(row.cells[0]) == CellKind::Text && (row.cells.size() != sample_.width || restIsEmpty);
     }
 
-    [[nodiscard]] static bool isName(const std::string& cell) {
-        const auto isLetter = [](unsigned char c) { return c >= 0x80 || std::isalpha(c) != 0; };
-        return kindOf(cell) == CellKind::Text && std::ranges::any_of(cell, isLetter);
-    }
-
     [[nodiscard]] std::size_t countNames(const CsvRow& row) const {
         return static_cast<std::size_t>(std::ranges::count_if(
-            sample_.numericColumns, [&](std::size_t column) { return isName(row.cells[column]); }));
+            sample_.numericColumns.empty() ? sample_.timeColumns : sample_.numericColumns,
+            [&](std::size_t column) { return isName(row.cells[column]); }));
     }
 
     [[nodiscard]] bool hasWantedName(const CsvRow& row) const {
-        return !isTitle(row) && std::ranges::any_of(wanted_, [&](const std::optional<std::string>& name) {
-            return name && isName(*name) && std::ranges::any_of(row.cells, [&](const std::string& cell) {
-                       return equalIgnoringCase(cell, *name);
-                   });
-        });
+        return (sample_.width == 1 || !isTitle(row)) &&
+               std::ranges::any_of(wanted_, [&](const std::optional<std::string>& name) {
+                   return name && isName(*name) &&
+                          std::ranges::any_of(row.cells,
+                                              [&](const std::string& cell) { return sameName(cell, *name); });
+               });
     }
 
     /// R leaves out the name of its row labels, and some programs end only the data rows with a separator.
@@ -135,6 +151,8 @@ std::vector<ColumnInfo> columnsOf(const CsvSample& sample, std::vector<std::stri
             const bool rowLabels =
                 named && column == 0 && names[0].empty() && sample.numericColumns.size() > 2;
             kind = rowLabels ? ColumnKind::Other : ColumnKind::Numeric;
+        } else if (std::ranges::binary_search(sample.timeColumns, column)) {
+            kind = ColumnKind::Time;
         } else if (!names[column].empty() && sample.isEmpty(column, firstRow)) {
             kind = ColumnKind::Empty;
         }
@@ -143,70 +161,143 @@ std::vector<ColumnInfo> columnsOf(const CsvSample& sample, std::vector<std::stri
     return columns;
 }
 
+/// The end of the text where there are fewer lines.
 std::size_t startOfLine(std::string_view text, std::size_t line) {
     std::size_t offset = 0;
-    for (std::size_t passed = 1; passed < line; ++passed) {
-        offset = text.find_first_of("\r\n", offset);
-        if (offset == std::string_view::npos) {
-            throw InputError(std::format("--header {} is past its last line", line));
-        }
+    for (std::size_t passed = 1; passed < line && offset < text.size(); ++passed) {
+        offset = std::min(text.find_first_of("\r\n", offset), text.size() - 1);
         offset += text.substr(offset).starts_with("\r\n") ? 2U : 1U;
     }
     return offset;
 }
 
-CsvSample bestSample(std::string_view text, std::size_t start) {
-    // On a tie the comma loses, since it also appears inside numbers.
-    const std::array samples{CsvSample(text, start, '\t'), CsvSample(text, start, ';'),
-                             CsvSample(text, start, '|'), CsvSample(text, start, ',')};
-    const CsvSample& best = *std::ranges::max_element(samples, {}, &CsvSample::merit);
-    if (best.unendedRow) {
-        refuseUnendedRow(text, *best.unendedRow);
+/// Spaces also lie within titles and cells, so they separate only where that is plainly better.
+bool spacesSeparate(const CsvSample& spaced, const CsvSample& best) {
+    const auto allNumbers = [](const CsvSample& sample) {
+        return sample.numericColumns.size() == sample.width;
+    };
+    if (spaced.axes() != best.axes() || spaced.axes() < 2) {
+        // "Room 12" in a table with commas is no second number.
+        return spaced.axes() > best.axes() && (best.width == 1 || best.axes() == 0 || allNumbers(spaced));
     }
-    if (best.rows.empty()) {
+    return allNumbers(spaced) &&
+           (best.separator == ','
+                ? !allNumbers(best) && best.width > spaced.width
+                : spaced.fullRows > best.fullRows + std::min<std::size_t>(best.fullRows, 3));
+}
+
+/// Whether "1,5" may be one number: every row is like it or like "1", and some row or a name has no comma.
+bool mayBeOneColumn(const CsvSample& sample) {
+    const auto isNumber = [](const CsvRow& row) {
+        return row.cells.size() <= 2 && !row.cells.back().empty() &&
+               std::ranges::all_of(row.cells, isWholeText) &&
+               (row.cells.size() == 1 || std::isdigit(static_cast<unsigned char>(row.cells[1][0])) != 0);
+    };
+    const CsvRow& first = sample.rows.front();
+    const bool named =
+        first.cells.size() == 1 && first.cells[0].find(' ') == std::string::npos && isName(first.cells[0]);
+    const auto rows = std::span(sample.rows).subspan(named ? 1 : 0);
+    const auto lone = std::ranges::count(rows, 1U, [](const CsvRow& row) { return row.cells.size(); });
+    return sample.separator == ',' && sample.width == 2 && std::ranges::all_of(rows, isNumber) &&
+           (named || lone > 0);
+}
+
+/// `spaced` is `text` as `squeezeSpaces` leaves it.
+CsvSample bestSample(std::string_view text, std::string_view spaced, const ReadOptions& options) {
+    if (options.separator) {
+        return {options.separator == ' ' ? spaced : text, 0, *options.separator};
+    }
+    // On a tie the comma loses, since it also appears inside numbers.
+    const std::array samples{CsvSample(text, 0, '\t'), CsvSample(text, 0, ';'), CsvSample(text, 0, '|'),
+                             CsvSample(text, 0, ',')};
+    const CsvSample& best = *std::ranges::max_element(samples, {}, &CsvSample::merit);
+    if (CsvSample bySpaces(spaced, 0, ' '); spacesSeparate(bySpaces, best)) {
+        return bySpaces;
+    }
+    if (best.rows.empty() || options.headerLine || !mayBeOneColumn(best)) {
+        return best;
+    }
+    if (options.decimalMark != DecimalMark::Comma) {
+        throw InputError("its commas may separate two columns, or be the decimal marks of one; say which "
+                         "with --separator comma or --decimal comma");
+    }
+    return samples[1];
+}
+
+void checkSample(const CsvSample& sample, std::string_view text) {
+    if (sample.unendedRow) {
+        refuseUnendedRow(text, *sample.unendedRow);
+    }
+    if (sample.rows.empty()) {
         throw InputError("its first rows are all blank");
     }
-    if (best.width == 1) {
-        throw InputError("a heatmap needs two columns, and no comma, semicolon, tab or | separates any");
-    }
-    if (best.width > maxColumns) {
-        throw InputError(std::format("its {} are past the limit of {}", counted(best.width, "column"),
+    if (sample.width > maxColumns) {
+        throw InputError(std::format("its {} are past the limit of {}", counted(sample.width, "column"),
                                      grouped(maxColumns)));
     }
-    return best;
+}
+
+/// numpy.savetxt writes its header as the last comment above the rows.
+std::vector<std::string> namesInComment(std::string_view above, std::size_t width) {
+    std::string line(trimmed(above));
+    line.erase(0, line.find_last_of("\r\n") + 1);
+    if (!line.starts_with('#')) {
+        return {};
+    }
+    std::ranges::replace(line, ',', ' ');
+    const std::optional<CsvRow> row = rowAt(squeezeSpaces(line.substr(1)), 0, ' ');
+    return row && row->cells.size() == width ? row->cells : std::vector<std::string>();
+}
+
+/// With empty lines in place of those above the header, so that lines keep their numbers.
+std::string fromHeaderOn(std::string_view text, std::optional<std::size_t> headerLine) {
+    const std::size_t line = std::max<std::size_t>(headerLine.value_or(1), 1);
+    std::string_view rest = text.substr(startOfLine(text, line));
+    if (line > 1 && rest.empty()) {
+        throw InputError(std::format("--header {} is past its last line, or its first 5 MiB", line));
+    }
+    rest.remove_prefix(headerLine.value_or(noHeader) != noHeader && rest.starts_with("# ") ? 2 : 0);
+    return std::string(line - 1, '\n').append(rest);
 }
 
 } // namespace
 
-CsvDialect detectDialect(std::string_view text, const ReadOptions& options) {
+CsvDialect detectDialect(std::string_view text, const ReadOptions& options, bool forArray) {
     if (const std::size_t zero = text.substr(0, 1024).find('\0'); zero != std::string_view::npos) {
         throw InputError(
             std::format("byte {}: this is not UTF-8 text; if it is UTF-16, save it as UTF-8", zero));
     }
-    constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
-    const std::size_t linesAbove = std::max<std::size_t>(options.headerLine.value_or(1), 1) - 1;
-    const CsvSample sample =
-        bestSample(text, std::max(startOfLine(text, linesAbove + 1),
-                                  text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
+    const std::size_t markBytes = text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
+    text.remove_prefix(markBytes);
+    const std::string plain = fromHeaderOn(text, options.headerLine);
+    const std::string spaced = squeezeSpaces(plain, 2 * sampleRows);
+    const CsvSample sample = bestSample(plain, spaced, options);
+    const std::string_view sampled = sample.separator == ' ' ? spaced : plain;
+    checkSample(sample, sampled);
 
     const HeaderFinder finder(sample, options.columns);
     const std::optional<std::size_t> header = options.headerLine ? 0 : finder.header();
-    if (header && options.headerLine != noHeader) {
-        return {.separator = sample.separator,
-                .columns = columnsOf(sample, sample.rows[*header].cells, *header + 1),
-                .titleLines = linesAbove + *header,
-                .dataOffset = sample.rows[*header].end};
-    }
-    const std::size_t first = finder.firstRow();
-    if (!options.headerLine && finder.mayBeNumberedHeader(sample.rows[first])) {
+    const bool named = header && options.headerLine != noHeader;
+    const std::size_t first = named ? *header : finder.firstRow();
+    const CsvRow& row = sample.rows[first];
+    CsvDialect dialect{.separator = sample.separator,
+                       .columns = {},
+                       .titleLines = std::max<std::size_t>(options.headerLine.value_or(1), 1) - 1 + first,
+                       .dataLine = lineAt(sampled, row.offset)};
+    if (named) {
+        dialect.dataLine += 1 + countLines(trimmed(sampled.substr(row.offset, row.end - row.offset)));
+    } else if (!options.headerLine && !forArray && finder.mayBeNumberedHeader(row)) {
         throw InputError(std::format("line {0}: these numbers may be column names or data; say which with "
                                      "--header {0} or --header none",
-                                     lineAt(text, sample.rows[first].offset)));
+                                     dialect.dataLine));
     }
-    return {.separator = sample.separator,
-            .columns = columnsOf(sample, {}, first),
-            .titleLines = first,
-            .dataOffset = sample.rows[first].offset};
+    const std::size_t start = startOfLine(text, dialect.dataLine);
+    const bool commented = !named && !options.headerLine && sample.separator == ' ';
+    const auto above =
+        commented ? namesInComment(text.substr(0, start), sample.width) : std::vector<std::string>();
+    dialect.columns = columnsOf(sample, named ? row.cells : above, named ? first + 1 : first);
+    dialect.dataOffset = markBytes + start;
+    return dialect;
 }
 
 } // namespace segscope::io

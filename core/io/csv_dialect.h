@@ -1,8 +1,11 @@
 #pragma once
 
-#include "core/io/point_file.h"
+#include "core/io/read_options.h"
 
 namespace segscope::io {
+
+/// Titles, the header and the first row must lie within this.
+inline constexpr std::size_t maxCsvHeadBytes = std::size_t{5} << 20U;
 
 /// How a text table is written, judged from its first rows.
 struct CsvDialect {
@@ -10,9 +13,12 @@ struct CsvDialect {
     std::vector<ColumnInfo> columns;
     std::size_t titleLines = 0;
     std::size_t dataOffset = 0; ///< the byte at which the rows start
+    std::size_t dataLine = 1;
 };
 
-/// Throws InputError where `text` is no table.
-[[nodiscard]] CsvDialect detectDialect(std::string_view text, const ReadOptions& options);
+/// An array has no flags, so there numbers are never taken for names. Throws InputError where `text` is no
+/// table.
+[[nodiscard]] CsvDialect detectDialect(std::string_view text, const ReadOptions& options,
+                                       bool forArray = false);
 
 } // namespace segscope::io

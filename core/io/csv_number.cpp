@@ -1,9 +1,11 @@
 #include "core/io/csv_number.h"
 
 #include "core/text.h"
+#include "core/time.h"
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <limits>
 
 namespace segscope::io {
@@ -19,13 +21,15 @@ std::optional<double> parsePlain(std::string_view text) {
         // Too small for float64 is zero and too large is infinite, as in NumPy.
         const bool tiny =
             text.find("e-") != std::string_view::npos || text.find("E-") != std::string_view::npos;
-        return tiny ? 0 : std::numeric_limits<double>::infinity();
+        return std::copysign(tiny ? 0 : std::numeric_limits<double>::infinity(),
+                             text.starts_with('-') ? -1.0 : 1.0);
     }
     return value;
 }
 
 bool isMissing(std::string_view cell) {
-    constexpr std::array<std::string_view, 7> spellings{"", "NA", "N/A", "#N/A", "<NA>", "null", "None"};
+    constexpr std::array<std::string_view, 8> spellings{"",     "NA",   "N/A",  "#N/A",
+                                                        "<NA>", "null", "None", "NaT"};
     return std::ranges::any_of(spellings,
                                [&](std::string_view word) { return equalIgnoringCase(word, cell); });
 }
@@ -45,6 +49,18 @@ bool isGroupedInThousands(std::string_view whole, char separator) {
 }
 
 } // namespace
+
+std::optional<double> parseTimeCell(std::string_view cell) {
+    cell = trimmed(cell);
+    const std::optional<double> time = parseTime(cell);
+    return !time && (isMissing(cell) || equalIgnoringCase(cell, "NaN"))
+               ? std::numeric_limits<double>::quiet_NaN()
+               : time;
+}
+
+bool isWholeText(std::string_view number) {
+    return std::ranges::all_of(number, [](char c) { return (c >= '0' && c <= '9') || c == '-' || c == '+'; });
+}
 
 std::optional<double> parseCell(std::string_view cell, DecimalMark mark) {
     cell = trimmed(cell);

@@ -1,12 +1,20 @@
 #pragma once
 
-#include "core/io/point_file.h"
+#include "core/io/read_options.h"
 
 namespace segscope::io {
 
 /// The number in a cell: NaN where it is empty or says NA, and nothing where it is text. The other mark
 /// is allowed only between groups of three digits.
 [[nodiscard]] std::optional<double> parseCell(std::string_view cell, DecimalMark mark);
+
+/// Likewise, for a column of dates.
+[[nodiscard]] std::optional<double> parseTimeCell(std::string_view cell);
+
+/// Whether a number is written as an integer.
+[[nodiscard]] bool isWholeText(std::string_view number);
+
+inline constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
 
 [[nodiscard]] constexpr DecimalMark otherThan(DecimalMark mark) {
     return mark == DecimalMark::Point ? DecimalMark::Comma : DecimalMark::Point;

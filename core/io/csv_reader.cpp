@@ -1,193 +1,204 @@
-#include "core/io/csv_reader.h"
-
+// Text tables, in blocks: one thread cuts them, all read them, and one hands them on in order.
 #include "core/error.h"
-#include "core/io/csv_dialect.h"
+#include "core/io/arrow_support.h"
+#include "core/io/csv_block.h"
 #include "core/io/csv_number.h"
 #include "core/io/csv_row.h"
-#include "core/text.h"
+#include "core/io/input.h"
 
-#include <arrow/csv/parser.h>
+#include <arrow/csv/chunker.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
 
-#include <algorithm>
-#include <cmath>
-#include <format>
+#include <atomic>
 
 namespace segscope::io {
 namespace {
 
-using arrow::csv::BlockParser;
-
-void forEachCell(const BlockParser& block, std::size_t column, const auto& use) {
-    std::size_t row = 0;
-    std::ignore =
-        block.VisitColumn(static_cast<std::int32_t>(column),
-                          [&](const std::uint8_t* data, std::uint32_t size, bool /*quoted*/) {
-                              use(row++, std::string_view(reinterpret_cast<const char*>(data), size));
-                              return arrow::Status::OK();
-                          });
-}
-
-/// Walks the rows of a table in blocks, which Arrow splits into cells.
-class Table {
+/// Cuts a table's rows into blocks that fit a core's cache.
+class BlockCutter {
 public:
-    Table(std::string_view text, const ReadOptions& options)
-        : text_(text), dialect_(detectDialect(text, options)) {}
-
-    [[nodiscard]] const CsvDialect& dialect() const { return dialect_; }
-
-    /// Calls `use(block, offset)` until it returns false.
-    void forEachBlock(const Progress& progress, const auto& use) const {
+    BlockCutter(const MappedFile& file, const CsvDialect& dialect)
+        : stream_(file), spaced_(dialect.separator == ' ') {
         arrow::csv::ParseOptions options;
-        options.delimiter = dialect_.separator;
-        options.invalid_row_handler = [this](const arrow::csv::InvalidRow& row) {
-            const bool blank = std::ranges::all_of(row.text, [&](char c) {
-                return c == dialect_.separator || c == ' ' || c == '\t' || c == '\r';
-            });
-            return blank ? arrow::csv::InvalidRowResult::Skip : arrow::csv::InvalidRowResult::Error;
-        };
-        for (std::size_t offset = dialect_.dataOffset; offset < text_.size();) {
-            progress(offset, text_.size());
-            const auto block = splitRows(
-                [&] {
-                    return std::make_unique<BlockParser>(options,
-                                                         static_cast<std::int32_t>(dialect_.columns.size()));
-                },
-                text_, offset);
-            if (!block) {
-                refuseRows(offset);
-            }
-            if (!use(*block->cells, offset)) {
-                return;
-            }
-            offset = block->end;
-        }
+        options.delimiter = dialect.separator;
+        options.newlines_in_values = true;
+        chunker_ = arrow::csv::MakeChunker(options);
+        stream_.read(rest_, dialect.dataOffset);
+        rest_.clear();
     }
 
-    /// Reports a cell of the block at `offset`. Lines are counted only now, to keep reading quick.
-    [[noreturn]] void refuseCell(std::size_t offset, std::size_t row, std::size_t column,
-                                 std::string_view cause) const {
-        auto found = rowAt(text_, offset, dialect_.separator);
-        while (found && (found->cells.size() != dialect_.columns.size() || row-- > 0)) {
-            found = rowAt(text_, found->end, dialect_.separator);
+    [[nodiscard]] bool ended() const { return ended_; }
+    void report(const Progress& progress) const { stream_.report(progress); }
+
+    /// A row that has no end comes last, for the reader to refuse.
+    [[nodiscard]] std::string next() {
+        constexpr std::size_t blockBytes = std::size_t{1} << 17U;
+        std::string text = std::exchange(rest_, {});
+        while (text.size() <= maxCsvRowBytes && stream_.read(text, blockBytes)) {
+            if (const std::size_t whole = wholeRowsIn(text); whole != 0) {
+                rest_ = text.substr(whole);
+                text.resize(whole);
+                return text;
+            }
         }
-        const std::string& name = dialect_.columns[column].name;
-        throw InputError(std::format("line {}, column {}: {}", lineAt(text_, found ? found->offset : offset),
-                                     name.empty() ? std::to_string(column) : inQuotes(name), cause));
+        ended_ = true;
+        return text.size() > maxCsvRowBytes ? text : text + '\n';
     }
 
 private:
-    [[noreturn]] void refuseRows(std::size_t offset) const {
-        while (const auto row = rowAt(text_, offset, dialect_.separator)) {
-            if (row->cells.size() != dialect_.columns.size() && !row->blank()) {
-                throw InputError(std::format("line {}: the row has {}, and the table has {}",
-                                             lineAt(text_, row->offset), counted(row->cells.size(), "cell"),
-                                             counted(dialect_.columns.size(), "column")));
-            }
-            offset = row->end;
+    /// A carriage return at the very end may be half of a line's end.
+    [[nodiscard]] std::size_t wholeRowsIn(std::string_view text) const {
+        text.remove_suffix(text.ends_with('\r') ? 1 : 0);
+        if (spaced_ || text.find('"') == std::string_view::npos) {
+            return text.find_last_of("\r\n") + 1;
         }
-        refuseUnendedRow(text_, offset);
+        std::shared_ptr<arrow::Buffer> whole;
+        std::shared_ptr<arrow::Buffer> partial;
+        orRefuse(chunker_->Process(std::make_shared<arrow::Buffer>(text), &whole, &partial));
+        return static_cast<std::size_t>(whole->size());
     }
 
-    std::string_view text_;
+    ByteStream stream_;
+    bool spaced_;
+    std::unique_ptr<arrow::Chunker> chunker_;
+    std::string rest_;
+    bool ended_ = false;
+};
+
+/// One reading of a table, with one decimal mark.
+class TextReading {
+public:
+    TextReading(const CsvJob& job, TableSink& sink)
+        : job_(job), sink_(sink), watching_(job.watchMark), line_(job.dialect.dataLine) {}
+
+    /// Nothing where the cells have overruled the mark.
+    [[nodiscard]] std::optional<TextSummary> run(const MappedFile& file, const Progress& progress) && {
+        BlockCutter cutter(file, job_.dialect);
+        while (!cutter.ended() && !overruled_) {
+            cutter.report(progress);
+            runRound(cutter);
+        }
+        if (overruled_) {
+            return std::nullopt;
+        }
+        if (watching_ && doubt_) {
+            throw InputError(doubt_->message());
+        }
+        summary_.titleLines = job_.dialect.titleLines;
+        return summary_;
+    }
+
+private:
+    /// Progress is told between rounds, since it must be on the caller's thread.
+    void runRound(BlockCutter& cutter) {
+        const auto threads = static_cast<std::size_t>(std::min(tbb::this_task_arena::max_concurrency(), 32));
+        std::size_t left = std::max<std::size_t>(64, 16 * threads);
+        const auto cut = [&](tbb::flow_control& flow) {
+            if (left-- == 0 || cutter.ended() || overruled_) {
+                flow.stop();
+                return std::string();
+            }
+            return cutter.next();
+        };
+        const auto read = [&](const std::string& text) {
+            CsvJob job = job_;
+            job.watchMark = watching_;
+            return readBlock(text, job);
+        };
+        tbb::parallel_pipeline(
+            2 * threads,
+            tbb::make_filter<void, std::string>(tbb::filter_mode::serial_in_order, cut) &
+                tbb::make_filter<std::string, CsvBlock>(tbb::filter_mode::parallel, read) &
+                tbb::make_filter<CsvBlock, void>(tbb::filter_mode::serial_in_order,
+                                                 [&](CsvBlock block) { take(std::move(block)); }));
+    }
+
+    [[nodiscard]] Remark placed(Remark remark) const {
+        remark.row += rows_;
+        remark.line += line_;
+        return remark;
+    }
+
+    void take(CsvBlock block) {
+        if (watching_ && block.provenMark) {
+            overruled_ = block.provenMark != job_.mark;
+            watching_ = false;
+        }
+        if (overruled_) {
+            return;
+        }
+        if (block.doubt && !doubt_) {
+            doubt_ = placed(*block.doubt);
+        }
+        sink_.remark(placed({}));
+        for (Remark& remark : block.remarks) {
+            sink_.remark(placed(std::move(remark)));
+        }
+        if (block.fatal) {
+            throw InputError(placed(*block.fatal).message());
+        }
+        std::vector<Values> columns(block.columns.size());
+        std::ranges::transform(block.columns, columns.begin(), [](const std::vector<double>& column) {
+            return Values{.data = std::as_bytes(std::span(column)).data(), .count = column.size()};
+        });
+        sink_.append(columns);
+        rows_ += columns[0].count;
+        line_ += block.lines;
+        summary_.blankRows += block.summary.blankRows;
+        summary_.commentLines += block.summary.commentLines;
+        summary_.whole = summary_.whole && block.summary.whole;
+    }
+
+    CsvJob job_;
+    TableSink& sink_;
+    std::atomic<bool> watching_;
+    std::atomic<bool> overruled_ = false;
+    std::uint64_t rows_ = 0;
+    std::uint64_t line_;
+    std::optional<Remark> doubt_;
+    TextSummary summary_{.whole = job_.watchWhole};
+};
+
+class TextTable final : public Table {
+public:
+    explicit TextTable(const Opening& opening)
+        : file_(opening.file),
+          mark_(opening.options.decimalMark),
+          forArray_(opening.forArray),
+          dialect_(detectDialect(headOf(file_, maxCsvHeadBytes), opening.options, opening.forArray)) {}
+
+    [[nodiscard]] std::span<const ColumnInfo> columns() const override { return dialect_.columns; }
+
+    /// The separator's customary mark is tried first. The first cell that only one mark can read decides, and
+    /// may come anywhere.
+    TextSummary read(std::span<const std::size_t> positions, ElementType /*type*/, TableSink& sink,
+                     const Progress& progress) override {
+        const DecimalMark customary = dialect_.separator == ';' ? DecimalMark::Comma : DecimalMark::Point;
+        CsvJob job{.dialect = dialect_,
+                   .positions = positions,
+                   .mark = mark_.value_or(customary),
+                   .watchMark = !mark_,
+                   .watchWhole = forArray_};
+        for (;; job.mark = otherThan(job.mark), job.watchMark = false) {
+            if (const std::optional<TextSummary> summary = TextReading(job, sink).run(file_, progress)) {
+                return *summary;
+            }
+            sink.restart();
+        }
+    }
+
+private:
+    MappedFile file_;
+    std::optional<DecimalMark> mark_;
+    bool forArray_;
     CsvDialect dialect_;
 };
 
-/// The first cell that only one mark can read decides. "1,234" is read by both: where every cell is like
-/// that, the separator's custom decides if it agrees with the cells, and otherwise the user must.
-DecimalMark detectDecimalMark(const Table& table, const ChosenColumns& columns, const Progress& progress) {
-    const DecimalMark customary = table.dialect().separator == ';' ? DecimalMark::Comma : DecimalMark::Point;
-    std::optional<DecimalMark> mark;
-    std::function<void()> refuse;
-    table.forEachBlock(progress, [&](const BlockParser& block, std::size_t offset) {
-        for (const std::size_t column : columns) {
-            forEachCell(block, column, [&](std::size_t row, std::string_view cell) {
-                if (mark || cell.find_first_of(".,") == std::string_view::npos) {
-                    return;
-                }
-                const bool byCustom = parseCell(cell, customary).has_value();
-                if (byCustom != parseCell(cell, otherThan(customary)).has_value()) {
-                    mark = byCustom ? customary : otherThan(customary);
-                } else if (byCustom && !refuse &&
-                           cell.find(static_cast<char>(customary)) == std::string_view::npos) {
-                    refuse = [&table, offset, row, column, text = inQuotes(cell)] {
-                        table.refuseCell(offset, row, column,
-                                         text + " may have a decimal mark or a thousands separator; "
-                                                "say which with --decimal point or --decimal comma");
-                    };
-                }
-            });
-        }
-        return !mark;
-    });
-    if (!mark && refuse) {
-        refuse();
-    }
-    return mark.value_or(customary);
-}
-
-/// Spreadsheets save an empty row as bare separators, which must not count as a row of missing values.
-void dropBlankRows(const BlockParser& block, std::vector<std::vector<double>>& values) {
-    const auto rows = static_cast<std::size_t>(block.num_rows());
-    const std::size_t first = values[0].size() - rows;
-    if (std::ranges::none_of(std::span(values[0]).subspan(first),
-                             [](double value) { return std::isnan(value); })) {
-        return;
-    }
-    std::vector<bool> filled(rows);
-    for (std::size_t column = 0; std::cmp_less(column, block.num_cols()); ++column) {
-        forEachCell(block, column, [&](std::size_t row, std::string_view cell) {
-            filled[row] = filled[row] || !trimmed(cell).empty();
-        });
-    }
-    for (auto& column : values) {
-        std::size_t kept = first;
-        for (std::size_t row = 0; row < rows; ++row) {
-            if (filled[row]) {
-                column[kept++] = column[first + row];
-            }
-        }
-        column.resize(kept);
-    }
-}
-
 } // namespace
 
-PointFile readCsv(const MappedFile& file, const ReadOptions& options, const Progress& progress) {
-    const Table table(file.bytes, options);
-    const CsvDialect& dialect = table.dialect();
-    const auto chosen = chooseColumns(dialect.columns, options.columns);
-    const DecimalMark mark =
-        options.decimalMark ? *options.decimalMark : detectDecimalMark(table, chosen, progress);
-
-    std::vector<std::vector<double>> values(chosen.size());
-    std::size_t rowsSplit = 0;
-    table.forEachBlock(progress, [&](const BlockParser& block, std::size_t offset) {
-        for (std::size_t axis = 0; axis < chosen.size(); ++axis) {
-            forEachCell(block, chosen[axis], [&](std::size_t row, std::string_view cell) {
-                const auto value = parseCell(cell, mark);
-                if (!value) {
-                    table.refuseCell(offset, row, chosen[axis],
-                                     inQuotes(cell) +
-                                         (parseCell(cell, otherThan(mark))
-                                              ? std::format(" does not have the decimal mark '{}'",
-                                                            static_cast<char>(mark))
-                                              : " is not a number"));
-                }
-                values[axis].push_back(*value);
-            });
-        }
-        rowsSplit += static_cast<std::size_t>(block.num_rows());
-        dropBlankRows(block, values);
-        return true;
-    });
-    const std::size_t blankRows = rowsSplit - values[0].size();
-    auto weights =
-        values.size() > weightColumn ? std::optional(std::move(values[weightColumn])) : std::nullopt;
-    return {.points = Source(std::move(values[0]), std::move(values[1]), std::move(weights)),
-            .layout = {.columns = dialect.columns,
-                       .chosen = chosen,
-                       .titleLines = dialect.titleLines,
-                       .blankRows = blankRows}};
+std::unique_ptr<Table> openText(const Opening& opening) {
+    return std::make_unique<TextTable>(opening);
 }
 
 } // namespace segscope::io

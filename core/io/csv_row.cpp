@@ -10,26 +10,12 @@
 
 namespace segscope::io {
 
-std::optional<SplitRows> splitRows(const ParserFactory& makeParser, std::string_view text,
-                                   std::size_t offset) {
-    const std::string_view bytes = text.substr(offset, maxCsvRowBytes);
-    std::uint32_t size = 0;
-    auto parser = makeParser();
-    arrow::Status status = parser->Parse(bytes, &size);
-    if (size == 0 && offset + bytes.size() == text.size()) {
-        // The last row may lack its newline. ParseFinal would also accept an open quote, and swallow what
-        // follows.
-        parser = makeParser();
-        status = parser->Parse(std::string(bytes) + '\n', &size);
-    }
-    if (!status.ok() || size == 0) {
-        return std::nullopt;
-    }
-    return SplitRows{.cells = std::move(parser), .end = std::min(offset + size, text.size())};
-}
-
 bool CsvRow::blank() const {
     return std::ranges::all_of(cells, &std::string::empty);
+}
+
+bool CsvRow::comment() const {
+    return cells[0].starts_with("# ") || cells[0].starts_with("##") || (cells[0] == "#" && cells.size() == 1);
 }
 
 std::optional<CsvRow> rowAt(std::string_view text, std::size_t offset, char separator) {
@@ -39,33 +25,92 @@ std::optional<CsvRow> rowAt(std::string_view text, std::size_t offset, char sepa
     }
     arrow::csv::ParseOptions options;
     options.delimiter = separator;
-    const auto oneRow = [&] {
-        return std::make_unique<arrow::csv::BlockParser>(options, /*num_cols=*/-1, /*first_row=*/-1,
-                                                         /*max_num_rows=*/1);
+    const auto firstRowOf = [&](std::string_view bytes) -> std::optional<CsvRow> {
+        arrow::csv::BlockParser parser(options, /*num_cols=*/-1, /*first_row=*/-1, /*max_num_rows=*/1);
+        std::uint32_t size = 0;
+        if (!parser.Parse(bytes, &size).ok() || size == 0) {
+            return std::nullopt;
+        }
+        CsvRow row{.cells = {}, .offset = offset, .end = std::min(offset + size, text.size())};
+        std::ignore =
+            parser.VisitLastRow([&](const std::uint8_t* data, std::uint32_t length, bool /*quoted*/) {
+                row.cells.emplace_back(trimmed({reinterpret_cast<const char*>(data), length}));
+                return arrow::Status::OK();
+            });
+        return row;
     };
-    const auto split = splitRows(oneRow, text, offset);
-    if (!split) {
-        return std::nullopt;
+    // The parser takes as much memory as it is given text, and most rows are short.
+    for (const std::size_t most : {std::size_t{4096}, maxCsvRowBytes}) {
+        if (auto row = firstRowOf(text.substr(offset, most)); row && row->end < offset + most) {
+            return row;
+        }
     }
-    CsvRow row{.cells = {}, .offset = offset, .end = split->end};
-    std::ignore =
-        split->cells->VisitLastRow([&](const std::uint8_t* data, std::uint32_t length, bool /*quoted*/) {
-            row.cells.emplace_back(trimmed({reinterpret_cast<const char*>(data), length}));
-            return arrow::Status::OK();
-        });
-    return row;
+    // The last row may lack its newline. ParseFinal would also accept an open quote, and swallow what
+    // follows.
+    return text.size() - offset <= maxCsvRowBytes ? firstRowOf(std::string(text.substr(offset)) + '\n')
+                                                  : std::nullopt;
+}
+
+std::string whyUnended(std::size_t bytes) {
+    return std::string(bytes > maxCsvRowBytes ? "the row is past the limit of 1 MiB, or " : "") +
+           "a quote is not closed";
 }
 
 void refuseUnendedRow(std::string_view text, std::size_t offset) {
-    throw InputError(
-        std::format("line {}: {}a quote is not closed", lineAt(text, text.find_first_not_of("\r\n", offset)),
-                    text.size() - offset > maxCsvRowBytes ? "the row is past the limit of 1 MiB, or " : ""));
+    throw InputError(std::format("line {}: {}", lineAt(text, text.find_first_not_of("\r\n", offset)),
+                                 whyUnended(text.size() - offset)));
+}
+
+std::string squeezeSpaces(std::string_view text, std::size_t most) {
+    enum class Place : std::uint8_t { LineStart, Word, Gap, Quotes, Comment };
+    std::string squeezed(text.size(), '\0');
+    std::size_t size = 0;
+    Place place = Place::LineStart;
+    for (const char c : text) {
+        if (c == '\n' || c == '\r') {
+            most -= size != 0 && squeezed[size - 1] != '\n' && squeezed[size - 1] != '\r' ? 1U : 0U;
+            squeezed[size++] = c;
+            place = Place::LineStart;
+            if (most == 0) {
+                break;
+            }
+        } else if (place == Place::Quotes) {
+            squeezed[size++] = c;
+            place = c == '"' ? Place::Word : place;
+        } else if (c == '#' || place == Place::Comment) {
+            place = Place::Comment;
+        } else if (c == ' ' || c == '\t') {
+            place = place == Place::Word ? Place::Gap : place;
+        } else {
+            if (place == Place::Gap) {
+                squeezed[size++] = ' ';
+            }
+            squeezed[size++] = c;
+            place = c == '"' ? Place::Quotes : Place::Word;
+        }
+    }
+    squeezed.resize(size);
+    return squeezed;
+}
+
+std::size_t countLines(std::string_view text) {
+    std::size_t lines = text.ends_with('\n') || text.ends_with('\r') ? 1 : 0;
+    // In bytes and with no branch, which the compiler turns into SIMD.
+    constexpr std::size_t stride = 240;
+    for (std::size_t first = 0; first + 1 < text.size(); first += stride) {
+        const char* part = &text[first];
+        std::uint8_t ends = 0;
+        for (std::size_t i = 0, count = std::min(stride, text.size() - 1 - first); i < count; ++i) {
+            const auto is = [&](std::size_t at, char c) { return static_cast<std::uint8_t>(part[at] == c); };
+            ends += static_cast<std::uint8_t>(is(i, '\n') | (is(i, '\r') & ~is(i + 1, '\n')));
+        }
+        lines += ends;
+    }
+    return lines;
 }
 
 std::size_t lineAt(std::string_view text, std::size_t offset) {
-    const std::string_view before = text.substr(0, offset);
-    return 1 + static_cast<std::size_t>(
-                   std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r')));
+    return 1 + countLines(text.substr(0, offset));
 }
 
 } // namespace segscope::io

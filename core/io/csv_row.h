@@ -7,25 +7,9 @@
 #include <string_view>
 #include <vector>
 
-namespace arrow::csv {
-class BlockParser;
-}
-
 namespace segscope::io {
 
 inline constexpr std::size_t maxCsvRowBytes = std::size_t{1} << 20U;
-
-/// Makes the parser that splits the bytes into cells.
-using ParserFactory = std::function<std::unique_ptr<arrow::csv::BlockParser>()>;
-
-struct SplitRows {
-    std::shared_ptr<const arrow::csv::BlockParser> cells;
-    std::size_t end = 0;
-};
-
-/// The whole rows among the `maxCsvRowBytes` from `offset`. Nothing where a row is refused, or none ends.
-[[nodiscard]] std::optional<SplitRows> splitRows(const ParserFactory& makeParser, std::string_view text,
-                                                 std::size_t offset);
 
 struct CsvRow {
     std::vector<std::string> cells; ///< trimmed
@@ -33,6 +17,8 @@ struct CsvRow {
     std::size_t end = 0;
 
     [[nodiscard]] bool blank() const;
+    /// Whether it starts as no cell is likely to.
+    [[nodiscard]] bool comment() const;
 };
 
 /// The first row at or after `offset`, if one ends within `maxCsvRowBytes`. This is slow, and serves a
@@ -41,6 +27,16 @@ struct CsvRow {
 
 /// Throws InputError for the row at or after `offset`, which `rowAt` could not give.
 [[noreturn]] void refuseUnendedRow(std::string_view text, std::size_t offset);
+
+/// Why no row ends in the `bytes` that are left.
+[[nodiscard]] std::string whyUnended(std::size_t bytes);
+
+/// The same lines, with one space between their words, and without what follows a '#'. It stops after `most`
+/// lines that have a word.
+[[nodiscard]] std::string squeezeSpaces(std::string_view text, std::size_t most = std::string_view::npos);
+
+/// The ends of lines: LF, CRLF or CR.
+[[nodiscard]] std::size_t countLines(std::string_view text);
 
 /// The 1-based line on which byte `offset` lies.
 [[nodiscard]] std::size_t lineAt(std::string_view text, std::size_t offset);

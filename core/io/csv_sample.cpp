@@ -1,6 +1,7 @@
 #include "core/io/csv_sample.h"
 
 #include "core/io/csv_number.h"
+#include "core/time.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,13 +10,10 @@
 namespace segscope::io {
 namespace {
 
-constexpr std::size_t sampleRows = 200;
-
 void readRows(CsvSample& sample, std::string_view text, std::size_t start) {
     // The further bounds keep a run of blank rows, or of huge ones, from being slow.
     const std::size_t end = start + 4 * maxCsvRowBytes;
-    for (std::size_t read = 0; sample.rows.size() < sampleRows && read < 10 * sampleRows && start < end;
-         ++read) {
+    for (std::size_t read = 0, kept = 0; kept < sampleRows && read < 50 * sampleRows && start < end; ++read) {
         auto row = rowAt(text, start, sample.separator);
         if (!row) {
             if (text.find_first_not_of("\r\n", start) != std::string_view::npos) {
@@ -25,17 +23,20 @@ void readRows(CsvSample& sample, std::string_view text, std::size_t start) {
         }
         start = row->end;
         if (!row->blank()) {
+            kept += row->comment() ? 0U : 1U;
             sample.rows.push_back(std::move(*row));
         }
     }
 }
 
-/// Titles seldom hold a separator, so single cells do not vote.
+/// Titles seldom hold a separator, so a single cell votes only if it is a value.
 void findWidth(CsvSample& sample) {
     std::map<std::size_t, std::size_t> votes;
     for (const CsvRow& row : sample.rows) {
         const std::size_t cells = row.cells.size();
-        if (cells > 1 && ++votes[cells] > sample.fullRows) {
+        if (!row.comment() &&
+            (cells > 1 || kindOf(row.cells[0]) != CellKind::Text || parseTime(row.cells[0])) &&
+            ++votes[cells] > sample.fullRows) {
             sample.fullRows = votes[cells];
             sample.width = cells;
         }
@@ -46,17 +47,22 @@ void findNumericColumns(CsvSample& sample) {
     for (std::size_t column = 0; column < sample.width; ++column) {
         std::size_t numbers = 0;
         std::size_t texts = 0;
+        std::size_t times = 0;
         for (const CsvRow& row : sample.rows) {
-            const CellKind kind =
-                row.cells.size() == sample.width ? kindOf(row.cells[column]) : CellKind::Missing;
+            const CellKind kind = row.cells.size() == sample.width && !row.comment()
+                                      ? kindOf(row.cells[column])
+                                      : CellKind::Missing;
             numbers += kind == CellKind::Number ? 1 : 0;
             texts += kind == CellKind::Text ? 1 : 0;
+            times += kind == CellKind::Text && parseTime(row.cells[column]) ? 1U : 0U;
         }
         // A few bad cells are the reader's to report, and must not make it choose another column.
         constexpr std::size_t titlesAndHeader = 3;
         if (numbers > 0 && numbers + titlesAndHeader >= texts) {
             sample.numericColumns.push_back(column);
             sample.numbers += numbers;
+        } else if (times > 0 && 2 * times + titlesAndHeader >= texts) {
+            sample.timeColumns.push_back(column);
         }
     }
 }

@@ -7,6 +7,8 @@
 
 namespace segscope::io {
 
+inline constexpr std::size_t sampleRows = 200;
+
 enum class CellKind : std::uint8_t { Missing, Number, Text };
 
 /// With either decimal mark.
@@ -18,7 +20,12 @@ struct CsvSample {
 
     /// Larger for the separator that the file really uses: it splits the most rows alike, and where the comma
     /// ties as a decimal mark, it leaves the most numbers whole.
-    [[nodiscard]] auto merit() const { return std::tuple(numericColumns.size() >= 2, fullRows, numbers); }
+    [[nodiscard]] auto merit() const { return std::tuple(axes(), fullRows, numbers); }
+
+    /// How many of the two it has columns for.
+    [[nodiscard]] std::size_t axes() const {
+        return std::min<std::size_t>(numericColumns.size() + timeColumns.size(), 2);
+    }
 
     /// How many of a full row's cells in numeric columns are of this kind.
     [[nodiscard]] std::size_t count(const CsvRow& row, CellKind kind) const;
@@ -33,6 +40,7 @@ struct CsvSample {
     std::size_t fullRows = 0;              ///< rows of that width
     std::vector<std::size_t> numericColumns;
     std::size_t numbers = 0; ///< in those columns
+    std::vector<std::size_t> timeColumns;
 };
 
 } // namespace segscope::io

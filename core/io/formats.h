@@ -1,19 +1,45 @@
 #pragma once
 
-#include "core/io/mapped_file.h"
-#include "core/io/point_file.h"
+#include "core/io/table.h"
 
 namespace segscope::io {
 
-struct PointFormat {
+struct Format {
     std::string_view extension;
-    PointFile (*read)(const MappedFile& file, const ReadOptions& options, const Progress& progress);
+    std::string_view signature; ///< its first bytes, which tell it where a name does not
+    std::unique_ptr<Table> (*open)(const Opening& opening);
 };
 
-[[nodiscard]] std::span<const PointFormat> pointFormats();
+[[nodiscard]] std::span<const Format> formats();
 
-/// Reads the chosen columns of a file, whose extension names its format. Throws InputError, naming the file.
-[[nodiscard]] PointFile readPoints(const std::filesystem::path& path, const ReadOptions& options = {},
-                                   const Progress& progress = ignoreProgress);
+/// By its extension, less any of compression. Null where that tells nothing.
+[[nodiscard]] const Format* formatNamed(std::filesystem::path path);
+
+/// A file, and perhaps after a colon a part of it: a column, an array's key, or the type of bare numbers.
+struct ArrayName {
+    explicit ArrayName(std::string_view text);
+
+    std::filesystem::path path;
+    std::optional<std::string> key;
+
+    /// As it is typed.
+    [[nodiscard]] std::string text() const { return path.string() + (key ? ':' + *key : ""); }
+    /// For a message.
+    [[nodiscard]] std::string label() const;
+
+    bool operator==(const ArrayName&) const = default;
+};
+
+/// These throw InputError, and leave the file's name to the caller.
+
+/// The table that a name stands for. `opening` has the file.
+[[nodiscard]] std::unique_ptr<Table> openTable(const ArrayName& name, const Opening& opening);
+
+struct OpenArray {
+    StoredArray array;
+    std::optional<NumberType> stated{}; ///< the type that numbers had before they were written as text
+};
+
+[[nodiscard]] OpenArray openArray(const ArrayName& name, const MappedFile& file, const Progress& progress);
 
 } // namespace segscope::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string_view>
@@ -8,11 +9,24 @@ namespace segscope::io {
 
 /// A file's bytes, which stay valid while any copy of `owner` lives.
 struct MappedFile {
+    enum class Backing : std::uint8_t { Memory, File, TemporaryFile };
+
     std::string_view bytes;
     std::shared_ptr<const void> owner;
+    Backing backing = Backing::Memory;
+
+    [[nodiscard]] MappedFile part(std::size_t offset, std::size_t size = std::string_view::npos) const {
+        return {.bytes = bytes.substr(offset, size), .owner = owner, .backing = backing};
+    }
+
+    /// Lets go of the pages that have been read. They come back from the file when they are read again.
+    void release() const;
 };
 
 /// Throws InputError, whose message leaves the file's name to the caller.
 [[nodiscard]] MappedFile mapFile(const std::filesystem::path& path);
+
+/// The first `size` bytes of an open file. Likewise.
+[[nodiscard]] MappedFile mapDescriptor(int descriptor, std::size_t size, MappedFile::Backing backing);
 
 } // namespace segscope::io

@@ -1,6 +1,7 @@
 #include "core/io/npy_header.h"
 
 #include "core/error.h"
+#include "core/io/columns.h"
 #include "core/text.h"
 
 #include <charconv>
@@ -11,6 +12,27 @@ namespace segscope::io {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
+
+constexpr std::uint64_t maxItemBytes = std::uint64_t{1} << 30U;
+
+std::uint64_t bytesOfType(std::string_view type) {
+    if (type.size() >= 2 && type[1] == 'O') {
+        throw InputError("it holds Python objects; save the values as numbers");
+    }
+    const std::string_view size = type.substr(std::min<std::size_t>(type.size(), 2));
+    const auto count = parseWhole<std::uint32_t>(size.substr(0, size.find('[')));
+    if (!count) {
+        throw InputError(std::format("its type {} is not one of NumPy's", inQuotes(type)));
+    }
+    return std::uint64_t{*count} * (type[1] == 'U' ? 4 : 1);
+}
+
+void checkItemLimits(std::uint64_t fields, std::uint64_t bytes) {
+    if (fields > maxColumns || bytes > maxItemBytes) {
+        throw InputError(
+            std::format("its items are past the limit of {} fields and 1 GiB", grouped(maxColumns)));
+    }
+}
 
 /// Reads the Python dictionary that describes the array.
 class DictionaryParser {
@@ -26,15 +48,13 @@ public:
             keys.insert(key);
             expect(":");
             if (key == "descr") {
-                if (accept("[")) {
-                    throw InputError("it holds a structured array; save the columns as a plain N × 2 array");
-                }
-                header.type = string();
+                header.fields.clear();
+                header.itemBytes = 0;
+                header.type = description(header, "", 0);
             } else if (key == "fortran_order") {
                 header.fortranOrder = boolean();
             } else if (key == "shape") {
-                expect("(");
-                forEachItem(")", [&] { header.shape.push_back(length()); });
+                header.shape = shape();
             } else {
                 fail("descr, fortran_order or shape");
             }
@@ -86,6 +106,61 @@ private:
         fail("a string");
     }
 
+    Dimensions shape() {
+        Dimensions lengths;
+        expect("(");
+        forEachItem(")", [&] { lengths.push_back(length()); });
+        return lengths;
+    }
+
+    // NOLINTBEGIN(misc-no-recursion): the depth is bounded
+    /// Adds a type, or a list of fields, to the item. Gives the type, or nothing for a list.
+    std::string description(NpyHeader& item, const std::string& name, int depth) {
+        if (!accept("[")) {
+            const std::string_view type = string();
+            if (!name.empty() && !name.ends_with('.')) { // padding has no name
+                item.fields.push_back({.name = name, .type = std::string(type), .offset = item.itemBytes});
+            }
+            item.itemBytes += bytesOfType(type);
+            checkItemLimits(item.fields.size(), item.itemBytes);
+            return std::string(type);
+        }
+        if (depth == 8) {
+            fail("fields nested at most 8 deep");
+        }
+        while (!accept("]")) {
+            field(item, name, depth);
+            accept(",");
+        }
+        return {};
+    }
+
+    void field(NpyHeader& item, const std::string& parent, int depth) {
+        expect("(");
+        const std::string name = parent + (depth == 0 ? "" : ".") + std::string(string());
+        if (name.size() > 256) {
+            fail("a field's name of at most 256 bytes");
+        }
+        expect(",");
+        NpyHeader element;
+        description(element, name, depth + 1);
+        const Dimensions lengths = accept(",") ? shape() : Dimensions();
+        expect(")");
+
+        const std::uint64_t copies = std::min(elementCount(lengths), maxItemBytes + 1);
+        checkItemLimits(item.fields.size() + copies * element.fields.size(),
+                        item.itemBytes + copies * element.itemBytes);
+        for (std::uint64_t i = 0; i < copies && !element.fields.empty(); ++i) {
+            for (NpyField each : element.fields) {
+                each.name.insert(name.size(), lengths.empty() ? "" : std::format("[{}]", i));
+                each.offset += item.itemBytes + i * element.itemBytes;
+                item.fields.push_back(std::move(each));
+            }
+        }
+        item.itemBytes += copies * element.itemBytes;
+    }
+    // NOLINTEND(misc-no-recursion)
+
     bool boolean() {
         if (accept("True")) {
             return true;
@@ -109,21 +184,6 @@ private:
     std::string_view rest_;
     std::string_view file_;
 };
-
-std::uint64_t itemBytes(const std::string& type) {
-    if (type.size() >= 2 && type[1] == 'O') {
-        throw InputError("it holds Python objects; save the values as numbers");
-    }
-    if (type.ends_with(bfloat16Code) && type.size() == 3) {
-        return 2;
-    }
-    if (type.size() != 3 || std::string_view("<>|=").find(type[0]) == std::string_view::npos ||
-        std::string_view("biuf").find(type[1]) == std::string_view::npos ||
-        std::string_view("1248").find(type[2]) == std::string_view::npos) {
-        throw InputError(std::format("its type {} is not a real number of up to 8 bytes", inQuotes(type)));
-    }
-    return static_cast<std::uint64_t>(type[2] - '0');
-}
 
 } // namespace
 
@@ -164,18 +224,19 @@ NpyFile parseNpyHeader(std::string_view file) {
     if (header.shape.size() > maxRank) {
         throw InputError(std::format("its {} axes are past the limit of {}", header.shape.size(), maxRank));
     }
-    std::ignore = itemBytes(header.type);
+
     return {.header = std::move(header), .data = rest};
 }
 
 NpyFile parseNpy(std::string_view file) {
     auto [header, rest] = parseNpyHeader(file);
-    const std::uint64_t size = itemBytes(header.type);
+    const std::uint64_t size = header.itemBytes;
     const std::uint64_t count = elementCount(header.shape);
-    if (count > rest.size() / size) {
-        throw InputError(
-            std::format("the file is cut short: its header promises shape {} of {}, but only {} follow",
-                        formatShape(header.shape), inQuotes(header.type), counted(rest.size(), "byte")));
+    if (count > rest.size() / std::max<std::uint64_t>(size, 1)) {
+        throw InputError(std::format(
+            "the file is cut short: its header promises shape {} of {}, but only {} follow",
+            formatShape(header.shape), header.type.empty() ? counted(size, "byte") : inQuotes(header.type),
+            counted(rest.size(), "byte")));
     }
     return {.header = std::move(header), .data = rest.substr(0, count * size)};
 }

@@ -8,13 +8,19 @@ inline constexpr std::size_t maxNpyHeaderBytes = 65'536;
 
 inline constexpr std::size_t maxRank = 64;
 
-/// NumPy has no bfloat16, and saves that of JAX and TensorFlow as two opaque bytes.
-inline constexpr std::string_view bfloat16Code = "V2";
+/// A number or a string within a structured item. Nested ones are named "a.b" and "a[0]".
+struct NpyField {
+    std::string name;
+    std::string type;
+    std::uint64_t offset = 0;
+};
 
 struct NpyHeader {
-    std::string type; ///< as NumPy spells it, such as "<f4"
+    std::string type; ///< as NumPy spells it, such as "<f4"; empty for a structured array
     bool fortranOrder = false;
     Dimensions shape;
+    std::vector<NpyField> fields{};
+    std::uint64_t itemBytes = 0;
 };
 
 struct NpyFile {
@@ -25,7 +31,7 @@ struct NpyFile {
 /// As `parseNpy`, for a file that may be cut short: `data` is all that follows the header.
 [[nodiscard]] NpyFile parseNpyHeader(std::string_view file);
 
-/// Splits a .npy file of version 1 to 3 that holds plain numbers. Throws InputError.
+/// Splits a .npy file of version 1 to 3 that holds no Python objects. Throws InputError.
 [[nodiscard]] NpyFile parseNpy(std::string_view file);
 
 /// Everything that precedes the data in a .npy file.

@@ -1,67 +1,98 @@
-#include "core/io/npy_reader.h"
-
+// .npy files, and .npz archives of them.
 #include "core/error.h"
-#include "core/io/arrays.h"
+#include "core/io/array_table.h"
+#include "core/io/input.h"
 #include "core/io/npy_header.h"
+#include "core/io/npz.h"
 #include "core/text.h"
 
-#include <bit>
 #include <format>
 
 namespace segscope::io {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
-template <class T>
-Source mapColumns(const NpyFile& array, const ChosenColumns& chosen, const MappedFile& file) {
-    if (static_cast<std::size_t>(array.data.data() - file.bytes.data()) % alignof(T) != 0) {
-        throw InputError("its header is not padded as the .npy format requires; save it again with NumPy");
+NumberType checkedType(const std::string& code) {
+    const std::optional<NumberType> type = numberTypeCoded(code);
+    if (!type) {
+        throw InputError(std::format(
+            "its type {} is not a real number of up to 8 bytes, or a time in weeks to nanoseconds",
+            inQuotes(code)));
     }
-    const std::size_t rows = array.header.shape[0];
+    return *type;
+}
 
-    const auto* values = reinterpret_cast<const T*>(array.data.data());
-    const auto column = [&](std::size_t position) {
-        return array.header.fortranOrder || rows == 0 ? Column<T>{values + position * rows, 1}
-                                                      : Column<T>{values + position, array.header.shape[1]};
-    };
-    return {StoredChunk<T>{column(chosen[0]), column(chosen[1]), rows,
-                           chosen.size() > weightColumn ? std::optional(column(chosen[weightColumn]))
-                                                        : std::nullopt},
-            file.owner};
+/// One field of every item. A plain array's items are their own only field.
+StoredArray fieldOf(const MappedFile& file, const NpyFile& npy, const NpyField& field) {
+    const NpyHeader& header = npy.header;
+    const auto start = static_cast<std::size_t>(npy.data.data() - file.bytes.data());
+    return {.file = file.part(start + std::min(field.offset, npy.data.size())),
+            .type = checkedType(field.type),
+            .shape = header.shape,
+            .strides = stridesOf(header.shape, header.itemBytes, header.fortranOrder)};
+}
+
+StoredArray plainArrayIn(const MappedFile& file) {
+    const NpyFile npy = parseNpy(file.bytes);
+    if (npy.header.type.empty()) {
+        throw InputError("it is a structured array, which is read only from a file of its own");
+    }
+    return fieldOf(file, npy, {.name = {}, .type = npy.header.type});
+}
+
+std::unique_ptr<Table> npyTable(const MappedFile& file, const Opening& opening) {
+    const auto npy = std::make_shared<const NpyFile>(parseNpy(file.bytes));
+    if (!npy->header.type.empty()) {
+        return tableOf(plainArrayIn(file), opening);
+    }
+    std::vector<NamedArray> fields;
+    for (const NpyField& field : npy->header.fields) {
+        const std::optional<NumberType> type = numberTypeCoded(field.type);
+        fields.push_back({.column = columnFor(field.name, type.value_or(NumberType{}), type ? 1 : 0),
+                          .open = [file, npy, &field](const Progress& /*progress*/) {
+                              return fieldOf(file, *npy, field);
+                          }});
+    }
+    return tableOf(std::move(fields));
+}
+
+ColumnInfo columnOfEntry(const NpzArchive& archive, std::size_t entry, const std::string& key) {
+    try {
+        const NpyHeader header =
+            parseNpyHeader(archive.unpack(entry, ignoreProgress, 2 * maxNpyHeaderBytes).bytes).header;
+        return columnFor(key, checkedType(header.type), header.shape.size());
+    } catch (const InputError&) {
+        return {.name = key, .kind = ColumnKind::Other}; // if it is chosen by name, reading it says why
+    }
 }
 
 } // namespace
 
-PointFile readNpyPoints(const MappedFile& file, const ReadOptions& options, const Progress& /*progress*/) {
-    const NpyFile array = parseNpy(file.bytes);
-    const auto& shape = array.header.shape;
-    if (shape.size() != 2 || shape[1] < 2) {
-        throw InputError(
-            std::format("its shape is {}, and points are N × 2: a row for each", formatShape(shape)));
-    }
-    // Two long rows are far more likely x and y than two points.
-    if (shape[1] > maxColumns || (shape[0] == 2 && shape[1] > 2 && options.columns == ColumnChoice{})) {
-        throw InputError(
-            std::format("its shape is {}, and points are N × 2: save the transpose", formatShape(shape)));
-    }
-    FileLayout layout;
-    layout.columns.resize(shape[1]);
-    layout.chosen = chooseColumns(layout.columns, options.columns);
+std::unique_ptr<Table> openNpy(const Opening& opening) {
+    return npyTable(unpacked(opening.file, opening.progress), opening);
+}
 
-    if (array.header.type == "<f4") {
-        return {.points = mapColumns<float>(array, layout.chosen, file), .layout = layout};
+std::unique_ptr<Table> openNpz(const Opening& opening) {
+    const auto archive = std::make_shared<const NpzArchive>(unpacked(opening.file, opening.progress));
+    const std::vector<std::string> keys = archive->keys();
+    if (keys.size() == 1 && !opening.forArray) {
+        // A lone vector keeps its name.
+        if (columnOfEntry(*archive, 0, keys[0]).kind == ColumnKind::Other) {
+            return npyTable(archive->unpack(0, opening.progress), opening);
+        }
     }
-    if (array.header.type == "<f8") {
-        return {.points = mapColumns<double>(array, layout.chosen, file), .layout = layout};
+    if (keys.size() > maxColumns) {
+        throw InputError(std::format("its {} are past the limit of {}", counted(keys.size(), "array"),
+                                     grouped(maxColumns)));
     }
-    const Array numbers = numbersIn(file).array;
-    std::vector<Values> columns;
-    for (const std::size_t position : layout.chosen) {
-        Values& column = columns.emplace_back(numbers.values.slice(shape[0] == 0 ? 0 : position, shape[0]));
-        column.stride = shape[1];
+    std::vector<NamedArray> arrays;
+    for (std::size_t entry = 0; entry < keys.size(); ++entry) {
+        opening.progress(entry, keys.size());
+        arrays.push_back({.column = columnOfEntry(*archive, entry, keys[entry]),
+                          .open = [archive, entry](const Progress& progress) {
+                              return plainArrayIn(archive->unpack(entry, progress));
+                          }});
     }
-    return {.points = copyOfColumns(columns), .layout = layout};
+    return tableOf(std::move(arrays));
 }
 
 } // namespace segscope::io

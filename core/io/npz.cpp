@@ -1,7 +1,7 @@
 #include "core/io/npz.h"
 
 #include "core/error.h"
-#include "core/text.h"
+#include "core/io/spool.h"
 
 #include <zip.h>
 
@@ -15,70 +15,51 @@ namespace {
 
 using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
-Archive openArchive(std::string_view bytes) {
+} // namespace
+
+NpzArchive::NpzArchive(MappedFile file) : file_(std::move(file)) {
     std::unique_ptr<zip_source_t, decltype(&zip_source_free)> source(
-        zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr), zip_source_free);
-    Archive archive(source ? zip_open_from_source(source.get(), ZIP_RDONLY, nullptr) : nullptr, zip_discard);
-    if (!archive) {
+        zip_source_buffer_create(file_.bytes.data(), file_.bytes.size(), 0, nullptr), zip_source_free);
+    zip_ = Archive(source ? zip_open_from_source(source.get(), ZIP_RDONLY, nullptr) : nullptr, zip_discard);
+    if (!zip_) {
         throw InputError("this is not a .npz archive, or it is cut short");
     }
     std::ignore = source.release(); // the archive has taken it
-    return archive;
 }
 
-std::vector<std::string> keysOf(zip_t* archive) {
-    std::vector<std::string> keys(static_cast<std::size_t>(zip_get_num_entries(archive, 0)));
+std::vector<std::string> NpzArchive::keys() const {
+    std::vector<std::string> keys(static_cast<std::size_t>(zip_get_num_entries(zip_.get(), 0)));
     for (std::size_t i = 0; i < keys.size(); ++i) {
-        const char* name = zip_get_name(archive, i, 0);
+        const char* name = zip_get_name(zip_.get(), i, 0);
         keys[i] = name != nullptr ? name : "";
         keys[i].resize(keys[i].size() - (keys[i].ends_with(".npy") ? 4 : 0));
     }
     return keys;
 }
 
-zip_uint64_t findEntry(zip_t* archive, const std::optional<std::string>& key) {
-    const std::vector<std::string> keys = keysOf(archive);
-    const auto found = key ? std::ranges::find(keys, *key) : keys.begin();
-    if (found == keys.end() || (!key && keys.size() > 1)) {
-        throw InputError(std::format(
-            "{}; it holds {}", key ? "the archive has no such array" : "name an array, as in FILE.npz:key",
-            keys.empty() ? "none"
-                         : listed(std::span(keys).first(std::min<std::size_t>(keys.size(), 40)), inQuotes)));
-    }
-    return static_cast<zip_uint64_t>(found - keys.begin());
-}
-
-} // namespace
-
-std::vector<std::string> npzKeys(const MappedFile& archive) {
-    return keysOf(openArchive(archive.bytes).get());
-}
-
-MappedFile unpackNpz(const MappedFile& archive, const std::optional<std::string>& key, std::size_t most) {
-    const Archive zip = openArchive(archive.bytes);
-    const zip_uint64_t entry = findEntry(zip.get(), key);
-    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(zip.get(), entry, 0),
+MappedFile NpzArchive::unpack(std::size_t entry, const Progress& progress, std::size_t most) const {
+    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(zip_.get(), entry, 0),
                                                                   zip_fclose);
     zip_stat_t stat{};
-    if (!file || zip_stat_index(zip.get(), entry, 0, &stat) != 0) {
-        throw InputError(std::format("cannot unpack it: {}", zip_strerror(zip.get())));
+    if (!file || zip_stat_index(zip_.get(), entry, 0, &stat) != 0) {
+        throw InputError(std::format("cannot unpack it: {}", zip_strerror(zip_.get())));
     }
-    // Deflate shrinks nothing by more, so a larger claim is damage, and not worth allocating for.
-    constexpr std::size_t greatestRatio = 1032;
-    const auto bytes = std::make_shared<std::string>();
-    bytes->reserve(std::min({stat.size, archive.bytes.size() * greatestRatio, most}));
+    Spool spool(std::min(most, Spool::usualBudget));
     // To the very end, which is where libzip checks the CRC.
     std::vector<char> piece(std::min(std::size_t{1} << 20U, most));
-    while (const zip_int64_t size = zip_fread(file.get(), piece.data(), piece.size())) {
+    while (spool.size() < most) {
+        const zip_int64_t size = zip_fread(file.get(), piece.data(), piece.size());
         if (size < 0) {
             throw InputError(std::format("cannot unpack it: {}", zip_file_strerror(file.get())));
         }
-        bytes->append(piece.data(), static_cast<std::size_t>(size));
-        if (bytes->size() >= most) {
+        if (size == 0) {
             break;
         }
+        spool.append(std::span(piece).first(static_cast<std::size_t>(size)));
+        file_.release();
+        progress(spool.size(), stat.size);
     }
-    return {.bytes = *bytes, .owner = bytes};
+    return std::move(spool).finish();
 }
 
 std::string packNpz(std::span<const NpzEntry> entries) {

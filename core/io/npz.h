@@ -1,21 +1,33 @@
 #pragma once
 
 #include "core/io/mapped_file.h"
+#include "core/progress.h"
 
 #include <limits>
-#include <optional>
 #include <span>
+#include <string>
 #include <vector>
+
+struct zip;
 
 namespace segscope::io {
 
-/// The names of an archive's arrays. Throws InputError.
-[[nodiscard]] std::vector<std::string> npzKeys(const MappedFile& archive);
+/// Throws InputError.
+class NpzArchive {
+public:
+    explicit NpzArchive(MappedFile file);
 
-/// The .npy file that an archive holds under `key`, or its only one; or only its first `most` bytes. Throws
-/// InputError, listing the keys.
-[[nodiscard]] MappedFile unpackNpz(const MappedFile& archive, const std::optional<std::string>& key,
-                                   std::size_t most = std::numeric_limits<std::size_t>::max());
+    /// The names of its arrays.
+    [[nodiscard]] std::vector<std::string> keys() const;
+
+    /// The .npy file of one of those, or only its first `most` bytes.
+    [[nodiscard]] MappedFile unpack(std::size_t entry, const Progress& progress,
+                                    std::size_t most = std::numeric_limits<std::size_t>::max()) const;
+
+private:
+    MappedFile file_;
+    std::shared_ptr<zip> zip_;
+};
 
 struct NpzEntry {
     std::string key;

@@ -1,42 +1,65 @@
 #pragma once
 
-#include "core/io/columns.h"
+#include "core/io/formats.h"
+#include "core/io/row_log.h"
 #include "core/source.h"
+
+#include <map>
 
 namespace segscope::io {
 
-enum class DecimalMark : char { Point = '.', Comma = ',' };
+/// The rows that have one flaw.
+struct Unreadable {
+    static constexpr std::size_t listed = 5;
 
-struct DecimalMarkName {
-    std::string_view name;
-    DecimalMark mark;
+    std::int64_t rows = 0;
+    std::vector<LogEntry> first{};
 };
 
-inline constexpr std::array decimalMarkNames{DecimalMarkName{.name = "point", .mark = DecimalMark::Point},
-                                             DecimalMarkName{.name = "comma", .mark = DecimalMark::Comma}};
-
-inline constexpr std::size_t noHeader = 0;
-
-/// What is not given is judged from the file.
-struct ReadOptions {
-    ColumnChoice columns{};
-    std::optional<DecimalMark> decimalMark{};
-    std::optional<std::size_t> headerLine{}; ///< from 1, or `noHeader`
-
-    bool operator==(const ReadOptions&) const = default;
-};
-
-/// How a file was understood.
+/// How a data set was understood.
 struct FileLayout {
-    std::vector<ColumnInfo> columns;
-    ChosenColumns chosen;
-    std::size_t titleLines = 0; ///< lines of text above the table, which are not rows
-    std::size_t blankRows = 0;  ///< rows of nothing but separators, which are not rows either
+    std::vector<ColumnInfo> columns; ///< of the first file
+    ChosenColumns chosen{};
+    TextSummary text{};
+    std::array<Unreadable, flawCount> unreadable{};
+    MappedFile log{}; ///< of `LogEntry`s
+
+    [[nodiscard]] bool isTime(std::size_t role) const {
+        const std::optional<std::size_t> position = chosen[role];
+        return position && columns[*position].kind == ColumnKind::Time;
+    }
+    [[nodiscard]] const Unreadable& operator[](Flaw flaw) const {
+        return unreadable[static_cast<std::size_t>(flaw)];
+    }
 };
 
-struct PointFile {
+struct PointFile : FileLayout {
     Source points;
-    FileLayout layout;
+    std::vector<MappedFile> storage; ///< of the points
+
+    /// Reports as `progress` does, and as a reading of the points moves on, lets go of the pages of columns
+    /// that were
+    /// too large for memory.
+    [[nodiscard]] Progress releasing(Progress progress) const;
+};
+
+/// What the columns of a data set may take in memory. Past that they stream from temporary files.
+inline constexpr std::size_t commandBudget = std::size_t{192} << 20U;
+inline constexpr std::size_t windowBudget = std::size_t{2} << 30U;
+
+class PointReader {
+public:
+    explicit PointReader(std::size_t budget = commandBudget) : budget_(budget) {}
+
+    /// The chosen columns of some files, one after another. Throws InputError, naming the file.
+    [[nodiscard]] PointFile read(std::span<const ArrayName> files, const ReadOptions& options,
+                                 const Progress& progress = ignoreProgress);
+
+private:
+    [[nodiscard]] MappedFile contentsOf(const std::filesystem::path& path, const Progress& progress);
+
+    std::size_t budget_;
+    std::map<std::filesystem::path, MappedFile> pipes_; ///< which can be read only once
 };
 
 } // namespace segscope::io

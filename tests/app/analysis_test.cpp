@@ -67,14 +67,14 @@ private Q_SLOTS:
         const Request request{.source = GeneratedSpec{.gaussian = {}, .samples = 10},
                               .device = {.backend = gpu::findBackend("metal"), .index = {}}};
         QVERIFY_THROWS_EXCEPTION(gpu::GpuError, std::ignore = Analyzer().run(request));
-        const Result kept = Analyzer(OnGpuFailure::KeepCpuSide).run(request);
+        const Result kept = Analyzer(Use::Window).run(request);
         QCOMPARE(kept.verdict(), Verdict::Unchecked);
         QVERIFY(kept.reference && !kept.observed);
         VERIFY_CONTAINS(QString::fromStdString(kept.gpuFailure), "Metal");
     }
 
     void aFailedDeviceIsOpenedAfresh() {
-        Analyzer analyzer(OnGpuFailure::KeepCpuSide);
+        Analyzer analyzer(Use::Window);
         const gpu::Kernel failing{.name = {}, .summary = {}, .launch = [](const gpu::Batch&) -> gpu::Launch {
                                       throw gpu::GpuError("the device was lost");
                                   }};

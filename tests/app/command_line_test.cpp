@@ -160,7 +160,7 @@ private Q_SLOTS:
         add("bin --scenario short-data --bins 9", "--bins cannot");
         add("bin --x lon", "--x needs a FILE");
         add("bin bad.csv --seed 1", "--seed is for generated samples");
-        add("bin bad.csv -o old.npy", "bad.csv: line 3, column 'y': 'z' is not a number");
+        add("bin bad.csv --strict -o old.npy", "bad.csv: line 3, column 'y': 'z' is not a number");
         add("bin old.npy -o ./old.npy", "it is the input file");
         add("bin --samples 1e12 -o a.gif", "a.gif: cannot write it");
         add("bin --samples 1e12 -o old.npy -o absent/a.png", "absent/a.png: cannot write it");

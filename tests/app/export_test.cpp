@@ -93,7 +93,8 @@ private Q_SLOTS:
         QCOMPARE(array("out.npz:observed"), "float64 (3, 1): 0.1 0 -1e-300");
         QCOMPARE(array("out.npz:x_edges"), "float64 (4,): 0 0.3333333333333333 0.6666666666666666 1");
 
-        const io::MappedFile text = io::unpackNpz(io::mapFile(scratch_.path("out.npz")), "report");
+        const io::MappedFile text =
+            io::NpzArchive(io::mapFile(scratch_.path("out.npz"))).unpack(4, ignoreProgress);
         const QString json =
             QString::fromUcs4(reinterpret_cast<const char32_t*>(text.bytes.substr(128).data()),
                               std::ssize(text.bytes) / 4 - 32);

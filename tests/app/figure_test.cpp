@@ -57,6 +57,24 @@ class FigureTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void timesAreMarkedAtWholeUnits() {
+        const auto labels = [](double lo, double length) {
+            QStringList texts;
+            for (const Tick& tick : timeTicksFor({.lo = lo, .hi = lo + length}, 4)) {
+                texts.append(tick.label);
+            }
+            return texts.join(u' ');
+        };
+        constexpr double tuesday = 1'709'596'800; // 2024-03-05
+        constexpr double day = 86'400;
+        QCOMPARE(labels(tuesday, 3000 * day), "2025 2030");
+        QCOMPARE(labels(tuesday, 300 * day), "2024-04 2024-07 2024-10");
+        QCOMPARE(labels(tuesday, 20 * day), "2024-03-11 2024-03-18 2024-03-25");
+        QCOMPARE(labels(tuesday - 7200, 14'400), "22:00 23:00 2024-03-05 01:00 02:00");
+        QCOMPARE(labels(tuesday + 61, 0.5), "00:01:01 00:01:01.2 00:01:01.4");
+        QCOMPARE(labels(-400 * day, 800 * day), "1969 1970 1971");
+    }
+
     void initTestCase() { gpu::addSoftwareDrivers(); }
 
     void xRunsRightAndYUp() {

@@ -77,7 +77,7 @@ class TensorFlowTest : public QObject {
         }
     }
 
-    Analyzer analyzer_{OnGpuFailure::Throw, gpu::Validation::On};
+    Analyzer analyzer_{Use::Command, gpu::Validation::On};
 
 private Q_SLOTS:
     void initTestCase_data() {

@@ -18,9 +18,9 @@ class WindowTest : public QObject, test::WindowDriver {
 
     void click(const QString& label) const { QTest::mouseClick(find<QToolButton>(label), Qt::LeftButton); }
 
-    void drop(const std::filesystem::path& path) const {
+    void drop(const auto&... paths) const {
         QMimeData data;
-        data.setUrls({QUrl::fromLocalFile(QString::fromStdString(path.string()))});
+        data.setUrls({QUrl::fromLocalFile(QString::fromStdString(paths.string()))...});
         QDragEnterEvent enter({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
         QDropEvent release({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
         QApplication::sendEvent(window.get(), &enter);
@@ -47,7 +47,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(text("Heatmaps"), "CPU: 1,000,000 binned");
         VERIFY_CONTAINS(text("Heatmaps"), ": 65,536 binned");
         VERIFY_CONTAINS(text("Ledger bars"), "93.4% lost");
-        QCOMPARE(find<QTableWidget>("Ledger")->item(1, 9)->text(), "934,464");
+        QCOMPARE(find<QTableWidget>("Ledger")->item(1, 11)->text(), "934,464");
         QCOMPARE_LE(window->minimumSizeHint().height(), 720);
         QCOMPARE_LE(window->minimumSizeHint().width(), 1280);
 
@@ -131,6 +131,31 @@ private Q_SLOTS:
         VERIFY_CONTAINS(image("figure.png").text("Description"), "points.csv, 3 rows, x = a, y = c");
         QCOMPARE(image("figure.png").text("Title"), "Mine");
         QCOMPARE(image("figure.png").size(), QSize(900, 700));
+    }
+
+    void opensSeveralFilesAndExportsWhatItSkipped() {
+        open(few());
+        drop(scratch->write("a.csv", "t,v\n2024-03-05,1\n2024-03-06,oops\n"),
+             scratch->write("b.csv", "v;t\n2,5;2024-03-09\n"));
+        AWAIT_TEXT("Verdict", "2 of 3 rows binned; 1 with a bad cell. Skipped a.csv line 3");
+        settle();
+        QCOMPARE(text("Highest x"), "2024-03-09");
+        answer({"skipped.csv"});
+        choose("Export the skipped rows");
+        QTRY_VERIFY(scratch->read("skipped.csv").ends_with(",3,1,bad_cell,,,,\"2024-03-06,oops\"\n"));
+
+        type(find<QComboBox>("y column")->lineEdit(), "none");
+        QTRY_VERIFY(heatmaps()->figure().value_or(Figure{}).axes.heights.has_value());
+        QTest::keyClick(find("Stop at a bad row"), Qt::Key_Space);
+        AWAIT_TEXT("Error", "a.csv: line 3");
+    }
+
+    void asksForTheTypeOfBareNumbers() {
+        open(few());
+        drop(scratch->write("dump.bin", std::string_view("\1\2\3\4\5\6", 6)));
+        AWAIT_TEXT("Error", "FILE:float32");
+        type(find("An array's key, or the type of bare numbers"), "uint8x2");
+        AWAIT_TEXT("Verdict", "3 of 3 rows binned.");
     }
 
     void weighsADroppedFileAndReloadsIt() {

@@ -51,8 +51,9 @@ private Q_SLOTS:
                  "int32 (2,): 258 -2");
         QCOMPARE(readBytes(npyOf<float>("<f4", "(2, 3, 2)", {0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11}, true)),
                  "float32 (2, 3, 2): 0 1 2 3 4 5 6 7 8 9 10 11");
-        VERIFY_CONTAINS(test::refusalOf([&] { return readBytes(npyOf<std::uint8_t>("|u1", "(1,)", {1})); }),
-                        "a.npy: its type is '|u1'; convert it");
+        QCOMPARE(readBytes(npyOf<std::uint8_t>("|u1", "(1,)", {200})), "int32 (1,): 200");
+        VERIFY_CONTAINS(test::refusalOf([&] { return readBytes(npyOf<std::int64_t>("<u8", "(1,)", {-1})); }),
+                        "a.npy: it has a value of 2^63 or more");
     }
 
     void readsArchivesByKey() {
@@ -63,8 +64,8 @@ private Q_SLOTS:
             QCOMPARE(read("a:b.NPZ:x:0"), "float32 (1,): 7");
         }
         VERIFY_CONTAINS(refusal("a:b.NPZ:y"),
-                        "a:b.NPZ:y: the archive has no such array; it holds 'ids', 'x:0'");
-        VERIFY_CONTAINS(refusal("a:b.NPZ"), "FILE.npz:key");
+                        "a:b.NPZ:y: there is no column 'y'. The columns are 0 'ids', 1 'x:0'");
+        VERIFY_CONTAINS(refusal("a:b.NPZ"), "FILE:key");
         writeArchive("one.npz", {{"ids", ids}}, ZIP_CM_STORE);
         QCOMPARE(read("one.npz"), "int32 (2,): 4 5");
     }

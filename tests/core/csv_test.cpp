@@ -1,4 +1,3 @@
-#include "core/io/formats.h"
 #include "tests/support/checks.h"
 #include "tests/support/points.h"
 #include "tests/support/scratch.h"
@@ -12,10 +11,11 @@ class CsvTest : public QObject {
     Q_OBJECT
 
     QString points(std::string_view text, const io::ReadOptions& options = {}) {
-        return test::listPoints(io::readPoints(scratch_.write("data.CSV", text), options).points);
+        return test::listPoints(test::readPoints(scratch_.write("data.CSV", text), options).points);
     }
 
-    QString refusal(std::string_view text, const io::ReadOptions& options = {}) {
+    QString refusal(std::string_view text, io::ReadOptions options = {}) {
+        options.strict = true;
         return test::refusalOf([&] { return points(text, options); });
     }
 
@@ -50,6 +50,14 @@ private Q_SLOTS:
         add("trailing separators below", "x,y\n1.5,-2,\n3,4.25,\n");
         add("numpy.savetxt", "# x,y\n1.5,-2\n3,4.25\n");
         add("trailing separators", "x,y,\n1.5,-2,\n3,4.25,\n");
+        add("spaces", "A title, of sorts\n  x    y\r\n  1.5  -2 \r\n\r\n  3\t 4.25");
+        add("numpy.savetxt with spaces",
+            "# made by hand\n# x y\n1.500000e+00 -2.0e+00 # note\n# 7 8\n3.0e+00 4.25e+00\n");
+        add("spaces and decimal commas", "x y\n1,5 -2,0\n3,0 4,25\n");
+        add("quoted words", "name x y\n\"a  #b\" 1.5 -2\nc 3 4.25\n");
+        add("comments", "# a, b, c\n#\nx,y\n1.5,-2\n# 7,8\n#more\n3,4.25\n");
+        add("units", "x,y\nmm,kg\n1.5,-2\n3,4.25\n");
+        add("full-width names", "Ｘ,Ｙ\n1.5,-2\n3,4.25\n");
     }
 
     void readsFilesAsPeopleSaveThem() {
@@ -99,7 +107,44 @@ private Q_SLOTS:
                         "no column 'c'. The columns are 0 'name', 1 'a', 2 'b'");
         VERIFY_CONTAINS(refusal(text, columns("a", "5")), "no column '5'");
         VERIFY_CONTAINS(refusal("a,a\n1,2\n", columns("a", "1")), "columns 0 and 1 are both called 'a'");
-        VERIFY_CONTAINS(refusal("name,a\np,1\n"), "two numeric columns");
+        VERIFY_CONTAINS(refusal("name,a\np,q\n"), "no column of numbers");
+        QCOMPARE(points("Größe,ШИРОТА,é\n1,2,3\n", columns("широта", "GRÖSSE")), "2 1");
+        QCOMPARE(points("Größe,ШИРОТА,é\n1,2,3\n", columns("E\xcc\x81", "none")), "3");
+    }
+
+    void oneColumnIsEnough() {
+        QCOMPARE(points("Mass, in g\n1.5\n\"\"\n\n3\n"), "1.5; nan; 3");
+        QCOMPARE(points("0\n1\n2.5\n"), "0; 1; 2.5");
+        QCOMPARE(points("name,a\nRoom 1,7\nRoom 2,8\n"), "7; 8");
+        QCOMPARE(points("1970-01-02\n1970-01-03\n"), "86400; 172800");
+        VERIFY_CONTAINS(refusal("0\n1.5\n2.0\n"), "--header 1 or --header none");
+        const std::string_view doubtful = "v\n1,5\n2,25\n";
+        VERIFY_CONTAINS(refusal(doubtful), "--separator comma or --decimal comma");
+        QCOMPARE(points(doubtful, {.decimalMark = io::DecimalMark::Comma}), "1.5; 2.25");
+        QCOMPARE(points(doubtful, {.separator = ','}), "1 5; 2 25");
+    }
+
+    void unreadableRowsAreCountedWithTheirLines() {
+        std::string text = "x,y,note\n";
+        std::vector<std::uint64_t> badLines;
+        for (std::uint64_t row = 0, line = 2; row < 60'000; ++row, ++line) {
+            if (row % 9000 == 8999) {
+                badLines.push_back(line);
+            }
+            text += std::format("{},1,{}\r\n", row % 9000 == 8999 ? "#VALUE!" : "2",
+                                row % 7 == 0 ? "\"a\r\nb\"" : "c");
+            line += row % 7 == 0 ? 1 : 0;
+        }
+        const io::PointFile file = test::readPoints(scratch_.write("a.csv", text + "1,2,3,4\n5"));
+        QCOMPARE(file.points.rows(), 59'994U);
+        QCOMPARE(file[io::Flaw::BadCell].rows, 6);
+        QCOMPARE(file[io::Flaw::BadRow].rows, 2);
+        QCOMPARE(file[io::Flaw::BadCell].first.size(), 5U);
+        for (std::size_t i = 0; i < 5; ++i) {
+            QCOMPARE(file[io::Flaw::BadCell].first[i].remark.line, badLines[i]);
+        }
+        VERIFY_CONTAINS(test::refusalOf([&] { return points("x,y\na,1\nb,2\n", columns("x", "y")); }),
+                        "'a' is not a number; no row can be read");
     }
 
     void keepsMissingValuesAsRows() {
@@ -135,14 +180,13 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusal("x,y\n1,2\n\x1b[2J,3\n"), "' [2J' is not a number");
         VERIFY_CONTAINS(refusal("x,y,z\n1,2,\"open\n3,4,b\n5,6,c\n"), "line 2: a quote is not closed");
         VERIFY_CONTAINS(refusal(""), "empty");
-        VERIFY_CONTAINS(refusal("1 2\n3 4\n"), "no comma, semicolon, tab or |");
+        VERIFY_CONTAINS(refusal("1 2\n3 4\n5\n"), "line 3: the row has 1 cell");
+        VERIFY_CONTAINS(refusal("x" + std::string(70'000, ',') + "\n"), "past the limit of 65,536");
         VERIFY_CONTAINS(refusal("\xff\xfex\0,\0y\0"sv), "UTF-16");
         VERIFY_CONTAINS(refusal("x,y\n1,2\n" + std::string(2 << 20, '7') + ",3\n"),
                         "line 3: the row is past the limit");
-        VERIFY_CONTAINS(test::refusalOf([&] { return io::readPoints(scratch_.path("absent.csv")); }),
+        VERIFY_CONTAINS(test::refusalOf([&] { return test::readPoints(scratch_.path("absent.csv")); }),
                         "absent.csv: cannot read it");
-        VERIFY_CONTAINS(test::refusalOf([&] { return io::readPoints(scratch_.write("a.xlsx", "PK")); }),
-                        ".csv");
     }
 
     void readsAcrossBlocks() {

@@ -1,4 +1,3 @@
-#include "core/io/formats.h"
 #include "core/io/npy_header.h"
 #include "tests/support/checks.h"
 #include "tests/support/points.h"
@@ -19,7 +18,7 @@ class NpyTest : public QObject {
     Q_OBJECT
 
     QString points(std::string_view bytes, const io::ReadOptions& options = {}) {
-        return test::listPoints(io::readPoints(scratch_.write("data.npy", bytes), options).points);
+        return test::listPoints(test::readPoints(scratch_.write("data.npy", bytes), options).points);
     }
 
     QString refusal(std::string_view bytes) {
@@ -40,9 +39,38 @@ private Q_SLOTS:
         QCOMPARE(points(arrayFile("<f8", "(0, 2)")), "");
     }
 
+    void readsEveryShapeAndByteOrder() {
+        QCOMPARE(points(arrayFile("<f8", "(6,)")), "1; 2; 3; 4; 5; 6.5");
+        QCOMPARE(points(arrayFile("<f8", "(2, 3)")), "1 4; 2 5; 3 6.5");
+        QCOMPARE(points(arrayFile("<f8", "(2, 3)", true), {.columns = {"row 1", "row 0"}}),
+                 "2 1; 4 3; 6.5 5");
+        QCOMPARE(points(arrayFile("<f8", "(2, 3)"), {.columns = {"0", "1"}}), "1 2; 4 5");
+        QCOMPARE(points(test::npyOf<std::uint8_t>(">i2", "(1, 2)", {1, 2, 255, 254})), "258 -2");
+        QCOMPARE(points(test::npyOf<std::uint8_t>(">f2", "(1, 2)", {0x3c, 0, 0xc1, 0})), "1 -2.5");
+        QCOMPARE(points(test::npyOf<std::uint8_t>("|b1", "(1, 2)", {0, 1})), "0 1");
+    }
+
+    void aStructuredArraysFieldsAreColumns() {
+        const std::vector<std::uint8_t> items{'a', 'b', 7, 0, 0, 0, 1, 0, 2, 9,
+                                              'c', 'd', 8, 0, 0, 0, 3, 0, 4, 10};
+        const std::string file =
+            test::npyFile("{'descr': [('name', '|S2'), ('größe', '<u2'), ('', '|V1'), ('at', '>i2', (2,)), "
+                          "('in', [('w', '|u1')])], 'fortran_order': False, 'shape': (2,), }",
+                          std::as_bytes(std::span(items)), 3);
+        QCOMPARE(points(file), "7 1; 8 3");
+        QCOMPARE(points(file, {.columns = {"at[1]", "in.w"}}), "2 9; 4 10");
+        VERIFY_CONTAINS(test::refusalOf([&] { return points(file, {.columns = {"name"}}); }),
+                        "'name': its type '|S2'");
+        const auto described = [&](const std::string& fields) {
+            return refusal(
+                test::npyFile("{'descr': " + fields + ", 'fortran_order': False, 'shape': (1,), }"));
+        };
+        VERIFY_CONTAINS(described("[('a', '<f4'), ('b', '|O')]"), "Python objects");
+        VERIFY_CONTAINS(described("[('a', '<f4', (4294967296, 4294967296))]"), "past the limit");
+    }
+
     void refusesWhatIsNotPoints() {
-        VERIFY_CONTAINS(refusal(arrayFile("<f8", "(6,)")), "data.npy: its shape is (6,)");
-        VERIFY_CONTAINS(refusal(arrayFile("<f8", "(2, 3)")), "transpose");
+        VERIFY_CONTAINS(refusal(arrayFile("<f8", "(1, 2, 3)")), "data.npy: its shape is (1, 2, 3)");
 
         VERIFY_CONTAINS(refusal(arrayFile("<c8", "(3, 2)")), "'<c8'");
         VERIFY_CONTAINS(refusal(arrayFile("|O", "(3, 2)")), "Python objects");

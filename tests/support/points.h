@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/source.h"
+#include "core/io/point_file.h"
 
 #include <QStringList>
 
@@ -8,17 +8,25 @@
 
 namespace segscope::test {
 
-/// Stored points as "x y; x y", with every digit.
+/// Stored points as "x y; x y", or "x; x", with every digit.
 [[nodiscard]] inline QString listPoints(const Source& source) {
     QStringList points;
     source.visit([&]<class Chunk>(const Chunk& all) {
         if constexpr (!std::is_same_v<Chunk, GeneratedChunk>) {
             for (std::size_t row = 0; row < all.rows; ++row) {
-                points.append(QString::fromStdString(std::format("{} {}", all.x[row], all.y[row])));
+                points.append(QString::fromStdString(source.xAlone()
+                                                         ? std::format("{}", all.x[row])
+                                                         : std::format("{} {}", all.x[row], all.y[row])));
             }
         }
     });
     return points.join(u"; ");
+}
+
+[[nodiscard]] inline io::PointFile readPoints(const std::filesystem::path& path,
+                                              const io::ReadOptions& options = {},
+                                              std::size_t budget = io::commandBudget) {
+    return io::PointReader(budget).read(std::array{io::ArrayName(path.string())}, options);
 }
 
 } // namespace segscope::test

@@ -15,7 +15,7 @@ QJsonValue Run::at(const QString& path) const {
     return value;
 }
 
-Run runProgram(const Scratch& folder, const QString& arguments, Drivers drivers) {
+Run runProgram(const Scratch& folder, const QString& arguments, Drivers drivers, const QByteArray& input) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
         environment.remove(name);
@@ -28,6 +28,8 @@ Run runProgram(const Scratch& folder, const QString& arguments, Drivers drivers)
     process.setProcessEnvironment(environment);
     process.setWorkingDirectory(folder.folder());
     process.start(QCoreApplication::applicationDirPath() + "/segscope", QProcess::splitCommand(arguments));
+    process.write(input);
+    process.closeWriteChannel();
     const bool exited = process.waitForFinished(300'000) && process.exitStatus() == QProcess::NormalExit;
     return {.status = exited ? process.exitCode() : -1,
             .out = process.readAllStandardOutput(),

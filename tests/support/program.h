@@ -19,6 +19,6 @@ enum class Drivers : bool { Present, Hidden };
 
 /// Runs the built program in the folder, with no display.
 [[nodiscard]] Run runProgram(const Scratch& folder, const QString& arguments,
-                             Drivers drivers = Drivers::Present);
+                             Drivers drivers = Drivers::Present, const QByteArray& input = {});
 
 } // namespace segscope::test

@@ -1,0 +1,80 @@
+#include "core/cpu/extent.h"
+
+#include "core/cpu/blocks.h"
+#include "core/cpu/gather.h"
+
+#include <limits>
+#include <vector>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/cpu/extent.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace segscope::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class T>
+void widenByBlock(const T* x, const T* y, const T* weights, Range& extent) {
+    const hn::ScalableTag<T> d;
+    auto lowX = hn::Inf(d);
+    auto lowY = lowX;
+    auto highX = hn::Neg(lowX);
+    auto highY = highX;
+    for (std::size_t i = 0; i < blockRows; i += hn::Lanes(d)) {
+        const auto alongX = hn::LoadU(d, x + i);
+        const auto alongY = hn::LoadU(d, y + i);
+        const auto finite = hn::And(hn::And(hn::IsFinite(alongX), hn::IsFinite(alongY)),
+                                    hn::IsFinite(hn::LoadU(d, weights + i)));
+        lowX = hn::MaskedMinOr(lowX, finite, lowX, alongX);
+        lowY = hn::MaskedMinOr(lowY, finite, lowY, alongY);
+        highX = hn::MaskedMaxOr(highX, finite, highX, alongX);
+        highY = hn::MaskedMaxOr(highY, finite, highY, alongY);
+    }
+    extent = {.x = {.lo = std::min<double>(extent.x.lo, hn::ReduceMin(d, lowX)),
+                    .hi = std::max<double>(extent.x.hi, hn::ReduceMax(d, highX))},
+              .y = {.lo = std::min<double>(extent.y.lo, hn::ReduceMin(d, lowY)),
+                    .hi = std::max<double>(extent.y.hi, hn::ReduceMax(d, highY))}};
+}
+
+} // namespace
+} // namespace segscope::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace segscope::cpu {
+
+template <class T>
+Range extentOf(const StoredChunk<T>& points, const Progress& progress) {
+    static constexpr Interval none{.lo = std::numeric_limits<double>::infinity(),
+                                   .hi = -std::numeric_limits<double>::infinity()};
+    struct alignas(64) Part {
+        Range extent{.x = none, .y = none};
+    };
+    std::vector<Part> parts(maxThreads);
+    forEachBlock(points.rows, 0, {}, progress, [&](std::size_t first, std::size_t /*rows*/) {
+        const StoredChunk<T> rest = points.slice(first, points.rows - first);
+        std::array<Block<T>, 3> scratch;
+        const T* x = wholeBlock(rest.x, rest.rows, scratch[0]);
+        const T* y = wholeBlock(rest.y, rest.rows, scratch[1]);
+        const T* weights = rest.weight ? wholeBlock(*rest.weight, rest.rows, scratch[2]) : x;
+        HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(widenByBlock<T>)(x, y, weights, parts[placeOfThread()].extent);
+    });
+    Range whole{.x = none, .y = none};
+    for (const auto& [part] : parts) {
+        // Adding zero makes one of -0, which would otherwise depend on the order.
+        whole = {
+            .x = {.lo = std::min(whole.x.lo, part.x.lo) + 0.0, .hi = std::max(whole.x.hi, part.x.hi) + 0.0},
+            .y = {.lo = std::min(whole.y.lo, part.y.lo) + 0.0, .hi = std::max(whole.y.hi, part.y.hi) + 0.0}};
+    }
+    return whole;
+}
+
+template Range extentOf(const StoredChunk<float>&, const Progress&);
+template Range extentOf(const StoredChunk<double>&, const Progress&);
+
+} // namespace segscope::cpu
+#endif

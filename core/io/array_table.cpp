@@ -1,0 +1,137 @@
+#include "core/io/array_table.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+#include <format>
+#include <map>
+
+namespace segscope::io {
+namespace {
+
+class ArrayTable final : public Table {
+public:
+    /// `whole` is the one array that the columns are parts of, if there is one.
+    ArrayTable(std::vector<NamedArray> arrays, std::optional<StoredArray> whole)
+        : arrays_(std::move(arrays)), whole_(std::move(whole)) {
+        std::ranges::transform(arrays_, std::back_inserter(columns_), &NamedArray::column);
+    }
+
+    [[nodiscard]] std::span<const ColumnInfo> columns() const override { return columns_; }
+
+    [[nodiscard]] std::vector<StoredArray> inPlace(std::span<const std::size_t> positions,
+                                                   const Progress& progress) override {
+        std::vector<StoredArray> vectors;
+        for (const std::size_t position : positions) {
+            if (!opened_.contains(position)) {
+                try {
+                    opened_.emplace(position, arrays_[position].open(progress).flattened());
+                } catch (const InputError& error) {
+                    throw InputError(std::format("{}: {}", inQuotes(columns_[position].name), error.what()));
+                }
+            }
+            vectors.push_back(opened_.at(position));
+            if (vectors.back().shape != vectors.front().shape) {
+                throw InputError(std::format(
+                    "{} has {}, and {} has {}; choose arrays of one length with --x, --y and --weight",
+                    inQuotes(columns_[positions[0]].name), counted(vectors.front().shape[0], "value"),
+                    inQuotes(columns_[position].name), grouped(vectors.back().shape[0])));
+            }
+        }
+        return vectors;
+    }
+
+    TextSummary read(std::span<const std::size_t> positions, ElementType type, TableSink& sink,
+                     const Progress& progress) override {
+        constexpr std::size_t chunkRows = std::size_t{1} << 19U;
+        const std::vector<StoredArray> vectors = inPlace(positions, progress);
+        const std::size_t pitch = std::min(chunkRows, vectors[0].shape[0]) * formatOf(type).bytes();
+        std::vector<std::byte> converted(vectors.size() * pitch);
+        std::vector<Values> chunk(vectors.size());
+        forEachChunk(vectors[0].shape[0], chunkRows, progress, [&](std::size_t first, std::size_t count) {
+            for (std::size_t i = 0; i < vectors.size(); ++i) {
+                const StoredArray& vector = vectors[i];
+                convertNumbers(vector.type, &vector.file.bytes[first * vector.strides[0]], vector.strides[0],
+                               count, type, &converted[i * pitch]);
+                chunk[i] = {.data = &converted[i * pitch], .count = count, .type = type};
+            }
+            sink.append(chunk);
+            for (const StoredArray& vector : vectors) {
+                vector.file.release();
+            }
+        });
+        return {};
+    }
+
+    [[nodiscard]] StoredArray array(const std::optional<std::string>& key,
+                                    const Progress& progress) override {
+        if (!key && whole_) {
+            return *whole_;
+        }
+        if (!key && arrays_.size() != 1) {
+            throw InputError("name an array, as in FILE:key. " + inventory(columns_));
+        }
+        return arrays_[key ? findColumn(columns_, *key) : 0].open(progress);
+    }
+
+private:
+    std::vector<NamedArray> arrays_;
+    std::optional<StoredArray> whole_;
+    std::vector<ColumnInfo> columns_;
+    std::map<std::size_t, StoredArray> opened_;
+};
+
+/// Whether a matrix is x, y and perhaps more, one above the other. Positions that the user gives can tell
+/// that it is a few points.
+bool liesInRows(const Dimensions& shape, const ColumnChoice& choice) {
+    constexpr std::uint64_t fewRows = 4;
+    constexpr std::uint64_t usualColumns = 16;
+    bool byPosition = false;
+    for (const std::optional<std::string>& wanted : choice) {
+        if (const auto position = parseWhole<std::uint64_t>(wanted.value_or(""))) {
+            byPosition = true;
+            if (*position >= shape[0]) {
+                return false;
+            }
+        }
+    }
+    if (shape[0] == 0 || shape[1] > maxColumns) {
+        return shape[0] != 0 && shape[0] <= usualColumns;
+    }
+    return (shape[0] <= fewRows && shape[1] > usualColumns) || (shape[0] == 2 && shape[1] > 2 && !byPosition);
+}
+
+} // namespace
+
+ColumnInfo columnFor(std::string name, const NumberType& type, std::size_t rank) {
+    const ColumnKind kind = type.kind == NumberType::Kind::Time ? ColumnKind::Time : ColumnKind::Numeric;
+    return {.name = std::move(name), .kind = rank == 1 ? kind : ColumnKind::Other, .type = type.holder()};
+}
+
+std::unique_ptr<Table> tableOf(std::vector<NamedArray> arrays) {
+    return std::make_unique<ArrayTable>(std::move(arrays), std::nullopt);
+}
+
+std::unique_ptr<Table> tableOf(const StoredArray& array, const Opening& opening) {
+    const Dimensions& shape = array.shape;
+    std::vector<NamedArray> columns;
+    const bool inRows = shape.size() == 2 && !opening.forArray && liesInRows(shape, opening.options.columns);
+    if (shape.size() == 1) {
+        columns.push_back({.column = columnFor("", array.type, 1),
+                           .open = [array](const Progress& /*progress*/) { return array; }});
+    } else if (shape.size() == 2 && (inRows || shape[1] <= maxColumns)) {
+        const std::size_t axis = inRows ? 0 : 1;
+        const auto shared = std::make_shared<const StoredArray>(array);
+        for (std::uint64_t i = 0; i < shape[axis]; ++i) {
+            columns.push_back(
+                {.column = columnFor(inRows ? std::format("row {}", i) : "", array.type, 1),
+                 .open = [shared, axis, i](const Progress& /*progress*/) { return shared->slice(axis, i); }});
+        }
+    } else if (!opening.forArray) {
+        throw InputError(std::format("its shape is {}, and points are N × k or 2 × N, with up to {} columns",
+                                     formatShape(shape), grouped(maxColumns)));
+    }
+    return std::make_unique<ArrayTable>(std::move(columns), array);
+}
+
+} // namespace segscope::io

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/io/table.h"
+
+#include <functional>
+
+namespace segscope::io {
+
+/// One of several arrays in a file. It is opened only if it is chosen.
+struct NamedArray {
+    ColumnInfo column;
+    std::function<StoredArray(const Progress&)> open;
+};
+
+/// Only a vector is chosen by default: a file may hold a grid or a label beside the points.
+[[nodiscard]] ColumnInfo columnFor(std::string name, const NumberType& type, std::size_t rank);
+
+/// Each array is a column.
+[[nodiscard]] std::unique_ptr<Table> tableOf(std::vector<NamedArray> arrays);
+
+/// A vector is one column. A matrix has a row for each point, unless it is a few long rows.
+[[nodiscard]] std::unique_ptr<Table> tableOf(const StoredArray& array, const Opening& opening);
+
+} // namespace segscope::io

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/error.h"
+#include "core/io/mapped_file.h"
+#include "core/text.h"
+
+#include <arrow/buffer.h>
+#include <arrow/io/memory.h>
+#include <arrow/result.h>
+
+namespace segscope::io {
+
+inline void orRefuse(const arrow::Status& status) {
+    if (!status.ok()) {
+        throw InputError(
+            (status.IsNotImplemented() ? "it cannot be read: " : "it is cut short or corrupt: ") +
+            printable(status.message()));
+    }
+}
+
+template <class T>
+[[nodiscard]] T orRefuse(arrow::Result<T> result) {
+    orRefuse(result.status());
+    return std::move(result).ValueUnsafe();
+}
+
+/// The file must outlive it.
+[[nodiscard]] inline std::shared_ptr<arrow::io::BufferReader> readerOf(const MappedFile& file) {
+    return std::make_shared<arrow::io::BufferReader>(std::make_shared<arrow::Buffer>(file.bytes));
+}
+
+} // namespace segscope::io

@@ -1,0 +1,170 @@
+#include "core/io/arrow_table.h"
+
+#include "core/io/arrow_support.h"
+
+#include <arrow/array.h>
+#include <arrow/compute/cast.h>
+#include <arrow/record_batch.h>
+#include <arrow/type.h>
+
+#include <cmath>
+#include <format>
+
+namespace segscope::io {
+namespace {
+
+const arrow::DataType& valueTypeOf(const arrow::DataType& type) {
+    return type.id() == arrow::Type::DICTIONARY
+               ? *static_cast<const arrow::DictionaryType&>(type).value_type()
+               : type;
+}
+
+template <class Type>
+NumberType ticking(NumberType::Kind kind, const arrow::DataType& type) {
+    constexpr std::array perSecond{1.0, 1e3, 1e6, 1e9};
+    return {.kind = kind, .ticksPerSecond = perSecond.at(static_cast<const Type&>(type).unit())};
+}
+
+/// What its values are once they are unpacked; nothing where they are not numbers. Times have 64 bits then.
+std::optional<NumberType> numberTypeIn(const arrow::DataType& type) {
+    using Kind = NumberType::Kind;
+    const arrow::Type::type id = type.id();
+    if (arrow::is_integer(id) || arrow::is_floating(id)) {
+        const Kind integer = arrow::is_signed_integer(id) ? Kind::Signed : Kind::Unsigned;
+        return NumberType{.kind = arrow::is_floating(id) ? Kind::Float : integer,
+                          .bytes = static_cast<std::size_t>(type.byte_width())};
+    }
+    switch (id) {
+    case arrow::Type::BOOL:
+        return NumberType{.kind = Kind::Bool, .bytes = 1};
+    case arrow::Type::DATE32:
+        return NumberType{.kind = Kind::Time, .secondsPerTick = 86'400};
+    case arrow::Type::DATE64:
+        return NumberType{.kind = Kind::Time, .ticksPerSecond = 1e3};
+    case arrow::Type::TIMESTAMP:
+        return ticking<arrow::TimestampType>(Kind::Time, type);
+    case arrow::Type::DURATION:
+        return ticking<arrow::DurationType>(Kind::Duration, type);
+    case arrow::Type::TIME32:
+    case arrow::Type::TIME64:
+        return ticking<arrow::TimeType>(Kind::Duration, type);
+    default:
+        return arrow::is_decimal(id) || id == arrow::Type::NA ? std::optional(NumberType{}) : std::nullopt;
+    }
+}
+
+ColumnInfo columnOfField(const arrow::Field& field) {
+    const arrow::DataType& type = valueTypeOf(*field.type());
+    const std::optional<NumberType> number = numberTypeIn(type);
+    ColumnInfo column{
+        .name = field.name(), .kind = ColumnKind::Other, .type = number.value_or(NumberType{}).holder()};
+    // Flags and pandas' row labels may be chosen, and are no default.
+    if (number && number->kind != NumberType::Kind::Bool && type.id() != arrow::Type::NA &&
+        !field.name().starts_with("__index_level_")) {
+        column.kind = number->kind == NumberType::Kind::Time ? ColumnKind::Time : ColumnKind::Numeric;
+    }
+    return column;
+}
+
+/// Arrow's own conversion of a decimal may be an ulp from the nearest float64, which its text is not.
+std::shared_ptr<arrow::Array> unpackedValues(std::shared_ptr<arrow::Array> array, const NumberType& number) {
+    const auto cast = [&](const std::shared_ptr<arrow::DataType>& to) {
+        array = orRefuse(arrow::compute::Cast(*array, to));
+    };
+    if (array->type_id() == arrow::Type::DICTIONARY) {
+        cast(static_cast<const arrow::DictionaryType&>(*array->type()).value_type());
+    }
+    const arrow::Type::type id = array->type_id();
+    if (arrow::is_decimal(id)) {
+        cast(arrow::utf8());
+    }
+    if (arrow::is_decimal(id) || id == arrow::Type::NA) {
+        cast(arrow::float64());
+    } else if (id == arrow::Type::BOOL) {
+        cast(arrow::uint8());
+    } else if (std::cmp_less(array->type()->byte_width(), number.bytes)) {
+        cast(arrow::int32());
+        cast(arrow::int64());
+    }
+    return array;
+}
+
+/// `firstRow` is for messages.
+void convertColumn(const std::shared_ptr<arrow::Array>& column, std::uint64_t firstRow, ElementType type,
+                   std::vector<std::byte>& out) {
+    const NumberType number = numberTypeIn(valueTypeOf(*column->type())).value_or(NumberType{});
+    const std::shared_ptr<arrow::Array> array = unpackedValues(column, number);
+    const auto rows = static_cast<std::size_t>(array->length());
+    const ElementFormat& format = formatOf(type);
+    out.resize(rows * format.bytes());
+    convertNumbers(
+        number, array->data()->GetValues<char>(1, array->offset() * static_cast<std::int64_t>(number.bytes)),
+        number.bytes, rows, type, out.data());
+
+    const bool mayWrap = number.kind == NumberType::Kind::Unsigned && !format.isFloat();
+    const Values values{.data = out.data(), .count = rows, .type = type};
+    for (std::size_t row = 0; (mayWrap || array->null_count() != 0) && row < rows; ++row) {
+        const bool null = array->IsNull(static_cast<std::int64_t>(row));
+        if (!format.isFloat() && (null || (mayWrap && values.integerAt(row) < 0))) {
+            throw InputError(std::format("row {}: an array of integers cannot hold {}", firstRow + row,
+                                         null ? "a null" : "2^63 or more"));
+        }
+        if (const std::uint64_t nan = format.nan(); null) {
+            std::memcpy(&out[row * format.bytes()], &nan, format.bytes());
+        }
+    }
+}
+
+} // namespace
+
+void ArrowTable::setSchema(const std::shared_ptr<arrow::Schema>& schema) {
+    if (std::cmp_greater(schema->num_fields(), maxColumns)) {
+        throw InputError(std::format("its {} are past the limit of {}",
+                                     counted(schema->num_fields(), "column"), grouped(maxColumns)));
+    }
+    schema_ = schema;
+    for (const auto& field : schema->fields()) {
+        columns_.push_back(columnOfField(*field));
+    }
+}
+
+TextSummary ArrowTable::read(std::span<const std::size_t> positions, ElementType type, TableSink& sink,
+                             const Progress& progress) {
+    std::vector<int> fields;
+    for (const std::size_t position : positions) {
+        const arrow::DataType& held =
+            *schema_->field(fields.emplace_back(static_cast<int>(position)))->type();
+        if (!numberTypeIn(valueTypeOf(held))) {
+            throw InputError(std::format("{} holds {}, and not numbers or times",
+                                         columnInWords(columns_, position), inQuotes(held.ToString())));
+        }
+    }
+    std::ranges::sort(fields);
+    fields.erase(std::ranges::unique(fields).begin(), fields.end());
+
+    const std::size_t chunkRows = std::max<std::size_t>((std::size_t{1} << 16U) / positions.size(), 64);
+    std::vector<std::vector<std::byte>> converted(positions.size());
+    std::vector<Values> chunk(positions.size());
+    std::uint64_t done = 0;
+    forEachBatch(fields, progress, [&](const arrow::RecordBatch& batch) {
+        orRefuse(batch.ValidateFull());
+        forEachChunk(static_cast<std::size_t>(batch.num_rows()), chunkRows, ignoreProgress,
+                     [&](std::size_t first, std::size_t count) {
+                         for (std::size_t i = 0; i < positions.size(); ++i) {
+                             const auto index =
+                                 std::ranges::lower_bound(fields, static_cast<int>(positions[i])) -
+                                 fields.begin();
+                             const auto column = batch.column(static_cast<int>(index));
+                             convertColumn(column->Slice(static_cast<std::int64_t>(first),
+                                                         static_cast<std::int64_t>(count)),
+                                           done, type, converted[i]);
+                             chunk[i] = {.data = converted[i].data(), .count = count, .type = type};
+                         }
+                         sink.append(chunk);
+                         done += count;
+                     });
+    });
+    return {};
+}
+
+} // namespace segscope::io

@@ -1,0 +1,215 @@
+#include "core/io/csv_block.h"
+
+#include "core/io/csv_number.h"
+#include "core/io/csv_row.h"
+#include "core/text.h"
+
+#include <arrow/csv/options.h>
+#include <arrow/csv/parser.h>
+
+#include <cmath>
+#include <format>
+#include <map>
+
+namespace segscope::io {
+namespace {
+
+/// Arrow splits the rows into cells. This reads the numbers, and accounts for every line.
+class BlockReader {
+public:
+    BlockReader(std::string_view text, const CsvJob& job) : job_(job), dialect_(job.dialect) {
+        if (dialect_.separator == ' ') {
+            squeezed_ = squeezeSpaces(text);
+        }
+        text_ = dialect_.separator == ' ' ? squeezed_ : text;
+    }
+
+    [[nodiscard]] CsvBlock read() && {
+        arrow::csv::ParseOptions options;
+        options.delimiter = dialect_.separator;
+        options.invalid_row_handler = [this](const arrow::csv::InvalidRow& row) {
+            ragged_.emplace(static_cast<std::size_t>(row.number),
+                            static_cast<std::size_t>(row.actual_columns));
+            return arrow::csv::InvalidRowResult::Skip;
+        };
+        arrow::csv::BlockParser cells(options, static_cast<std::int32_t>(dialect_.columns.size()),
+                                      /*first_row=*/0, std::numeric_limits<std::int32_t>::max());
+        std::uint32_t parsed = 0;
+        if (!cells.Parse(text_, &parsed).ok() || parsed < text_.size()) {
+            block_.fatal = {.line = countLines(text_.substr(0, text_.find_first_not_of("\r\n", parsed))),
+                            .cause = ": " + whyUnended(text_.size() - parsed)};
+            text_ = text_.substr(0, parsed);
+        }
+        const auto rows = static_cast<std::size_t>(cells.num_rows());
+        for (const std::size_t position : job_.positions) {
+            readColumn(cells, position, block_.columns.emplace_back(rows));
+        }
+        block_.lines = countLines(text_);
+        lineForRow_ = block_.lines == rows + ragged_.size();
+        if (!lineForRow_ || !ragged_.empty() || gaps_ || doubt_ ||
+            text_.find('#') != std::string_view::npos) {
+            sortLines(rows);
+        }
+        return std::move(block_);
+    }
+
+private:
+    void readColumn(const arrow::csv::BlockParser& cells, std::size_t position, std::vector<double>& values) {
+        const bool times = dialect_.columns[position].kind == ColumnKind::Time;
+        std::size_t row = 0;
+        std::ignore =
+            cells.VisitColumn(static_cast<std::int32_t>(position), [&](const std::uint8_t* data,
+                                                                       std::uint32_t size, bool /*quoted*/) {
+                const std::string_view cell(reinterpret_cast<const char*>(data), size);
+                const std::optional<double> value = times ? parseTimeCell(cell) : parseCell(cell, job_.mark);
+                values[row] = value.value_or(std::numeric_limits<double>::quiet_NaN());
+                gaps_ = gaps_ || std::isnan(values[row]);
+                if (!value) {
+                    badCells_.try_emplace(row, position, cell);
+                }
+                if (job_.watchMark && !times && !block_.provenMark) {
+                    watchMark(row, position, cell);
+                }
+                if (job_.watchWhole && !isWholeText(trimmed(cell)) && !trimmed(cell).empty() && value) {
+                    block_.summary.whole = false;
+                }
+                ++row;
+                return arrow::Status::OK();
+            });
+    }
+
+    void watchMark(std::size_t row, std::size_t position, std::string_view cell) {
+        if (std::ranges::none_of(cell, [](char c) { return c == '.' || c == ','; })) {
+            return;
+        }
+        const bool byCustom = parseCell(cell, job_.mark).has_value();
+        if (byCustom != parseCell(cell, otherThan(job_.mark)).has_value()) {
+            block_.provenMark = byCustom ? job_.mark : otherThan(job_.mark);
+        } else if (byCustom && !doubt_ && cell.find(static_cast<char>(job_.mark)) == std::string_view::npos) {
+            doubt_ = {row, std::format(", {}: {} may have a decimal mark or a thousands separator; say which "
+                                       "with --decimal point or --decimal comma",
+                                       columnInWords(dialect_.columns, position), inQuotes(cell))};
+        }
+    }
+
+    [[nodiscard]] std::string whyBad(std::size_t position, std::string_view cell) const {
+        std::string cause =
+            dialect_.columns[position].kind == ColumnKind::Time ? "is not an ISO date" : "is not a number";
+        if (parseCell(cell, otherThan(job_.mark)) && dialect_.columns[position].kind != ColumnKind::Time) {
+            cause = std::format("does not have the decimal mark '{}'", static_cast<char>(job_.mark));
+        }
+        return std::format(", {}: {} {}", columnInWords(dialect_.columns, position), inQuotes(cell), cause);
+    }
+
+    /// Spreadsheets save an empty row as bare separators. In a lone column, "" is a missing value.
+    [[nodiscard]] bool isBlank(std::string_view row) const {
+        return std::ranges::all_of(row, [&](char c) {
+            return c == dialect_.separator || c == ' ' || c == '\t' ||
+                   (c == '"' && dialect_.columns.size() > 1);
+        });
+    }
+
+    /// "#N/A" and "#DIV/0!" are cells, and so may be "#3" in a column of text.
+    [[nodiscard]] bool isComment(std::string_view row, bool ragged) const {
+        const bool errorCell = row.size() > 1 && row[1] >= 'A' && row[1] <= 'Z';
+        return row.starts_with('#') &&
+               (ragged || (dialect_.columns[0].kind != ColumnKind::Other && !errorCell));
+    }
+
+    [[nodiscard]] std::string_view rowFrom(std::size_t offset) const {
+        const std::string_view rest = text_.substr(offset);
+        const std::string_view line(
+            rest.begin(), std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; }));
+        const auto quoted = lineForRow_ || line.find('"') == std::string_view::npos
+                                ? std::nullopt
+                                : rowAt(text_, offset, dialect_.separator);
+        return quoted ? rest.substr(0, rest.find_last_not_of("\r\n", quoted->end - offset - 1) + 1) : line;
+    }
+
+    /// Whether the row is one to keep. `parsed` is its place among those of the right length.
+    bool admit(std::string_view row, std::optional<std::size_t> cells, std::size_t parsed, Remark place) {
+        if (isBlank(row)) {
+            block_.summary.blankRows += cells ? 0U : 1U;
+            return false;
+        }
+        if (isComment(row, cells.has_value())) {
+            ++block_.summary.commentLines;
+            return false;
+        }
+        const auto bad = badCells_.find(parsed);
+        if (!cells && bad == badCells_.end()) {
+            return true;
+        }
+        place.flaw = cells ? Flaw::BadRow : Flaw::BadCell;
+        place.cause = cells ? std::format(": the row has {}, and the table has {}", counted(*cells, "cell"),
+                                          counted(dialect_.columns.size(), "column"))
+                            : whyBad(bad->second.first, bad->second.second);
+        place.text = row;
+        block_.remarks.push_back(std::move(place));
+        return false;
+    }
+
+    /// Walks the text beside the parsed rows, drops those that are no data, and notes the lines.
+    void sortLines(std::size_t rows) {
+        std::size_t parsed = 0;
+        std::size_t kept = 0;
+        std::size_t line = 0;
+        std::size_t dueLine = 0;
+        std::size_t counted = 0;
+        for (std::size_t number = 0, offset = text_.find_first_not_of("\r\n");
+             offset != std::string_view::npos; ++number) {
+            line += countLines(text_.substr(counted, offset - counted));
+            counted = offset;
+            const std::string_view row = rowFrom(offset);
+            offset = text_.find_first_not_of("\r\n", offset + row.size());
+            const auto ragged = ragged_.find(number);
+            if (ragged != ragged_.end()) {
+                admit(row, ragged->second, parsed, {.row = kept, .line = line});
+                continue;
+            }
+            if (doubt_ && doubt_->first == parsed) {
+                block_.doubt = {.line = line, .cause = doubt_->second};
+            }
+            if (parsed < rows && admit(row, std::nullopt, parsed, {.row = kept, .line = line})) {
+                if (std::exchange(dueLine, line + 1) != line) {
+                    block_.remarks.push_back({.row = kept, .line = line});
+                }
+                keep(parsed, kept++);
+            }
+            ++parsed;
+        }
+        if (parsed != rows) {
+            throw std::logic_error("the rows of a text table were miscounted");
+        }
+        for (std::vector<double>& column : block_.columns) {
+            column.resize(kept);
+        }
+    }
+
+    void keep(std::size_t from, std::size_t to) {
+        for (std::vector<double>& column : block_.columns) {
+            column[to] = column[from];
+            block_.summary.whole = block_.summary.whole && !std::isnan(column[to]);
+        }
+    }
+
+    const CsvJob& job_;
+    const CsvDialect& dialect_;
+    std::string squeezed_;
+    std::string_view text_;
+    CsvBlock block_;
+    std::map<std::size_t, std::size_t> ragged_; ///< the cells of such rows, by their place among all
+    std::map<std::size_t, std::pair<std::size_t, std::string_view>>
+        badCells_; ///< a column and its text, by parsed row
+    std::optional<std::pair<std::size_t, std::string>> doubt_;
+    bool gaps_ = false;
+    bool lineForRow_ = false;
+};
+
+} // namespace
+
+CsvBlock readBlock(std::string_view text, const CsvJob& job) {
+    return BlockReader(text, job).read();
+}
+
+} // namespace segscope::io

@@ -1,0 +1,264 @@
+// JSON: an array of numbers of any rank, an object of such arrays, or an array of records. An object whose
+// keys count up from "0" is an array, since that is how JavaScript writes a typed one.
+#include "core/error.h"
+#include "core/io/array_table.h"
+#include "core/io/csv_number.h"
+#include "core/io/input.h"
+#include "core/io/npy_header.h"
+#include "core/io/spool.h"
+#include "core/text.h"
+
+#include <rapidjson/error/en.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/reader.h>
+
+#include <deque>
+#include <format>
+
+namespace segscope::io {
+namespace {
+
+constexpr std::size_t maxJsonMembers = 256;
+
+/// Numbers in nested arrays, which must make a box.
+class JsonArray {
+public:
+    JsonArray(std::string name, std::size_t budget) : name_(std::move(name)), values_(budget) {}
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    /// The items so far of the innermost array that is open.
+    [[nodiscard]] std::uint64_t items() const { return counts_.empty() ? 0 : counts_.back(); }
+
+    void open() {
+        item();
+        counts_.push_back(0);
+    }
+
+    void close(std::size_t at) {
+        const std::size_t axis = counts_.size() - 1;
+        shape_.resize(std::max(shape_.size(), axis + 1), unknown);
+        if (const std::uint64_t before = std::exchange(shape_[axis], counts_.back());
+            before != unknown && before != counts_.back()) {
+            spoil(at, "this row differs in length from the one before");
+        }
+
+        counts_.pop_back();
+    }
+
+    void add(double value, bool whole, std::size_t at) {
+        item();
+        if (std::exchange(rank_, counts_.size()).value_or(counts_.size()) != counts_.size()) {
+            spoil(at, "numbers and arrays are mixed");
+        }
+        whole_ = whole_ && whole;
+        values_.append(std::span(&value, 1));
+    }
+
+    /// It is an error only to choose this array.
+    void spoil(std::size_t at, std::string_view cause) {
+        if (flaw_.empty()) {
+            flaw_ = std::format("byte {}: {}", at, cause);
+        }
+    }
+
+    [[nodiscard]] NamedArray finish() && {
+        if (rank_.value_or(shape_.size()) != shape_.size() ||
+            elementCount(shape_) != values_.size() / sizeof(double)) {
+            flaw_ = flaw_.empty() ? "numbers and arrays are mixed" : flaw_;
+        }
+        StoredArray array = packedArray(std::move(values_).finish(), {}, shape_);
+        array.whole = whole_;
+        return {.column = columnFor(name_, {}, flaw_.empty() ? shape_.size() : 0),
+                .open = [array, flaw = flaw_](const Progress& /*progress*/) {
+                    if (!flaw.empty()) {
+                        throw InputError(flaw);
+                    }
+                    return array;
+                }};
+    }
+
+private:
+    static constexpr std::uint64_t unknown = ~std::uint64_t{0};
+
+    void item() {
+        if (!counts_.empty()) {
+            ++counts_.back();
+        }
+    }
+
+    std::string name_;
+    Spool values_;
+    Dimensions shape_;
+    Dimensions counts_;
+    std::optional<std::size_t> rank_;
+    bool whole_ = true;
+    std::string flaw_;
+};
+
+/// How deep the names of arrays lie: 0 where there are none, 1 in an object, and 2 in records.
+std::size_t depthOfNames(std::string_view text) {
+    std::string start;
+    for (std::size_t i = 0; i < text.size() && start.size() < 5; ++i) {
+        start += trimmed(text.substr(i, 1));
+    }
+    if (start.starts_with("{\"")) {
+        return start.starts_with("{\"0\"") ? 0 : 1;
+    }
+    return start.starts_with("[{\"") && !start.starts_with("[{\"0\"") ? 2 : 0;
+}
+
+/// Sorts the parser's events into arrays.
+class JsonHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonHandler> {
+public:
+    JsonHandler(const MappedFile& file, const rapidjson::MemoryStream& stream, const Progress& progress)
+        : file_(file), stream_(stream), progress_(progress), base_(depthOfNames(file.bytes)) {
+        if (base_ == 0) {
+            select("");
+        }
+    }
+
+    // NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method): RapidJSON's
+    // names
+    bool RawNumber(const char* digits, rapidjson::SizeType length, bool /*copy*/) {
+        const std::string_view text(digits, length);
+        return add(parseCell(text, DecimalMark::Point).value_or(missing), isWholeText(text));
+    }
+    bool Null() { return add(missing, false); }
+    bool Bool(bool value) { return add(value ? 1 : 0, true); }
+    bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+        current().spoil(stream_.Tell(), inQuotes({text, length}) + " is text, and not a number");
+        return Null();
+    }
+    bool StartArray() { return open(false); }
+    bool StartObject() { return open(true); }
+    bool EndArray(rapidjson::SizeType /*count*/) { return close(); }
+    bool EndObject(rapidjson::SizeType /*count*/) { return close(); }
+    bool Key(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+        const std::string_view key(text, length);
+        if (depth_ == base_) {
+            select(key);
+        } else if (parseWhole<std::uint64_t>(key) != current().items()) {
+            current().spoil(stream_.Tell(), std::format("the key {} is not the next index, {}", inQuotes(key),
+                                                        current().items()));
+        }
+        return true;
+    }
+    // NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
+
+    [[nodiscard]] bool named() const { return base_ != 0; }
+
+    [[nodiscard]] std::vector<NamedArray> finish() && {
+        std::vector<NamedArray> result;
+        for (JsonArray& array : arrays_) {
+            if (inRecords()) {
+                fill(array);
+                array.close(stream_.Tell());
+            }
+            result.push_back(std::move(array).finish());
+        }
+        return result;
+    }
+
+private:
+    static constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+
+    [[nodiscard]] bool inRecords() const { return base_ == 2; }
+
+    [[noreturn]] void refuse(std::string_view cause) const {
+        throw InputError(std::format("byte {}: {}", stream_.Tell(), cause));
+    }
+
+    [[nodiscard]] JsonArray& current() {
+        if (depth_ < base_) {
+            refuse("records and other values are mixed");
+        }
+        return arrays_[current_];
+    }
+
+    /// For the records that lacked it.
+    void fill(JsonArray& array) const {
+        while (array.items() < records_) {
+            array.add(missing, false, stream_.Tell());
+        }
+    }
+
+    void select(std::string_view name) {
+        current_ =
+            static_cast<std::size_t>(std::ranges::find(arrays_, name, &JsonArray::name) - arrays_.begin());
+        if (current_ == maxJsonMembers) {
+            refuse(std::format("it has more names than the limit of {}", maxJsonMembers));
+        }
+        const bool known = current_ < arrays_.size();
+        if (!known) {
+            // All the members together stay within 160 MiB.
+            arrays_.emplace_back(std::string(name), std::size_t{1} << (current_ < 4 ? 25U : 17U));
+        }
+        if (inRecords() && !known) {
+            arrays_.back().open();
+        }
+        if (known && (!inRecords() || current().items() > records_)) {
+            refuse(inQuotes(name) + " comes twice");
+        }
+        fill(arrays_[current_]);
+    }
+
+    bool add(double value, bool whole) {
+        current().add(value, whole, stream_.Tell());
+        if (++numbers_ % (1U << 19U) == 0) {
+            file_.release();
+            progress_(stream_.Tell(), file_.bytes.size());
+        }
+        return true;
+    }
+
+    bool open(bool object) {
+        if (depth_ == maxRank) {
+            refuse(std::format("it is nested past the limit of {}", maxRank));
+        }
+        if (depth_ >= base_ || (depth_ + 1 == base_ && !object)) {
+            current().open();
+        }
+        ++depth_;
+        return true;
+    }
+
+    bool close() {
+        if (--depth_ >= base_) {
+            current().close(stream_.Tell());
+        } else if (depth_ == 1) {
+            ++records_;
+        }
+        return true;
+    }
+
+    const MappedFile& file_;
+    const rapidjson::MemoryStream& stream_;
+    const Progress& progress_;
+    std::size_t base_;
+    std::size_t depth_ = 0;
+    std::uint64_t records_ = 0;
+    std::uint64_t numbers_ = 0;
+    std::deque<JsonArray> arrays_;
+    std::size_t current_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Table> openJson(const Opening& opening) {
+    MappedFile file = unpacked(opening.file, opening.progress);
+    file = file.part(file.bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+    rapidjson::MemoryStream stream(file.bytes.data(), file.bytes.size());
+    JsonHandler handler(file, stream, opening.progress);
+    constexpr unsigned flags = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag |
+                               rapidjson::kParseTrailingCommasFlag;
+    if (const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, handler);
+        result.IsError()) {
+        throw InputError(std::format("byte {}: it is cut short, or is not JSON: {}", result.Offset(),
+                                     rapidjson::GetParseError_En(result.Code())));
+    }
+    const bool named = handler.named();
+    std::vector<NamedArray> arrays = std::move(handler).finish();
+    return named ? tableOf(std::move(arrays)) : tableOf(arrays.front().open(opening.progress), opening);
+}
+
+} // namespace segscope::io

@@ -1,0 +1,155 @@
+#include "core/io/number_type.h"
+
+#include "core/text.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <format>
+#include <limits>
+
+namespace segscope::io {
+namespace {
+
+using Kind = NumberType::Kind;
+
+static_assert(std::endian::native == std::endian::little);
+
+struct TimeUnit {
+    std::string_view code;
+    double ticksPerSecond;
+    double secondsPerTick;
+};
+constexpr auto timeUnits = std::to_array<TimeUnit>({{"8[W]", 1, 604'800},
+                                                    {"8[D]", 1, 86'400},
+                                                    {"8[h]", 1, 3600},
+                                                    {"8[m]", 1, 60},
+                                                    {"8[s]", 1, 1},
+                                                    {"8[ms]", 1e3, 1},
+                                                    {"8[us]", 1e6, 1},
+                                                    {"8[ns]", 1e9, 1}});
+
+/// Every type that has a name, with its letter in a .npy header.
+struct NamedKind {
+    Kind kind;
+    char letter;
+    std::string_view sizes;
+};
+// NumPy has no bfloat16, and saves that of JAX and TensorFlow as two opaque bytes.
+constexpr auto namedKinds = std::to_array<NamedKind>({{Kind::Bool, 'b', "1"},
+                                                      {Kind::Signed, 'i', "1248"},
+                                                      {Kind::Unsigned, 'u', "1248"},
+                                                      {Kind::Float, 'f', "248"},
+                                                      {Kind::BrainFloat, 'V', "2"}});
+
+/// Calls `use(read)`, where `read` gives the number at an address.
+void withReader(const NumberType& type, const auto& use) {
+    const auto as = [&]<class T>(T /*example*/, const auto& meaning) {
+        use([meaning, swapped = type.bigEndian](const char* at) {
+            std::array<char, sizeof(T)> bytes{};
+            std::memcpy(bytes.data(), at, sizeof(T));
+            if (swapped) {
+                std::ranges::reverse(bytes);
+            }
+            return meaning(std::bit_cast<T>(bytes));
+        });
+    };
+    const auto sized = [&](auto... examples) {
+        const auto same = [](auto value) { return value; };
+        ((sizeof examples == type.bytes ? as(examples, same) : void()), ...);
+    };
+    switch (type.kind) {
+    case Kind::Bool:
+        return as(std::uint8_t{}, [](std::uint8_t byte) { return std::min<int>(byte, 1); });
+    case Kind::Signed:
+        return sized(std::int8_t{}, std::int16_t{}, std::int32_t{}, std::int64_t{});
+    case Kind::Unsigned:
+        return sized(std::uint8_t{}, std::uint16_t{}, std::uint32_t{}, std::uint64_t{});
+    case Kind::Float:
+        return sized(_Float16{}, float{}, double{});
+    case Kind::BrainFloat:
+        return as(std::uint16_t{},
+                  [](std::uint16_t bits) { return std::bit_cast<float>(std::uint32_t{bits} << 16U); });
+    default:
+        return as(std::int64_t{}, [type](std::int64_t ticks) {
+            return ticks == std::numeric_limits<std::int64_t>::min() // NaT
+                       ? std::numeric_limits<double>::quiet_NaN()
+                       : static_cast<double>(ticks) * type.secondsPerTick / type.ticksPerSecond;
+        });
+    }
+}
+
+} // namespace
+
+ElementType NumberType::holder() const {
+    if (kind == Kind::Time || kind == Kind::Duration) {
+        return ElementType::Float64;
+    }
+    if (kind == Kind::Float || kind == Kind::BrainFloat) {
+        return kind == Kind::BrainFloat ? ElementType::Float32 : static_cast<ElementType>(bytes / 4);
+    }
+    return bytes < (kind == Kind::Signed ? 8U : 4U) ? ElementType::Int32 : ElementType::Int64;
+}
+
+bool NumberType::is(ElementType type) const {
+    return kind == numberTypeOf(type).kind && bytes == formatOf(type).bytes() && !bigEndian;
+}
+
+std::string NumberType::name() const {
+    constexpr std::array stems{"bool", "int", "uint", "float", "bfloat", "datetime", "timedelta"};
+    return stems[static_cast<std::size_t>(kind)] + (kind == Kind::Bool ? "" : std::to_string(8 * bytes));
+}
+
+NumberType numberTypeOf(ElementType type) {
+    return {.kind = formatOf(type).isFloat() ? Kind::Float : Kind::Signed, .bytes = formatOf(type).bytes()};
+}
+
+std::optional<NumberType> numberTypeCoded(std::string_view code) {
+    if (code.size() < 3 || std::string_view("<>|=").find(code[0]) == std::string_view::npos) {
+        return std::nullopt;
+    }
+    const bool bigEndian = code[0] == '>';
+    for (const NamedKind& each : namedKinds) {
+        if (each.letter == code[1] && code.size() == 3 &&
+            each.sizes.find(code[2]) != std::string_view::npos) {
+            return NumberType{
+                .kind = each.kind, .bytes = static_cast<std::size_t>(code[2] - '0'), .bigEndian = bigEndian};
+        }
+    }
+    const auto* unit = std::ranges::find(timeUnits, code.substr(2), &TimeUnit::code);
+    if ((code[1] != 'M' && code[1] != 'm') || unit == timeUnits.end()) {
+        return std::nullopt;
+    }
+    return NumberType{.kind = code[1] == 'M' ? Kind::Time : Kind::Duration,
+                      .bigEndian = bigEndian,
+                      .ticksPerSecond = unit->ticksPerSecond,
+                      .secondsPerTick = unit->secondsPerTick};
+}
+
+std::optional<NumberType> numberTypeNamed(std::string_view name) {
+    for (const NamedKind& each : namedKinds) {
+        for (const char size : each.sizes) {
+            const NumberType type{.kind = each.kind, .bytes = static_cast<std::size_t>(size - '0')};
+            if (equalIgnoringCase(name, type.name()) ||
+                equalIgnoringCase(name, each.letter + std::to_string(8 * type.bytes))) {
+                return type;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+void convertNumbers(const NumberType& type, const char* from, std::size_t stride, std::size_t count,
+                    ElementType to, std::byte* out) {
+    withReader(type, [=](const auto& read) {
+        withElementType(to, [=]<ElementType To> {
+            for (std::size_t i = 0; i < count; ++i) {
+                const auto value =
+                    static_cast<NumberOf<To>>(read(from + i * stride)); // NOLINT(bugprone-signed-char-misuse)
+                std::memcpy(out + i * sizeof value, &value, sizeof value);
+            }
+        });
+    });
+}
+
+} // namespace segscope::io

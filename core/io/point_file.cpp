@@ -1,0 +1,229 @@
+#include "core/io/point_file.h"
+
+#include "core/error.h"
+#include "core/io/input.h"
+#include "core/text.h"
+
+#include <format>
+
+namespace segscope::io {
+namespace {
+
+/// Gathers the columns of one table after another.
+class PointCollector final : public TableSink {
+public:
+    PointCollector(FileLayout layout, ElementType type, std::size_t budget, bool strict)
+        : layout_(std::move(layout)), type_(type), strict_(strict) {
+        const std::size_t count = layout_.chosen.all().size();
+        std::generate_n(std::back_inserter(columns_), count, [&] { return Spool(budget / count); });
+    }
+
+    [[nodiscard]] const FileLayout& layout() const { return layout_; }
+
+    void read(Table& table, const ChosenColumns& chosen, const Progress& progress) {
+        appendEntry(log_, {.file = file_, .remark = {.row = rows()}});
+        start_ = {.rows = rows(), .logBytes = log_.size(), .unreadable = layout_.unreadable};
+        const TextSummary text = table.read(chosen.all(), type_, *this, progress);
+        layout_.text.titleLines += text.titleLines;
+        layout_.text.blankRows += text.blankRows;
+        layout_.text.commentLines += text.commentLines;
+        // A file that has nothing but flaws has been misunderstood.
+        if (rows() == start_.rows && !firstFlaw_.empty()) {
+            throw InputError(firstFlaw_ + "; no row can be read");
+        }
+        firstFlaw_.clear();
+        ++file_;
+    }
+
+    void append(std::span<const Values> columns) override {
+        for (std::size_t i = 0; i < columns.size(); ++i) {
+            columns_[i].append(std::span(columns[i].data, columns[i].count * formatOf(type_).bytes()));
+        }
+    }
+
+    void remark(const Remark& remark) override {
+        LogEntry entry{.file = file_, .remark = remark};
+        entry.remark.row += start_.rows;
+        appendEntry(log_, entry);
+        if (!remark.flaw) {
+            return;
+        }
+        if (strict_) {
+            throw InputError(remark.message());
+        }
+        if (firstFlaw_.empty()) {
+            firstFlaw_ = remark.message();
+        }
+        Unreadable& alike = layout_.unreadable[static_cast<std::size_t>(*remark.flaw)];
+        ++alike.rows;
+        if (alike.first.size() < Unreadable::listed) {
+            alike.first.push_back(std::move(entry));
+        }
+    }
+
+    void restart() override {
+        for (Spool& column : columns_) {
+            column.truncate(start_.rows * formatOf(type_).bytes());
+        }
+        log_.truncate(start_.logBytes);
+        layout_.unreadable = start_.unreadable;
+        firstFlaw_.clear();
+    }
+
+    [[nodiscard]] std::pair<FileLayout, std::vector<StoredArray>> finish() && {
+        const Dimensions shape{rows()};
+        std::vector<StoredArray> vectors;
+        vectors.reserve(columns_.size());
+        for (Spool& column : columns_) {
+            vectors.push_back(packedArray(std::move(column).finish(), numberTypeOf(type_), shape));
+        }
+        layout_.log = std::move(log_).finish();
+        return {std::move(layout_), std::move(vectors)};
+    }
+
+private:
+    /// What there was before the current table.
+    struct Start {
+        std::uint64_t rows = 0;
+        std::size_t logBytes = 0;
+        std::array<Unreadable, flawCount> unreadable{};
+    };
+
+    [[nodiscard]] std::uint64_t rows() const { return columns_.front().size() / formatOf(type_).bytes(); }
+
+    FileLayout layout_;
+    ElementType type_;
+    bool strict_;
+    std::vector<Spool> columns_;
+    Spool log_{std::size_t{8} << 20U};
+    std::size_t file_ = 0;
+    Start start_;
+    std::string firstFlaw_;
+};
+
+/// Float32 where that holds every chosen column.
+ElementType pointTypeFor(const FileLayout& layout) {
+    const bool narrow = std::ranges::all_of(layout.chosen.all(), [&](std::size_t position) {
+        return layout.columns[position].type <= ElementType::Float32;
+    });
+    return narrow ? ElementType::Float32 : ElementType::Float64;
+}
+
+bool enginesCanRead(const StoredArray& vector, ElementType type) {
+    const std::size_t bytes = formatOf(type).bytes();
+    return vector.type.is(type) && vector.strides[0] % bytes == 0 && vector.strides[0] != 0 &&
+           reinterpret_cast<std::uintptr_t>(vector.file.bytes.data()) % bytes == 0;
+}
+
+template <class T>
+PointFile pointFileOf(FileLayout layout, const std::vector<StoredArray>& vectors) {
+    const auto column = [](const StoredArray& vector) {
+        return Column<T>{reinterpret_cast<const T*>(vector.file.bytes.data()), vector.strides[0] / sizeof(T)};
+    };
+    const StoredChunk<T> points{column(vectors[0]), layout.chosen.y ? column(vectors[1]) : Column<T>::zeros(),
+                                vectors[0].shape[0],
+                                layout.chosen.weight ? std::optional(column(vectors.back())) : std::nullopt};
+    std::vector<MappedFile> storage(vectors.size());
+    std::ranges::transform(vectors, storage.begin(), &StoredArray::file);
+    return {std::move(layout), Source(points, std::make_shared<const std::vector<MappedFile>>(storage)),
+            storage};
+}
+
+PointFile pointFileOf(FileLayout layout, const std::vector<StoredArray>& vectors) {
+    return vectors[0].type.is(ElementType::Float32) ? pointFileOf<float>(std::move(layout), vectors)
+                                                    : pointFileOf<double>(std::move(layout), vectors);
+}
+
+/// A later file's columns of the same names, in whatever order.
+ChosenColumns sameColumns(std::span<const ColumnInfo> columns, const FileLayout& first) {
+    const auto find = [&](std::size_t position) {
+        const ColumnInfo& wanted = first.columns[position];
+        if (wanted.name.empty() && columns.size() != first.columns.size()) {
+            throw InputError(std::format("it has {}, and the first file has {}",
+                                         counted(columns.size(), "column"), first.columns.size()));
+        }
+        const std::size_t found = findColumn(columns, choiceFor(first.columns, position));
+        if (!wanted.name.empty() && !sameName(columns[found].name, wanted.name)) {
+            throw InputError(
+                std::format("there is no column {}. {}", inQuotes(wanted.name), inventory(columns)));
+        }
+        if (columns[found].kind ==
+                (wanted.kind == ColumnKind::Time ? ColumnKind::Numeric : ColumnKind::Time) &&
+            wanted.kind != ColumnKind::Empty) {
+            throw InputError(columnInWords(columns, found) +
+                             " has times in one file and plain numbers in another");
+        }
+        return found;
+    };
+    const ChosenColumns& chosen = first.chosen;
+    return {.x = find(chosen.x),
+            .y = chosen.y ? std::optional(find(*chosen.y)) : std::nullopt,
+            .weight = chosen.weight ? std::optional(find(*chosen.weight)) : std::nullopt};
+}
+
+} // namespace
+
+Progress PointFile::releasing(Progress progress) const {
+    return [storage = storage, progress = std::move(progress),
+            last = std::uint64_t{0}](std::uint64_t done, std::uint64_t total) mutable {
+        if (done - last >= 1U << 20U) {
+            last = done;
+            for (const MappedFile& column : storage) {
+                if (column.backing == MappedFile::Backing::TemporaryFile) {
+                    column.release();
+                }
+            }
+        }
+        progress(done, total);
+    };
+}
+
+MappedFile PointReader::contentsOf(const std::filesystem::path& path, const Progress& progress) {
+    if (!isPipe(path)) {
+        return mapFile(path);
+    }
+    if (!pipes_.contains(path)) {
+        pipes_.emplace(path, drainPipe(path, progress));
+    }
+    return pipes_.at(path);
+}
+
+PointFile PointReader::read(std::span<const ArrayName> files, const ReadOptions& options,
+                            const Progress& progress) {
+    std::unique_ptr<PointCollector> collector;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        const Progress part = [&](std::uint64_t done, std::uint64_t total) {
+            constexpr std::uint64_t steps = 1000;
+            const double share = static_cast<double>(std::min(done, total)) /
+                                 static_cast<double>(std::max<std::uint64_t>(total, 1));
+            progress(i * steps + static_cast<std::uint64_t>(share * steps), files.size() * steps);
+        };
+        try {
+            const auto table = openTable(
+                files[i], {.file = contentsOf(files[i].path, part), .options = options, .progress = part});
+            const std::span<const ColumnInfo> columns = table->columns();
+            if (collector) {
+                collector->read(*table, sameColumns(columns, collector->layout()), part);
+                continue;
+            }
+            FileLayout layout{.columns = {columns.begin(), columns.end()},
+                              .chosen = chooseColumns(columns, options.columns)};
+            // A later file may be wider than the first.
+            const ElementType type = files.size() == 1 ? pointTypeFor(layout) : ElementType::Float64;
+            const std::vector<StoredArray> vectors = table->inPlace(layout.chosen.all(), part);
+            if (files.size() == 1 && !vectors.empty() &&
+                std::ranges::all_of(
+                    vectors, [&](const StoredArray& vector) { return enginesCanRead(vector, type); })) {
+                return pointFileOf(std::move(layout), vectors);
+            }
+            collector = std::make_unique<PointCollector>(std::move(layout), type, budget_, options.strict);
+            collector->read(*table, collector->layout().chosen, part);
+        } catch (const InputError& error) {
+            throw InputError(files[i].label() + ": " + error.what());
+        }
+    }
+    auto [layout, vectors] = std::move(*collector).finish();
+    return pointFileOf(std::move(layout), vectors);
+}
+
+} // namespace segscope::io

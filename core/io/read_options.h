@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/io/columns.h"
+
+namespace segscope::io {
+
+enum class DecimalMark : char { Point = '.', Comma = ',' };
+
+struct DecimalMarkName {
+    std::string_view name;
+    DecimalMark mark;
+};
+inline constexpr std::array decimalMarkNames{DecimalMarkName{.name = "point", .mark = DecimalMark::Point},
+                                             DecimalMarkName{.name = "comma", .mark = DecimalMark::Comma}};
+
+struct SeparatorName {
+    std::string_view name;
+    char separator;
+};
+/// A space stands for any run of spaces and tabs.
+inline constexpr auto separatorNames = std::to_array<SeparatorName>(
+    {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"bar", '|'}, {"space", ' '}});
+
+inline constexpr std::size_t noHeader = 0;
+
+/// What is not given is judged from the file.
+struct ReadOptions {
+    ColumnChoice columns{};
+    std::optional<DecimalMark> decimalMark{};
+    std::optional<std::size_t> headerLine{}; ///< from 1, or `noHeader`
+    std::optional<char> separator{};
+    bool strict = false; ///< a row that cannot be read is then an error
+
+    bool operator==(const ReadOptions&) const = default;
+};
+
+} // namespace segscope::io

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "core/io/read_options.h"
+#include "core/io/stored_array.h"
+#include "core/progress.h"
+
+namespace segscope::io {
+
+/// Why a row of text cannot be read.
+enum class Flaw : std::uint8_t { BadCell, BadRow };
+inline constexpr std::size_t flawCount = 2;
+
+/// What a reader of text tells of a line: that it has a flaw, or else that the rows go on from there, one a
+/// line.
+struct Remark {
+    std::uint64_t row = 0;  ///< the readable rows that come before it
+    std::uint64_t line = 0; ///< from 1
+    std::optional<Flaw> flaw{};
+    std::string cause{}; ///< in words that follow the line's number
+    std::string text{};
+
+    [[nodiscard]] std::string message() const { return "line " + std::to_string(line) + cause; }
+};
+
+/// Takes the rows of one table, in order.
+class TableSink {
+public:
+    virtual ~TableSink() = default;
+
+    /// The columns are equally long, and have no gaps. A missing value is NaN.
+    virtual void append(std::span<const Values> columns) = 0;
+    virtual void remark(const Remark& remark) = 0;
+    /// Forgets the table so far.
+    virtual void restart() = 0;
+};
+
+/// What a reading of text has seen besides rows.
+struct TextSummary {
+    std::size_t titleLines = 0;   ///< above the table
+    std::size_t blankRows = 0;    ///< of nothing but separators
+    std::size_t commentLines = 0; ///< within the table
+    bool whole = false;           ///< every number was written as an integer
+};
+
+/// An open file of any format. Its methods throw InputError, and leave the file's name to the caller.
+class Table {
+public:
+    virtual ~Table() = default;
+
+    [[nodiscard]] virtual std::span<const ColumnInfo> columns() const = 0;
+
+    /// Streams some columns as a `type`: float64, or one that holds them all.
+    virtual TextSummary read(std::span<const std::size_t> positions, ElementType type, TableSink& sink,
+                             const Progress& progress) = 0;
+
+    /// Those columns as equally long vectors, where they need no decoding.
+    [[nodiscard]] virtual std::vector<StoredArray> inPlace(std::span<const std::size_t> /*positions*/,
+                                                           const Progress& /*progress*/) {
+        return {};
+    }
+
+    /// The column or array of that name, or with none the whole file as one array.
+    [[nodiscard]] virtual StoredArray array(const std::optional<std::string>& key, const Progress& progress);
+};
+
+/// What a format's reader is given. The contents may still be gzip or zstd.
+struct Opening {
+    MappedFile file;
+    const ReadOptions& options;
+    const Progress& progress;
+    bool forArray = false;
+};
+
+[[nodiscard]] std::unique_ptr<Table> openText(const Opening& opening);
+[[nodiscard]] std::unique_ptr<Table> openParquet(const Opening& opening);
+[[nodiscard]] std::unique_ptr<Table> openArrowIpc(const Opening& opening);
+[[nodiscard]] std::unique_ptr<Table> openNpy(const Opening& opening);
+[[nodiscard]] std::unique_ptr<Table> openNpz(const Opening& opening);
+[[nodiscard]] std::unique_ptr<Table> openJson(const Opening& opening);
+
+} // namespace segscope::io

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Writes the fuzzer's first inputs into a folder. The first byte of each chooses the reader.
+set -euo pipefail
+mkdir -p "$1"
+cd "$1"
+
+printf '\0\xef\xbb\xbfTitle\r\n\r\nname;x;y\r\n"a\nb";1,5;NA\r\n;;\r\nc;1.234,5;2024-03-05\r\n# d\r\n3\r\n' >semicolons
+printf '\0# x y\n 1.5e3\t-2  # note\n\n3 "4 5"\n' >spaces
+printf '\0,t,v\n0,2024-03-05 10:00:00.5,"1,234"\n1,,inf\n' >commas
+printf '\0v\n1\n""\n2,5\n' >column
+
+npy() {
+    printf '\1\x93NUMPY\1\0\xc6\0%-197s\n%0256d' "{'descr': $1, 'fortran_order': $2, 'shape': $3, }" 0
+}
+npy "'<f4'" False '(8, 2)' >plain
+npy "'>u2'" True '(2, 17)' >rows
+npy "[('t', '<M8[ns]'), ('', '|V4'), ('p', [('a', '<i2'), ('s', '<U1')], (2,)), ('y', '|b1')]" False '(3,)' >fields
+
+printf '\2[[1.5, NaN], [null, {"0": true}]]' >matrix
+printf '\2[{"x": 1, "p": [2, 3]}, {"y": "a", "x": 2}]' >records
+printf '\2{"x": {"0": 1, "1": 2}, "y": [3, -4e2]}' >members
+
+run() {
+    printf '\3{"segscope": 1, %s}' "$1"
+}
+run '"source": {"file": "a.csv", "more-files": ["b.csv"], "x": 0, "y": "none", "weight": "w", "reduce": "min", "header": "none", "decimal": "comma", "separator": "tab", "strict": true}, "grid": {"bins": "3x4", "range": "2024-01-01,2e9"}' >file
+run '"source": {"samples": "1e3", "seed": 1, "component": "0,0,1,1;1,1,2,2,0.5,3"}, "kernel": {"engine": "both", "backend": "vulkan", "device": 0, "kernel": "a.comp", "time-limit": 1, "rtol": 1, "atol": 0}' >mixture
+run '"source": {"scenario": "race", "mean": "1,2", "sigma": 1, "rho": 0.1}, "view": {"pane": "gpu", "difference": "ratio", "colour-map": "magma", "scale": "log", "limits": "1,2", "view": "0,1,0,1", "theme": "dark", "title": "t", "size": "400x400"}' >view
+run '"source": {"ids": "a.npz:i", "data": "d.npy", "segments": 4}, "kernel": {"observed": "o.bin:u32", "exact": true}, "view": {"bare": true}' >audit

@@ -33,6 +33,7 @@ include_directories("${PROJECT_SOURCE_DIR}")
 add_subdirectory(core)
 add_subdirectory(gpu)
 add_subdirectory(app)
+add_subdirectory(resources/package)
 
 enable_testing()
 add_subdirectory(tests)

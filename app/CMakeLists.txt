@@ -3,6 +3,8 @@ add_compile_options($<$<CONFIG:Debug>:-O0>)
 
 add_library(segscope_analysis STATIC
     analysis/analyzer.cpp
+    analysis/bench.cpp
+    analysis/bench_works.cpp
     analysis/foreign.cpp
     analysis/id_points.cpp
     analysis/inspection.cpp
@@ -55,6 +57,7 @@ target_link_libraries(segscope_output PUBLIC segscope_run PRIVATE Qt6::Svg)
 
 add_library(segscope_cli STATIC
     cli/arguments.cpp
+    cli/bench.cpp
     cli/compute.cpp
     cli/devices.cpp
     cli/ledger_table.cpp
@@ -100,6 +103,6 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/segscope_ui_autogen/moc
 target_link_libraries(segscope_ui PUBLIC segscope_output Qt6::Widgets)
 qt_add_resources(segscope_ui icon PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources" FILES ../resources/segscope.svg)
 
-add_executable(segscope main.cpp)
+add_executable(segscope bundle.cpp main.cpp)
 target_link_libraries(segscope PRIVATE segscope_cli segscope_ui)
 add_dependencies(segscope segscope-shader-host)

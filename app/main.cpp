@@ -1,3 +1,4 @@
+#include "app/bundle.h"
 #include "app/cli/commands.h"
 #include "app/ui/main_window.h"
 #include "core/error.h"
@@ -60,7 +61,9 @@ int fail(ExitStatus status, const char* message, const char* prefix = "") {
 int main(int argc, char** argv) {
     try {
         qInstallMessageHandler(logFromQt);
-        gpu::addSoftwareDrivers();
+        if (!useBundledFiles()) {
+            gpu::addSoftwareDrivers();
+        }
         const ExitStatus status = std::visit([&](const auto& command) { return start(command, argv[0]); },
                                              cli::parseArguments({argv + 1, argv + argc}));
         return std::cout.flush() ? static_cast<int>(status)

@@ -29,6 +29,8 @@ add_library(segscope_core STATIC
     cpu/locate.cpp
     cpu/locator.cpp
     cpu/operators.cpp
+    cpu/quick_cells.cpp
+    cpu/split.cpp
     diagnosis/diagnosis.cpp
     diagnosis/faults/bad_ids.cpp
     diagnosis/faults/edge_rounding.cpp
@@ -98,5 +100,5 @@ target_compile_definitions(segscope_core PUBLIC
 # GCC misjudges the clean-up of a half-built variant of functions, and warns of every diagnosis::Fault.
 target_compile_options(segscope_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 # Highway has these include themselves.
-set_source_files_properties(cpu/extent.cpp cpu/gather.cpp cpu/generate.cpp cpu/locate.cpp
+set_source_files_properties(cpu/extent.cpp cpu/gather.cpp cpu/generate.cpp cpu/locate.cpp cpu/split.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/element.h"
+#include "core/pages.h"
 
 #include <cstring>
 #include <memory>
@@ -117,7 +118,9 @@ template <class T>
 class ArrayBuilder {
 public:
     ArrayBuilder(ElementType type, Dimensions shape)
-        : type_(type), shape_(std::move(shape)), bytes_(elementCount(shape_) * formatOf(type).bytes()) {}
+        : type_(type),
+          shape_(std::move(shape)),
+          bytes_(largeVector<std::byte>(elementCount(shape_) * formatOf(type).bytes())) {}
 
     void set(std::size_t i, std::uint64_t bits) {
         withElementType(type_, [&]<ElementType Type> {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/pages.h"
+
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -28,7 +30,7 @@ private:
 /// A count for each bin.
 class Grid {
 public:
-    explicit Grid(Shape shape) : shape_(shape), counts_(shape.bins()) {}
+    explicit Grid(Shape shape) : shape_(shape), counts_(largeVector<std::int64_t>(shape.bins())) {}
 
     [[nodiscard]] Shape shape() const { return shape_; }
     [[nodiscard]] std::span<std::int64_t> counts() { return counts_; }

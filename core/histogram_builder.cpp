@@ -1,19 +1,20 @@
 #include "core/histogram_builder.h"
 
-#include "core/sum/census.h"
-
+#include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
+
+#include <mutex>
 
 namespace segscope {
 
-HistogramBuilder::HistogramBuilder(Shape shape, const std::optional<Values>& weights, Reduce reduce)
+HistogramBuilder::HistogramBuilder(Shape shape, const std::optional<Census>& weights, Reduce reduce)
     : histogram_{.grid = Grid(shape), .ledger = {}, .reduce = reduce} {
     if (weights) {
         // Weights that are not finite are skipped, and the rest are always summed, for the ledger.
-        const Census census(*weights);
-        layout_ = census.sumLayout(weights->count);
+
+        layout_ = weights->sumLayout(weights->count());
         layout_.extra = extremeFor(reduce);
-        input_ = census.total(layout_);
+        input_ = weights->total(layout_);
     }
     binned_.resize(layout_.limbs());
     skipped_.resize(skipCount * layout_.limbs());
@@ -27,24 +28,28 @@ void HistogramBuilder::take(std::size_t firstCell, std::span<const Limb> cells) 
     const auto counts = histogram_.grid.counts();
     const std::size_t end = firstCell + cells.size() / limbs;
     const auto cellOf = [&](std::size_t id) { return &cells[(id - firstCell) * limbs]; };
-    for (std::size_t id = firstCell; id < end; ++id) {
-        if (id < counts.size()) {
-            counts[id] = static_cast<std::int64_t>(cellOf(id)[0]);
-        }
-        mergeCell(id < counts.size() ? binned_.data() : &skipped_[(id - counts.size()) * limbs], cellOf(id),
-                  layout_);
+    for (std::size_t id = std::max(firstCell, counts.size()); id < end; ++id) {
+        mergeCell(&skipped_[(id - counts.size()) * limbs], cellOf(id), layout_);
     }
-    if (!values_ || firstCell >= counts.size()) {
-        return;
-    }
-    ArrayBuilder& values = *values_;
+    using Bins = tbb::blocked_range<std::size_t>;
     const std::uint64_t empty = histogram_.reduce == Reduce::Sum ? 0 : formatOf(ElementType::Float64).nan();
-    tbb::parallel_for(firstCell, std::min(end, counts.size()), [&](std::size_t id) {
-        const auto value = counts[id] == 0
-                               ? std::nullopt
-                               : valueOfCell(cellOf(id), layout_, histogram_.reduce, ElementType::Float64);
-        values.set(id, value.value_or(empty));
-    });
+    std::mutex mutex;
+    tbb::parallel_for(
+        Bins(std::min(firstCell, counts.size()), std::min(end, counts.size()), 8192), [&](const Bins& bins) {
+            std::vector<Limb> total(limbs);
+            for (std::size_t id = bins.begin(); id != bins.end(); ++id) {
+                counts[id] = static_cast<std::int64_t>(cellOf(id)[0]);
+                mergeCell(total.data(), cellOf(id), layout_);
+                if (values_) {
+                    const auto value = counts[id] == 0 ? std::nullopt
+                                                       : valueOfCell(cellOf(id), layout_, histogram_.reduce,
+                                                                     ElementType::Float64);
+                    values_->set(id, value.value_or(empty));
+                }
+            }
+            const std::scoped_lock lock(mutex);
+            mergeCell(binned_.data(), total.data(), layout_);
+        });
 }
 
 WeightLedger HistogramBuilder::weightLedger() const {

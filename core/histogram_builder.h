@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/histogram.h"
-#include "core/sum/cell.h"
+#include "core/sum/census.h"
 
 namespace segscope {
 
@@ -9,7 +9,7 @@ namespace segscope {
 class HistogramBuilder {
 public:
     /// With no weights, cells only count.
-    HistogramBuilder(Shape shape, const std::optional<Values>& weights, Reduce reduce);
+    HistogramBuilder(Shape shape, const std::optional<Census>& weights, Reduce reduce);
 
     [[nodiscard]] const CellLayout& layout() const { return layout_; }
 

@@ -76,6 +76,11 @@ Range Source::defaultRange(const Progress& progress) const {
     return visit([&](const auto& all) { return defaultRangeOf(all, progress); });
 }
 
+std::optional<Census> Source::census(const Progress& progress, const cpu::Options& options) const {
+    const std::optional<Values> values = weights();
+    return values ? std::optional(Census(*values, progress, options)) : std::nullopt;
+}
+
 bool Source::xAlone() const {
     return visit([](const auto& all) {
         if constexpr (requires { all.y; }) {

@@ -3,7 +3,7 @@
 #include "core/array.h"
 #include "core/gaussian.h"
 #include "core/progress.h"
-#include "core/sum/reduce.h"
+#include "core/sum/census.h"
 
 #include <concepts>
 #include <memory>
@@ -95,6 +95,13 @@ public:
 
     [[nodiscard]] std::uint64_t rows() const;
     [[nodiscard]] std::optional<Values> weights() const;
+    /// Reads the weights, if there are any.
+    [[nodiscard]] std::optional<Census> census(const Progress& progress = ignoreProgress,
+                                               const cpu::Options& options = {}) const;
+    /// Whether both have the very same points in memory.
+    [[nodiscard]] bool hasPointsOf(const Source& other) const {
+        return owner_ && owner_ == other.owner_ && rows() == other.rows();
+    }
     /// Whether there is no y, so that its histogram has one axis.
     [[nodiscard]] bool xAlone() const;
 

@@ -9,6 +9,7 @@
 namespace segscope {
 
 std::optional<double> parseTime(std::string_view text) {
+    text.remove_suffix(text.ends_with(" UTC") ? 4 : 0);
     // Nanoseconds reach only from 1678 to 2262, so they come last.
     for (const auto& [unit, perSecond] : {std::pair{arrow::TimeUnit::SECOND, 1.0},
                                           {arrow::TimeUnit::MICRO, 1e6},

@@ -8,6 +8,8 @@ add_library(segscope_gpu STATIC
     elements.cpp
     engine.cpp
     frame.cpp
+    fused.cpp
+    generator.cpp
     locator.cpp
     operators.cpp
     point_buffers.cpp
@@ -26,7 +28,8 @@ target_link_libraries(segscope_gpu PUBLIC segscope_core PRIVATE Qt6::GuiPrivate 
 
 # Not qt_add_shaders: its dependency files break on a path with a space, and then every build is stale.
 set(shader_sources "${PROJECT_SOURCE_DIR}/resources/shaders")
-set(includes accumulate.glsl cell.glsl coordinate.glsl dispatch.glsl element.glsl locate.glsl philox.glsl tally.glsl)
+set(includes accumulate.glsl cell.glsl coordinate.glsl dispatch.glsl element.glsl gaussian.glsl locate.glsl
+             philox.glsl slots.glsl tally.glsl words.glsl)
 list(TRANSFORM includes PREPEND "${shader_sources}/")
 
 # Further arguments go to qsb.
@@ -49,6 +52,11 @@ foreach(source locate faults/edge_rounding faults/id_clamp faults/id_modulo faul
     add_shader(${source} _float32 -DFLOAT32)
     add_shader(${source} _float64 -DFLOAT64)
     add_shader(${source} _lattice -DLATTICE)
+endforeach()
+foreach(type float32 float64 lattice)
+    string(TOUPPER ${type} name)
+    add_shader(fused _${type} -D${name})
+    add_shader(fused _shared_${type} -D${name} -DSHARED)
 endforeach()
 qt_add_resources(segscope_gpu shaders PREFIX /shaders BASE "${CMAKE_CURRENT_BINARY_DIR}" FILES ${compiled})
 qt_add_resources(segscope_gpu kernel_template

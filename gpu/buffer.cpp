@@ -13,7 +13,7 @@ Buffer::Buffer(Device& device, std::size_t bytes) {
     }
     buffer_.reset(device.rhi().newBuffer(QRhiBuffer::Static, QRhiBuffer::StorageBuffer,
                                          static_cast<quint32>(std::max(bytes, sizeof(std::uint32_t)))));
-    device.check(buffer_->create(), "allocate " + counted(bytes, "byte"));
+    device.check(buffer_->create(), "allocate " + counted(bytes, "byte"), Device::Step::TakesMemory);
 }
 
 Buffer::Buffer(Buffer&&) noexcept = default;

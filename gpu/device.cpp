@@ -1,6 +1,7 @@
 #include "gpu/device.h"
 
 #include "gpu/error.h"
+#include "gpu/point_buffers.h"
 
 #include <rhi/qrhi.h>
 
@@ -52,13 +53,18 @@ Device::Device(const Backend& backend, std::unique_ptr<Driver> driver, std::size
 
 Device::~Device() = default;
 
+void Device::forgetPoints() {
+    kept_.reset();
+}
+
 Limits Device::limits(const Limits& wanted) const {
-    const std::size_t bufferBytes =
-        std::min({wanted.bufferBytes, Limits{}.bufferBytes, info_.maxStorageBytes});
-    return {.groups = std::min(wanted.groups, info_.maxGroups),
-            .bufferBytes = bufferBytes,
-            .batchRows = std::min(wanted.batchRows, bufferBytes / sizeof(double)),
-            .cellBytes = wanted.cellBytes};
+    Limits limits = wanted;
+    limits.groups = std::min(wanted.groups, info_.maxGroups);
+    limits.bufferBytes = std::min({wanted.bufferBytes, Limits{}.bufferBytes, info_.maxStorageBytes});
+    const std::size_t rowsInBuffer = limits.bufferBytes / 32 * 4;
+    limits.batchRows = std::min(wanted.batchRows, rowsInBuffer);
+    limits.dispatchRows = std::min(info_.software() ? wanted.batchRows : wanted.dispatchRows, rowsInBuffer);
+    return limits;
 }
 
 QRhiComputePipeline& Device::pipeline(Shader shader, const QRhiShaderResourceBindings& layout) {
@@ -77,12 +83,17 @@ QRhiComputePipeline& Device::pipeline(Shader shader, const QRhiShaderResourceBin
     return *cached->pipeline;
 }
 
-void Device::check(bool ok, std::string_view what) {
+void Device::check(bool ok, std::string_view what, Step step) {
     const std::string cause = rhi_->isDeviceLost() ? "the device was lost" : driver_->takeComplaint();
-    if (!ok || !cause.empty()) {
-        throw GpuError(
-            std::format("{}: could not {}{}{}", info_.label(), what, cause.empty() ? "" : ": ", cause));
+    if (ok && cause.empty()) {
+        return;
     }
+    const std::string message =
+        std::format("{}: could not {}{}{}", info_.label(), what, cause.empty() ? "" : ": ", cause);
+    if (cause.empty() ? step == Step::TakesMemory : cause.ends_with(outOfMemoryComplaint)) {
+        throw OutOfDeviceMemory(message);
+    }
+    throw GpuError(message);
 }
 
 } // namespace segscope::gpu

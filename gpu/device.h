@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/stopwatch.h"
 #include "gpu/backend.h"
 #include "gpu/dispatch_plan.h"
 #include "gpu/shader.h"
@@ -27,6 +28,12 @@ struct DeviceInfo {
     [[nodiscard]] std::string label() const;
 };
 
+enum class Stage : std::uint8_t { Generate, Upload, Bin, ReadBack };
+inline constexpr std::array<std::string_view, 4> stageNames{"generate", "upload", "bin", "read back"};
+using StageSeconds = std::array<double, stageNames.size()>;
+
+struct KeptPoints;
+
 /// An open device. It stays on the thread that opened it.
 class Device {
 public:
@@ -50,8 +57,19 @@ public:
     /// Built on first use. `layout` must be alike in every call for one shader.
     [[nodiscard]] QRhiComputePipeline& pipeline(Shader shader, const QRhiShaderResourceBindings& layout);
 
+    /// Null until points are kept.
+    [[nodiscard]] std::unique_ptr<KeptPoints>& kept() { return kept_; }
+    void forgetPoints();
+    /// By the kind of work.
+    [[nodiscard]] std::map<std::string, Variant>& fastestVariants() { return fastestVariants_; }
+    /// Since it was opened.
+    [[nodiscard]] StageSeconds& stageSeconds() { return stageSeconds_; }
+
+    /// QRhi gives no reason for a failure, but that of some steps is a want of memory.
+    enum class Step : bool { Other, TakesMemory };
+
     /// Throws GpuError for `what` unless `ok`, or if the driver has complained or the device is lost.
-    void check(bool ok, std::string_view what);
+    void check(bool ok, std::string_view what, Step step = Step::Other);
 
 private:
     struct Pipeline;
@@ -60,7 +78,23 @@ private:
     std::unique_ptr<Driver> driver_;
     std::unique_ptr<QRhi> rhi_;
     std::map<std::string, std::unique_ptr<Pipeline>> pipelines_;
+    std::unique_ptr<KeptPoints> kept_;
+    std::map<std::string, Variant> fastestVariants_;
+    StageSeconds stageSeconds_{};
     DeviceInfo info_;
+};
+
+/// Adds the time for which it lives to a stage's.
+class StageTimer : public Stopwatch {
+public:
+    StageTimer(Device& device, Stage stage)
+        : total_(device.stageSeconds()[static_cast<std::size_t>(stage)]) {}
+    StageTimer(const StageTimer&) = delete;
+    StageTimer& operator=(const StageTimer&) = delete;
+    ~StageTimer() { total_ += seconds(); }
+
+private:
+    double& total_;
 };
 
 } // namespace segscope::gpu

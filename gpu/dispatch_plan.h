@@ -1,16 +1,34 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 namespace segscope::gpu {
 
-/// How much a device is given at once. No choice here changes a result.
+/// The ways to bin points exactly. All give the same bits.
+enum class Variant : std::uint8_t {
+    Staged, ///< one shader writes ids, and another adds them; it serves wherever the others cannot
+    Direct, ///< one shader loads or generates, locates, and adds to the grid
+    Shared, ///< likewise, through cells in each group's shared memory
+};
+
+[[nodiscard]] constexpr std::string_view nameOf(Variant variant) {
+    return std::array{"staged", "direct", "shared"}[static_cast<std::size_t>(variant)];
+}
+
+/// How much a device is given at once, and how. No choice here changes a result.
 struct Limits {
     std::uint32_t groups = 65'535;                   ///< workgroups in a dispatch
     std::size_t bufferBytes = std::size_t{1} << 27U; ///< in a storage buffer
-    std::size_t batchRows = std::size_t{1} << 22U;   ///< rows between waits for the device
-    std::size_t cellBytes = std::size_t{1} << 29U;   ///< of cells in one pass over the input
+    std::size_t batchRows = std::size_t{1} << 20U;   ///< rows that pass through the host at once
+    std::size_t dispatchRows = std::size_t{1}
+                               << 24U; ///< on hardware, in a dispatch over generated or kept points
+    std::size_t cellBytes = std::size_t{1} << 29U; ///< of cells in one pass over the input
+    std::size_t keptBytes = 0;                     ///< of points that stay on the device for the next run
+    std::optional<Variant> variant{};              ///< by default, the fastest
 };
 
 struct Dispatch {

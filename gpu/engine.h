@@ -8,7 +8,7 @@
 
 namespace segscope::gpu {
 
-/// Bins on the device, a batch at a time: generate or upload, locate, accumulate. The ledger's skipped rows
+/// Bins on the device, a batch at a time. The ledger's skipped rows
 /// are counted by the shaders, and `binned` is what the bins hold. Throws GpuError.
 [[nodiscard]] Histogram bin(Device& device, const Source& source, const Binning& binning,
                             const Kernel& kernel = exactKernel(), const Progress& progress = ignoreProgress,

@@ -10,4 +10,10 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// After this one the device may be used again, for less.
+class OutOfDeviceMemory : public GpuError {
+public:
+    using GpuError::GpuError;
+};
+
 } // namespace segscope::gpu

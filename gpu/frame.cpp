@@ -162,12 +162,13 @@ void Frame::submit() {
     device_.check(device_.rhi().endOffscreenFrame() == QRhi::FrameOpSuccess, "finish a frame");
     for (const Readback& readback : readbacks_) {
         // A failed readback is merely empty.
-        device_.check(std::cmp_equal(readback.result.data.size(), readback.out.size()), "read a result back");
+        device_.check(std::cmp_equal(readback.result.data.size(), readback.out.size()), "read a result back",
+                      Device::Step::TakesMemory);
         std::memcpy(readback.out.data(), readback.result.data.constData(), readback.out.size());
     }
     for (const Confirmation& confirmation : confirmations_) {
         device_.check(confirmation.found == confirmation.expected,
-                      "upload its input: the device's checksum differs");
+                      "upload its input: the device's checksum differs", Device::Step::TakesMemory);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "gpu/accumulator.h"
 #include "gpu/elements.h"
 #include "gpu/resolver.h"
+#include "gpu/retry.h"
 
 namespace segscope::gpu {
 namespace {
@@ -167,7 +168,9 @@ private:
 } // namespace
 
 Outcome run(Device& device, const Operation& operation, const Progress& progress, const Limits& wanted) {
-    return std::visit(Runner(device, operation, progress, device.limits(wanted)), operation.step);
+    return retryingSmaller(device, wanted, [&](const Limits& limits) {
+        return std::visit(Runner(device, operation, progress, limits), operation.step);
+    });
 }
 
 } // namespace segscope::gpu

@@ -1,47 +1,53 @@
 #include "gpu/point_buffers.h"
 
-#include "core/normal_quantile.h"
 #include "gpu/elements.h"
+#include "gpu/tally.h"
 
 namespace segscope::gpu {
+namespace {
 
-PointBuffers::PointBuffers(Device& device, std::size_t bytesPerColumn, bool weighted)
+/// Shaders load four float64 values at once.
+std::size_t wholeQuads(std::size_t bytes) {
+    return (bytes + 31) / 32 * 32;
+}
+
+} // namespace
+
+PointBuffers::PointBuffers(Device& device, const Limits& limits, std::size_t bytesPerColumn, bool weighted)
     : device_(device),
-      x_(device, bytesPerColumn),
-      y_(device, bytesPerColumn),
-      weights_(device, weighted ? bytesPerColumn : 0),
+      limits_(limits),
+      x_(device, wholeQuads(bytesPerColumn)),
+      y_(device, wholeQuads(bytesPerColumn)),
+      weights_(device, wholeQuads(weighted ? bytesPerColumn : 1)),
       weighted_(weighted) {}
 
-void PointBuffers::fill(Frame& frame, const GeneratedChunk& samples) {
-    if (!quantiles_) {
-        quantiles_.emplace(device_, quantileTable().size_bytes());
-        frame.upload(*quantiles_, std::as_bytes(quantileTable()));
-    }
-    const Correlation correlation = samples.gaussian.correlation();
-    const GenerateParameters parameters{.seed = samples.gaussian.seed(),
-                                        .firstCounter = samples.first / 2,
-                                        .lead = static_cast<std::uint32_t>(samples.first % 2),
-                                        .rows = static_cast<std::uint32_t>(samples.rows),
-                                        .sharedFactor = correlation.shared,
-                                        .ownFactor = correlation.own,
-                                        .negative = correlation.negative ? 1U : 0U,
-                                        .components =
-                                            static_cast<std::uint32_t>(samples.gaussian.placements().size())};
+void PointBuffers::fill(const GeneratedChunk& samples) {
+    const StageTimer timer(device_, Stage::Generate);
+    const Generator& generator = generator_ ? *generator_ : generator_.emplace(device_, samples.gaussian);
+    const GenerateParameters parameters = Generator::parametersFor(samples);
+    Tally tally(device_);
+    Frame frame(device_, limits_);
     frame.run(shaders::generate, (parameters.lead + samples.rows + 1) / 2,
-              {&*quantiles_, &x_, &y_, &frame.stage(std::as_bytes(samples.gaussian.placements()))},
+              {&tally.begin(frame), &generator.quantiles(), &generator.placements(), &x_, &y_},
               bytesOf(parameters));
+    tally.end(frame);
+    frame.submit();
+    tally.expectSeen(samples.rows);
 }
 
 template <class T>
-void PointBuffers::fill(Frame& frame, const StoredChunk<T>& points) {
+void PointBuffers::fill(const StoredChunk<T>& points) {
+    const StageTimer timer(device_, Stage::Upload);
+    Frame frame(device_, limits_);
     uploadValues(frame, x_, points.x.first(points.rows));
     uploadValues(frame, y_, points.y.first(points.rows));
     if (points.weight) {
         uploadValues(frame, weights_, points.weight->first(points.rows));
     }
+    frame.submit();
 }
 
-template void PointBuffers::fill(Frame&, const StoredChunk<float>&);
-template void PointBuffers::fill(Frame&, const StoredChunk<double>&);
+template void PointBuffers::fill(const StoredChunk<float>&);
+template void PointBuffers::fill(const StoredChunk<double>&);
 
 } // namespace segscope::gpu

@@ -1,23 +1,22 @@
 #pragma once
 
-#include "core/source.h"
-#include "gpu/frame.h"
+#include "gpu/generator.h"
 
-#include <optional>
+#include <deque>
 
 namespace segscope::gpu {
 
 /// A batch of points on the device, in their own type.
 class PointBuffers {
 public:
-    PointBuffers(Device& device, std::size_t bytesPerColumn, bool weighted);
+    PointBuffers(Device& device, const Limits& limits, std::size_t bytesPerColumn, bool weighted);
 
-    /// Makes the samples on the device.
-    void fill(Frame& frame, const GeneratedChunk& samples);
+    /// Makes the samples on the device, and waits for it.
+    void fill(const GeneratedChunk& samples);
 
-    /// Uploads the points.
+    /// Uploads the points, and waits likewise.
     template <class T>
-    void fill(Frame& frame, const StoredChunk<T>& points);
+    void fill(const StoredChunk<T>& points);
 
     [[nodiscard]] const Buffer& x() const { return x_; }
     [[nodiscard]] const Buffer& y() const { return y_; }
@@ -26,11 +25,20 @@ public:
 
 private:
     Device& device_;
+    Limits limits_;
     Buffer x_;
     Buffer y_;
     Buffer weights_;
     bool weighted_;
-    std::optional<Buffer> quantiles_;
+    std::optional<Generator> generator_;
+};
+
+/// What stays on a device from one binning of some points to the next.
+struct KeptPoints {
+    Source source;
+    std::optional<Census> census;
+    std::size_t batchRows = 0;
+    std::deque<PointBuffers> batches{}; ///< the first, as far as `Limits::keptBytes` allows
 };
 
 } // namespace segscope::gpu

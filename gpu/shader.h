@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 
@@ -28,27 +29,27 @@ inline constexpr Shader accumulate{.name = "accumulate"};
 inline constexpr Shader checksum{.name = "checksum", .turns = 32};
 inline constexpr Shader clear{.name = "clear", .turns = 16};
 inline constexpr Shader gather{.name = "gather", .turns = 8};
-inline constexpr Shader generate{.name = "generate"};
+inline constexpr Shader generate{.name = "generate", .turns = 8};
 inline constexpr Shader locateFloat32{.name = "locate", .turns = 8, .variant = "float32"};
 inline constexpr Shader locateFloat64{.name = "locate", .turns = 8, .variant = "float64"};
 inline constexpr Shader locateLattice{.name = "locate", .turns = 8, .variant = "lattice"};
 inline constexpr Shader refineExtreme{.name = "refine_extreme"};
 inline constexpr Shader resolve{.name = "resolve", .turns = 8};
 inline constexpr Shader search{.name = "search", .turns = 4};
+
+[[nodiscard]] constexpr Shader fused(bool shared, std::string_view type) {
+    return {.name = shared ? "fused_shared" : "fused", .turns = 16, .variant = type};
+}
 } // namespace shaders
 
 /// What the build compiled: SPIR-V, GLSL, HLSL and MSL. Throws GpuError.
 [[nodiscard]] QShader loadShader(Shader shader);
 
 struct GenerateParameters {
-    std::uint64_t seed = 0;
-    std::uint64_t firstCounter = 0;
+    std::array<std::uint64_t, 2> counter{};
+    std::array<std::uint32_t, 4> factors{};
     std::uint32_t lead = 0;
     std::uint32_t rows = 0;
-    std::uint32_t sharedFactor = 0;
-    std::uint32_t ownFactor = 0;
-    std::uint32_t negative = 0;
-    std::uint32_t components = 0;
 };
 
 struct alignas(16) Window {
@@ -70,6 +71,19 @@ struct LocateParameters {
 struct alignas(16) Format {
     std::uint32_t bits = 0;
     std::uint32_t exponentBits = 0;
+};
+
+struct FusedParameters {
+    Window x;
+    Window y;
+    Format format;
+    std::array<std::uint64_t, 2> counter{};
+    std::array<std::uint32_t, 4> factors{};
+    std::uint32_t lead = 0;
+    std::uint32_t rows = 0;
+    std::uint32_t bins = 0;
+    std::uint32_t sumWords = 0;
+    std::int32_t lowExponent = 0;
 };
 
 struct AccumulateParameters {

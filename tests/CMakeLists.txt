@@ -25,7 +25,7 @@ endfunction()
 add_tests(core NAMES arrays audit axis comparison cpu_engine csv diagnosis exact_sum formats gaussian moments npy
                      operators source
           LIBRARIES hwy::hwy Parquet::parquet_shared "${ZIP_LIBRARY}")
-add_tests(gpu NAMES dispatch_plan engine frame gallery operators shader LIBRARIES segscope_gpu Qt6::GuiPrivate)
+add_tests(gpu NAMES dispatch_plan engine failure frame gallery operators shader LIBRARIES segscope_gpu Qt6::GuiPrivate)
 add_tests(app NAMES analysis export figure tensorflow LIBRARIES segscope_output Qt6::GuiPrivate)
 add_tests(app NAMES explorer window LIBRARIES segscope_ui)
 set_property(TEST app.explorer app.window APPEND PROPERTY LABELS window)
@@ -37,8 +37,6 @@ foreach(name audit_command command_line export file_command user_shader)
     add_dependencies(app_${name}_test segscope)
 endforeach()
 
-add_executable(engine_bench bench/engine_bench.cpp)
-target_link_libraries(engine_bench PRIVATE segscope_gpu Qt6::Gui)
 add_executable(diagnosis_bench bench/diagnosis_bench.cpp)
 target_link_libraries(diagnosis_bench PRIVATE test_support)
 add_executable(window_bench bench/window_bench.cpp)

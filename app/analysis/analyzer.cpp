@@ -16,6 +16,9 @@
 namespace segscope {
 namespace {
 
+/// Of points that stay on the device, so that a zoom need not upload them again.
+constexpr std::size_t windowDeviceBytes = std::size_t{1} << 30U;
+
 bool choosesAlike(const io::FileLayout& layout, const io::ColumnChoice& choice) {
     try {
         return io::chooseColumns(layout.columns, choice) == layout.chosen;
@@ -110,6 +113,9 @@ void Analyzer::runEngines(Result& result, const Source& source, const Binning& b
     const auto onGpu = [&](gpu::Device& device) {
         // Someone is watching, and a batch cannot be interrupted.
         gpu::Limits limits = request.limits;
+        if (use_ == Use::Window) {
+            limits.keptBytes = windowDeviceBytes;
+        }
         if (preview && device.info().software()) {
             limits.batchRows = std::min<std::size_t>(limits.batchRows, 1U << 17U);
         }

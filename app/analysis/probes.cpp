@@ -116,7 +116,7 @@ std::vector<Request> lowerBound() {
 }
 
 std::vector<Request> manyDispatches() {
-    const gpu::Limits limits{.groups = 3, .batchRows = 20'001};
+    const gpu::Limits limits{.groups = 3, .batchRows = 20'001, .dispatchRows = 20'001};
     std::vector<Request> requests{{.source = tilted(100'000), .grid = cropped({64, 48})},
                                   onEveryEdge<double>().front()};
     for (Request& request : requests) {

@@ -17,6 +17,22 @@ namespace {
 /// Past this the oracle would take seconds. The CPU engine, which it has judged on the rest, stands in.
 constexpr std::uint64_t maxOracleRows = 1'000'000;
 
+/// The fused ones run on kept points, so the second finds them on the device.
+std::string tryVariants(gpu::Device& device, const Source& source, const Result& result) {
+    const Binning binning = binningOf(result.request.grid, source);
+    for (const gpu::Variant variant : {gpu::Variant::Staged, gpu::Variant::Shared, gpu::Variant::Direct}) {
+        gpu::Limits limits = result.request.limits;
+        limits.variant = variant;
+        limits.keptBytes = std::size_t{1} << 20U;
+        if (gpu::bin(device, source, binning, gpu::exactKernel(), ignoreProgress, limits) !=
+            result.primary().histogram) {
+            return std::format("The {} variant is wrong on {}", gpu::nameOf(variant),
+                               counted(source.rows(), "row"));
+        }
+    }
+    return {};
+}
+
 void tryProbe(Analyzer& analyzer, const Probe& probe, const gpu::DeviceChoice& device,
               const gpu::Kernel& kernel, Check& check) {
     for (Request request : probe.requests()) {
@@ -33,6 +49,13 @@ void tryProbe(Analyzer& analyzer, const Probe& probe, const gpu::DeviceChoice& d
             check.failure = headline(result);
             check.findings = result.diagnosis.findings;
             return;
+        }
+        if (&kernel == &gpu::exactKernel()) {
+            analyzer.withDevice(
+                device, [&](gpu::Device& open) { check.failure = tryVariants(open, source, result); });
+            if (!check.failure.empty()) {
+                return;
+            }
         }
     }
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/progress.h"
+#include "core/stopwatch.h"
 
-#include <chrono>
 #include <string_view>
 
 namespace segscope {
@@ -18,17 +18,5 @@ using Preview = std::function<void(Result)>;
 [[nodiscard]] inline Progress during(const StageProgress& progress, std::string_view stage) {
     return progress ? Progress(std::bind_front(progress, stage)) : ignoreProgress;
 }
-
-class Stopwatch {
-public:
-    [[nodiscard]] double seconds() const {
-        return std::chrono::duration<double>(Clock::now() - start_).count();
-    }
-
-private:
-    using Clock = std::chrono::steady_clock;
-
-    Clock::time_point start_ = Clock::now();
-};
 
 } // namespace segscope

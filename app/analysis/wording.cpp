@@ -74,7 +74,8 @@ std::string columnName(const io::FileLayout& file, std::size_t role) {
 
 std::string describe(const Axis& axis, bool time) {
     const auto [lo, hi] = axis.interval();
-    return time ? std::format("from {} to {} UTC", formatTime(lo), formatTime(hi))
+    return time ? std::format("from {} to {} UTC", formatTime(hi - lo > 1e4 ? std::floor(lo) : lo),
+                              formatTime(hi - lo > 1e4 ? std::ceil(hi) : hi))
                 : std::format("from {:.15g} to {:.15g}", lo, hi);
 }
 

@@ -1,9 +1,10 @@
 #include "app/analysis/scenario.h"
+#include "app/analysis/values.h"
 #include "app/cli/op_flags.h"
 #include "app/output/output.h"
 #include "app/run/run_file.h"
-#include "core/error.h"
 #include "core/io/formats.h"
+#include "core/named.h"
 #include "core/text.h"
 #include "gpu/user/shader_process.h"
 
@@ -185,6 +186,47 @@ void addRequestFlags(CLI::App& app, RunFlags& flags) {
     addToleranceFlags(app, flags);
 }
 
+struct BenchFlags {
+    RunFlags::Flag runs;
+    std::vector<std::string> works;
+};
+
+void addBenchFlags(CLI::App& app, RunFlags& flags, BenchFlags& own) {
+    const Group group{.app = app, .heading = "OPTIONS"};
+    app.add_option("--work", own.works, "Only this; repeatable: " + listed(benchWorks(), &BenchWork::name))
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    group.add("--samples", flags.samples, "N", "Rows in each piece of work (default 1e7)");
+    group.add("--runs", own.runs, "N", "Timed runs after the warm-up (default 3)");
+    addFileFlags(app, flags, "every built-in piece of work");
+    addIdsFlags(app, flags);
+    addGridFlags(app, flags, "256, and then 2048");
+    addEngineFlags(app, flags);
+}
+
+BenchRequest benchFrom(const Request& request, const RunFlags& flags, const BenchFlags& own) {
+    const auto* plane = std::get_if<PlaneSpec>(&request.grid);
+    if (plane == nullptr || (!own.works.empty() && (flags.file || flags.ids))) {
+        throw InputError("bench times either its own --work, or a FILE of points, or --ids");
+    }
+    BenchRequest bench{.request = request, .shapes = {plane->shape}, .works = {}};
+    if (!flags.bins) {
+        bench.shapes.emplace_back(2048, 2048);
+    }
+    for (const std::string& work : own.works) {
+        bench.works.emplace_back(findNamed(benchWorks(), work, "work").name);
+    }
+    bench.samples = flags.samples ? parseCount(*flags.samples, "--samples") : bench.samples;
+    bench.runs = own.runs ? parseCount(*own.runs, "--runs") : bench.runs;
+    if (bench.runs == 0 || bench.samples == 0) {
+        throw InputError("--runs and --samples must be at least 1");
+    }
+    if (bench.samples > maxStoredBenchRows && bench.works != std::vector<std::string>{"generated"}) {
+        throw InputError("past 1e9 samples, only --work generated fits in memory");
+    }
+    return bench;
+}
+
 /// A window has no exit status to give for a file that is not there, and the "file" may be a mistyped
 /// command.
 void checkExists(const RunFlags::Flag& file) {
@@ -208,6 +250,7 @@ Command parseArguments(std::vector<std::string> arguments) {
 
     RunFlags flags;
     OpFlags opFlags;
+    BenchFlags benchFlags;
     std::vector<std::string> outputs;
     RunFlags::Flag wrongedRows;
     RunFlags::Flag skippedRows;
@@ -233,6 +276,7 @@ Command parseArguments(std::vector<std::string> arguments) {
         addCommand("audit", "Judge the saved output of another program, and say why it is wrong");
     CLI::App* op = addCommand("op", "Run a segment or scatter operator on arrays, exactly");
     CLI::App* selfTest = addCommand("self-test", "Check this machine's GPU (also: segscope --self-test)");
+    CLI::App* bench = addCommand("bench", "Time each engine and stage, and check every result");
     const CLI::App* devices = addCommand("devices", "List backends, devices and limits");
     const CLI::App* kernelTemplate =
         app.add_subcommand("kernel-template", "Print a shader to start your own from");
@@ -269,6 +313,7 @@ Command parseArguments(std::vector<std::string> arguments) {
     for (CLI::App* command : {&app, bin, audit, op}) {
         addViewFlags(*command, flags);
     }
+    addBenchFlags(*bench, flags, benchFlags);
     addDeviceFlags(*selfTest, flags);
     addKernelFlags(*selfTest, flags);
     app.footer(footer);
@@ -316,6 +361,9 @@ Command parseArguments(std::vector<std::string> arguments) {
     }
     if (selfTest->parsed()) {
         return SelfTestCommand{.device = request.device, .kernel = request.subject, .json = json};
+    }
+    if (bench->parsed()) {
+        return BenchCommand{.request = benchFrom(request, flags, benchFlags), .json = json};
     }
     if (devices->parsed()) {
         return DevicesCommand{.json = json};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/analysis/bench.h"
 #include "app/analysis/op_result.h"
 #include "app/run/flags.h"
 
@@ -41,6 +42,11 @@ struct SelfTestCommand {
     bool json = false;
 };
 
+struct BenchCommand {
+    BenchRequest request;
+    bool json = false;
+};
+
 struct DevicesCommand {
     bool json = false;
 };
@@ -50,8 +56,8 @@ struct PrintCommand {
     std::string text;
 };
 
-using Command =
-    std::variant<WindowCommand, BinCommand, OpCommand, SelfTestCommand, DevicesCommand, PrintCommand>;
+using Command = std::variant<WindowCommand, BinCommand, OpCommand, SelfTestCommand, BenchCommand,
+                             DevicesCommand, PrintCommand>;
 
 /// `arguments` leaves out the program's name.
 [[nodiscard]] Command parseArguments(std::vector<std::string> arguments);
@@ -59,6 +65,7 @@ using Command =
 [[nodiscard]] ExitStatus execute(const BinCommand& command);
 [[nodiscard]] ExitStatus execute(const OpCommand& command);
 [[nodiscard]] ExitStatus execute(const SelfTestCommand& command);
+[[nodiscard]] ExitStatus execute(const BenchCommand& command);
 [[nodiscard]] ExitStatus execute(const DevicesCommand& command);
 
 } // namespace segscope::cli

@@ -20,9 +20,13 @@ template <ElementType Type>
 
 } // namespace
 
-Accumulator::Accumulator(const CellLayout& layout, const Pass& pass)
+Accumulator::Accumulator(const CellLayout& layout, const Pass& pass, std::size_t rows)
     : layout_(layout), first_(pass.first), count_(pass.count), cells_(pass.count * layout.limbs()) {
-    if (layout.extra != Extra::None || layout.sumLimbs > 2) {
+    // With few rows, a second set of cells costs more than it saves.
+    if (QuickCells::wordsFor(layout) != 0 && rows >= pass.count / 4) {
+        quick_.emplace(layout, pass.count);
+    }
+    if (quick_ || layout.extra != Extra::None || layout.sumLimbs > 2) {
         return;
     }
     const ElementFormat& format = formatOf(layout.type);
@@ -61,7 +65,18 @@ void Accumulator::addNarrow(Limb* cells, const std::uint32_t* ids, Values values
     }
 }
 
-void Accumulator::add(const std::uint32_t* ids, const Values& values) {
+std::size_t Accumulator::bytesPerThread() const {
+    return count_ * (quick_ ? QuickCells::wordsFor(layout_) * sizeof(Limb) : layout_.bytes());
+}
+
+void Accumulator::add(const std::uint32_t* ids, const Values& values,
+                      const std::optional<Values>& alongside) {
+    if (quick_) {
+        Block<std::uint32_t> own;
+        confineIds({ids, values.count}, first_, count_, own);
+        quick_->add(own.data(), values, alongside.value_or(values));
+        return;
+    }
     Limb* cells = cells_.local();
     // Cells that have outgrown the cache are fetched together, and not one miss at a time.
     constexpr std::size_t cachedBytes = std::size_t{1} << 22U;
@@ -82,6 +97,9 @@ void Accumulator::add(const std::uint32_t* ids, const Values& values) {
 }
 
 std::vector<Limb> Accumulator::finish() && {
+    if (quick_) {
+        return std::move(*quick_).finish();
+    }
     auto parts = std::move(cells_).take();
     for (const std::vector<Limb>& part : std::span(parts).subspan(1)) {
         tbb::parallel_for(std::size_t{0}, part.size(), layout_.limbs(),
@@ -93,8 +111,8 @@ std::vector<Limb> Accumulator::finish() && {
 void accumulate(const CellLayout& layout, std::uint32_t cells, std::size_t rows, const Options& options,
                 const Progress& progress, const Feed& feed, const CellSink& sink) {
     for (const Pass& pass : planPasses(cells, layout, options.cellBytes, progress)) {
-        Accumulator accumulator(layout, pass);
-        forEachBlock(rows, pass.count * layout.bytes(), options, pass.progress,
+        Accumulator accumulator(layout, pass, rows);
+        forEachBlock(rows, accumulator.bytesPerThread(), options, pass.progress,
                      [&](std::size_t first, std::size_t count) { feed(accumulator, pass, first, count); });
         sink(pass.first, std::move(accumulator).finish());
     }

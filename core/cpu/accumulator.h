@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cpu/per_thread.h"
+#include "core/cpu/quick_cells.h"
 #include "core/sum/cell.h"
 
 namespace segscope::cpu {
@@ -8,10 +8,14 @@ namespace segscope::cpu {
 /// Adds values into the cells of one pass, exactly. Each thread has cells of its own, merged at the end.
 class Accumulator {
 public:
-    Accumulator(const CellLayout& layout, const Pass& pass);
+    /// `rows` is how many it will be given.
+    Accumulator(const CellLayout& layout, const Pass& pass, std::size_t rows);
 
-    /// Adds values[i] to cell ids[i], unless that cell is another pass's, or none.
-    void add(const std::uint32_t* ids, const Values& values);
+    [[nodiscard]] std::size_t bytesPerThread() const;
+
+    /// Adds values[i] to cell ids[i], unless that cell is another pass's, or none. `alongside` is what the
+    /// ids were read from, if they were: a hint to fetch what follows it.
+    void add(const std::uint32_t* ids, const Values& values, const std::optional<Values>& alongside = {});
 
     [[nodiscard]] std::vector<Limb> finish() &&;
 
@@ -28,6 +32,7 @@ private:
     CellLayout layout_;
     std::uint32_t first_;
     std::uint32_t count_;
+    std::optional<QuickCells> quick_; ///< in place of what follows, where the values allow
     PerThread<Limb> cells_;
     std::vector<Scale>
         scales_; ///< for each binade, where a cell is only a count and a sum of one or two limbs

@@ -9,7 +9,8 @@
 namespace segscope::cpu {
 
 /// The quick way to count ids that carry no weight. Each thread counts in bytes of its own, which stay in
-/// cache for grids eight times larger than 64-bit cells would, and hands 256 on whenever one wraps.
+/// cache for grids eight times larger than 64-bit cells would. A byte that wraps carries into a second, and
+/// that into the grid.
 class Counter {
 public:
     explicit Counter(Shape shape);
@@ -24,7 +25,8 @@ private:
     [[nodiscard]] std::int64_t& totalOf(std::size_t id);
 
     Histogram histogram_;
-    PerThread<std::uint8_t> cells_;
+    std::size_t size_;
+    PerThread<std::uint8_t> cells_; ///< the low bytes of all the cells, and then the high ones
 };
 
 } // namespace segscope::cpu

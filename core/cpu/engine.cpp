@@ -19,7 +19,7 @@ using Ids = Block<std::uint32_t>;
 /// Finds the ids of the block that starts at a row.
 using Locate = std::function<void(std::size_t first, Ids& ids)>;
 
-Locate locatorFor(const GeneratedChunk& samples, const Binning& binning) {
+Locate locatorFor(const GeneratedChunk& samples, const Binning& binning, bool /*weightsAreFinite*/) {
     return [samples, locator = Locator(thresholdsFor(samples, binning), shapeOf(binning))](std::size_t first,
                                                                                            Ids& ids) {
         Block<std::int32_t> x;
@@ -30,15 +30,15 @@ Locate locatorFor(const GeneratedChunk& samples, const Binning& binning) {
 }
 
 template <class T>
-Locate locatorFor(const StoredChunk<T>& points, const Binning& binning) {
+Locate locatorFor(const StoredChunk<T>& points, const Binning& binning, bool weightsAreFinite) {
     const Shape shape = shapeOf(binning);
-    return [points, notFinite = skippedId(shape.bins(), Skip::NotFinite),
+    return [points, weightsAreFinite, notFinite = skippedId(shape.bins(), Skip::NotFinite),
             locator = Locator(thresholdsFor(points, binning), shape)](std::size_t first, Ids& ids) {
         const StoredChunk<T> rest = points.slice(first, points.rows - first);
         Block<T> x;
         Block<T> y;
         locator.locate(wholeBlock(rest.x, rest.rows, x), wholeBlock(rest.y, rest.rows, y), ids);
-        if (rest.weight) {
+        if (rest.weight && !weightsAreFinite) {
             const T* weights = wholeBlock(*rest.weight, rest.rows, x);
             std::transform(
                 weights, weights + blockRows, ids.begin(), ids.begin(),
@@ -66,7 +66,7 @@ Histogram count(const Source& source, Shape shape, const Locate& locate, const P
                 const Options& options) {
     Counter counter(shape);
     const Peek peek = [&] { return Counter(counter).finish(); };
-    forEachBlock(source.rows(), shape.bins(), options, peeking(progress, options, peek),
+    forEachBlock(source.rows(), std::size_t{2} * shape.bins(), options, peeking(progress, options, peek),
                  [&](std::size_t first, std::size_t rows) {
                      Ids ids;
                      locate(first, ids);
@@ -75,9 +75,8 @@ Histogram count(const Source& source, Shape shape, const Locate& locate, const P
     return std::move(counter).finish();
 }
 
-Histogram weigh(const Values& weights, Reduce reduce, Shape shape, const Locate& locate,
+Histogram weigh(const Values& weights, HistogramBuilder builder, Shape shape, const Locate& locate,
                 const Progress& progress, const Options& options) {
-    HistogramBuilder builder(shape, weights, reduce);
     std::atomic<const Accumulator*> busy = nullptr;
     const auto feed = [&](Accumulator& accumulator, const Pass& /*pass*/, std::size_t first,
                           std::size_t rows) {
@@ -105,10 +104,13 @@ Histogram weigh(const Values& weights, Reduce reduce, Shape shape, const Locate&
 
 Histogram bin(const Source& source, const Binning& binning, const Progress& progress,
               const Options& options) {
-    const Locate locate = source.visit([&](const auto& all) { return locatorFor(all, binning); });
+    const std::optional<Census> census = source.census(progress, options);
+    const Locate locate = source.visit(
+        [&](const auto& all) { return locatorFor(all, binning, !census || census->allFinite()); });
     const std::optional<Values> weights = source.weights();
     Histogram histogram = weights
-                              ? weigh(*weights, source.reduce(), shapeOf(binning), locate, progress, options)
+                              ? weigh(*weights, HistogramBuilder(shapeOf(binning), census, source.reduce()),
+                                      shapeOf(binning), locate, progress, options)
                               : count(source, shapeOf(binning), locate, progress, options);
     histogram.ledger.input = static_cast<std::int64_t>(source.rows());
     return histogram;

@@ -22,61 +22,53 @@ HWY_INLINE Words all(std::uint32_t word) {
     return hn::Set(WordTag(), word);
 }
 
-HWY_INLINE void multiplyWide(Words a, std::uint32_t b, Words& high, Words& low) {
-    const WordTag d;
-    const Words even = hn::BitCast(d, hn::MulEven(a, all(b)));
-    const Words odd = hn::BitCast(d, hn::MulOdd(a, all(b)));
-    low = hn::InterleaveEven(d, even, odd);
-    high = hn::InterleaveOdd(d, even, odd);
-}
+using PairTag = hn::Repartition<std::uint64_t, WordTag>;
 
-/// One Philox block in each lane.
+/// One Philox block in each pair of lanes. Its words are in the even lanes, which are all that a wide
+/// multiply reads, so no round needs a shuffle.
 struct PhiloxLanes {
     Words w0, w1, w2, w3;
 
     explicit HWY_INLINE PhiloxLanes(std::uint64_t firstCounter)
-        : w0(hn::Iota(WordTag(), philox::low(firstCounter))),
-          // A true mask is all ones, so subtracting it carries.
-          w1(hn::Sub(all(philox::high(firstCounter)),
-                     hn::VecFromMask(WordTag(), hn::Lt(w0, all(philox::low(firstCounter)))))),
+        : w0(hn::BitCast(WordTag(), hn::Iota(PairTag(), firstCounter))),
+          w1(upper(w0)),
           w2(all(0)),
           w3(all(0)) {}
 
+    [[nodiscard]] static HWY_INLINE Words upper(Words pairs) {
+        return hn::BitCast(WordTag(), hn::ShiftRight<32>(hn::BitCast(PairTag(), pairs)));
+    }
+
     HWY_INLINE void round(Words key0, Words key1) {
-        Words high0;
-        Words low0;
-        Words high1;
-        Words low1;
-        multiplyWide(w0, philox::multiplier0, high0, low0);
-        multiplyWide(w2, philox::multiplier1, high1, low1);
-        w0 = hn::Xor3(w1, key0, high1);
-        w1 = low1;
-        w2 = hn::Xor3(w3, key1, high0);
-        w3 = low0;
+        const Words product0 = hn::BitCast(WordTag(), hn::MulEven(w0, all(philox::multiplier0)));
+        const Words product1 = hn::BitCast(WordTag(), hn::MulEven(w2, all(philox::multiplier1)));
+        w0 = hn::Xor3(upper(product1), w1, key0);
+        w1 = product1;
+        w2 = hn::Xor3(upper(product0), w3, key1);
+        w3 = product0;
     }
 
     HWY_INLINE void store(std::uint32_t* first, std::uint32_t* second) const {
-        hn::StoreInterleaved2(w0, w2, WordTag(), first);
-        hn::StoreInterleaved2(w1, w3, WordTag(), second);
+        hn::Store(hn::InterleaveEven(WordTag(), w0, w2), WordTag(), first);
+        hn::Store(hn::InterleaveEven(WordTag(), w1, w3), WordTag(), second);
     }
 };
 
 void randomWords(std::uint64_t seed, std::uint64_t counter, std::uint32_t* first, std::uint32_t* second) {
     const std::size_t lanes = hn::Lanes(WordTag());
-    for (std::size_t pair = 0; pair < blockRows / 2; pair += 2 * lanes) {
+    for (std::size_t i = 0; i < blockRows; i += 2 * lanes) {
         // Two at once, because each round waits for the multiplies of the one before.
-        PhiloxLanes a(counter + pair);
-        PhiloxLanes b(counter + pair + lanes);
-        Words key0 = all(philox::low(seed));
-        Words key1 = all(philox::high(seed));
-        for (int round = 0; round < philox::rounds; ++round) {
+        PhiloxLanes a(counter + i / 2);
+        PhiloxLanes b(counter + (i + lanes) / 2);
+#pragma GCC unroll 10
+        for (std::uint32_t round = 0; round < philox::rounds; ++round) {
+            const Words key0 = all(philox::low(seed) + round * philox::keyStep0);
+            const Words key1 = all(philox::high(seed) + round * philox::keyStep1);
             a.round(key0, key1);
             b.round(key0, key1);
-            key0 = hn::Add(key0, all(philox::keyStep0));
-            key1 = hn::Add(key1, all(philox::keyStep1));
         }
-        a.store(first + 2 * pair, second + 2 * pair);
-        b.store(first + 2 * (pair + lanes), second + 2 * (pair + lanes));
+        a.store(first + i, second + i);
+        b.store(first + i + lanes, second + i + lanes);
     }
 }
 
@@ -130,7 +122,14 @@ void generate(const Gaussian& gaussian, std::uint64_t first, std::int32_t* x, st
 
     const WordTag d;
     const Correlation correlation = gaussian.correlation();
-    for (std::size_t i = 0; i < blockRows; i += hn::Lanes(d)) {
+    const bool independent = correlation.shared == 0 && correlation.own == 1U << 31U;
+    for (std::size_t i = 0; independent && i < blockRows; i += hn::Lanes(d)) {
+        hn::Store(withSign(hn::ShiftRight<1>(hn::Load(d, &magnitudes0[i])), hn::Load(d, &words0[i])),
+                  IntTag(), x + i);
+        hn::Store(withSign(hn::ShiftRight<1>(hn::Load(d, &magnitudes1[i])), hn::Load(d, &words1[i])),
+                  IntTag(), y + i);
+    }
+    for (std::size_t i = 0; !independent && i < blockRows; i += hn::Lanes(d)) {
         const Words word0 = hn::Load(d, &words0[i]);
         const Words magnitude0 = hn::Load(d, &magnitudes0[i]);
         const Ints shared = withSign(hn::MulHigh(magnitude0, all(correlation.shared)),

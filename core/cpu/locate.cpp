@@ -62,6 +62,65 @@ void findSlots(const T* values, const Thresholds<T>& thresholds, double margin, 
     }
 }
 
+using WordTag = hn::ScalableTag<std::uint32_t>;
+
+/// A NaN, or a position too far out for int32, becomes the least int32 on x86, and so is past the limit.
+template <class T>
+HWY_INLINE auto fixedPositions(const T* values, const FixedAxis<T>& axis) {
+    const hn::ScalableTag<typename FixedAxis<T>::Real> real;
+    const hn::RebindToSigned<WordTag> whole;
+    const auto along = [&](auto value) HWY_ATTR {
+        return hn::Add(hn::Mul(hn::Sub(value, hn::Set(real, axis.origin)), hn::Set(real, axis.scale)),
+                       hn::Set(real, axis.offset));
+    };
+    if constexpr (std::is_same_v<T, double>) {
+        const hn::Half<decltype(whole)> half;
+        return hn::Combine(whole, hn::DemoteInRangeTo(half, along(hn::LoadU(real, values + hn::Lanes(real)))),
+                           hn::DemoteInRangeTo(half, along(hn::LoadU(real, values))));
+    } else if constexpr (std::is_same_v<T, float>) {
+        return hn::ConvertInRangeTo(whole, along(hn::LoadU(real, values)));
+    } else {
+        return hn::ConvertInRangeTo(whole, along(hn::ConvertTo(real, hn::LoadU(whole, values))));
+    }
+}
+
+template <class T>
+bool findSureIds(const T* x, const T* y, std::array<FixedAxis<T>, 2> axes, std::uint32_t* HWY_RESTRICT ids,
+                 Doubts& doubts) {
+    const WordTag d;
+    const auto ny = hn::Set(d, axes[1].limit >> axes[1].fractionBits);
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < blockRows; i += hn::Lanes(d)) {
+        // A sign bit in `sure` stands while each difference is negative, and the position is not.
+        auto sure = hn::Set(d, ~0U);
+        const auto binOf = [&](const T* values, const FixedAxis<T>& axis) HWY_ATTR {
+            __builtin_prefetch(values + i + blockRows);
+            const auto position =
+                hn::Sub(hn::BitCast(d, fixedPositions(values + i, axis)), hn::Set(d, axis.margin));
+            const auto fraction = hn::And(position, hn::Set(d, (1U << axis.fractionBits) - 1));
+            sure = hn::And(sure, hn::And(hn::AndNot(position, hn::Sub(position, hn::Set(d, axis.limit))),
+                                         hn::Sub(fraction, hn::Set(d, axis.sureFraction))));
+            return hn::Shr(position, hn::Set(d, static_cast<std::uint32_t>(axis.fractionBits)));
+        };
+        const auto column = binOf(x, axes[0]);
+        hn::Store(hn::MulAdd(column, ny, binOf(y, axes[1])), d, ids + i);
+        const hn::RebindToSigned<WordTag> whole;
+        const auto certain = hn::IsNegative(hn::BitCast(whole, sure));
+        if (HWY_UNLIKELY(!hn::AllTrue(whole, certain))) {
+            for (std::uint64_t lanes = hn::BitsFromMask(whole, hn::Not(certain)); lanes != 0;
+                 lanes &= lanes - 1) {
+                doubts.rows[count++] =
+                    static_cast<std::uint32_t>(i + hwy::Num0BitsBelowLS1Bit_Nonzero64(lanes));
+            }
+            if (count > Doubts::most) {
+                return false;
+            }
+        }
+    }
+    doubts.count = count;
+    return true;
+}
+
 void combine(const std::int32_t* slotsX, const std::int32_t* slotsY, Shape shape, std::uint32_t* ids) {
     const hn::ScalableTag<std::int32_t> d;
     const hn::RebindToUnsigned<decltype(d)> word;
@@ -107,6 +166,20 @@ void slotsByLine(const T* values, const Thresholds<T>& thresholds, double margin
 template void slotsByLine(const std::int32_t*, const Thresholds<std::int32_t>&, double, Block<std::int32_t>&);
 template void slotsByLine(const float*, const Thresholds<float>&, double, Block<std::int32_t>&);
 template void slotsByLine(const double*, const Thresholds<double>&, double, Block<std::int32_t>&);
+
+template <class T>
+bool sureIds(const T* x, const T* y, const std::array<FixedAxis<T>, 2>& axes, Block<std::uint32_t>& ids,
+             Doubts& doubts) {
+    HWY_EXPORT_T(table, findSureIds<T>);
+    return HWY_DYNAMIC_DISPATCH_T(table)(x, y, axes, ids.data(), doubts);
+}
+
+template bool sureIds(const std::int32_t*, const std::int32_t*, const std::array<FixedAxis<std::int32_t>, 2>&,
+                      Block<std::uint32_t>&, Doubts&);
+template bool sureIds(const float*, const float*, const std::array<FixedAxis<float>, 2>&,
+                      Block<std::uint32_t>&, Doubts&);
+template bool sureIds(const double*, const double*, const std::array<FixedAxis<double>, 2>&,
+                      Block<std::uint32_t>&, Doubts&);
 
 HWY_EXPORT(combine);
 

@@ -17,6 +17,32 @@ inline constexpr double maxMargin = 0.125;
 template <class T>
 void slotsByLine(const T* values, const Thresholds<T>& thresholds, double margin, Block<std::int32_t>& slots);
 
+/// An axis's `Thresholds::position` in fixed point, less its margin. A value's bin is sure where that is
+/// below `limit`, and its fraction below `sureFraction`.
+template <class T>
+struct FixedAxis {
+    using Real = Thresholds<T>::Real;
+    Real origin = 0;
+    Real scale = 0;
+    Real offset = 0;
+    int fractionBits = 0;
+    std::uint32_t margin = 0;
+    std::uint32_t sureFraction = 0;
+    std::uint32_t limit = 0;
+};
+
+/// Rows near an edge, outside or not finite.
+struct Doubts {
+    static constexpr std::size_t most = 48;
+    std::array<std::uint32_t, most + 16> rows;
+    std::size_t count = 0;
+};
+
+/// The ids of all but the doubtful rows. It gives up, and is false, where there are too many of those.
+template <class T>
+[[nodiscard]] bool sureIds(const T* x, const T* y, const std::array<FixedAxis<T>, 2>& axes,
+                           Block<std::uint32_t>& ids, Doubts& doubts);
+
 /// A skipped row's id lies past the grid, at bins + its `Skip`, so one counter serves grid and ledger.
 void combineSlots(const Block<std::int32_t>& x, const Block<std::int32_t>& y, Shape shape,
                   Block<std::uint32_t>& ids);

@@ -1,8 +1,7 @@
 #include "core/cpu/locator.h"
 
-#include "core/cpu/locate.h"
-
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -43,6 +42,39 @@ double marginOf(const Thresholds<T>& thresholds) {
     return margin;
 }
 
+/// Scaling by a power of two changes no rounding, so the margin still holds.
+template <class T>
+std::optional<FixedAxis<T>> fixedAxisOf(const Thresholds<T>& thresholds, double margin) {
+    const auto bins = static_cast<std::uint32_t>(thresholds.values.size() - 1);
+    const int bits = std::countl_zero(bins) - 2;
+    FixedAxis<T> axis{.origin = thresholds.origin,
+                      .scale = std::ldexp(thresholds.scale, bits),
+                      .offset = std::ldexp(thresholds.offset, bits),
+                      .fractionBits = bits,
+                      .limit = bins << bits};
+    if (margin > maxMargin || bits < 8 || !std::isfinite(axis.scale) || !std::isfinite(axis.offset)) {
+        return std::nullopt;
+    }
+    axis.margin = static_cast<std::uint32_t>(std::ldexp(margin, bits)) + 2;
+    axis.sureFraction = (1U << bits) - 2 * axis.margin;
+    return axis;
+}
+
+/// For a finite value, on an axis whose margin is small.
+template <class T>
+std::size_t slotNearLine(T value, const Thresholds<T>& thresholds) {
+    const std::vector<T>& edges = thresholds.values;
+    auto slot = static_cast<std::size_t>(
+        std::clamp<double>(thresholds.position(value) + 1, 0, static_cast<double>(edges.size())));
+    while (slot > 0 && value < edges[slot - 1]) {
+        --slot;
+    }
+    while (slot < edges.size() && value >= edges[slot]) {
+        ++slot;
+    }
+    return slot;
+}
+
 template <class T>
 void findSlots(const T* values, const Thresholds<T>& thresholds, double margin, Block<std::int32_t>& slots) {
     if (margin <= maxMargin) {
@@ -63,10 +95,38 @@ Locator<T>::Locator(GridThresholds<T> thresholds, Shape shape)
     : thresholds_(std::move(thresholds)),
       shape_(shape),
       marginX_(marginOf(thresholds_.x)),
-      marginY_(thresholds_.y ? marginOf(*thresholds_.y) : 0) {}
+      marginY_(thresholds_.y ? marginOf(*thresholds_.y) : 0) {
+    const auto x = fixedAxisOf(thresholds_.x, marginX_);
+    const auto y = thresholds_.y ? fixedAxisOf(*thresholds_.y, marginY_) : std::nullopt;
+    if (x && y) {
+        fixed_ = {*x, *y};
+    }
+}
+
+template <class T>
+std::uint32_t Locator<T>::idOf(T x, T y, const Thresholds<T>& alongY) const {
+    if (!std::isfinite(x) || !std::isfinite(y)) {
+        return skippedId(shape_.bins(), Skip::NotFinite);
+    }
+    const std::size_t column = slotNearLine(x, thresholds_.x);
+    const std::size_t row = slotNearLine(y, alongY);
+    if (column == 0 || column > shape_.nx()) {
+        return skippedId(shape_.bins(), column == 0 ? Skip::BelowX : Skip::AboveX);
+    }
+    if (row == 0 || row > shape_.ny()) {
+        return skippedId(shape_.bins(), row == 0 ? Skip::BelowY : Skip::AboveY);
+    }
+    return static_cast<std::uint32_t>((column - 1) * shape_.ny() + row - 1);
+}
 
 template <class T>
 void Locator<T>::locate(const T* x, const T* y, Block<std::uint32_t>& ids) const {
+    if (Doubts doubts; fixed_ && thresholds_.y && sureIds(x, y, *fixed_, ids, doubts)) {
+        for (const std::uint32_t row : std::span(doubts.rows).first(doubts.count)) {
+            ids[row] = idOf(x[row], y[row], *thresholds_.y);
+        }
+        return;
+    }
     Block<std::int32_t> slotsX;
     findSlots(x, thresholds_.x, marginX_, slotsX);
     if (!thresholds_.y) {

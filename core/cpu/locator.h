@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cpu/block.h"
+#include "core/cpu/locate.h"
 #include "core/thresholds.h"
 
 namespace segscope::cpu {
@@ -15,10 +15,13 @@ public:
     void locate(const T* x, const T* y, Block<std::uint32_t>& ids) const;
 
 private:
+    [[nodiscard]] std::uint32_t idOf(T x, T y, const Thresholds<T>& alongY) const;
+
     GridThresholds<T> thresholds_;
     Shape shape_;
     double marginX_;
     double marginY_;
+    std::optional<std::array<FixedAxis<T>, 2>> fixed_;
 };
 
 } // namespace segscope::cpu

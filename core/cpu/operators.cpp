@@ -1,7 +1,7 @@
 #include "core/cpu/operators.h"
 
 #include "core/cpu/accumulator.h"
-#include "core/cpu/block.h"
+#include "core/cpu/split.h"
 #include "core/ops/outcome.h"
 
 #include <algorithm>
@@ -38,6 +38,11 @@ IndexTally resolve(const IndexMap& map, std::size_t first, std::size_t count,
     IndexTally dropped;
     IndexTally alreadyTallied;
     const std::uint64_t width = map.itemsPerSlice();
+    if (map.width == 1 && map.bounds.size() == 1 &&
+        narrowIds(map.indices.values.slice(first, count), static_cast<std::uint32_t>(map.bounds[0]),
+                  positions)) {
+        return dropped;
+    }
     if (width == 1) {
         for (std::size_t i = 0; i < count; ++i) {
             positions[i] = startOf(map, first + i, dropped);
@@ -104,7 +109,10 @@ Outcome runStep(const Operation& operation, const Scatter& scatter, const Progre
                                            .type = data.type,
                                            .stride = sizeof(std::uint64_t) / formatOf(data.type).bytes()});
         } else if (scatter.map.width != 0) {
-            accumulator.add(cells.data(), data.slice(first, count));
+            accumulator.add(cells.data(), data.slice(first, count),
+                            scatter.map.width == 1
+                                ? std::optional(scatter.map.indices.values.slice(first, count))
+                                : std::nullopt);
         }
     };
     accumulate(builder.layout(), builder.cells(), scatter.map.items(), options, progress, feed,

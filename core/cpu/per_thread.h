@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/cpu/blocks.h"
-
-#include <tbb/task_arena.h>
+#include "core/pages.h"
 
 #include <vector>
 
@@ -16,9 +15,10 @@ public:
     explicit PerThread(std::size_t size) : size_(size), places_(maxThreads) {}
 
     [[nodiscard]] T* local() {
-        std::vector<T>& cells =
-            places_.at(static_cast<std::size_t>(tbb::this_task_arena::current_thread_index()));
-        cells.resize(size_);
+        std::vector<T>& cells = places_.at(placeOfThread());
+        if (cells.empty()) {
+            cells = largeVector<T>(size_);
+        }
         return cells.data();
     }
 

@@ -85,7 +85,7 @@ private:
 /// that it is a few points.
 bool liesInRows(const Dimensions& shape, const ColumnChoice& choice) {
     constexpr std::uint64_t fewRows = 4;
-    constexpr std::uint64_t usualColumns = 16;
+
     bool byPosition = false;
     for (const std::optional<std::string>& wanted : choice) {
         if (const auto position = parseWhole<std::uint64_t>(wanted.value_or(""))) {
@@ -104,8 +104,10 @@ bool liesInRows(const Dimensions& shape, const ColumnChoice& choice) {
 } // namespace
 
 ColumnInfo columnFor(std::string name, const NumberType& type, std::size_t rank) {
-    const ColumnKind kind = type.kind == NumberType::Kind::Time ? ColumnKind::Time : ColumnKind::Numeric;
-    return {.name = std::move(name), .kind = rank == 1 ? kind : ColumnKind::Other, .type = type.holder()};
+    const std::array byRank{ColumnKind::Other,
+                            type.kind == NumberType::Kind::Time ? ColumnKind::Time : ColumnKind::Numeric,
+                            ColumnKind::Mixed};
+    return {.name = std::move(name), .kind = byRank[std::min<std::size_t>(rank, 2)], .type = type.holder()};
 }
 
 std::unique_ptr<Table> tableOf(std::vector<NamedArray> arrays) {

@@ -18,8 +18,10 @@ void checkExactIntegers(const StoredArray& text) {
         const double value = array.values.numberAt<ElementType::Float64>(i);
         if (value != std::trunc(value) || std::abs(value) >= 0x1p53) {
             throw InputError(
-                std::format("element {} is {}, and text is read as integers only below 2^53; save it as .npy",
-                            formatPlace(placeOf(i, array.shape)), value));
+                std::format("element {} is {}", formatPlace(placeOf(i, array.shape)),
+                            std::abs(value) >= 0x1p53
+                                ? "too large: text is read as integers only below 2^53; save it as .npy"
+                                : std::format("{}, which is no integer", value)));
         }
     }
 }

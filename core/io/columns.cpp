@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <format>
 #include <ranges>
+#include <utility>
 
 namespace segscope::io {
 namespace {
@@ -26,9 +27,12 @@ public:
     [[nodiscard]] std::optional<std::size_t> firstBesides(std::optional<std::size_t> taken) const {
         for (std::size_t i = 0; i < columns_.size(); ++i) {
             const ColumnKind kind = columns_[i].kind;
-            if (i == taken || i == reserved_ || kind == ColumnKind::Other ||
+            if (i == taken || i == reserved_ || kind >= ColumnKind::Mixed ||
                 (kind == ColumnKind::Time && !withTimes_)) {
                 continue;
+            }
+            if (kind == ColumnKind::Empty && std::cmp_equal(count(kind), columns_.size())) {
+                throw InputError("it has a header, and no values in its first rows. " + inventory(columns_));
             }
             if (kind == ColumnKind::Empty) {
                 throw InputError(std::format(
@@ -120,11 +124,21 @@ ChosenColumns chooseColumns(std::span<const ColumnInfo> columns, const ColumnCho
     const DefaultColumns defaults(columns, chosen.weight);
     const std::optional<std::size_t> x = namedX ? namedX : defaults.firstBesides(chosen.y);
     if (!x) {
-        throw InputError("there is no column of numbers or of ISO dates for x. " + inventory(columns));
+        const bool mixed = std::ranges::count(columns, ColumnKind::Mixed, &ColumnInfo::kind) != 0;
+        throw InputError(std::format("there is no column of numbers or of ISO dates for x{}. {}",
+                                     mixed ? "; name one with --x, or a matrix as FILE:name" : "",
+                                     inventory(columns)));
     }
     chosen.x = *x;
     if (!choice[1]) {
         chosen.y = defaults.firstBesides(x);
+        if (const auto mixed = std::ranges::find(columns, ColumnKind::Mixed, &ColumnInfo::kind);
+            !chosen.y && mixed != columns.end()) {
+            throw InputError(
+                std::format("{} is not a plain column of numbers. Name the columns with --x and --y, or a "
+                            "matrix as FILE:name; for a histogram of {} alone, add --y none",
+                            inQuotes(mixed->name), columnInWords(columns, *x)));
+        }
         // Time runs across.
         if (!namedX && chosen.y && columns[*chosen.y].kind == ColumnKind::Time &&
             columns[*x].kind != ColumnKind::Time) {

@@ -13,12 +13,20 @@ namespace segscope::io {
 inline constexpr std::size_t maxColumns = 65'536;
 
 /// As far as a file's first rows tell.
-enum class ColumnKind : std::uint8_t { Numeric, Time, Empty, Other };
+enum class ColumnKind : std::uint8_t {
+    Numeric,
+    Time,
+    Empty,
+    Mixed, ///< it has numbers, and also much text or more than one axis
+    Other
+};
 
 struct ColumnInfo {
     std::string name; ///< empty where the file gives none
     ColumnKind kind = ColumnKind::Numeric;
     ElementType type = ElementType::Float64; ///< that holds its values
+
+    [[nodiscard]] bool isAxis() const { return kind == ColumnKind::Numeric || kind == ColumnKind::Time; }
 };
 
 /// A column's name or 0-based position, for x, y and the weight. An axis with none takes the first numeric

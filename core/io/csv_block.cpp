@@ -109,11 +109,13 @@ private:
         });
     }
 
-    /// "#N/A" and "#DIV/0!" are cells, and so may be "#3" in a column of text.
+    /// "#N/A" and "####" are a spreadsheet's cells, and so may be "#3" in a column of text.
     [[nodiscard]] bool isComment(std::string_view row, bool ragged) const {
-        const bool errorCell = row.size() > 1 && row[1] >= 'A' && row[1] <= 'Z';
+        const bool errorCell =
+            (row.size() > 1 && row[1] >= 'A' && row[1] <= 'Z') ||
+            (row.starts_with("###") && row.find_first_not_of('#') == row.find(dialect_.separator));
         return row.starts_with('#') &&
-               (ragged || (dialect_.columns[0].kind != ColumnKind::Other && !errorCell));
+               (ragged || (dialect_.columns[0].kind < ColumnKind::Mixed && !errorCell));
     }
 
     [[nodiscard]] std::string_view rowFrom(std::size_t offset) const {

@@ -62,6 +62,14 @@ public:
 
     /// Whether the row's numbers count up from 0, as pandas names columns, or are consecutive years.
     [[nodiscard]] bool mayBeNumberedHeader(const CsvRow& row) const {
+        // A table with row labels leaves its corner empty, whatever its columns are called.
+        const auto unlabelled =
+            std::ranges::count_if(rows_, [](const CsvRow& each) { return each.cells[0].empty(); });
+        if (row.cells.size() == sample_.width && row.cells[0].empty() && unlabelled == 1 &&
+            rows_.size() > 1 && std::ranges::all_of(row.cells, isWholeText) &&
+            (sample_.numericColumns.empty() || sample_.numericColumns[0] != 0 || row.cells[1] == "0")) {
+            return true;
+        }
         if (!isData(row) || sample_.separator == ' ' || sample_.numericColumns.empty()) {
             return false;
         }
@@ -153,6 +161,8 @@ std::vector<ColumnInfo> columnsOf(const CsvSample& sample, std::vector<std::stri
             kind = rowLabels ? ColumnKind::Other : ColumnKind::Numeric;
         } else if (std::ranges::binary_search(sample.timeColumns, column)) {
             kind = ColumnKind::Time;
+        } else if (std::ranges::binary_search(sample.mixedColumns, column)) {
+            kind = ColumnKind::Mixed;
         } else if (!names[column].empty() && sample.isEmpty(column, firstRow)) {
             kind = ColumnKind::Empty;
         }
@@ -202,6 +212,22 @@ bool mayBeOneColumn(const CsvSample& sample) {
            (named || lone > 0);
 }
 
+/// Whether "1 234,5" may be one number. Plain pairs such as "100 200", with no name above them, are two.
+bool mayBeSpacedThousands(const CsvSample& lone) {
+    if (lone.width != 1 || lone.rows.empty()) {
+        return false;
+    }
+    const auto rows =
+        std::span(lone.rows).subspan(isName(lone.rows[0].cells[0]) && !lone.rows[0].comment() ? 1 : 0);
+    const auto have = [&](char c) {
+        return std::ranges::any_of(
+            rows, [c](const CsvRow& row) { return row.cells[0].find(c) != std::string::npos; });
+    };
+    return have(' ') && (rows.size() < lone.rows.size() || have(',')) &&
+           std::ranges::all_of(rows,
+                               [](const CsvRow& row) { return kindOf(row.cells[0]) != CellKind::Text; });
+}
+
 /// `spaced` is `text` as `squeezeSpaces` leaves it.
 CsvSample bestSample(std::string_view text, std::string_view spaced, const ReadOptions& options) {
     if (options.separator) {
@@ -211,6 +237,10 @@ CsvSample bestSample(std::string_view text, std::string_view spaced, const ReadO
     const std::array samples{CsvSample(text, 0, '\t'), CsvSample(text, 0, ';'), CsvSample(text, 0, '|'),
                              CsvSample(text, 0, ',')};
     const CsvSample& best = *std::ranges::max_element(samples, {}, &CsvSample::merit);
+    if (mayBeSpacedThousands(samples[1])) {
+        throw InputError("its spaces may separate columns, or the thousands of one; say which with "
+                         "--separator space or --separator semicolon");
+    }
     if (CsvSample bySpaces(spaced, 0, ' '); spacesSeparate(bySpaces, best)) {
         return bySpaces;
     }
@@ -297,6 +327,7 @@ CsvDialect detectDialect(std::string_view text, const ReadOptions& options, bool
         commented ? namesInComment(text.substr(0, start), sample.width) : std::vector<std::string>();
     dialect.columns = columnsOf(sample, named ? row.cells : above, named ? first + 1 : first);
     dialect.dataOffset = markBytes + start;
+    dialect.fewRows = !named && above.empty() && sample.rows.size() <= 4;
     return dialect;
 }
 

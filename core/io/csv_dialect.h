@@ -14,6 +14,7 @@ struct CsvDialect {
     std::size_t titleLines = 0;
     std::size_t dataOffset = 0; ///< the byte at which the rows start
     std::size_t dataLine = 1;
+    bool fewRows = false; ///< and no names, so each row may be a coordinate
 };
 
 /// An array has no flags, so there numbers are never taken for names. Throws InputError where `text` is no

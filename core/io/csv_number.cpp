@@ -34,6 +34,23 @@ bool isMissing(std::string_view cell) {
                                [&](std::string_view word) { return equalIgnoringCase(word, cell); });
 }
 
+/// With plain signs for a typeset minus, and for the no-break spaces and apostrophes that group digits.
+std::string inAscii(std::string_view cell) {
+    std::string text(cell);
+    if (std::ranges::all_of(cell, [](unsigned char c) { return c < 0x80; })) {
+        return text;
+    }
+    for (const auto& [sign, plain] : {std::pair<std::string_view, char>{"\u2212", '-'},
+                                      {"\u00a0", ' '},
+                                      {"\u202f", ' '},
+                                      {"\u2019", '\''}}) {
+        for (std::size_t at = text.find(sign); at != std::string::npos; at = text.find(sign)) {
+            text.replace(at, sign.size(), 1, plain);
+        }
+    }
+    return std::string(trimmed(text));
+}
+
 /// True for "12,345,678" with the separator ','.
 bool isGroupedInThousands(std::string_view whole, char separator) {
     whole.remove_prefix(whole.starts_with('-') ? 1 : 0);
@@ -76,14 +93,15 @@ std::optional<double> parseCell(std::string_view cell, DecimalMark mark) {
         return std::numeric_limits<double>::quiet_NaN();
     }
     const auto decimal = static_cast<char>(mark);
-    const auto thousands = static_cast<char>(otherThan(mark));
-    std::string plain(cell);
-    if (const std::size_t last = cell.rfind(thousands); last != std::string_view::npos) {
-        const std::string_view whole = cell.substr(0, cell.find(decimal));
-        if (last >= whole.size() || !isGroupedInThousands(whole, thousands)) {
-            return std::nullopt;
+    std::string plain = inAscii(cell);
+    for (const char thousands : {static_cast<char>(otherThan(mark)), ' ', '\''}) {
+        if (const std::size_t last = plain.rfind(thousands); last != std::string::npos) {
+            const std::string_view whole = std::string_view(plain).substr(0, plain.find(decimal));
+            if (last >= whole.size() || !isGroupedInThousands(whole, thousands)) {
+                return std::nullopt;
+            }
+            std::erase(plain, thousands);
         }
-        std::erase(plain, thousands);
     }
     std::ranges::replace(plain, decimal, '.');
     return parsePlain(plain);

@@ -4,8 +4,8 @@
 
 namespace segscope::io {
 
-/// The number in a cell: NaN where it is empty or says NA, and nothing where it is text. The other mark
-/// is allowed only between groups of three digits.
+/// The number in a cell: NaN where it is empty or says NA, and nothing where it is text. The other mark, a
+/// space or an apostrophe is allowed only between groups of three digits.
 [[nodiscard]] std::optional<double> parseCell(std::string_view cell, DecimalMark mark);
 
 /// Likewise, for a column of dates.

@@ -1,5 +1,6 @@
 // Text tables, in blocks: one thread cuts them, all read them, and one hands them on in order.
 #include "core/error.h"
+#include "core/io/array_table.h"
 #include "core/io/arrow_support.h"
 #include "core/io/csv_block.h"
 #include "core/io/csv_number.h"
@@ -75,9 +76,14 @@ public:
     /// Nothing where the cells have overruled the mark.
     [[nodiscard]] std::optional<TextSummary> run(const MappedFile& file, const Progress& progress) && {
         BlockCutter cutter(file, job_.dialect);
-        while (!cutter.ended() && !overruled_) {
+        while (!cutter.ended() && !stopped_) {
             cutter.report(progress);
             runRound(cutter);
+        }
+        for (const std::exception_ptr& error : {takeError_, cutError_}) {
+            if (error) {
+                std::rethrow_exception(error);
+            }
         }
         if (overruled_) {
             return std::nullopt;
@@ -90,28 +96,44 @@ public:
     }
 
 private:
+    /// TBB leaks the blocks that are on their way when a stage throws, so the error waits for the round to
+    /// end.
+    bool attempt(std::exception_ptr& error, const auto& step) {
+        try {
+            step();
+        } catch (const InputError&) {
+            error = std::current_exception();
+            stopped_ = true;
+        }
+        return !error;
+    }
+
     /// Progress is told between rounds, since it must be on the caller's thread.
     void runRound(BlockCutter& cutter) {
         const auto threads = static_cast<std::size_t>(std::min(tbb::this_task_arena::max_concurrency(), 32));
         std::size_t left = std::max<std::size_t>(64, 16 * threads);
         const auto cut = [&](tbb::flow_control& flow) {
-            if (left-- == 0 || cutter.ended() || overruled_) {
+            std::string text;
+            if (left-- == 0 || cutter.ended() || stopped_ ||
+                !attempt(cutError_, [&] { text = cutter.next(); })) {
                 flow.stop();
-                return std::string();
             }
-            return cutter.next();
+            return text;
         };
         const auto read = [&](const std::string& text) {
             CsvJob job = job_;
             job.watchMark = watching_;
             return readBlock(text, job);
         };
-        tbb::parallel_pipeline(
-            2 * threads,
-            tbb::make_filter<void, std::string>(tbb::filter_mode::serial_in_order, cut) &
-                tbb::make_filter<std::string, CsvBlock>(tbb::filter_mode::parallel, read) &
-                tbb::make_filter<CsvBlock, void>(tbb::filter_mode::serial_in_order,
-                                                 [&](CsvBlock block) { take(std::move(block)); }));
+        const auto hand = [&](CsvBlock block) {
+            if (!takeError_ && !overruled_) {
+                attempt(takeError_, [&] { take(std::move(block)); });
+            }
+        };
+        tbb::parallel_pipeline(2 * threads,
+                               tbb::make_filter<void, std::string>(tbb::filter_mode::serial_in_order, cut) &
+                                   tbb::make_filter<std::string, CsvBlock>(tbb::filter_mode::parallel, read) &
+                                   tbb::make_filter<CsvBlock, void>(tbb::filter_mode::serial_in_order, hand));
     }
 
     [[nodiscard]] Remark placed(Remark remark) const {
@@ -126,6 +148,7 @@ private:
             watching_ = false;
         }
         if (overruled_) {
+            stopped_ = true;
             return;
         }
         if (block.doubt && !doubt_) {
@@ -153,7 +176,10 @@ private:
     CsvJob job_;
     TableSink& sink_;
     std::atomic<bool> watching_;
-    std::atomic<bool> overruled_ = false;
+    std::atomic<bool> stopped_ = false;
+    bool overruled_ = false;
+    std::exception_ptr cutError_;
+    std::exception_ptr takeError_;
     std::uint64_t rows_ = 0;
     std::uint64_t line_;
     std::optional<Remark> doubt_;
@@ -169,6 +195,8 @@ public:
           dialect_(detectDialect(headOf(file_, maxCsvHeadBytes), opening.options, opening.forArray)) {}
 
     [[nodiscard]] std::span<const ColumnInfo> columns() const override { return dialect_.columns; }
+
+    [[nodiscard]] bool fewRows() const { return dialect_.fewRows; }
 
     /// The separator's customary mark is tried first. The first cell that only one mark can read decides, and
     /// may come anywhere.
@@ -198,7 +226,12 @@ private:
 } // namespace
 
 std::unique_ptr<Table> openText(const Opening& opening) {
-    return std::make_unique<TextTable>(opening);
+    auto table = std::make_unique<TextTable>(opening);
+    const bool allNumbers = std::ranges::all_of(table->columns(), &ColumnInfo::isAxis);
+    if (!opening.forArray && table->fewRows() && table->columns().size() > usualColumns && allNumbers) {
+        return tableOf(table->array(std::nullopt, opening.progress), opening);
+    }
+    return table;
 }
 
 } // namespace segscope::io

@@ -63,6 +63,8 @@ void findNumericColumns(CsvSample& sample) {
             sample.numbers += numbers;
         } else if (times > 0 && 2 * times + titlesAndHeader >= texts) {
             sample.timeColumns.push_back(column);
+        } else if (numbers > 0) {
+            sample.mixedColumns.push_back(column);
         }
     }
 }

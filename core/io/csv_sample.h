@@ -41,6 +41,7 @@ struct CsvSample {
     std::vector<std::size_t> numericColumns;
     std::size_t numbers = 0; ///< in those columns
     std::vector<std::size_t> timeColumns;
+    std::vector<std::size_t> mixedColumns; ///< of some numbers among more text
 };
 
 } // namespace segscope::io

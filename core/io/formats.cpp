@@ -44,9 +44,9 @@ const Format& formatFor(const std::filesystem::path& path, const MappedFile& fil
         }
     }
     if (std::ranges::any_of(head, [](unsigned char c) { return c < '\t'; })) {
-        throw InputError("this is not text, Parquet, Arrow, .npy, .npz or JSON. Save a spreadsheet as CSV; "
-                         "for bare numbers, put their type "
-                         "after the name, as in FILE:float32, or FILE:float32x2 for pairs");
+        throw InputError("this is not text, Parquet, Arrow, .npy, .npz or JSON, whether plain, gzip or zstd. "
+                         "Save a spreadsheet as CSV, and unpack other archives; for bare numbers, put their "
+                         "type after the name, as in FILE:float32, or FILE:float32x2 for pairs");
     }
     return formatTable.front();
 }

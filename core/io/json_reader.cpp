@@ -7,6 +7,7 @@
 #include "core/io/npy_header.h"
 #include "core/io/spool.h"
 #include "core/text.h"
+#include "core/time.h"
 
 #include <rapidjson/error/en.h>
 #include <rapidjson/memorystream.h>
@@ -54,6 +55,13 @@ public:
         values_.append(std::span(&value, 1));
     }
 
+    /// Of a value that was really there: Float or Time.
+    void saw(NumberType::Kind kind, std::size_t at) {
+        if (std::exchange(kind_, kind).value_or(kind) != kind) {
+            spoil(at, "numbers and dates are mixed");
+        }
+    }
+
     /// It is an error only to choose this array.
     void spoil(std::size_t at, std::string_view cause) {
         if (flaw_.empty()) {
@@ -68,7 +76,9 @@ public:
         }
         StoredArray array = packedArray(std::move(values_).finish(), {}, shape_);
         array.whole = whole_;
-        return {.column = columnFor(name_, {}, flaw_.empty() ? shape_.size() : 0),
+        // A flaw among numbers is told, and does not make the next array the default.
+        return {.column = columnFor(name_, {.kind = kind_.value_or(NumberType::Kind::Float)},
+                                    kind_ ? shape_.size() : 0),
                 .open = [array, flaw = flaw_](const Progress& /*progress*/) {
                     if (!flaw.empty()) {
                         throw InputError(flaw);
@@ -91,6 +101,7 @@ private:
     Dimensions shape_;
     Dimensions counts_;
     std::optional<std::size_t> rank_;
+    std::optional<NumberType::Kind> kind_;
     bool whole_ = true;
     std::string flaw_;
 };
@@ -121,11 +132,16 @@ public:
     // names
     bool RawNumber(const char* digits, rapidjson::SizeType length, bool /*copy*/) {
         const std::string_view text(digits, length);
+        current().saw(NumberType::Kind::Float, stream_.Tell());
         return add(parseCell(text, DecimalMark::Point).value_or(missing), isWholeText(text));
     }
     bool Null() { return add(missing, false); }
     bool Bool(bool value) { return add(value ? 1 : 0, true); }
     bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+        if (const std::optional<double> time = parseTime({text, length})) {
+            current().saw(NumberType::Kind::Time, stream_.Tell());
+            return add(*time, false);
+        }
         current().spoil(stream_.Tell(), inQuotes({text, length}) + " is text, and not a number");
         return Null();
     }
@@ -138,8 +154,10 @@ public:
         if (depth_ == base_) {
             select(key);
         } else if (parseWhole<std::uint64_t>(key) != current().items()) {
-            current().spoil(stream_.Tell(), std::format("the key {} is not the next index, {}", inQuotes(key),
-                                                        current().items()));
+            current().spoil(
+                stream_.Tell(),
+                std::format("the key {} is not the next index, {}; pandas can write it with orient='records'",
+                            inQuotes(key), current().items()));
         }
         return true;
     }
@@ -253,6 +271,11 @@ std::unique_ptr<Table> openJson(const Opening& opening) {
                                rapidjson::kParseTrailingCommasFlag;
     if (const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, handler);
         result.IsError()) {
+        if (result.Code() == rapidjson::kParseErrorDocumentRootNotSingular) {
+            throw InputError(std::format(
+                "byte {}: more follows the first value. JSON Lines is not read; save one array, or CSV",
+                result.Offset()));
+        }
         throw InputError(std::format("byte {}: it is cut short, or is not JSON: {}", result.Offset(),
                                      rapidjson::GetParseError_En(result.Code())));
     }

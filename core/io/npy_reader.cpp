@@ -56,11 +56,14 @@ std::unique_ptr<Table> npyTable(const MappedFile& file, const Opening& opening) 
 }
 
 ColumnInfo columnOfEntry(const NpzArchive& archive, std::size_t entry, const std::string& key) {
+    // Outside the try, or a damaged array would be passed over, and the next one binned in its place.
+    const MappedFile start = archive.unpack(entry, ignoreProgress, 2 * maxNpyHeaderBytes);
     try {
-        const NpyHeader header =
-            parseNpyHeader(archive.unpack(entry, ignoreProgress, 2 * maxNpyHeaderBytes).bytes).header;
+        const NpyHeader header = parseNpyHeader(start.bytes).header;
         return columnFor(key, checkedType(header.type), header.shape.size());
     } catch (const InputError&) {
+        // A long array's checksum lies at its end, and its header may be what is damaged.
+        std::ignore = archive.unpack(entry, ignoreProgress);
         return {.name = key, .kind = ColumnKind::Other}; // if it is chosen by name, reading it says why
     }
 }
@@ -74,11 +77,9 @@ std::unique_ptr<Table> openNpy(const Opening& opening) {
 std::unique_ptr<Table> openNpz(const Opening& opening) {
     const auto archive = std::make_shared<const NpzArchive>(unpacked(opening.file, opening.progress));
     const std::vector<std::string> keys = archive->keys();
-    if (keys.size() == 1 && !opening.forArray) {
-        // A lone vector keeps its name.
-        if (columnOfEntry(*archive, 0, keys[0]).kind == ColumnKind::Other) {
-            return npyTable(archive->unpack(0, opening.progress), opening);
-        }
+    // A lone vector keeps its name.
+    if (keys.size() == 1 && !opening.forArray && !columnOfEntry(*archive, 0, keys[0]).isAxis()) {
+        return npyTable(archive->unpack(0, opening.progress), opening);
     }
     if (keys.size() > maxColumns) {
         throw InputError(std::format("its {} are past the limit of {}", counted(keys.size(), "array"),

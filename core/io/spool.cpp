@@ -44,9 +44,10 @@ void Spool::append(std::string_view bytes) {
             // used.
             constexpr std::size_t small = std::size_t{1} << 16U;
             room_ = size_ + bytes.size() <= small ? small : budget_;
-            const auto larger = zeroedPages(room_);
+            auto larger = std::make_shared_for_overwrite<char[]>(room_); // NOLINT(modernize-avoid-c-arrays)
+            preferHugePages(larger.get(), room_);
             std::copy_n(memory_.get(), size_, larger.get());
-            memory_ = larger;
+            memory_ = {larger, larger.get()};
         }
         std::memcpy(memory_.get() + size_, bytes.data(), bytes.size());
     }
@@ -69,7 +70,7 @@ void Spool::truncate(std::size_t size) {
 
 MappedFile Spool::finish() && {
     if (!file_ || size_ == 0) {
-        return {.bytes = {reinterpret_cast<const char*>(memory_.get()), size_}, .owner = memory_};
+        return {.bytes = {memory_.get(), size_}, .owner = memory_};
     }
     checkSpooled(std::fflush(file_.get()) == 0);
     return mapDescriptor(fileno(file_.get()), size_, MappedFile::Backing::TemporaryFile);

@@ -33,7 +33,7 @@ private:
     std::size_t budget_;
     std::size_t size_ = 0;
     std::size_t room_ = 0;
-    std::shared_ptr<std::byte> memory_;
+    std::shared_ptr<char> memory_;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
 };
 

@@ -28,6 +28,10 @@ struct CellLayout {
     int lowExponent = 0;
     std::uint32_t sumLimbs = 0;
     Extra extra = Extra::None;
+    /// These only guide the CPU: every value is below 2^highExponent, and most are multiples of
+    /// 2^usualLowExponent.
+    int highExponent = 0;
+    int usualLowExponent = 0;
 
     [[nodiscard]] std::size_t limbs() const { return 1 + sumLimbs + (extra == Extra::None ? 0 : 1); }
     [[nodiscard]] std::size_t bytes() const { return limbs() * sizeof(Limb); }

@@ -1,19 +1,45 @@
 #include "core/sum/census.h"
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_reduce.h>
+#include "core/cpu/blocks.h"
+#include "core/cpu/split.h"
 
-#include <limits>
+#include <bit>
+#include <map>
+#include <memory>
 
 namespace segscope {
+namespace {
 
-Census::Census(const Values& values) : type_(values.type), count_(values.count) {
-    using Indices = tbb::blocked_range<std::size_t>;
-    const auto scan = [&](const Indices& indices, std::vector<Binade> binades) {
-        withElementType(type_, [part = values.slice(indices.begin(), indices.size()),
-                                all = binades.data()]<ElementType Type> {
+constexpr int lowestExponent = formatOf(ElementType::Float64).minExponent();
+
+} // namespace
+
+/// One thread's share. Most blocks are summed with SIMD, and the rest value by value, into a sum for each
+/// binade.
+struct Census::Part {
+    struct Binade {
+        DoubleLimb sum = 0; ///< of the magnitudes
+        Limb bits = 0;      ///< set in any of them
+    };
+
+    void add(const Values& block) {
+        if (const auto quick = cpu::sumOfBlock(block)) {
+            Decoded first = decode(static_cast<Limb>(quick->first), formatOf(ElementType::Int64));
+            Decoded second = decode(static_cast<Limb>(quick->second), formatOf(ElementType::Int64));
+            first.exponent = quick->unit;
+            second.exponent = quick->unit - cpu::secondWordBits;
+            addTerm(total, lowestExponent, first);
+            addTerm(total, lowestExponent, second);
+            high = quick->low < quick->high ? std::max(high, quick->high) : high;
+            ++blocksByLow[quick->low < quick->high ? quick->low : std::numeric_limits<int>::max()];
+            return;
+        }
+        ++slowBlocks;
+        binades.resize(binadeCount(formatOf(block.type)));
+        // By value, or each write to a binade would have the view read again.
+        withElementType(block.type, [block, all = binades.data()]<ElementType Type> {
             constexpr ElementFormat format = formatOf(Type);
-            const Values local = part; // or each write to a binade would have it read again
+            const Values local = block;
             for (std::size_t i = 0; i < local.count; ++i) {
                 const std::uint64_t value = local.at<Type>(i);
                 const Limb magnitude = decode(value, format).magnitude;
@@ -22,61 +48,98 @@ Census::Census(const Values& values) : type_(values.type), count_(values.count) 
                 binade.bits |= magnitude;
             }
         });
-        return binades;
-    };
-    const auto join = [](std::vector<Binade> binades, const std::vector<Binade>& others) {
-        for (std::size_t i = 0; i < binades.size(); ++i) {
-            binades[i].sum += others[i].sum;
-            binades[i].bits |= others[i].bits;
+    }
+
+    std::array<Limb, maxSumLimbs> total{};
+    int high = std::numeric_limits<int>::min();
+    std::map<int, std::size_t> blocksByLow;
+    std::size_t slowBlocks = 0;
+    std::vector<Binade> binades;
+};
+
+Census::Census(const Values& values, const Progress& progress, const cpu::Options& options)
+    : type_(values.type), count_(values.count) {
+    std::vector<std::unique_ptr<Part>> parts(cpu::maxThreads);
+    cpu::forEachBlock(count_, 0, options, progress, [&](std::size_t first, std::size_t rows) {
+        std::unique_ptr<Part>& part = parts[cpu::placeOfThread()];
+        if (!part) {
+            part = std::make_unique<Part>();
         }
-        return binades;
-    };
-    binades_ = tbb::parallel_reduce(Indices(0, count_, 1U << 16U),
-                                    std::vector<Binade>(binadeCount(formatOf(type_))), scan, join);
+        part->add(values.slice(first, rows));
+    });
+    std::erase(parts, nullptr);
+
+    std::map<int, std::size_t> blocksByLow;
+    std::size_t below = 0;
+    for (const std::unique_ptr<Part>& part : parts) {
+        take(*part);
+        below += part->slowBlocks;
+        for (const auto& [low, blocks] : part->blocksByLow) {
+            blocksByLow[low] += blocks;
+            low_ = std::min(low_, low);
+        }
+    }
+    usualLow_ = low_;
+    for (const auto& [low, blocks] : blocksByLow) {
+        usualLow_ = 4 * below * cpu::blockRows <= count_ ? std::min(low, high_) : usualLow_;
+        below += blocks;
+    }
+}
+
+void Census::take(const Part& part) {
+    const ElementFormat& format = formatOf(type_);
+    addSum(total_, part.total);
+    high_ = std::max(high_, part.high);
+    for (std::uint64_t i = 0; i < part.binades.size(); ++i) {
+        const Part::Binade& binade = part.binades[i];
+        const std::uint64_t first = i << binadeShift(format);
+        if (binade.bits == 0) {
+            continue;
+        }
+        if (!format.isFinite(first)) {
+            // An infinity has only the leading bit.
+            notFinite_ |= notFiniteFlag(std::has_single_bit(binade.bits) ? first : format.nan(), format);
+            continue;
+        }
+        Decoded term = decode(first, format);
+        low_ = std::min(low_, term.exponent + std::countr_zero(binade.bits));
+        high_ = std::max(high_, term.exponent + 64 - std::countl_zero(binade.bits));
+        for (const DoubleLimb half : {binade.sum, binade.sum >> 64U}) {
+            term.magnitude = static_cast<Limb>(half);
+            addTerm(total_, lowestExponent, term);
+            term.exponent += 64;
+        }
+    }
 }
 
 CellLayout Census::sumLayout(std::uint64_t terms) const {
-    const ElementFormat& format = formatOf(type_);
-    CellLayout layout{.type = type_, .sumLimbs = 1};
-    int low = std::numeric_limits<int>::max();
-    int high = std::numeric_limits<int>::min();
-    for (std::uint64_t i = 0; i < binades_.size(); ++i) {
-        const Limb bits = binades_[i].bits;
-        const std::uint64_t first = i << binadeShift(format);
-        if (bits != 0 && !format.isFinite(first)) {
-            layout.extra = Extra::NotFinite;
-        } else if (bits != 0) {
-            low = std::min(low, decode(first, format).exponent + std::countr_zero(bits));
-            high = std::max(high, decode(first, format).exponent + 64 - std::countl_zero(bits));
-        }
-    }
-    if (low < high) {
-        layout.lowExponent = format.isFloat() ? low : 0;
+    CellLayout layout{
+        .type = type_, .sumLimbs = 1, .extra = notFinite_ != 0 ? Extra::NotFinite : Extra::None};
+    if (low_ < high_) {
+        layout.lowExponent = formatOf(type_).isFloat() ? low_ : 0;
+        layout.highExponent = high_;
+        layout.usualLowExponent = usualLow_;
         // Room for the largest value, as many times as there are terms, and a sign.
-        const int bits = high - layout.lowExponent + (64 - std::countl_zero(terms)) + 1;
+        const int bits = high_ - layout.lowExponent + (64 - std::countl_zero(terms)) + 1;
         layout.sumLimbs = static_cast<std::uint32_t>(bits + 63) / 64;
     }
     return layout;
 }
 
 std::vector<Limb> Census::total(const CellLayout& layout) const {
-    const ElementFormat& format = formatOf(type_);
     std::vector<Limb> cell(layout.limbs());
     cell[0] = count_;
-    for (std::uint64_t i = 0; i < binades_.size(); ++i) {
-        const Binade& binade = binades_[i];
-        const std::uint64_t first = i << binadeShift(format);
-        Decoded term = decode(first, format);
-        if (format.isFinite(first)) {
-            for (const DoubleLimb half : {binade.sum, binade.sum >> 64U}) {
-                term.magnitude = static_cast<Limb>(half);
-                addTerm({&cell[1], layout.sumLimbs}, layout.lowExponent, term);
-                term.exponent += 64;
-            }
-        } else if (binade.bits != 0 && layout.extra == Extra::NotFinite) {
-            // An infinity has only the leading bit.
-            cell.back() |= notFiniteFlag(std::has_single_bit(binade.bits) ? first : format.nan(), format);
-        }
+    // What lies past the end of the cell's sum is only its sign.
+    for (int exponent = lowestExponent; const Limb limb : total_) {
+        addTerm({&cell[1], layout.sumLimbs}, layout.lowExponent, {.magnitude = limb, .exponent = exponent});
+        exponent += 64;
+    }
+    if (static_cast<std::int64_t>(total_.back()) < 0) {
+        addTerm({&cell[1], layout.sumLimbs}, layout.lowExponent,
+                {.magnitude = 1, .exponent = lowestExponent + 64 * int{maxSumLimbs}, .negative = true});
+    }
+    if (layout.extra == Extra::NotFinite) {
+        cell.back() = notFinite_;
     }
     return cell;
 }

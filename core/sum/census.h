@@ -1,6 +1,9 @@
 #pragma once
 
+#include "core/cpu/options.h"
 #include "core/sum/cell.h"
+
+#include <limits>
 
 namespace segscope {
 
@@ -16,7 +19,11 @@ namespace segscope {
 /// One reading of some values, which tells how large a cell they need, and their exact total.
 class Census {
 public:
-    explicit Census(const Values& values);
+    explicit Census(const Values& values, const Progress& progress = ignoreProgress,
+                    const cpu::Options& options = {});
+
+    [[nodiscard]] std::size_t count() const { return count_; }
+    [[nodiscard]] bool allFinite() const { return notFinite_ == 0; }
 
     /// Sized so that any `terms` of the values sum exactly.
     [[nodiscard]] CellLayout sumLayout(std::uint64_t terms) const;
@@ -26,14 +33,17 @@ public:
     [[nodiscard]] std::vector<Limb> total(const CellLayout& layout) const;
 
 private:
-    struct Binade {
-        DoubleLimb sum = 0; ///< of the magnitudes
-        Limb bits = 0;      ///< set in any of them
-    };
+    struct Part;
+
+    void take(const Part& part);
 
     ElementType type_;
     std::size_t count_;
-    std::vector<Binade> binades_;
+    std::array<Limb, maxSumLimbs> total_{}; ///< in units of the least float64
+    int low_ = std::numeric_limits<int>::max();
+    int high_ = std::numeric_limits<int>::min();
+    int usualLow_ = 0; ///< that of three blocks in four
+    Limb notFinite_ = 0;
 };
 
 /// The exact sum of those that are finite, rounded once.

@@ -77,21 +77,6 @@ std::uint64_t nearestFloat(const Magnitude& magnitude, int lowExponent, const El
 
 } // namespace
 
-void addTerm(std::span<Limb> sum, int lowExponent, Decoded term) {
-    if (term.magnitude == 0) {
-        return;
-    }
-    const int zeros = std::countr_zero(term.magnitude);
-    const auto shift = static_cast<unsigned>(term.exponent + zeros - lowExponent);
-    DoubleLimb rest = DoubleLimb{term.magnitude >> zeros} << (shift % limbBits);
-    for (std::size_t i = shift / limbBits; i < sum.size() && rest != 0; ++i) {
-        const auto part = static_cast<Limb>(rest);
-        const bool wrapped = term.negative ? __builtin_sub_overflow(sum[i], part, &sum[i])
-                                           : __builtin_add_overflow(sum[i], part, &sum[i]);
-        rest = (rest >> 64U) + (wrapped ? 1 : 0);
-    }
-}
-
 void addSum(std::span<Limb> sum, std::span<const Limb> other) {
     DoubleLimb carry = 0;
     for (std::size_t i = 0; i < sum.size(); ++i) {
@@ -110,6 +95,15 @@ void negateSum(std::span<Limb> sum) {
 
 std::optional<std::uint64_t> roundSum(std::span<const Limb> sum, int lowExponent, std::uint64_t divisor,
                                       ElementType type) {
+    // The usual case: the conversion rounds once, and the scaling is exact.
+    if (type == ElementType::Float64 && divisor == 1 && sum.size() <= 2 && std::abs(lowExponent) < 800) {
+        const double units =
+            sum.size() == 1
+                ? static_cast<double>(static_cast<std::int64_t>(sum[0]))
+                : static_cast<double>(static_cast<__int128_t>(DoubleLimb{sum[1]} << 64U | sum[0]));
+        return std::bit_cast<std::uint64_t>(
+            units * std::bit_cast<double>(static_cast<std::uint64_t>(lowExponent + 1023) << 52U));
+    }
     const ElementFormat& format = formatOf(type);
     const bool negative = static_cast<std::int64_t>(sum.back()) < 0;
     const Magnitude magnitude(sum, negative, divisor);

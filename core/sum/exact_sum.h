@@ -2,8 +2,11 @@
 
 #include "core/element.h"
 
+#include <atomic>
+#include <bit>
 #include <optional>
 #include <span>
+#include <utility>
 
 /// An exact sum is a two's-complement integer in 64-bit limbs, lowest first, that counts in units of
 /// 2^lowExponent. Integer addition is associative, so no order of adding can change it.
@@ -15,8 +18,35 @@ using DoubleLimb = __uint128_t;
 /// Enough for 2^64 float64 values of any size.
 inline constexpr std::size_t maxSumLimbs = 34;
 
-/// The term must be a whole number of units, and the sum must have room for it.
-void addTerm(std::span<Limb> sum, int lowExponent, Decoded term);
+/// Whether other threads may be adding to the same limbs.
+enum class Sharing : bool { Own, Shared };
+
+/// Gives the limb as it was.
+template <Sharing Limbs>
+Limb addToLimb(Limb& limb, Limb amount) {
+    if constexpr (Limbs == Sharing::Shared) {
+        return std::atomic_ref(limb).fetch_add(amount, std::memory_order_relaxed);
+    } else {
+        return std::exchange(limb, limb + amount);
+    }
+}
+
+/// The term must be a whole number of units. What passes the top of the sum is dropped.
+template <Sharing Limbs = Sharing::Own>
+void addTerm(std::span<Limb> sum, int lowExponent, Decoded term) {
+    if (term.magnitude == 0) {
+        return;
+    }
+    const int zeros = std::countr_zero(term.magnitude);
+    const auto shift = static_cast<unsigned>(term.exponent + zeros - lowExponent);
+    DoubleLimb rest = DoubleLimb{term.magnitude >> zeros} << (shift % 64);
+    for (std::size_t i = shift / 64; i < sum.size() && rest != 0; ++i) {
+        const auto part = static_cast<Limb>(rest);
+        const Limb before = addToLimb<Limbs>(sum[i], term.negative ? 0 - part : part);
+        const bool wrapped = term.negative ? before < part : before + part < part;
+        rest = (rest >> 64U) + (wrapped ? 1 : 0);
+    }
+}
 
 /// The sums must be equally long.
 void addSum(std::span<Limb> sum, std::span<const Limb> other);

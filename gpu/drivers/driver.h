@@ -16,6 +16,9 @@ enum class DeviceKind : std::uint8_t { Discrete, Hardware, Integrated, Software 
 /// Whether Vulkan's validation layer checks every call. A complaint from it is then a GpuError.
 enum class Validation : bool { Off, On };
 
+/// How a complaint ends where a smaller attempt may succeed.
+inline constexpr std::string_view outOfMemoryComplaint = "out of memory";
+
 /// What one graphics API needs beneath QRhi. It uses no display and no window system, so it works alike
 /// under every Qt platform plugin, on any one thread. A QGuiApplication must exist.
 class Driver {

@@ -126,7 +126,8 @@ public:
         if (error == GL_NO_ERROR) {
             return {};
         }
-        return error == GL_OUT_OF_MEMORY ? "out of device memory" : std::format("OpenGL error {:#x}", error);
+        return error == GL_OUT_OF_MEMORY ? std::string(outOfMemoryComplaint)
+                                         : std::format("OpenGL error {:#x}", error);
     }
 
 private:

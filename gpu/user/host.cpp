@@ -1,7 +1,6 @@
 // segscope-shader-host: compiles and runs one shader of the user's, for the ShaderProcess that started it.
 #include "core/error.h"
 #include "gpu/discovery.h"
-#include "gpu/drivers/search_paths.h"
 #include "gpu/frame.h"
 #include "gpu/user/compile.h"
 #include "gpu/user/protocol.h"
@@ -90,7 +89,6 @@ int main(int argc, char** argv) {
         dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
         return 2;
     }
-    addSoftwareDrivers();
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const QGuiApplication application(argc, argv);
 

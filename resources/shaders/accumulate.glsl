@@ -1,29 +1,14 @@
 #include "cell.glsl"
+#include "words.glsl"
 
 // The segment reduction: adds each row to the cell that its id names.
 
-// Adds or subtracts up to three words, in an integer that ends before word `end`. Each atomic returns the old
-// word, so exactly one invocation sees each wrap and passes it on, in whatever order they run.
-void addWords(uint word, uint end, uvec3 amount, bool negative) {
-    uint carry = 0u;
-    for (; word < end && (amount.x | amount.y | amount.z | carry) != 0u; ++word) {
-        uint part = amount.x + carry;
-        carry = part < carry ? 1u : 0u;
-        if (part != 0u) {
-            uint before = atomicAdd(words[word], negative ? 0u - part : part);
-            carry = (negative ? before < part : before + part < before) ? 1u : 0u;
-        }
-        amount = uvec3(amount.yz, 0u);
-    }
-}
+DEFINE_ADD_WORDS(addWords, words)
 
 void addTerm(uint sum, Decoded term) {
-    // What lies below the sum's unit is all zeros.
-    int shift = term.exponent - parameters.lowExponent;
-    uvec2 magnitude = shiftedRight(term.magnitude, uint(max(-shift, 0)));
-    uint up = uint(max(shift, 0));
-    uvec3 amount = uvec3(shiftedLeft(magnitude, up & 31u), (magnitude.y >> 1) >> (31u - (up & 31u)));
-    addWords(sum + up / 32u, sum + parameters.sumWords, amount, term.negative);
+    uint first;
+    uvec3 amount = wordsOf(term, parameters.lowExponent, first);
+    addWords(sum + first, sum + parameters.sumWords, amount, term.negative);
 }
 
 // There are no 64-bit atomics, so a 64-bit key takes two steps: its high word here, and its low word in

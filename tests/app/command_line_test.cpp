@@ -142,6 +142,25 @@ private Q_SLOTS:
         QCOMPARE(scratch_->read("g.npy").substr(128), std::string("\1\0\0\0\0\0\0\0", 8));
     }
 
+    void benchTimesEveryVariantAndStage() {
+        const Run bench = run("bench --samples 3000 --runs 1 --bins 8 --json");
+        QCOMPARE(bench.status, 0);
+        QCOMPARE(bench.at("verdict"), "pass");
+        QStringList timed;
+        for (const QJsonValueRef value : bench.at("results").toArray()) {
+            const QJsonObject row = value.toObject();
+            timed.append(QString("%1 %2 %3%4 %5")
+                             .arg(row["work"].toString(), row["engine"].toString(), row["variant"].toString(),
+                                  row["kept"].toBool() ? " kept" : "", row["stage"].toString()));
+        }
+        for (const char* expected :
+             {"generated cpu  generate", "generated gpu staged generate", "float64 gpu shared upload",
+              "float32-sum gpu direct kept bin", "one-bin gpu staged read back", "segment-sum cpu  all"}) {
+            QVERIFY2(timed.contains(expected), expected);
+        }
+        QVERIFY(!timed.contains("float64 gpu shared kept upload"));
+    }
+
     void refusesBadInput_data() {
         QTest::addColumn<QString>("message");
         const auto add = [](const char* arguments, const char* message) {
@@ -167,6 +186,8 @@ private Q_SLOTS:
         add("bin --reduce mean", "needs weights");
         add("op", "unsorted-segment-sum, ");
         add("op lower-bound --data old.npy", "old.npy: byte 0");
+        add("bench --work all", "choose from generated");
+        add("bench --runs 0", "at least 1");
         add("bin --colour", "--colour");
         add("bim", "no such file or command");
         add("--seed 1", "no display");

@@ -144,10 +144,11 @@ private Q_SLOTS:
         choose("Export the skipped rows");
         QTRY_VERIFY(scratch->read("skipped.csv").ends_with(",3,1,bad_cell,,,,\"2024-03-06,oops\"\n"));
 
-        type(find<QComboBox>("y column")->lineEdit(), "none");
-        QTRY_VERIFY(heatmaps()->figure().value_or(Figure{}).axes.heights.has_value());
-        QTest::keyClick(find("Stop at a bad row"), Qt::Key_Space);
+        QTest::mouseClick(find("Stop at a bad row"), Qt::LeftButton, {}, {8, 8});
         AWAIT_TEXT("Error", "a.csv: line 3");
+        type(find<QComboBox>("y column")->lineEdit(), "none");
+        AWAIT_TEXT("Verdict", "3 of 3 rows binned.");
+        QVERIFY(heatmaps()->figure().value_or(Figure{}).axes.heights.has_value());
     }
 
     void asksForTheTypeOfBareNumbers() {

@@ -6,6 +6,8 @@
 #include "tests/support/known_answers.h"
 #include "tests/support/random_case.h"
 
+#include <random>
+
 #include <hwy/targets.h>
 
 using namespace segscope;
@@ -104,6 +106,40 @@ private Q_SLOTS:
             QVERIFY2(cpu::bin(source, binning, ignoreProgress, options) == binByOracle(source, binning),
                      qPrintable(QString::number(seed)));
         }
+    }
+
+    void busyBinsOfAnyWeightsMatchTheOracle_data() { addSimdRows(); }
+    /// Long enough for quick cells to spill, with the rare values that they cannot hold.
+    void busyBinsOfAnyWeightsMatchTheOracle() {
+        useRowTarget();
+        const auto check = []<class T>(T scale, std::initializer_list<std::type_identity_t<T>> rare,
+                                       std::size_t stride) {
+            constexpr std::size_t rows = 12'000;
+            std::mt19937_64 random(rare.size());
+            std::vector<T> table(rows * stride);
+            std::ranges::generate(
+                table, [&] { return static_cast<T>(std::uniform_real_distribution(-0.1, 1.0)(random)); });
+            for (std::size_t row = 0; row < rows; ++row) {
+                table[row * stride + 2] *= scale;
+            }
+            for (const T value : rare) {
+                table[random() % 2000 * stride + 2] = value;
+            }
+            const Source source(
+                StoredChunk<T>{
+                    {table.data(), stride}, {&table[1], stride}, rows, Column<T>{&table[2], stride}},
+                nullptr);
+            const PlaneBinning binning({.x = {.lo = -0.099, .hi = 0.999}, .y = source.defaultRange().y},
+                                       Shape(3, 2));
+            return cpu::bin(source, binning) == binByOracle(source, binning);
+        };
+        QVERIFY(check(1.0F, {}, 3));
+        QVERIFY(check(-3e30F, {1e-44F, -0.0F, std::nanf(""), 3e38F * 2}, 4));
+        QVERIFY(check(1e-41F, {0.0F}, 3));
+        QVERIFY(check(-1.0, {5e-324, -1e-200, qInf()}, 3));
+        QVERIFY(check(1e250, {1e-300}, 5));
+        QVERIFY(check(1e307, {}, 3));
+        QVERIFY(check(1e-290, {1.0}, 3));
     }
 
     void generatesTheDefinedSamples_data() { addSimdRows(); }

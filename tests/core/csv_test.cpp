@@ -124,6 +124,30 @@ private Q_SLOTS:
         QCOMPARE(points(doubtful, {.separator = ','}), "1 5; 2 25");
     }
 
+    void digitsMayBeGroupedAsAnyLocaleDoes() {
+        QCOMPARE(points("x;y\n1\u202f234,5;\u22122\n1 000;1\u00a0000\n"), "1234.5 -2; 1000 1000");
+        QCOMPARE(points("x;y\n1'234.5;2\n"), "1234.5 2");
+        QCOMPARE(points("100 200\n300 400\n"), "100 200; 300 400");
+        const std::string_view doubtful = "Prix total\n1 234,50\n2 345,10\n";
+        VERIFY_CONTAINS(refusal(doubtful), "--separator space or --separator semicolon");
+        QCOMPARE(points(doubtful, {.separator = ';'}), "1234.5; 2345.1");
+    }
+
+    void nothingIsPassedOverInSilence() {
+        VERIFY_CONTAINS(refusal(",10,20\na,1.5,2\nb,3.5,4\n"), "--header 1 or --header none");
+        VERIFY_CONTAINS(refusal(",0\n0,1.5\n1,3.5\n"), "--header 1 or --header none");
+        QCOMPARE(points(",0\n0,1.5\n1,3.5\n", {.headerLine = 1}), "0 1.5; 1 3.5");
+        VERIFY_CONTAINS(refusal("x,y\n1,2\n####,2\n"), "line 3, column 'x': '####'");
+        VERIFY_CONTAINS(refusal("x,y\n1,1\n<1,2\n<1,2\n<1,2\n<1,2\n<1,2\n"),
+                        "'x' is not a plain column of numbers");
+        VERIFY_CONTAINS(refusal("x,y\n"), "no values in its first rows");
+        std::string row;
+        for (int i = 0; i < 20; ++i) {
+            row += " 1.5";
+        }
+        QCOMPARE(points(row + '\n' + row).count(u"1.5 1.5"), 20);
+    }
+
     void unreadableRowsAreCountedWithTheirLines() {
         std::string text = "x,y,note\n";
         std::vector<std::uint64_t> badLines;

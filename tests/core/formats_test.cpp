@@ -211,6 +211,12 @@ private Q_SLOTS:
                                  R"( [{"id": "a", "x": 1.5, "y": -2}, {"y": 4, "x": 3}, {"y": 6}])"}) {
             QCOMPARE(points("a.json", text), usualPoints);
         }
+        QCOMPARE(points("a.json", R"([{"v": 1, "t": "1970-01-02T00:00:00.000Z"}])"), "86400 1");
+        VERIFY_CONTAINS(refusal("a.json", R"([{"x": 1, "y": 2}, {"x": "n/a", "y": 4}])"),
+                        "'x': byte 30: 'n/a' is text");
+        VERIFY_CONTAINS(refusal("a.json", R"({"index": [0, 1], "data": [[1, 2], [3, 4]]})"),
+                        "a matrix as FILE:name");
+        VERIFY_CONTAINS(refusal("a.json", "[1]\n[2]"), "JSON Lines");
         QCOMPARE(array("a.json", R"({"0": 7, "1": -1})"), "int64 (2,): 7 -1");
         QCOMPARE(array("a.json", "[[1, 2.0], [3, 4]]"), "float64 (2, 2): 1 2 3 4");
         QCOMPARE(array("a.json:sums:float32", R"({"ids": [1], "sums": [0.1]})"), "float32 (1,): 0.1");
@@ -250,6 +256,9 @@ private Q_SLOTS:
                                                   {"y", test::npyOf<double>("<f8", "(2,)", {7, 8})}});
         QCOMPARE(points("a.npz", bytes), "5 7; 6 8");
         QCOMPARE(points("a.npz:grid", bytes), "1 2; 3 4");
+        std::string damaged = bytes;
+        damaged[damaged.find("\n\5\6") + 1] = 7;
+        VERIFY_CONTAINS(refusal("a.npz", damaged), "CRC");
         VERIFY_CONTAINS(refusal("a.npz", bytes, {.columns = {"grid"}}), "'grid' has 4 values, and 'x' has 2");
     }
 

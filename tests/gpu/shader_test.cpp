@@ -38,7 +38,8 @@ private Q_SLOTS:
         for (const Shader shader :
              {shaders::accumulate, shaders::checksum, shaders::clear, shaders::generate,
               shaders::locateFloat32, shaders::locateFloat64, shaders::locateLattice, shaders::gather,
-              shaders::refineExtreme, shaders::resolve, shaders::search}) {
+              shaders::refineExtreme, shaders::resolve, shaders::search, shaders::fused(false, "float32"),
+              shaders::fused(true, "float64"), shaders::fused(true, "lattice")}) {
             const QShader compiled = loadShader(shader);
             QCOMPARE(compiled.description().computeShaderLocalSize(), (std::array{groupSize, 1U, 1U}));
             QSet<QShader::Source> languages;
@@ -55,10 +56,14 @@ private Q_SLOTS:
     void hostLayoutsMatchTheShaders() {
 #define MEMBER(Type, name) {#name, offsetof(Type, name)}
         QCOMPARE(offsetsOf(parametersOf(shaders::generate)),
-                 (Offsets{MEMBER(GenerateParameters, seed), MEMBER(GenerateParameters, firstCounter),
-                          MEMBER(GenerateParameters, lead), MEMBER(GenerateParameters, rows),
-                          MEMBER(GenerateParameters, sharedFactor), MEMBER(GenerateParameters, ownFactor),
-                          MEMBER(GenerateParameters, negative), MEMBER(GenerateParameters, components)}));
+                 (Offsets{MEMBER(GenerateParameters, counter), MEMBER(GenerateParameters, factors),
+                          MEMBER(GenerateParameters, lead), MEMBER(GenerateParameters, rows)}));
+        QCOMPARE(offsetsOf(parametersOf(shaders::fused(true, "lattice"))),
+                 (Offsets{MEMBER(FusedParameters, x), MEMBER(FusedParameters, y),
+                          MEMBER(FusedParameters, format), MEMBER(FusedParameters, counter),
+                          MEMBER(FusedParameters, factors), MEMBER(FusedParameters, lead),
+                          MEMBER(FusedParameters, rows), MEMBER(FusedParameters, bins),
+                          MEMBER(FusedParameters, sumWords), MEMBER(FusedParameters, lowExponent)}));
         QCOMPARE(offsetsOf(parametersOf(shaders::accumulate)),
                  (Offsets{MEMBER(AccumulateParameters, format), MEMBER(AccumulateParameters, firstCell),
                           MEMBER(AccumulateParameters, cells), MEMBER(AccumulateParameters, cellWords),

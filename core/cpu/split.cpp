@@ -1,0 +1,247 @@
+#include "core/cpu/split.h"
+
+#include <bit>
+#include <cmath>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/cpu/split.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace segscope::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using RealTag = hn::ScalableTag<double>;
+using BitsTag = hn::RebindToUnsigned<RealTag>;
+using Reals = hn::Vec<RealTag>;
+using Bits = hn::Vec<BitsTag>;
+
+/// The array's own values where they are a whole aligned block, and otherwise a copy that ends with zeros.
+template <class T>
+const T* consecutive(const Values& values, Block<T>& scratch) {
+    if (values.stride == 1 && values.count == blockRows &&
+        reinterpret_cast<std::uintptr_t>(values.data) % sizeof(T) == 0) {
+        return reinterpret_cast<const T*>(values.data);
+    }
+    const Values local = values;
+    for (std::size_t i = 0; i < local.count; ++i) {
+        scratch[i] = local.numberAt<elementTypeOf<T>(), T>(i);
+    }
+    std::fill(scratch.begin() + local.count, scratch.end(), T{});
+    return scratch.data();
+}
+
+template <class T>
+HWY_INLINE Reals loadReals(const T* values) {
+    if constexpr (std::is_same_v<T, double>) {
+        return hn::LoadU(RealTag(), values);
+    } else {
+        return hn::PromoteTo(RealTag(), hn::LoadU(hn::Rebind<T, RealTag>(), values));
+    }
+}
+
+double magicFor(int unit) {
+    return std::bit_cast<double>(static_cast<std::uint64_t>(unit + 52 + 1023) << 52U | std::uint64_t{1}
+                                                                                           << 51U);
+}
+
+/// Takes the whole units out of `rest`, and gives them plus the magic number's bits.
+HWY_INLINE Bits takeUnits(Reals& rest, Reals magic) {
+    const Reals rounded = hn::Add(rest, magic);
+    rest = hn::Sub(rest, hn::Sub(rounded, magic));
+    return hn::BitCast(BitsTag(), rounded);
+}
+
+std::uint64_t anyOf(Bits bits) {
+    HWY_ALIGN std::array<std::uint64_t, HWY_MAX_BYTES / 8> lanes{};
+    hn::Store(bits, BitsTag(), lanes.data());
+    std::uint64_t any = 0;
+    for (const std::uint64_t lane : lanes) {
+        any |= lane;
+    }
+    return any;
+}
+
+template <class T>
+double largestOf(const T* values) {
+    const hn::ScalableTag<T> d;
+    const std::size_t lanes = hn::Lanes(d);
+    auto highest = hn::Zero(d);
+    auto lowest = highest;
+    for (std::size_t i = 0; i < blockRows; i += lanes) {
+        highest = hn::Max(highest, hn::LoadU(d, values + i));
+        lowest = hn::Min(lowest, hn::LoadU(d, values + i));
+    }
+    return std::max(static_cast<double>(hn::ReduceMax(d, highest)),
+                    -static_cast<double>(hn::ReduceMin(d, lowest)));
+}
+
+template <std::size_t Words, class T>
+std::optional<BlockSum> sumInWords(const T* values, int high) {
+    const BitsTag d;
+    const int unit = high - firstWordBits;
+    const std::array magics{magicFor(unit), magicFor(unit - secondWordBits)};
+    Bits firstSum = hn::Zero(d);
+    Bits secondSum = firstSum;
+    Bits firstAny = firstSum;
+    Bits secondAny = firstSum;
+    Bits left = firstSum;
+    for (std::size_t i = 0; i < blockRows; i += hn::Lanes(d)) {
+        __builtin_prefetch(values + i + 2 * blockRows);
+        Reals rest = loadReals(values + i);
+        const Bits first = takeUnits(rest, hn::Set(RealTag(), magics[0]));
+        firstSum = hn::Add(firstSum, first);
+        firstAny = hn::Or(firstAny, first);
+        if constexpr (Words == 2) {
+            const Bits second = takeUnits(rest, hn::Set(RealTag(), magics[1]));
+            secondSum = hn::Add(secondSum, second);
+            secondAny = hn::Or(secondAny, second);
+        }
+        left = hn::Or(left, hn::BitCast(d, rest));
+    }
+    if (anyOf(left) << 1U != 0) { // -0 is nothing too
+        return std::nullopt;
+    }
+    const auto total = [&](Bits sum, double magic) {
+        return static_cast<std::int64_t>(hn::ReduceSum(d, sum) -
+                                         blockRows * std::bit_cast<std::uint64_t>(magic));
+    };
+    const int secondZeros = std::min(std::countr_zero(anyOf(secondAny)), secondWordBits);
+    return BlockSum{.first = total(firstSum, magics[0]),
+                    .second = Words == 2 ? total(secondSum, magics[1]) : 0,
+                    .unit = unit,
+                    .low = secondZeros < secondWordBits ? unit - secondWordBits + secondZeros
+                                                        : unit + std::countr_zero(anyOf(firstAny)),
+                    .high = high};
+}
+
+template <class T>
+std::optional<BlockSum> sumOf(const Values& block) {
+    Block<T> scratch;
+    const T* values = consecutive(block, scratch);
+    // A NaN may hide a larger value here, and is itself left over below.
+    const double largest = largestOf(values);
+    const int high = largest > 0 && std::isfinite(largest) ? std::ilogb(largest) + 1 : 0;
+    if (!canSplit(block.type, high)) {
+        return std::nullopt;
+    }
+    const auto narrow = sizeof(T) == 4 ? sumInWords<1>(values, high) : std::nullopt;
+    return narrow ? narrow : sumInWords<2>(values, high);
+}
+
+template <std::size_t Words, class T>
+bool splitInWords(const T* values, int high, std::uint64_t* terms) {
+    const BitsTag d;
+    const RealTag real;
+    const std::array magics{magicFor(high - firstWordBits), magicFor(high - firstWordBits - secondWordBits)};
+    const Bits firstOffset = hn::Set(d, termCount + termBias - std::bit_cast<std::uint64_t>(magics[0]));
+    const Bits secondOffset = hn::Set(d, 0 - std::bit_cast<std::uint64_t>(magics[1]));
+    Bits all = hn::Set(d, ~std::uint64_t{0});
+    for (std::size_t i = 0; i < blockRows; i += hn::Lanes(d)) {
+
+        Reals rest = loadReals(values + i);
+        const Bits first = hn::Add(takeUnits(rest, hn::Set(real, magics[0])), firstOffset);
+        const Bits second =
+            Words == 2 ? hn::Add(takeUnits(rest, hn::Set(real, magics[1])), secondOffset) : first;
+        const Bits held = hn::BitCast(d, hn::VecFromMask(real, hn::Eq(rest, hn::Zero(real))));
+        all = hn::And(all, held);
+        if constexpr (Words == 2) {
+            hn::StoreInterleaved2(hn::And(first, held), hn::And(second, held), d, terms + 2 * i);
+        } else {
+            hn::Store(hn::And(first, held), d, terms + i);
+        }
+    }
+    return anyOf(hn::Not(all)) == 0;
+}
+
+template <class T>
+bool split(const Values& block, int high, std::size_t words, std::uint64_t* terms) {
+    Block<T> scratch;
+    const T* values = consecutive(block, scratch);
+    return words == 1 ? splitInWords<1>(values, high, terms) : splitInWords<2>(values, high, terms);
+}
+
+template <class T>
+bool narrow(const Values& block, std::uint32_t bound, std::uint32_t* out) {
+    Block<T> scratch;
+    const auto* words = reinterpret_cast<const std::uint32_t*>(consecutive(block, scratch));
+    constexpr std::size_t width = sizeof(T) / 4;
+    const hn::ScalableTag<std::uint32_t> d;
+    const std::size_t lanes = hn::Lanes(d);
+    auto largest = hn::Zero(d);
+    auto upper = largest;
+    for (std::size_t i = 0; i < blockRows; i += lanes) {
+
+        auto ids = hn::LoadU(d, words + width * i);
+        if constexpr (width == 2) {
+            const auto next = hn::LoadU(d, words + 2 * i + lanes);
+            upper = hn::Or(upper, hn::ConcatOdd(d, next, ids));
+            ids = hn::ConcatEven(d, next, ids);
+        }
+        largest = hn::Max(largest, ids);
+        hn::Store(ids, d, out + i);
+    }
+    return hn::ReduceMax(d, largest) < bound && hn::ReduceMax(d, upper) == 0;
+}
+
+void confine(std::span<const std::uint32_t> ids, std::uint32_t first, std::uint32_t count,
+             std::uint32_t* HWY_RESTRICT out) {
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        out[i] = std::min(ids[i] - first, count);
+    }
+}
+
+std::optional<BlockSum> sumOfAny(const Values& values) {
+    if (values.type == ElementType::Int32) {
+        return sumOf<std::int32_t>(values);
+    }
+    return values.type == ElementType::Float32 ? sumOf<float>(values) : sumOf<double>(values);
+}
+
+bool splitAny(const Values& values, int high, std::size_t words, std::uint64_t* terms) {
+    if (values.type == ElementType::Int32) {
+        return split<std::int32_t>(values, high, words, terms);
+    }
+    return values.type == ElementType::Float32 ? split<float>(values, high, words, terms)
+                                               : split<double>(values, high, words, terms);
+}
+
+bool narrowAny(const Values& ids, std::uint32_t bound, std::uint32_t* out) {
+    return ids.type == ElementType::Int32 ? narrow<std::int32_t>(ids, bound, out)
+                                          : narrow<std::int64_t>(ids, bound, out);
+}
+
+} // namespace
+} // namespace segscope::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace segscope::cpu {
+
+HWY_EXPORT(sumOfAny);
+HWY_EXPORT(splitAny);
+HWY_EXPORT(narrowAny);
+HWY_EXPORT(confine);
+
+std::optional<BlockSum> sumOfBlock(const Values& values) {
+    return canSplit(values.type) ? HWY_DYNAMIC_DISPATCH(sumOfAny)(values) : std::nullopt;
+}
+
+bool splitIntoTerms(const Values& values, int highExponent, std::size_t words, Terms& terms) {
+    return HWY_DYNAMIC_DISPATCH(splitAny)(values, highExponent, words, terms.data());
+}
+
+void confineIds(std::span<const std::uint32_t> ids, std::uint32_t first, std::uint32_t count,
+                Block<std::uint32_t>& out) {
+    HWY_DYNAMIC_DISPATCH(confine)(ids, first, count, out.data());
+}
+
+bool narrowIds(const Values& ids, std::uint32_t bound, Block<std::uint32_t>& out) {
+    return HWY_DYNAMIC_DISPATCH(narrowAny)(ids, bound, out.data());
+}
+
+} // namespace segscope::cpu
+#endif

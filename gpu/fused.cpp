@@ -10,6 +10,9 @@
 namespace segscope::gpu {
 namespace {
 
+/// Far below a desktop's watchdog, and short enough for a cancel.
+constexpr double frameSeconds = 0.02;
+
 template <class Chunk>
 class FusedRun {
     using Value = Chunk::Value;
@@ -39,20 +42,21 @@ public:
 
     void run(const Progress& progress, const CellSink& sink) {
         const Variant variant = limits_.variant ? *limits_.variant : fastestVariant();
-        std::size_t rowsInFrame = device_.info().software() ? batchRows_ : 8 * batchRows_;
+        std::size_t rowsInFrame = batchRows_;
         std::size_t first = 0;
         do {
             progress(first, all_.rows);
             load(first);
             const StageTimer timer(device_, Stage::Bin);
             std::size_t end = std::min(first + batchRows_, all_.rows);
-            while (end < all_.rows && end - first < rowsInFrame && isReady(end)) {
+            while (end < all_.rows && end + batchRows_ - first <= rowsInFrame && isReady(end)) {
                 end = std::min(end + batchRows_, all_.rows);
             }
             runFrame(variant, first, end);
             // The tally of a frame has 32 bits.
-            rowsInFrame =
-                std::min<std::size_t>(timer.seconds() < 0.01 ? 2 * (end - first) : end - first, 1U << 30U);
+            const double pace = std::min(frameSeconds / timer.seconds(), 8.0);
+            rowsInFrame = std::min<std::size_t>(
+                static_cast<std::size_t>(static_cast<double>(end - first) * pace), 1U << 30U);
             first = end;
         } while (first < all_.rows);
         progress(all_.rows, all_.rows);
@@ -80,7 +84,8 @@ private:
 
             if ((first + batch.rows) * sizeof(Value) * (all_.weight ? 3 : 2) <= limits_.keptBytes &&
                 batch.rows != 0) {
-                PointBuffers lasting(device_, limits_, batch.rows * sizeof(Value), all_.weight.has_value());
+                PointBuffers lasting(device_, limits_, batch.rows * sizeof(Value), all_.weight.has_value(),
+                                     Buffer::Uploads::One);
                 lasting.fill(batch);
                 kept_.batches.push_back(std::move(lasting));
                 return;

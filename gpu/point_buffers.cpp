@@ -13,12 +13,13 @@ std::size_t wholeQuads(std::size_t bytes) {
 
 } // namespace
 
-PointBuffers::PointBuffers(Device& device, const Limits& limits, std::size_t bytesPerColumn, bool weighted)
+PointBuffers::PointBuffers(Device& device, const Limits& limits, std::size_t bytesPerColumn, bool weighted,
+                           Buffer::Uploads uploads)
     : device_(device),
       limits_(limits),
-      x_(device, wholeQuads(bytesPerColumn)),
-      y_(device, wholeQuads(bytesPerColumn)),
-      weights_(device, wholeQuads(weighted ? bytesPerColumn : 1)),
+      x_(device, wholeQuads(bytesPerColumn), uploads),
+      y_(device, wholeQuads(bytesPerColumn), uploads),
+      weights_(device, wholeQuads(weighted ? bytesPerColumn : 1), uploads),
       weighted_(weighted) {}
 
 void PointBuffers::fill(const GeneratedChunk& samples) {

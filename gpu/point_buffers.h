@@ -9,7 +9,8 @@ namespace segscope::gpu {
 /// A batch of points on the device, in their own type.
 class PointBuffers {
 public:
-    PointBuffers(Device& device, const Limits& limits, std::size_t bytesPerColumn, bool weighted);
+    PointBuffers(Device& device, const Limits& limits, std::size_t bytesPerColumn, bool weighted,
+                 Buffer::Uploads uploads = Buffer::Uploads::Many);
 
     /// Makes the samples on the device, and waits for it.
     void fill(const GeneratedChunk& samples);

@@ -235,7 +235,7 @@ Source Analyzer::pointsOf(const Request& request, const Progress& progress) {
         if (const auto* file = std::get_if<FileSpec>(&request.source)) {
             return read(*file, progress).points;
         }
-        file_.reset();
+        closeFile();
         const auto* generated = std::get_if<GeneratedSpec>(&request.source);
         return generated != nullptr ? sourceOf(*generated, progress) : std::get<Source>(request.source);
     }();
@@ -256,6 +256,13 @@ void Analyzer::withDevice(const gpu::DeviceChoice& choice, const std::function<v
     }
 }
 
+void Analyzer::closeFile() {
+    if (file_ && device_) {
+        device_->forgetPoints();
+    }
+    file_.reset();
+}
+
 const io::PointFile& Analyzer::read(const FileSpec& spec, const Progress& progress) {
     const auto modified = Request{.source = spec}.stamps();
     if (file_ && file_->modified == modified) {
@@ -266,7 +273,7 @@ const io::PointFile& Analyzer::read(const FileSpec& spec, const Progress& progre
             return file_->contents;
         }
     }
-    file_.reset();
+    closeFile();
     return file_
         .emplace(OpenFile{.spec = spec,
                           .modified = modified,

@@ -48,6 +48,7 @@ private:
                     const StageProgress& progress, const Preview& preview);
     void compute(Result& result, const std::optional<Source>& source, const StageProgress& progress,
                  const Preview& preview);
+    void closeFile();
     [[nodiscard]] const io::PointFile& read(const FileSpec& spec, const Progress& progress);
 
     Use use_;

@@ -4,11 +4,13 @@
 #include "core/cpu/engine.h"
 #include "core/cpu/generate.h"
 #include "core/cpu/operators.h"
+#include "core/histogram_builder.h"
 #include "core/ops/operators.h"
 #include "core/ops/oracle.h"
 #include "core/oracle.h"
 #include "core/text.h"
 #include "gpu/engine.h"
+#include "gpu/fused.h"
 #include "gpu/operators.h"
 
 #include <atomic>
@@ -16,19 +18,22 @@
 namespace segscope {
 namespace {
 
-constexpr std::size_t judgedRows = 50'000;
+/// Enough for sums to take the same path as the whole input's.
+std::size_t judgedRows(std::size_t sums) {
+    return 50'000 + sums / 4;
+}
 
 double medianOf(std::vector<double> values) {
     std::ranges::sort(values);
     return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-Source firstRowsOf(const Source& source) {
-    const Source part = source.visit([]<class Chunk>(const Chunk& all) {
+Source firstRowsOf(const Source& source, std::size_t most) {
+    const Source part = source.visit([most]<class Chunk>(const Chunk& all) {
         if constexpr (std::is_same_v<Chunk, GeneratedChunk>) {
-            return Source(all.gaussian, std::min(all.rows, judgedRows));
+            return Source(all.gaussian, std::min(all.rows, most));
         } else {
-            return Source(all.slice(0, std::min(all.rows, judgedRows)), nullptr);
+            return Source(all.slice(0, std::min(all.rows, most)), nullptr);
         }
     });
     return part.reducedBy(source.reduce());
@@ -37,7 +42,7 @@ Source firstRowsOf(const Source& source) {
 ops::Operation firstRowsOf(ops::Operation operation) {
     Array& ids = std::get<ops::Scatter>(operation.step).map.indices;
     const std::size_t width = std::get<ops::Scatter>(operation.step).map.width;
-    ids.values.count = std::min(ids.values.count, judgedRows);
+    ids.values.count = std::min(ids.values.count, judgedRows(elementCount(operation.resultShape)));
     ids.shape = {ids.values.count};
     operation.data.values.count = ids.values.count * width;
     operation.data.shape = {ids.values.count, width};
@@ -68,7 +73,7 @@ public:
         for (const Shape shape : bench_.shapes) {
             const Binning binning = binningOf(PlaneSpec{.shape = shape, .range = range}, source);
             const Histogram expected = cpu::bin(source, binning);
-            const Source few = firstRowsOf(source);
+            const Source few = firstRowsOf(source, judgedRows(source.weights() ? shape.bins() : 0));
             const Timing timing{.work = work,
                                 .rows = source.rows(),
                                 .shape = shapeOf(binning),
@@ -124,9 +129,12 @@ private:
     void timeVariants(gpu::Device& device, Timing timing, const Source& source, const Binning& binning,
                       const Histogram& expected, bool generated) const {
         using enum gpu::Variant;
+        const bool fuses =
+            gpu::canFuse(binning, HistogramBuilder(Shape(1, 1), source.census(), source.reduce()).layout(),
+                         device.limits());
         for (const auto& [variant, kept] :
              {std::pair{Staged, false}, {Shared, false}, {Shared, true}, {Direct, true}}) {
-            if (generated && variant == Shared && kept) {
+            if ((generated && variant == Shared && kept) || (!fuses && variant != Staged)) {
                 continue;
             }
             const gpu::Limits limits{.keptBytes = kept ? std::size_t{8} << 30U : 0, .variant = variant};

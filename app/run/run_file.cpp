@@ -21,9 +21,10 @@ constexpr int version = 1;
 constexpr std::size_t maxBytes = std::size_t{1} << 20U;
 constexpr QLatin1StringView versionKey("segscope");
 
-/// A built-in kernel's name is no path.
+/// A built-in kernel's name is no path, and nor is standard input.
 bool isPath(const FlagInfo& info, const std::string& value) {
-    return info.kind == Kind::Path && value.find_first_of("./") != std::string::npos;
+    return info.kind == Kind::Path && value != "-" &&
+           (info.member != &RunFlags::kernel || value.find_first_of("./") != std::string::npos);
 }
 
 std::string textOf(const QJsonValue& value, const FlagInfo& info) {

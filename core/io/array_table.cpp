@@ -117,7 +117,8 @@ std::unique_ptr<Table> tableOf(std::vector<NamedArray> arrays) {
 std::unique_ptr<Table> tableOf(const StoredArray& array, const Opening& opening) {
     const Dimensions& shape = array.shape;
     std::vector<NamedArray> columns;
-    const bool inRows = shape.size() == 2 && !opening.forArray && liesInRows(shape, opening.options.columns);
+    const bool inRows =
+        shape.size() == 2 && opening.purpose == Purpose::Points && liesInRows(shape, opening.options.columns);
     if (shape.size() == 1) {
         columns.push_back({.column = columnFor("", array.type, 1),
                            .open = [array](const Progress& /*progress*/) { return array; }});
@@ -129,7 +130,7 @@ std::unique_ptr<Table> tableOf(const StoredArray& array, const Opening& opening)
                 {.column = columnFor(inRows ? std::format("row {}", i) : "", array.type, 1),
                  .open = [shared, axis, i](const Progress& /*progress*/) { return shared->slice(axis, i); }});
         }
-    } else if (!opening.forArray) {
+    } else if (opening.purpose == Purpose::Points) {
         throw InputError(std::format("its shape is {}, and points are N × k or 2 × N, with up to {} columns",
                                      formatShape(shape), grouped(maxColumns)));
     }

@@ -50,6 +50,13 @@ public:
             text_.find('#') != std::string_view::npos) {
             sortLines(rows);
         }
+        if (contrary_) {
+            block_.fatal = contrary_;
+        }
+        // In a lone column, an empty line may stand for a null.
+        if (dialect_.columns.size() == 1 && text_.find('"') == std::string_view::npos) {
+            block_.summary.blankRows += block_.lines - rows - ragged_.size();
+        }
         return std::move(block_);
     }
 
@@ -92,10 +99,14 @@ private:
         }
     }
 
+    [[nodiscard]] bool hasOtherMark(std::size_t position, std::string_view cell) const {
+        return dialect_.columns[position].kind != ColumnKind::Time && parseCell(cell, otherThan(job_.mark));
+    }
+
     [[nodiscard]] std::string whyBad(std::size_t position, std::string_view cell) const {
         std::string cause =
             dialect_.columns[position].kind == ColumnKind::Time ? "is not an ISO date" : "is not a number";
-        if (parseCell(cell, otherThan(job_.mark)) && dialect_.columns[position].kind != ColumnKind::Time) {
+        if (hasOtherMark(position, cell)) {
             cause = std::format("does not have the decimal mark '{}'", static_cast<char>(job_.mark));
         }
         return std::format(", {}: {} {}", columnInWords(dialect_.columns, position), inQuotes(cell), cause);
@@ -146,6 +157,12 @@ private:
         place.cause = cells ? std::format(": the row has {}, and the table has {}", counted(*cells, "cell"),
                                           counted(dialect_.columns.size(), "column"))
                             : whyBad(bad->second.first, bad->second.second);
+        if (!cells && job_.markIsGuessed && hasOtherMark(bad->second.first, bad->second.second) &&
+            !contrary_) {
+            contrary_ = {.line = place.line,
+                         .cause =
+                             place.cause + "; say which is meant with --decimal point or --decimal comma"};
+        }
         place.text = row;
         block_.remarks.push_back(std::move(place));
         return false;
@@ -204,6 +221,7 @@ private:
     std::map<std::size_t, std::pair<std::size_t, std::string_view>>
         badCells_; ///< a column and its text, by parsed row
     std::optional<std::pair<std::size_t, std::string>> doubt_;
+    std::optional<Remark> contrary_;
     bool gaps_ = false;
     bool lineForRow_ = false;
 };

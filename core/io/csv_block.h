@@ -10,8 +10,9 @@ struct CsvJob {
     const CsvDialect& dialect;
     std::span<const std::size_t> positions;
     DecimalMark mark;
-    bool watchMark;  ///< it is only the customary one, which the cells may yet overrule
-    bool watchWhole; ///< someone wants to know whether all are integers
+    bool markIsGuessed; ///< a cell with the other mark is then an error, since either may be the typo
+    bool watchMark;     ///< it is only the customary one, which the cells may yet overrule
+    bool watchWhole;    ///< someone wants to know whether all are integers
 };
 
 /// Some whole rows of a text table, read. Its rows and lines count from 0 at its start.
@@ -30,7 +31,7 @@ struct CsvBlock {
     std::optional<Remark> fatal;
 };
 
-/// `text` ends with a newline.
+/// `text` is empty, or ends with a newline.
 [[nodiscard]] CsvBlock readBlock(std::string_view text, const CsvJob& job);
 
 } // namespace segscope::io

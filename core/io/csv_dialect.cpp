@@ -292,7 +292,7 @@ std::string fromHeaderOn(std::string_view text, std::optional<std::size_t> heade
 
 } // namespace
 
-CsvDialect detectDialect(std::string_view text, const ReadOptions& options, bool forArray) {
+CsvDialect detectDialect(std::string_view text, const ReadOptions& options, Purpose purpose) {
     if (const std::size_t zero = text.substr(0, 1024).find('\0'); zero != std::string_view::npos) {
         throw InputError(
             std::format("byte {}: this is not UTF-8 text; if it is UTF-16, save it as UTF-8", zero));
@@ -316,7 +316,13 @@ CsvDialect detectDialect(std::string_view text, const ReadOptions& options, bool
                        .dataLine = lineAt(sampled, row.offset)};
     if (named) {
         dialect.dataLine += 1 + countLines(trimmed(sampled.substr(row.offset, row.end - row.offset)));
-    } else if (!options.headerLine && !forArray && finder.mayBeNumberedHeader(row)) {
+    } else if (!options.headerLine && purpose != Purpose::TypedArray && finder.mayBeNumberedHeader(row)) {
+        if (purpose == Purpose::Array) {
+            throw InputError(std::format(
+                "line {}: these numbers may be column names, as pandas writes them, or data; save it with no "
+                "header, or say that they are data with a type, as in FILE:float64",
+                dialect.dataLine));
+        }
         throw InputError(std::format("line {0}: these numbers may be column names or data; say which with "
                                      "--header {0} or --header none",
                                      dialect.dataLine));

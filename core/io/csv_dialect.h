@@ -17,9 +17,8 @@ struct CsvDialect {
     bool fewRows = false; ///< and no names, so each row may be a coordinate
 };
 
-/// An array has no flags, so there numbers are never taken for names. Throws InputError where `text` is no
+///  Throws InputError where `text` is no
 /// table.
-[[nodiscard]] CsvDialect detectDialect(std::string_view text, const ReadOptions& options,
-                                       bool forArray = false);
+[[nodiscard]] CsvDialect detectDialect(std::string_view text, const ReadOptions& options, Purpose purpose);
 
 } // namespace segscope::io

@@ -44,7 +44,7 @@ public:
             }
         }
         ended_ = true;
-        return text.size() > maxCsvRowBytes ? text : text + '\n';
+        return text.empty() || text.size() > maxCsvRowBytes ? text : text + '\n';
     }
 
 private:
@@ -191,8 +191,8 @@ public:
     explicit TextTable(const Opening& opening)
         : file_(opening.file),
           mark_(opening.options.decimalMark),
-          forArray_(opening.forArray),
-          dialect_(detectDialect(headOf(file_, maxCsvHeadBytes), opening.options, opening.forArray)) {}
+          forArray_(opening.purpose != Purpose::Points),
+          dialect_(detectDialect(headOf(file_, maxCsvHeadBytes), opening.options, opening.purpose)) {}
 
     [[nodiscard]] std::span<const ColumnInfo> columns() const override { return dialect_.columns; }
 
@@ -206,6 +206,7 @@ public:
         CsvJob job{.dialect = dialect_,
                    .positions = positions,
                    .mark = mark_.value_or(customary),
+                   .markIsGuessed = !mark_,
                    .watchMark = !mark_,
                    .watchWhole = forArray_};
         for (;; job.mark = otherThan(job.mark), job.watchMark = false) {
@@ -228,7 +229,8 @@ private:
 std::unique_ptr<Table> openText(const Opening& opening) {
     auto table = std::make_unique<TextTable>(opening);
     const bool allNumbers = std::ranges::all_of(table->columns(), &ColumnInfo::isAxis);
-    if (!opening.forArray && table->fewRows() && table->columns().size() > usualColumns && allNumbers) {
+    if (opening.purpose == Purpose::Points && table->fewRows() && table->columns().size() > usualColumns &&
+        allNumbers) {
         return tableOf(table->array(std::nullopt, opening.progress), opening);
     }
     return table;

@@ -7,8 +7,34 @@
 
 #include <algorithm>
 #include <format>
+#include <utility>
 
 namespace segscope::io {
+
+namespace {
+
+/// Tells whether the line has a word that is no comment.
+bool appendSqueezed(std::string& text, std::string_view line) {
+    const auto isSpace = [](char c) { return c == ' ' || c == '\t'; };
+    bool any = false;
+    for (std::size_t start = 0, end = 0; start < line.size(); start = end + 1) {
+        bool quoted = false;
+        for (end = start; end < line.size() && (quoted || !isSpace(line[end])); ++end) {
+            quoted = quoted != (line[end] == '"');
+        }
+        const std::string_view word = line.substr(start, end - start);
+        if (word.starts_with('#') && word != "#N/A") {
+            text += any ? "" : "#";
+            break;
+        }
+        if (!word.empty()) {
+            text.append(std::exchange(any, true) ? 1 : 0, ' ').append(word);
+        }
+    }
+    return any;
+}
+
+} // namespace
 
 bool CsvRow::blank() const {
     return std::ranges::all_of(cells, &std::string::empty);
@@ -62,34 +88,16 @@ void refuseUnendedRow(std::string_view text, std::size_t offset) {
 }
 
 std::string squeezeSpaces(std::string_view text, std::size_t most) {
-    enum class Place : std::uint8_t { LineStart, Word, Gap, Quotes, Comment };
-    std::string squeezed(text.size(), '\0');
-    std::size_t size = 0;
-    Place place = Place::LineStart;
-    for (const char c : text) {
-        if (c == '\n' || c == '\r') {
-            most -= size != 0 && squeezed[size - 1] != '\n' && squeezed[size - 1] != '\r' ? 1U : 0U;
-            squeezed[size++] = c;
-            place = Place::LineStart;
-            if (most == 0) {
-                break;
-            }
-        } else if (place == Place::Quotes) {
-            squeezed[size++] = c;
-            place = c == '"' ? Place::Word : place;
-        } else if (c == '#' || place == Place::Comment) {
-            place = Place::Comment;
-        } else if (c == ' ' || c == '\t') {
-            place = place == Place::Word ? Place::Gap : place;
-        } else {
-            if (place == Place::Gap) {
-                squeezed[size++] = ' ';
-            }
-            squeezed[size++] = c;
-            place = c == '"' ? Place::Quotes : Place::Word;
-        }
+    std::string squeezed;
+    squeezed.reserve(text.size());
+    const auto isEnd = [](char c) { return c == '\n' || c == '\r'; };
+    for (std::size_t start = 0; start < text.size() && most != 0;) {
+        const std::string_view rest = text.substr(start);
+        const std::string_view line(rest.begin(), std::ranges::find_if(rest, isEnd));
+        most -= appendSqueezed(squeezed, line) ? 1U : 0U;
+        squeezed += rest.substr(line.size(), 1);
+        start += line.size() + 1;
     }
-    squeezed.resize(size);
     return squeezed;
 }
 

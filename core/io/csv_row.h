@@ -31,8 +31,8 @@ struct CsvRow {
 /// Why no row ends in the `bytes` that are left.
 [[nodiscard]] std::string whyUnended(std::size_t bytes);
 
-/// The same lines, with one space between their words, and without what follows a '#'. It stops after `most`
-/// lines that have a word.
+/// The same lines, with one space between their words, and without comments; a line that is all comment
+/// becomes '#'. It stops after `most` lines that have a word.
 [[nodiscard]] std::string squeezeSpaces(std::string_view text, std::size_t most = std::string_view::npos);
 
 /// The ends of lines: LF, CRLF or CR.

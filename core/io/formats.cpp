@@ -102,31 +102,31 @@ std::unique_ptr<Table> openTable(const ArrayName& name, const Opening& opening) 
     if (!name.key) {
         return formatFor(name.path, opening.file).open(opening);
     }
-    return tableOf(openArray(name, opening.file, opening.progress).array, opening);
+    return tableOf(openArray(name, opening.file, opening.progress, opening.options).array, opening);
 }
 
-OpenArray openArray(const ArrayName& name, const MappedFile& file, const Progress& progress) {
+OpenArray openArray(const ArrayName& name, const MappedFile& file, const Progress& progress,
+                    const ReadOptions& options) {
     if (auto bare = bareNumbers(name, file, progress)) {
         return {.array = std::move(*bare)};
     }
     const Format& format = formatFor(name.path, file);
-    const std::unique_ptr<Table> table =
-        format.open({.file = file, .options = {}, .progress = progress, .forArray = true});
-    if (!name.key || (format.open != openText && format.open != openJson)) {
-        return {.array = table->array(name.key, progress)};
-    }
     // Text does not tell what type it was printed from, so its key may end with that.
-    const std::string& key = *name.key;
-    const std::size_t colon = key.rfind(':');
-    const bool isColumn = std::ranges::count(table->columns(), key, &ColumnInfo::name) != 0;
-    const auto stated =
-        isColumn ? std::nullopt : numberTypeNamed(colon == std::string::npos ? key : key.substr(colon + 1));
-    if (!stated) {
-        return {.array = table->array(key, progress)};
+    std::optional<std::string> key = name.key;
+    const std::size_t colon = key.value_or("").rfind(':');
+    auto stated = format.open == openText || format.open == openJson
+                      ? numberTypeNamed(key.value_or("").substr(colon + 1))
+                      : std::nullopt;
+    const auto table = format.open({.file = file,
+                                    .options = options,
+                                    .progress = progress,
+                                    .purpose = stated ? Purpose::TypedArray : Purpose::Array});
+    if (std::ranges::count(table->columns(), key, &ColumnInfo::name) != 0) {
+        stated.reset();
+    } else if (stated && key) {
+        key = colon == std::string::npos ? std::nullopt : std::optional(key->substr(0, colon));
     }
-    return {.array = table->array(
-                colon == std::string::npos ? std::nullopt : std::optional(key.substr(0, colon)), progress),
-            .stated = stated};
+    return {.array = table->array(key, progress), .stated = stated};
 }
 
 } // namespace segscope::io

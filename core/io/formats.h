@@ -40,6 +40,7 @@ struct OpenArray {
     std::optional<NumberType> stated{}; ///< the type that numbers had before they were written as text
 };
 
-[[nodiscard]] OpenArray openArray(const ArrayName& name, const MappedFile& file, const Progress& progress);
+[[nodiscard]] OpenArray openArray(const ArrayName& name, const MappedFile& file, const Progress& progress,
+                                  const ReadOptions& options = {});
 
 } // namespace segscope::io

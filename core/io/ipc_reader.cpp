@@ -43,6 +43,10 @@ private:
         while (const auto batch = orRefuse(reader->Next())) {
             take(*batch, orRefuse(bytes->Tell()), std::ssize(file_.bytes));
         }
+        if (const std::int64_t end = orRefuse(bytes->Tell()); end != std::ssize(file_.bytes)) {
+            throw InputError("byte " + std::to_string(end) +
+                             ": more follows the end of the stream; name each stream as a file of its own");
+        }
     }
 
     MappedFile file_;

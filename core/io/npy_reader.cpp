@@ -78,7 +78,8 @@ std::unique_ptr<Table> openNpz(const Opening& opening) {
     const auto archive = std::make_shared<const NpzArchive>(unpacked(opening.file, opening.progress));
     const std::vector<std::string> keys = archive->keys();
     // A lone vector keeps its name.
-    if (keys.size() == 1 && !opening.forArray && !columnOfEntry(*archive, 0, keys[0]).isAxis()) {
+    if (keys.size() == 1 && opening.purpose == Purpose::Points &&
+        !columnOfEntry(*archive, 0, keys[0]).isAxis()) {
         return npyTable(archive->unpack(0, opening.progress), opening);
     }
     if (keys.size() > maxColumns) {

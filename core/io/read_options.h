@@ -23,6 +23,13 @@ inline constexpr auto separatorNames = std::to_array<SeparatorName>(
 
 inline constexpr std::size_t noHeader = 0;
 
+/// What a file is opened for.
+enum class Purpose : std::uint8_t {
+    Points,
+    Array,
+    TypedArray, ///< its name states the type, which also says that a first row of numbers is data
+};
+
 /// What is not given is judged from the file.
 struct ReadOptions {
     ColumnChoice columns{};

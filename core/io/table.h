@@ -68,7 +68,7 @@ struct Opening {
     MappedFile file;
     const ReadOptions& options;
     const Progress& progress;
-    bool forArray = false;
+    Purpose purpose = Purpose::Points;
 };
 
 [[nodiscard]] std::unique_ptr<Table> openText(const Opening& opening);

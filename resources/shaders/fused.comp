@@ -42,17 +42,28 @@ uint cellOf(uint id) {
     return id * (2u + parameters.sumWords);
 }
 
+// A group's own cells: the owner's id plus 1, a count, and a sum. Vulkan promises 16 KiB of shared memory.
 #if defined(SHARED)
-// A group's own cells: the owner's id plus 1, a count, and a sum. Where the grid fits, every bin has one. Otherwise the
-// first id to reach one owns it, which favours the busy bins, and the others go straight to the grid.
-const uint tableWords = 6144u;
+const uint tableWords = 4080u;
+#else
+const uint tableWords = 60u; // for the skipped rows alone, which after a zoom are most rows
+#endif
 shared uint table[tableWords];
 
 DEFINE_ADD_WORDS(addToTable, table)
 
+// Where the grid fits, every bin has a cell. Otherwise the first id to reach one owns it, which favours the busy bins,
+// and the others go straight to the grid.
 bool claim(uint id, out uint start) {
+#if defined(SHARED)
     uint slots = tableWords / (2u + parameters.sumWords);
     start = cellOf(parameters.bins + reasons <= slots ? id : (((id * 0x9E3779B1u) >> 16) * slots) >> 16);
+#else
+    start = cellOf(id - parameters.bins);
+    if (id < parameters.bins) {
+        return false;
+    }
+#endif
     uint owner = table[start];
     if (owner == 0u) {
         owner = atomicCompSwap(table[start], 0u, id + 1u);
@@ -78,18 +89,15 @@ void emptyTable() {
         }
     }
 }
-#endif
 
 // `amount` is that of `wordsOf`.
 void add(uint id, uint rows, uvec3 amount, uint first, bool negative) {
     uint start;
-#if defined(SHARED)
     if (claim(id, start)) {
         atomicAdd(table[start + 1u], rows);
         addToTable(start + 2u + first, start + 2u + parameters.sumWords, amount, negative);
         return;
     }
-#endif
     start = cellOf(id);
     if (atomicAdd(words[start], rows) + rows < rows) {
         atomicAdd(words[start + 1u], 1u);
@@ -183,9 +191,7 @@ void take(uint row, Value x, Value y, uvec2 weight) {
 }
 
 void main() {
-#if defined(SHARED)
     clearTable();
-#endif
     beginTally();
     for (uint turn = 0u; turn < turns; ++turn) {
         uint item = itemAt(turn, turns);
@@ -200,7 +206,5 @@ void main() {
         add(runId, runRows, uvec3(0u), 0u, false);
     }
     endTally(seen);
-#if defined(SHARED)
     emptyTable(); // after the barrier in endTally
-#endif
 }

@@ -142,6 +142,22 @@ private Q_SLOTS:
         QVERIFY(check(1e-290, {1.0}, 3));
     }
 
+    void sumsOnAGridPastTheCacheMatchTheOracle() {
+        const auto check = []<class T>(T pace) {
+            std::array<std::vector<T>, 3> columns;
+            for (std::vector<T>& column : columns) {
+                column.resize(80'000);
+                std::ranges::generate(column, [&, at = T{}]() mutable { return std::sin(at += pace); });
+                pace *= T{1.7F};
+            }
+            const Source source(columns[0], columns[1], columns[2]);
+            const PlaneBinning binning(source.defaultRange(), Shape(600, 500));
+            return cpu::bin(source, binning) == binByOracle(source, binning);
+        };
+        QVERIFY(check(1.0F));
+        QVERIFY(check(1.0));
+    }
+
     void generatesTheDefinedSamples_data() { addSimdRows(); }
     void generatesTheDefinedSamples() {
         useRowTarget();

@@ -140,6 +140,12 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusal("x,y\n1,2\n####,2\n"), "line 3, column 'x': '####'");
         VERIFY_CONTAINS(refusal("x,y\n1,1\n<1,2\n<1,2\n<1,2\n<1,2\n<1,2\n"),
                         "'x' is not a plain column of numbers");
+        VERIFY_CONTAINS(test::refusalOf([&] { return points("x\ty\n3,5\t12.345\n4\t12.5\n"); }),
+                        "say which is meant with --decimal");
+        VERIFY_CONTAINS(refusal("1 2\n2.5 1.#INF\n"), "line 2, column 1: '1.#INF'");
+        QCOMPARE(points("1 2\n#N/A 3\n"), "1 2; nan 3");
+        QCOMPARE(test::readPoints(scratch_.write("a.txt", "1 2\n # a\n3 4\n")).text.commentLines, 1U);
+        QCOMPARE(test::readPoints(scratch_.write("a.csv", "v\n1\n\n3\n")).text.blankRows, 1U);
         VERIFY_CONTAINS(refusal("x,y\n"), "no values in its first rows");
         std::string row;
         for (int i = 0; i < 20; ++i) {

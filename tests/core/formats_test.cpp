@@ -200,6 +200,8 @@ private Q_SLOTS:
                 VERIFY_CONTAINS(refusal(name, bytes.substr(0, length)), "cut short");
             }
         }
+        const std::string stream = ipcOf(usualFields(), Compression::UNCOMPRESSED, true);
+        VERIFY_CONTAINS(refusal("a.arrows", stream + stream), "more follows the end");
         std::string flipped = parquetOf({{"x", arrow::float64(), "[1.25]"}}, Compression::UNCOMPRESSED);
         flipped[flipped.find(bare<double>({1.25}))] = 1;
         VERIFY_CONTAINS(refusal("a.parquet", flipped), "corrupt");
@@ -243,6 +245,9 @@ private Q_SLOTS:
         QCOMPARE(array("a.csv:Y", usualText), "int64 (3,): -2 4 6");
         QCOMPARE(array("a.parquet:id", parquetOf({{"id", arrow::int64(), "[9007199254740993, 1, 2]"}})),
                  "int64 (3,): 9007199254740993 1 2");
+        VERIFY_CONTAINS(arrayRefusal("a.csv", "0\n1.5\n"), "may be column names");
+        QCOMPARE(array("a.csv:float32", "0\n1.5\n"), "float32 (2,): 0 1.5");
+        QCOMPARE(points("a.csv:v", "n;v\na;1,234\n", {.decimalMark = io::DecimalMark::Point}), "1234");
         VERIFY_CONTAINS(arrayRefusal("a.csv", usualText), "name a column");
         VERIFY_CONTAINS(arrayRefusal("a.csv", "id\n1\nx\n2\n"), "line 3, column 'id': 'x' is not a number");
         VERIFY_CONTAINS(arrayRefusal("a.arrow", ipcOf({{"id", arrow::int32(), "[1, 2, null]"}})),

@@ -33,7 +33,7 @@ public:
           batchRows_(Accumulator::batchFor(layout, generated || limits.keptBytes != 0 ? limits.dispatchRows
                                                                                       : limits.batchRows)) {
         if constexpr (generated) {
-            generator_.emplace(device, all.gaussian);
+            generator_ = std::make_unique<Generator>(device, all.gaussian);
         }
         if (std::exchange(kept.batchRows, batchRows_) != batchRows_) {
             kept.batches.clear();
@@ -117,25 +117,26 @@ private:
 
     void dispatch(Frame& frame, Shader shader, const Buffer& counts, std::size_t first, std::size_t rows) {
         const Locator::Pass& edges = edges_.passes().front();
-        FusedParameters parameters{.x = edges.parameters.x,
-                                   .y = edges.parameters.y,
-                                   .format = shaderFormat(layout_.type),
-                                   .rows = static_cast<std::uint32_t>(rows),
-                                   .bins = bins_,
-                                   .sumWords = 2 * layout_.sumLimbs,
-                                   .lowExponent = layout_.lowExponent};
+        GenerateParameters samples;
         std::array<const Buffer*, 3> inputs{};
         if constexpr (generated) {
-            const GenerateParameters samples = Generator::parametersFor(all_.slice(first, rows));
-            parameters.counter = samples.counter;
-            parameters.factors = samples.factors;
-            parameters.lead = samples.lead;
-            const Generator& generator = generator_.value(); // NOLINT(bugprone-unchecked-optional-access)
-            inputs = {&generator.quantiles(), &generator.placements(), &generator.quantiles()};
+            samples = Generator::parametersFor(all_.slice(first, rows));
+            inputs = {&generator_->quantiles(), &generator_->placements(), &generator_->quantiles()};
         } else {
+            samples = {.rows = static_cast<std::uint32_t>(rows)};
             const PointBuffers& points = isReady(first) ? kept_.batches[first / batchRows_] : *passing_;
             inputs = {&points.x(), &points.y(), &points.weights()};
         }
+        const FusedParameters parameters{.x = edges.parameters.x,
+                                         .y = edges.parameters.y,
+                                         .format = shaderFormat(layout_.type),
+                                         .counter = samples.counter,
+                                         .factors = samples.factors,
+                                         .lead = samples.lead,
+                                         .rows = samples.rows,
+                                         .bins = bins_,
+                                         .sumWords = 2 * layout_.sumLimbs,
+                                         .lowExponent = layout_.lowExponent};
         frame.run(shader, (parameters.lead + rows + 3) / 4,
                   {&counts, inputs[0], inputs[1], inputs[2], &edges.thresholds, &cells_},
                   bytesOf(parameters));
@@ -174,7 +175,7 @@ private:
     Buffer cells_;
     Tally tally_;
     std::size_t batchRows_;
-    std::optional<Generator> generator_;
+    std::unique_ptr<Generator> generator_;
     std::unique_ptr<PointBuffers> passing_; ///< for the batches that are not kept
     std::optional<std::size_t> passingFirst_;
 };

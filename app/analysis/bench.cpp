@@ -88,7 +88,7 @@ public:
                     return std::nullopt;
                 });
             if (bench_.request.engines != Engines::Gpu) {
-                Timing onCpu =
+                const Timing onCpu =
                     generated ? measure(timing, "generate", true, [&] { return generateAlone(*generated); })
                               : timing;
                 report_(measure(onCpu, "all", expected, [&] { return cpu::bin(source, binning); }));

@@ -201,7 +201,7 @@ std::string describeSource(const Result& result) {
         result.primary().histogram.reduce == Reduce::Count ? "" : ", " + describeQuantity(result));
 }
 
-std::vector<std::string> describeUnreadable(const Result& result) {
+std::vector<std::string> remarksOnRows(const Result& result) {
     std::vector<std::string> sentences;
     for (const io::Unreadable& alike :
          result.file ? std::span(result.file->unreadable) : std::span<const io::Unreadable>()) {
@@ -224,6 +224,11 @@ std::vector<std::string> describeUnreadable(const Result& result) {
                                 unlisted == 0 ? "" : " and " + grouped(unlisted) + " more");
         }
         sentences.push_back(text);
+    }
+    if (result.file && result.file->text.totalsLine != 0) {
+        sentences.push_back(
+            std::format("Line {} is labelled as a total, and is taken for a point; delete it if it is none.",
+                        result.file->text.totalsLine));
     }
     return sentences;
 }

@@ -20,8 +20,9 @@ namespace segscope {
 [[nodiscard]] std::string describeQuantity(const Result& result);
 
 [[nodiscard]] std::string describeSource(const Result& result);
-/// A sentence for each reason why rows of text could not be read, with their first lines.
-[[nodiscard]] std::vector<std::string> describeUnreadable(const Result& result);
+/// A sentence for each reason why rows of text could not be read, with their first lines; and for a row of
+/// totals.
+[[nodiscard]] std::vector<std::string> remarksOnRows(const Result& result);
 [[nodiscard]] std::string describeGrid(const Binning& binning, std::array<bool, 2> times = {});
 
 [[nodiscard]] std::string describeGrid(const Result& result);

@@ -82,7 +82,7 @@ ExitStatus execute(const BinCommand& command) {
         writeSkippedRows(result, *path);
         written += "Wrote " + printable(path->string()) + '\n';
     }
-    for (const std::string& sentence : describeUnreadable(result)) {
+    for (const std::string& sentence : remarksOnRows(result)) {
         std::cerr << "segscope: " << sentence << '\n';
     }
     return deliver(result, exportableOf(result, command.reporting.view), command.reporting, written);

@@ -226,7 +226,7 @@ Figure figureOf(const Result& result, const Colouring& colouring) {
     Figure figure = wordsOf(result);
     figure.verdict = primary.ledger.unaccounted() != 0 ? Verdict::Mismatch : result.verdict();
     figure.footnotes = {text(describeSource(result)), text(describeGrid(result))};
-    for (const std::string& sentence : describeUnreadable(result)) {
+    for (const std::string& sentence : remarksOnRows(result)) {
         figure.evidence += u' ' + text(sentence);
     }
     if (result.observed) {

@@ -95,7 +95,7 @@ std::optional<BlockSum> sumInWords(const T* values, int high) {
         const Bits first = takeUnits(rest, hn::Set(RealTag(), magics[0]));
         firstSum = hn::Add(firstSum, first);
         firstAny = hn::Or(firstAny, first);
-        if constexpr (Words == 2) {
+        if (Words == 2) {
             const Bits second = takeUnits(rest, hn::Set(RealTag(), magics[1]));
             secondSum = hn::Add(secondSum, second);
             secondAny = hn::Or(secondAny, second);

@@ -13,9 +13,9 @@
 namespace segscope::io {
 namespace {
 
-const arrow::DataType& valueTypeOf(const arrow::DataType& type) {
-    return type.id() == arrow::Type::DICTIONARY
-               ? *static_cast<const arrow::DictionaryType&>(type).value_type()
+std::shared_ptr<arrow::DataType> valueTypeOf(const std::shared_ptr<arrow::DataType>& type) {
+    return type->id() == arrow::Type::DICTIONARY
+               ? static_cast<const arrow::DictionaryType&>(*type).value_type()
                : type;
 }
 
@@ -54,7 +54,7 @@ std::optional<NumberType> numberTypeIn(const arrow::DataType& type) {
 }
 
 ColumnInfo columnOfField(const arrow::Field& field) {
-    const arrow::DataType& type = valueTypeOf(*field.type());
+    const arrow::DataType& type = *valueTypeOf(field.type());
     const std::optional<NumberType> number = numberTypeIn(type);
     ColumnInfo column{
         .name = field.name(), .kind = ColumnKind::Other, .type = number.value_or(NumberType{}).holder()};
@@ -72,7 +72,7 @@ std::shared_ptr<arrow::Array> unpackedValues(std::shared_ptr<arrow::Array> array
         array = orRefuse(arrow::compute::Cast(*array, to));
     };
     if (array->type_id() == arrow::Type::DICTIONARY) {
-        cast(static_cast<const arrow::DictionaryType&>(*array->type()).value_type());
+        cast(valueTypeOf(array->type()));
     }
     const arrow::Type::type id = array->type_id();
     if (arrow::is_decimal(id)) {
@@ -92,7 +92,7 @@ std::shared_ptr<arrow::Array> unpackedValues(std::shared_ptr<arrow::Array> array
 /// `firstRow` is for messages.
 void convertColumn(const std::shared_ptr<arrow::Array>& column, std::uint64_t firstRow, ElementType type,
                    std::vector<std::byte>& out) {
-    const NumberType number = numberTypeIn(valueTypeOf(*column->type())).value_or(NumberType{});
+    const NumberType number = numberTypeIn(*valueTypeOf(column->type())).value_or(NumberType{});
     const std::shared_ptr<arrow::Array> array = unpackedValues(column, number);
     const auto rows = static_cast<std::size_t>(array->length());
     const ElementFormat& format = formatOf(type);
@@ -132,11 +132,10 @@ TextSummary ArrowTable::read(std::span<const std::size_t> positions, ElementType
                              const Progress& progress) {
     std::vector<int> fields;
     for (const std::size_t position : positions) {
-        const arrow::DataType& held =
-            *schema_->field(fields.emplace_back(static_cast<int>(position)))->type();
-        if (!numberTypeIn(valueTypeOf(held))) {
+        const auto& held = schema_->field(fields.emplace_back(static_cast<int>(position)))->type();
+        if (!numberTypeIn(*valueTypeOf(held))) {
             throw InputError(std::format("{} holds {}, and not numbers or times",
-                                         columnInWords(columns_, position), inQuotes(held.ToString())));
+                                         columnInWords(columns_, position), inQuotes(held->ToString())));
         }
     }
     std::ranges::sort(fields);

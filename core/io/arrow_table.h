@@ -18,11 +18,11 @@ protected:
 
     void setSchema(const std::shared_ptr<arrow::Schema>& schema);
 
+private:
     /// Each batch has those fields alone, which are in increasing order.
     virtual void forEachBatch(const std::vector<int>& fields, const Progress& progress,
                               const BatchUse& use) = 0;
 
-private:
     std::shared_ptr<arrow::Schema> schema_;
     std::vector<ColumnInfo> columns_;
 };

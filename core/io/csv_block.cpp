@@ -14,6 +14,13 @@
 namespace segscope::io {
 namespace {
 
+bool isTotalLabel(std::string_view cell) {
+    std::string label(trimmed(cell));
+    std::erase_if(label, [](char c) { return c == '"' || c == ':'; });
+    return std::ranges::any_of(std::array{"total", "totals", "grand total", "sum"},
+                               [&](const char* word) { return equalIgnoringCase(label, word); });
+}
+
 /// Arrow splits the rows into cells. This reads the numbers, and accounts for every line.
 class BlockReader {
 public:
@@ -49,6 +56,13 @@ public:
         if (!lineForRow_ || !ragged_.empty() || gaps_ || doubt_ ||
             text_.find('#') != std::string_view::npos) {
             sortLines(rows);
+        }
+        const std::string_view filled = trimmed(text_);
+        const std::string_view last = filled.substr(filled.find_last_of("\r\n") + 1);
+        if (dialect_.columns[0].kind >= ColumnKind::Mixed &&
+            isTotalLabel(last.substr(0, last.find(dialect_.separator)))) {
+            block_.endsWithTotals =
+                countLines(text_.substr(0, static_cast<std::size_t>(last.data() - text_.data())));
         }
         if (contrary_) {
             block_.fatal = contrary_;

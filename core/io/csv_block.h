@@ -22,6 +22,8 @@ struct CsvBlock {
     std::size_t lines = 0;
     TextSummary summary{.whole = true};
 
+    /// Its last line, if that is labelled as a total.
+    std::optional<std::size_t> endsWithTotals;
     /// By the first cell that only one mark can read.
     std::optional<DecimalMark> provenMark;
     /// The first cell, such as "1,234", that both can read, and in which the customary mark would not be the

@@ -166,6 +166,9 @@ private:
             return Values{.data = std::as_bytes(std::span(column)).data(), .count = column.size()};
         });
         sink_.append(columns);
+        if (columns[0].count != 0) {
+            summary_.totalsLine = block.endsWithTotals ? line_ + *block.endsWithTotals : 0;
+        }
         rows_ += columns[0].count;
         line_ += block.lines;
         summary_.blankRows += block.summary.blankRows;

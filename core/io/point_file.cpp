@@ -24,6 +24,7 @@ public:
         appendEntry(log_, {.file = file_, .remark = {.row = rows()}});
         start_ = {.rows = rows(), .logBytes = log_.size(), .unreadable = layout_.unreadable};
         const TextSummary text = table.read(chosen.all(), type_, *this, progress);
+        layout_.text.totalsLine = std::max(layout_.text.totalsLine, text.totalsLine);
         layout_.text.titleLines += text.titleLines;
         layout_.text.blankRows += text.blankRows;
         layout_.text.commentLines += text.commentLines;

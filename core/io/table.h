@@ -39,6 +39,7 @@ struct TextSummary {
     std::size_t titleLines = 0;   ///< above the table
     std::size_t blankRows = 0;    ///< of nothing but separators
     std::size_t commentLines = 0; ///< within the table
+    std::uint64_t totalsLine = 0; ///< of a last row that is labelled as a total
     bool whole = false;           ///< every number was written as an integer
 };
 

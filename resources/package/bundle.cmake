@@ -1,6 +1,6 @@
 # Runs at install time. Copies from the environment what the programs load, and lists it in `bundled`. The C library
 # and the GPU drivers are the system's.
-cmake_policy(VERSION 3.28)
+cmake_policy(VERSION 3.28...4.4)
 
 set(plugins platforms/libqxcb.so platforms/libqoffscreen.so iconengines/libqsvgicon.so imageformats/libqsvg.so
             platforminputcontexts/libcomposeplatforminputcontextplugin.so)

@@ -1,5 +1,5 @@
 # Runs at install time, after bundle.cmake. Copies the licences of every package that has a file in `bundled`, or whose
-# headers are compiled in, and writes their list.
+# headers are compiled in, and writes their list. FreeType's texts are in a package apart from its library.
 cmake_policy(VERSION 3.28)
 
 set(folder "${CMAKE_INSTALL_PREFIX}/share/doc/segscope/licences")
@@ -9,7 +9,7 @@ file(GLOB records "${environment}/conda-meta/*.json")
 foreach(record IN LISTS records)
     file(READ "${record}" json)
     set(used FALSE)
-    if(record MATCHES "/(eigen|cli11|rapidjson)-[0-9][^/]*$")
+    if(record MATCHES "/(eigen|cli11|rapidjson|freetype)-[0-9][^/]*$")
         set(used TRUE)
     endif()
     foreach(file IN LISTS bundled)

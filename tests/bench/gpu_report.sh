@@ -3,7 +3,7 @@
 # of PyTorch, CuPy and JAX where they are installed. It needs no display, and its steps' limits add up to under 8
 # minutes. The package has it as bin/segscope-gpu-report.
 #
-#   segscope-gpu-report [REPORT.md]     $PYTHON has the peers; $SAMPLES is 1e8, or 2e6 on a software driver
+#   segscope-gpu-report [REPORT.md]     $PYTHON has the peers; $SAMPLES is 5e7, or 2e6 on a software driver
 set -uo pipefail
 
 here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
@@ -32,7 +32,7 @@ step() {
     ((status == 0)) || failed=1
 }
 
-samples=${SAMPLES:-1e8}
+samples=${SAMPLES:-5e7}
 printf '# %s on %s\n\n' "$("$segscope" --version)" "$(uname -srm)" >"$draft"
 if ! timeout 10 "$segscope" devices --json | grep -q '"software": false'; then
     samples=${SAMPLES:-2e6}
@@ -44,7 +44,8 @@ for backend in vulkan opengl; do
     step "Self-test on $backend" 45 "$segscope" self-test --backend "$backend"
 done
 for backend in vulkan opengl; do
-    step "Speed on $backend" 130 "$segscope" bench --backend "$backend" --engine gpu --samples "$samples" --runs 2
+    step "Speed on $backend" 130 "$segscope" bench --backend "$backend" --engine gpu --samples "$samples" --runs 2 \
+        --work={generated,float32,float64,one-bin,float32-sum,one-bin-sum,segment-sum}
 done
 if command -v "${PYTHON:-python3}" >/dev/null; then
     step Peers 85 "${PYTHON:-python3}" -u "$here/gpu_peers.py" "$samples"

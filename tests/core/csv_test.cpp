@@ -146,6 +146,9 @@ private Q_SLOTS:
         QCOMPARE(points("1 2\n#N/A 3\n"), "1 2; nan 3");
         QCOMPARE(test::readPoints(scratch_.write("a.txt", "1 2\n # a\n3 4\n")).text.commentLines, 1U);
         QCOMPARE(test::readPoints(scratch_.write("a.csv", "v\n1\n\n3\n")).text.blankRows, 1U);
+        QCOMPARE(test::readPoints(scratch_.write("a.csv", "n,x,y\na,1,2\n\"Total\",1,2\n\n")).text.totalsLine,
+                 3U);
+        QCOMPARE(test::readPoints(scratch_.write("a.csv", "n,x,y\nTotal,1,2\na,1,2\n")).text.totalsLine, 0U);
         VERIFY_CONTAINS(refusal("x,y\n"), "no values in its first rows");
         std::string row;
         for (int i = 0; i < 20; ++i) {

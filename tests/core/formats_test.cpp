@@ -69,7 +69,7 @@ std::string ipcOf(const std::vector<Field>& fields, Compression::type compressio
 std::string packed(std::string_view bytes, Compression::type compression) {
     return written([&](const auto& out) {
         const auto codec = arrow::util::Codec::Create(compression).ValueOrDie();
-        const auto packer = arrow::io::CompressedOutputStream::Make(codec.get(), out).ValueOrDie();
+        const auto packer = arrow::io::CompressedOutputStream::Make(&*codec, out).ValueOrDie();
         packer->Write(bytes).Warn();
         return packer->Close();
     });

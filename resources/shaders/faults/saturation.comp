@@ -8,7 +8,9 @@
 bool count(uint cell, uint amount) {
     uint before = atomicAdd(words[cell], 0u);
     for (;;) {
-        uint after = uint(unpackHalf2x16(packHalf2x16(vec2(float(before + amount), 0.0))).x);
+        // The second term is always 0. Mesa 22 cannot know that, and would otherwise drop the round trip.
+        uint half16 = packHalf2x16(vec2(float(before + amount), 0.0)) + (span.first >> 31);
+        uint after = uint(unpackHalf2x16(half16).x);
         if (after == before) {
             return false;
         }

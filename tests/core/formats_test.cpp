@@ -38,7 +38,7 @@ std::shared_ptr<arrow::Table> tableOf(const std::vector<Field>& fields) {
 std::string
 written(const std::function<arrow::Status(const std::shared_ptr<arrow::io::OutputStream>&)>& write) {
     const auto memory = arrow::io::BufferOutputStream::Create().ValueOrDie();
-    write(memory).Warn();
+    require(write(memory));
     return memory->Finish().ValueOrDie()->ToString();
 }
 
@@ -61,7 +61,7 @@ std::string ipcOf(const std::vector<Field>& fields, Compression::type compressio
         const auto writer = (stream ? arrow::ipc::MakeStreamWriter(out, table->schema(), options)
                                     : arrow::ipc::MakeFileWriter(out, table->schema(), options))
                                 .ValueOrDie();
-        writer->WriteTable(*table, 2).Warn();
+        require(writer->WriteTable(*table, 2));
         return writer->Close();
     });
 }
@@ -70,7 +70,7 @@ std::string packed(std::string_view bytes, Compression::type compression) {
     return written([&](const auto& out) {
         const auto codec = arrow::util::Codec::Create(compression).ValueOrDie();
         const auto packer = arrow::io::CompressedOutputStream::Make(&*codec, out).ValueOrDie();
-        packer->Write(bytes).Warn();
+        require(packer->Write(bytes));
         return packer->Close();
     });
 }

@@ -234,6 +234,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusal(text + "1,oops\r\n"), "line 150005, column 'y'");
     }
 
+    /// The fuzzer's finding, for LeakSanitizer: blocks were on their way when an earlier one was refused.
+    void aRefusalLeavesNoBlockBehind() {
+        std::string text = "x,y\n1,2\n3\n";
+        for (int row = 0; row < 200'000; ++row) {
+            text += "1,2\n";
+        }
+        VERIFY_CONTAINS(refusal(text), "line 3");
+    }
+
     void noiseIsReadOrRefused() {
         std::mt19937 random(1);
         constexpr std::string_view alphabet = "0123x,,,;.\t\"-e \n\n\r";

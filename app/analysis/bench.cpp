@@ -8,12 +8,13 @@
 #include "core/ops/operators.h"
 #include "core/ops/oracle.h"
 #include "core/oracle.h"
-#include "core/text.h"
+
 #include "gpu/engine.h"
 #include "gpu/fused.h"
 #include "gpu/operators.h"
 
 #include <atomic>
+#include <format>
 
 namespace segscope {
 namespace {
@@ -104,7 +105,7 @@ public:
         const ops::Outcome expected = cpu::run(operation);
         const ops::Operation few = firstRowsOf(operation);
         const Timing timing{.work = work,
-                            .rows = operation.data.values.count,
+                            .rows = static_cast<std::uint64_t>(expected.ledger.input),
                             .shape = Shape(elementCount(operation.resultShape), 1),
                             .correct =
                                 expected.ledger.unaccounted() == 0 && cpu::run(few) == ops::runByOracle(few)};
@@ -189,10 +190,13 @@ void runBench(Analyzer& analyzer, const BenchRequest& bench,
     const Request& request = bench.request;
     const std::optional<Range> range = std::get<PlaneSpec>(request.grid).range;
     if (const auto* file = std::get_if<FileSpec>(&request.source)) {
-        timer.time(printable(file->path.filename().string()), analyzer.pointsOf(request), range);
+        const Source points = analyzer.pointsOf(request);
+        timer.time(std::format("{}-{}", file->more.empty() ? "file" : "files", nameOf(points.reduce())),
+                   points, range);
     } else if (const auto* arrays = std::get_if<IdsSpec>(&request.source)) {
         if (!arrays->data || !arrays->segments) {
-            throw InputError("a benchmark of ids needs --data and --segments");
+            throw InputError(arrays->data ? "a benchmark of ids needs --segments"
+                                          : "a benchmark of ids needs --data");
         }
         const ops::Arguments arguments{.data = io::readArray(*arrays->data),
                                        .ids = io::readArray(arrays->ids),

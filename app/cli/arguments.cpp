@@ -199,7 +199,10 @@ void addBenchFlags(CLI::App& app, RunFlags& flags, BenchFlags& own) {
     group.add("--samples", flags.samples, "N", "Rows in each piece of work (default 1e7)");
     group.add("--runs", own.runs, "N", "Timed runs after the warm-up (default 3)");
     addFileFlags(app, flags, "every built-in piece of work");
-    addIdsFlags(app, flags);
+    const Group sum{.app = app, .heading = "A SEGMENT SUM OF YOUR OWN, WHICH NEEDS ALL THREE"};
+    sum.add("--ids", flags.ids, "A", "An integer for each row");
+    sum.add("--data", flags.data, "A", "A value for each id, or a row of them");
+    sum.add("--segments", flags.segments, "K", "How many there are");
     addGridFlags(app, flags, "256, and then 2048");
     addEngineFlags(app, flags);
 }
@@ -208,6 +211,10 @@ BenchRequest benchFrom(const Request& request, const RunFlags& flags, const Benc
     const auto* plane = std::get_if<PlaneSpec>(&request.grid);
     if (plane == nullptr || (!own.works.empty() && (flags.file || flags.ids))) {
         throw InputError("bench times either its own --work, or a FILE of points, or --ids");
+    }
+    if (nameOf(request.subject) != gpu::exactKernel().name || flags.seed || flags.scenario) {
+        throw InputError(
+            "bench times only the exact kernel, and makes its own samples, so it cannot time this saved run");
     }
     BenchRequest bench{.request = request, .shapes = {plane->shape}, .works = {}};
     if (!flags.bins) {

@@ -84,6 +84,9 @@ ExitStatus execute(const BenchCommand& command) {
         report["verdict"] = correct ? "pass" : "fail";
         report["results"] = results;
         printJson(report);
+    } else if (bench.request.engines != Engines::Cpu) {
+        std::cout << "\n'kept' points are on the device already. 'all' includes work on the host, and not "
+                     "the reading of a file.\n";
     }
     return correct ? ExitStatus::Done : ExitStatus::Disagree;
 }

@@ -159,6 +159,9 @@ private Q_SLOTS:
             QVERIFY2(timed.contains(expected), expected);
         }
         QVERIFY(!timed.contains("float64 gpu shared kept upload"));
+
+        std::ignore = run("bin --samples 10 --kernel race -o race.segscope");
+        VERIFY_CONTAINS(run("bench race.segscope").err, "only the exact kernel");
     }
 
     void refusesBadInput_data() {

@@ -13,10 +13,14 @@ failed=0
 
 if [[ $report == -* ]]; then
     sed -n '2,6s/^# \?//p' "${BASH_SOURCE[0]}"
-    exit 0
+    [[ $report == -h || $report == --help ]] && exit 0
+    exit 2
 fi
-draft=$(mktemp "$report.XXXXXX") || exit 2
-trap 'rm -f "$draft"' EXIT
+if [[ -d $report ]] || ! draft=$(mktemp "$report.XXXXXX" 2>/dev/null); then
+    echo "segscope-gpu-report: $report: cannot write it; name a file in a folder that exists" >&2
+    exit 2
+fi
+trap 'echo "Stopped. The steps so far are in $draft" >&2; exit 130' INT TERM
 
 # step TITLE SECONDS COMMAND...
 step() {

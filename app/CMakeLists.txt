@@ -58,6 +58,7 @@ target_link_libraries(segscope_output PUBLIC segscope_run PRIVATE Qt6::Svg)
 add_library(segscope_cli STATIC
     cli/arguments.cpp
     cli/bench.cpp
+    cli/bench_flags.cpp
     cli/compute.cpp
     cli/devices.cpp
     cli/ledger_table.cpp

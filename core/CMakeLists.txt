@@ -67,6 +67,7 @@ add_library(segscope_core STATIC
     io/csv_reader.cpp
     io/csv_row.cpp
     io/csv_sample.cpp
+    io/csv_separator.cpp
     io/formats.cpp
     io/input.cpp
     io/ipc_reader.cpp

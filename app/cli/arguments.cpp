@@ -1,10 +1,10 @@
 #include "app/analysis/scenario.h"
-#include "app/analysis/values.h"
+#include "app/cli/bench_flags.h"
 #include "app/cli/op_flags.h"
 #include "app/output/output.h"
 #include "app/run/run_file.h"
+#include "core/error.h"
 #include "core/io/formats.h"
-#include "core/named.h"
 #include "core/text.h"
 #include "gpu/user/shader_process.h"
 
@@ -186,11 +186,6 @@ void addRequestFlags(CLI::App& app, RunFlags& flags) {
     addToleranceFlags(app, flags);
 }
 
-struct BenchFlags {
-    RunFlags::Flag runs;
-    std::vector<std::string> works;
-};
-
 void addBenchFlags(CLI::App& app, RunFlags& flags, BenchFlags& own) {
     const Group group{.app = app, .heading = "OPTIONS"};
     app.add_option("--work", own.works, "Only this; repeatable: " + listed(benchWorks(), &BenchWork::name))
@@ -205,33 +200,6 @@ void addBenchFlags(CLI::App& app, RunFlags& flags, BenchFlags& own) {
     sum.add("--segments", flags.segments, "K", "How many there are");
     addGridFlags(app, flags, "256, and then 2048");
     addEngineFlags(app, flags);
-}
-
-BenchRequest benchFrom(const Request& request, const RunFlags& flags, const BenchFlags& own) {
-    const auto* plane = std::get_if<PlaneSpec>(&request.grid);
-    if (plane == nullptr || (!own.works.empty() && (flags.file || flags.ids))) {
-        throw InputError("bench times either its own --work, or a FILE of points, or --ids");
-    }
-    if (nameOf(request.subject) != gpu::exactKernel().name || flags.seed || flags.scenario) {
-        throw InputError(
-            "bench times only the exact kernel, and makes its own samples, so it cannot time this saved run");
-    }
-    BenchRequest bench{.request = request, .shapes = {plane->shape}, .works = {}};
-    if (!flags.bins) {
-        bench.shapes.emplace_back(2048, 2048);
-    }
-    for (const std::string& work : own.works) {
-        bench.works.emplace_back(findNamed(benchWorks(), work, "work").name);
-    }
-    bench.samples = flags.samples ? parseCount(*flags.samples, "--samples") : bench.samples;
-    bench.runs = own.runs ? parseCount(*own.runs, "--runs") : bench.runs;
-    if (bench.runs == 0 || bench.samples == 0) {
-        throw InputError("--runs and --samples must be at least 1");
-    }
-    if (bench.samples > maxStoredBenchRows && bench.works != std::vector<std::string>{"generated"}) {
-        throw InputError("past 1e9 samples, only --work generated fits in memory");
-    }
-    return bench;
 }
 
 /// A window has no exit status to give for a file that is not there, and the "file" may be a mistyped

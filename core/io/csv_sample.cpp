@@ -80,6 +80,11 @@ CellKind kindOf(std::string_view cell) {
     return std::isnan(*value) ? CellKind::Missing : CellKind::Number;
 }
 
+bool isName(const std::string& cell) {
+    const auto isLetter = [](unsigned char c) { return c >= 0x80 || std::isalpha(c) != 0; };
+    return kindOf(cell) == CellKind::Text && std::ranges::any_of(cell, isLetter);
+}
+
 CsvSample::CsvSample(std::string_view text, std::size_t start, char splitAt) : separator(splitAt) {
     readRows(*this, text, start);
     findWidth(*this);

@@ -14,6 +14,9 @@ enum class CellKind : std::uint8_t { Missing, Number, Text };
 /// With either decimal mark.
 [[nodiscard]] CellKind kindOf(std::string_view cell);
 
+/// Whether it is text with a letter in it.
+[[nodiscard]] bool isName(const std::string& cell);
+
 /// A file's first rows that are not blank, as one separator splits them.
 struct CsvSample {
     CsvSample(std::string_view text, std::size_t start, char splitAt);

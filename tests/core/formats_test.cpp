@@ -35,6 +35,12 @@ std::shared_ptr<arrow::Table> tableOf(const std::vector<Field>& fields) {
     return arrow::Table::Make(arrow::schema(schema), arrays);
 }
 
+void require(const arrow::Status& status) {
+    if (!status.ok()) {
+        throw std::runtime_error(status.ToString());
+    }
+}
+
 std::string
 written(const std::function<arrow::Status(const std::shared_ptr<arrow::io::OutputStream>&)>& write) {
     const auto memory = arrow::io::BufferOutputStream::Create().ValueOrDie();

@@ -20,6 +20,13 @@ void appendPath(const char* variable, const QString& path, const QByteArray& def
 
 void addSoftwareDrivers() {
     const QString share = QLibraryInfo::path(QLibraryInfo::PrefixPath) + u"/share"_s;
+    // Mesa's usual shader cache has one index, which each version cuts to its own size while another has it
+    // mapped,
+    // and that ends in SIGBUS. This kind has a folder for each driver.
+    if (!qEnvironmentVariableIsSet("MESA_DISK_CACHE_SINGLE_FILE")) {
+        qputenv("MESA_DISK_CACHE_SINGLE_FILE", "true");
+    }
+
     // The loader ignores these additions where VK_DRIVER_FILES or VK_LAYER_PATH is set.
     appendPath("VK_ADD_DRIVER_FILES", share + u"/vulkan/icd.d"_s);
     appendPath("VK_ADD_LAYER_PATH", share + u"/vulkan/explicit_layer.d"_s);

@@ -53,8 +53,8 @@ public:
                 end = std::min(end + batchRows_, all_.rows);
             }
             runFrame(variant, first, end);
-            // The tally of a frame has 32 bits.
             const double pace = std::min(frameSeconds / timer.seconds(), 8.0);
+            // The tally of a frame has 32 bits.
             rowsInFrame = std::min<std::size_t>(
                 static_cast<std::size_t>(static_cast<double>(end - first) * pace), 1U << 30U);
             first = end;

@@ -10,9 +10,10 @@
 namespace segscope::io {
 namespace {
 
-void readRows(CsvSample& sample, std::string_view text, std::size_t start) {
+void readRows(CsvSample& sample, std::string_view text) {
     // The further bounds keep a run of blank rows, or of huge ones, from being slow.
-    const std::size_t end = start + 4 * maxCsvRowBytes;
+    const std::size_t end = 4 * maxCsvRowBytes;
+    std::size_t start = 0;
     for (std::size_t read = 0, kept = 0; kept < sampleRows && read < 50 * sampleRows && start < end; ++read) {
         auto row = rowAt(text, start, sample.separator);
         if (!row) {
@@ -85,8 +86,8 @@ bool isName(const std::string& cell) {
     return kindOf(cell) == CellKind::Text && std::ranges::any_of(cell, isLetter);
 }
 
-CsvSample::CsvSample(std::string_view text, std::size_t start, char splitAt) : separator(splitAt) {
-    readRows(*this, text, start);
+CsvSample::CsvSample(std::string_view text, char splitAt) : separator(splitAt) {
+    readRows(*this, text);
     findWidth(*this);
     findNumericColumns(*this);
 }

@@ -19,7 +19,7 @@ enum class CellKind : std::uint8_t { Missing, Number, Text };
 
 /// A file's first rows that are not blank, as one separator splits them.
 struct CsvSample {
-    CsvSample(std::string_view text, std::size_t start, char splitAt);
+    CsvSample(std::string_view text, char splitAt);
 
     /// Larger for the separator that the file really uses: it splits the most rows alike, and where the comma
     /// ties as a decimal mark, it leaves the most numbers whole.

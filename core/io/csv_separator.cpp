@@ -59,17 +59,17 @@ bool mayBeSpacedThousands(const CsvSample& lone) {
 
 CsvSample bestSample(std::string_view text, std::string_view spaced, const ReadOptions& options) {
     if (options.separator) {
-        return {options.separator == ' ' ? spaced : text, 0, *options.separator};
+        return {options.separator == ' ' ? spaced : text, *options.separator};
     }
     // On a tie the comma loses, since it also appears inside numbers.
-    const std::array samples{CsvSample(text, 0, '\t'), CsvSample(text, 0, ';'), CsvSample(text, 0, '|'),
-                             CsvSample(text, 0, ',')};
+    const std::array samples{CsvSample(text, '\t'), CsvSample(text, ';'), CsvSample(text, '|'),
+                             CsvSample(text, ',')};
     const CsvSample& best = *std::ranges::max_element(samples, {}, &CsvSample::merit);
     if (mayBeSpacedThousands(samples[1])) {
         throw InputError("its spaces may separate columns, or the thousands of one; say which with "
                          "--separator space or --separator semicolon");
     }
-    if (CsvSample bySpaces(spaced, 0, ' '); spacesSeparate(bySpaces, best)) {
+    if (CsvSample bySpaces(spaced, ' '); spacesSeparate(bySpaces, best)) {
         return bySpaces;
     }
     if (best.rows.empty() || options.headerLine || !mayBeOneColumn(best)) {

@@ -42,7 +42,7 @@ StoredArray plainArrayIn(const MappedFile& file) {
 std::unique_ptr<Table> npyTable(const MappedFile& file, const Opening& opening) {
     const auto npy = std::make_shared<const NpyFile>(parseNpy(file.bytes));
     if (!npy->header.type.empty()) {
-        return tableOf(plainArrayIn(file), opening);
+        return tableOf(fieldOf(file, *npy, {.name = {}, .type = npy->header.type}), opening);
     }
     std::vector<NamedArray> fields;
     for (const NpyField& field : npy->header.fields) {

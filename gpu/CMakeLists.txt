@@ -15,10 +15,13 @@ add_library(segscope_gpu STATIC
     point_buffers.cpp
     resolver.cpp
     shader.cpp
+    shader_needs.cpp
     tally.cpp
     drivers/opengl.cpp
     drivers/search_paths.cpp
+    drivers/validation.cpp
     drivers/vulkan.cpp
+    drivers/vulkan_device.cpp
     kernels/kernel.cpp
     kernels/launches.cpp
     user/shader_process.cpp

@@ -8,7 +8,7 @@
 namespace segscope::gpu {
 namespace {
 
-std::unique_ptr<Driver> notOnLinux(Validation /*validation*/) {
+std::unique_ptr<Driver> notOnLinux() {
     throw GpuError("not available on Linux");
 }
 

@@ -12,7 +12,7 @@ struct Backend {
     std::string_view name;  ///< on the command line and in the report
     std::string_view title; ///< for people
     /// Throws GpuError, saying what is missing.
-    std::unique_ptr<Driver> (*load)(Validation validation);
+    std::unique_ptr<Driver> (*load)();
     bool built; ///< false where `load` can never succeed on this platform
 };
 

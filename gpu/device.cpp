@@ -3,6 +3,7 @@
 #include "gpu/error.h"
 #include "gpu/point_buffers.h"
 
+#include <QRandomGenerator>
 #include <rhi/qrhi.h>
 
 #include <algorithm>
@@ -28,27 +29,28 @@ std::string DeviceInfo::label() const {
     return std::format("{}, {}{}", name, backend->title, software() ? " software driver" : "");
 }
 
-Device::Device(const Backend& backend, std::unique_ptr<Driver> driver, std::size_t index,
-               std::string passedOver)
-    : driver_(std::move(driver)), rhi_(driver_->open(index)) {
+Device::Device(DeviceInfo place, std::unique_ptr<Driver> driver, const std::optional<ShaderNeeds>& userShader)
+    : driver_(std::move(driver)),
+      rhi_(driver_->open(place.index, userShader)),
+      // Fresh memory may hold the marks of an earlier process.
+      lastEndMark_(QRandomGenerator::global()->generate64()),
+      info_(std::move(place)) {
     const QByteArray name = rhi_->driverInfo().deviceName;
     const auto limit = [&](QRhi::ResourceLimit which) {
         // Limits pass through int, so the largest come out negative.
         return static_cast<std::uint32_t>(rhi_->resourceLimit(which));
     };
-    info_ = {.backend = &backend,
-             .index = index,
-             .name = name.simplified().toStdString(),
-             .kind = isSoftwareName(name) ? DeviceKind::Software : driver_->devices().at(index),
-             .maxGroups = limit(QRhi::MaxThreadGroupsPerDimension),
-             .maxGroupSize = std::min(limit(QRhi::MaxThreadsPerThreadGroup), limit(QRhi::MaxThreadGroupX)),
-             .passedOver = std::move(passedOver)};
+    info_.name = name.simplified().toStdString();
+    info_.kind = isSoftwareName(name) ? DeviceKind::Software : driver_->devices().at(info_.index);
+    info_.maxGroups = limit(QRhi::MaxThreadGroupsPerDimension);
+    info_.maxGroupSize = std::min(limit(QRhi::MaxThreadsPerThreadGroup), limit(QRhi::MaxThreadGroupX));
     if (!rhi_->isFeatureSupported(QRhi::Compute) ||
         !rhi_->isFeatureSupported(QRhi::ReadBackNonUniformBuffer) || info_.maxGroupSize < groupSize) {
         throw GpuError(
             std::format("{} cannot run compute shaders in groups of {}", info_.label(), groupSize));
     }
     info_.maxStorageBytes = driver_->maxStorageBytes();
+    endMark_ = std::make_unique<Buffer>(*this, sizeof lastEndMark_);
 }
 
 Device::~Device() = default;
@@ -84,7 +86,7 @@ QRhiComputePipeline& Device::pipeline(Shader shader, const QRhiShaderResourceBin
 }
 
 void Device::check(bool ok, std::string_view what, Step step) {
-    const std::string cause = rhi_->isDeviceLost() ? "the device was lost" : driver_->takeComplaint();
+    const std::string cause = rhi_->isDeviceLost() ? std::string(lostComplaint) : driver_->takeComplaint();
     if (ok && cause.empty()) {
         return;
     }

@@ -5,22 +5,25 @@
 #include "gpu/dispatch_plan.h"
 #include "gpu/shader.h"
 
+#include <list>
 #include <map>
 
 class QRhiComputePipeline;
 class QRhiShaderResourceBindings;
+struct QRhiReadbackResult;
 
 namespace segscope::gpu {
 
 struct DeviceInfo {
     const Backend* backend = nullptr;
     std::size_t index = 0; ///< among its backend's devices
-    std::string name;
+    std::string name{};
     DeviceKind kind = DeviceKind::Software;
     std::uint32_t maxGroups = 0;
     std::uint32_t maxGroupSize = 0;
     std::uint64_t maxStorageBytes = 0;
     std::string passedOver{}; ///< why hardware that is present did not open, where software serves instead
+    std::string unfit{};      ///< why devices that come before it cannot run the user's shader
 
     [[nodiscard]] bool software() const { return kind == DeviceKind::Software; }
 
@@ -32,14 +35,15 @@ enum class Stage : std::uint8_t { Generate, Upload, Bin, ReadBack };
 inline constexpr std::array<std::string_view, 4> stageNames{"generate", "upload", "bin", "read back"};
 using StageSeconds = std::array<double, stageNames.size()>;
 
+class Buffer;
 struct KeptPoints;
 
 /// An open device. It stays on the thread that opened it.
 class Device {
 public:
-    /// Throws GpuError where the device cannot be opened, or cannot run segscope's shaders.
-    Device(const Backend& backend, std::unique_ptr<Driver> driver, std::size_t index,
-           std::string passedOver = {});
+    /// Opens the device at `place`'s backend and index, and fills the rest of its description in. Throws GpuError
+    /// where it cannot be opened, or cannot run segscope's shaders.
+    Device(DeviceInfo place, std::unique_ptr<Driver> driver, const std::optional<ShaderNeeds>& userShader = {});
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
     ~Device();
@@ -51,8 +55,15 @@ public:
 
     [[nodiscard]] QRhi& rhi() const { return *rhi_; }
 
-    /// Makes what shaders have written visible to a readback that is recorded next.
-    void prepareReadback(QRhiCommandBuffer& commands) { driver_->prepareReadback(commands); }
+    [[nodiscard]] Driver& driver() const { return *driver_; }
+
+    /// Where a frame's readbacks land. After a frame that failed, QRhi may still write to them at any time, so
+    /// they are the device's, and are cleared only after one that succeeded.
+    [[nodiscard]] std::list<QRhiReadbackResult>& readbacks() { return readbacks_; }
+
+    /// A buffer for the mark that ends each frame, and a value for it that no earlier frame had.
+    [[nodiscard]] const Buffer& endMark() const { return *endMark_; }
+    [[nodiscard]] std::uint64_t nextEndMark() { return ++lastEndMark_; }
 
     /// Built on first use. `layout` must be alike in every call for one shader.
     [[nodiscard]] QRhiComputePipeline& pipeline(Shader shader, const QRhiShaderResourceBindings& layout);
@@ -76,7 +87,10 @@ private:
 
     // Destroyed from the bottom up, as each needs the one above.
     std::unique_ptr<Driver> driver_;
+    std::list<QRhiReadbackResult> readbacks_;
     std::unique_ptr<QRhi> rhi_;
+    std::unique_ptr<Buffer> endMark_;
+    std::uint64_t lastEndMark_;
     std::map<std::string, std::unique_ptr<Pipeline>> pipelines_;
     std::unique_ptr<KeptPoints> kept_;
     std::map<std::string, Variant> fastestVariants_;

@@ -37,13 +37,13 @@ std::vector<Candidate> candidatesOf(const Backend& backend, const Driver& driver
 /// Tries devices one by one, and keeps the reasons why they failed.
 class DeviceSearch {
 public:
-    explicit DeviceSearch(Validation validation) : validation_(validation) {}
+    explicit DeviceSearch(const std::optional<ShaderTrial>& trial) : trial_(trial) {}
 
     /// Opens the backend's best hardware. Its software is kept for `openSoftware`.
     std::unique_ptr<Device> openHardware(const Backend& backend, std::optional<std::size_t> index) {
         std::vector<Candidate> candidates;
         attempt(backend, [&] {
-            drivers_[&backend] = backend.load(validation_);
+            drivers_[&backend] = backend.load();
             candidates = candidatesOf(backend, *drivers_[&backend], index);
         });
         for (const Candidate& candidate : candidates) {
@@ -69,40 +69,59 @@ public:
         return nullptr;
     }
 
-    [[nodiscard]] const std::string& problems() const { return problems_; }
+    [[noreturn]] void giveUp() const {
+        if (!unfit_.empty()) {
+            throw UnsupportedShader(unfit_ + (problems_.empty() ? "" : " ") + problems_);
+        }
+        throw GpuError(problems_);
+    }
 
 private:
     void attempt(const Backend& backend, const auto& step) {
+        const auto note = [&](std::string& reasons, const GpuError& error) {
+            reasons += std::format("{}{}: {}.", reasons.empty() ? "" : " ", backend.title, error.what());
+        };
         try {
             step();
+        } catch (const UnsupportedShader& error) {
+            note(unfit_, error);
         } catch (const GpuError& error) {
-            problems_ += std::format("{}{}: {}.", problems_.empty() ? "" : " ", backend.title, error.what());
+            note(problems_, error);
         }
     }
 
     std::unique_ptr<Device> open(const Candidate& candidate, std::string_view passedOver = {}) {
-        std::unique_ptr<Device> device;
+        std::unique_ptr<Device> accepted;
         attempt(*candidate.backend, [&] {
             // A driver serves one device, so only the first can have the one that was loaded to list them.
             auto driver = std::move(drivers_[candidate.backend]);
-            device = std::make_unique<Device>(
-                *candidate.backend, driver ? std::move(driver) : candidate.backend->load(validation_),
-                candidate.index, std::string(passedOver));
+            auto device = std::make_unique<Device>(
+                DeviceInfo{.backend = candidate.backend,
+                           .index = candidate.index,
+                           .passedOver = std::string(passedOver),
+                           .unfit = unfit_},
+                driver ? std::move(driver) : candidate.backend->load(),
+                trial_ ? std::optional(trial_->needs) : std::nullopt);
+            if (trial_) {
+                trial_->build(*device);
+            }
+            accepted = std::move(device);
         });
-        return device;
+        return accepted;
     }
 
-    Validation validation_;
+    const std::optional<ShaderTrial>& trial_;
     std::map<const Backend*, std::unique_ptr<Driver>> drivers_;
     std::vector<Candidate> software_;
     std::string problems_;
     std::string hardwareProblems_;
+    std::string unfit_;
 };
 
 } // namespace
 
-std::unique_ptr<Device> openDevice(const DeviceChoice& choice, Validation validation) {
-    DeviceSearch search(validation);
+std::unique_ptr<Device> openDevice(const DeviceChoice& choice, const std::optional<ShaderTrial>& trial) {
+    DeviceSearch search(trial);
     for (const Backend& backend : backends()) {
         if (choice.allows(backend)) {
             if (auto device = search.openHardware(backend, choice.index)) {
@@ -113,7 +132,7 @@ std::unique_ptr<Device> openDevice(const DeviceChoice& choice, Validation valida
     if (auto device = search.openSoftware()) {
         return device;
     }
-    throw GpuError(search.problems());
+    search.giveUp();
 }
 
 std::vector<BackendSurvey> surveyBackends() {
@@ -124,9 +143,9 @@ std::vector<BackendSurvey> surveyBackends() {
         // The first turn learns how many devices there are.
         for (std::size_t index = 0, count = 1; index < count; ++index) {
             try {
-                auto driver = backend.load(Validation::Off);
+                auto driver = backend.load();
                 count = candidatesOf(backend, *driver, std::nullopt).size();
-                survey.devices.push_back(Device(backend, std::move(driver), index).info());
+                survey.devices.push_back(Device({.backend = &backend, .index = index}, std::move(driver)).info());
             } catch (const GpuError& error) {
                 survey.problems.emplace_back(error.what());
             }

@@ -2,6 +2,7 @@
 
 #include "gpu/device.h"
 
+#include <functional>
 #include <optional>
 
 namespace segscope::gpu {
@@ -17,10 +18,17 @@ struct DeviceChoice {
     bool operator==(const DeviceChoice&) const = default;
 };
 
+/// For a device that is to run a user's shader.
+struct ShaderTrial {
+    ShaderNeeds needs;
+    /// Builds the shader on an open device. Throws UnsupportedShader to have the device passed over.
+    std::function<void(Device&)> build;
+};
+
 /// Opens the best device that fits the choice: hardware before software, then by the order of `backends()`.
-/// Throws GpuError with each backend's reason.
+/// Throws GpuError with each backend's reason, or UnsupportedShader where the shader is the reason.
 [[nodiscard]] std::unique_ptr<Device> openDevice(const DeviceChoice& choice,
-                                                 Validation validation = Validation::Off);
+                                                 const std::optional<ShaderTrial>& trial = {});
 
 struct BackendSurvey {
     const Backend* backend = nullptr;

@@ -16,4 +16,10 @@ public:
     using GpuError::GpuError;
 };
 
+/// The device is sound, and lacks something that a user's shader needs.
+class UnsupportedShader : public GpuError {
+public:
+    using GpuError::GpuError;
+};
+
 } // namespace segscope::gpu

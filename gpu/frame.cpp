@@ -9,25 +9,21 @@ namespace {
 
 constexpr std::size_t wordBytes = sizeof(std::uint32_t);
 
-/// What resources/shaders/checksum.comp computes. It depends on each word's place as well as its value.
+/// What resources/shaders/checksum.comp computes. It depends on each word's place as well as its value. The place
+/// is spread over all 32 bits, or small ids could trade places with it, and pass for zeros.
 std::uint32_t checksumOf(std::span<const std::byte> bytes) {
     std::uint32_t sum = 0;
     const auto words = static_cast<std::uint32_t>(bytes.size() / wordBytes);
     for (std::uint32_t item = 0; item < words; ++item) {
         std::uint32_t word = 0;
         std::memcpy(&word, bytes.data() + item * wordBytes, wordBytes);
-        const std::uint32_t mixed = (word ^ item) * 0x9E3779B1U;
+        const std::uint32_t mixed = (word + item * 0x85EBCA6BU) * 0x9E3779B1U;
         sum += mixed ^ (mixed >> 15U);
     }
     return sum;
 }
 
 } // namespace
-
-struct Frame::Readback {
-    std::span<std::byte> out;
-    QRhiReadbackResult result{};
-};
 
 struct Frame::Confirmation {
     Buffer checksum;
@@ -56,11 +52,15 @@ void Frame::upload(const Buffer& buffer, std::span<const std::byte> bytes) {
     if (bytes.empty()) {
         return;
     }
+    write(buffer, bytes);
+    // Where Vulkan's staging memory runs out, QRhi only warns, and shaders read what was there before.
+    confirm(buffer, bytes);
+}
+
+void Frame::write(const Buffer& buffer, std::span<const std::byte> bytes) {
     QRhiResourceUpdateBatch* batch = device_.rhi().nextResourceUpdateBatch();
     batch->uploadStaticBuffer(buffer.handle(), 0, static_cast<quint32>(bytes.size()), bytes.data());
     commands_->resourceUpdate(batch);
-    // Where Vulkan's staging memory runs out, QRhi only warns, and shaders read what was there before.
-    confirm(buffer, bytes);
 }
 
 const Buffer& Frame::stage(std::span<const std::byte> bytes) {
@@ -84,16 +84,18 @@ void Frame::clear(const Buffer& buffer) {
 QRhiBuffer* Frame::uniformBuffer(std::span<const std::byte> bytes) {
     // One for each use: a write to a dynamic buffer is seen by the whole frame.
     constexpr std::size_t std140Alignment = 16;
-    std::vector<std::byte> padded(bytes.begin(), bytes.end());
-    padded.resize((bytes.size() + std140Alignment - 1) / std140Alignment * std140Alignment);
-    const auto size = static_cast<quint32>(padded.size());
+    const auto size = static_cast<quint32>((bytes.size() + std140Alignment - 1) / std140Alignment * std140Alignment);
 
     QRhiBuffer* buffer = device_.rhi().newBuffer(QRhiBuffer::Dynamic, QRhiBuffer::UniformBuffer, size);
     resources_.emplace_back(buffer);
-    device_.check(buffer->create(), "allocate a shader's parameters");
-    QRhiResourceUpdateBatch* batch = device_.rhi().nextResourceUpdateBatch();
-    batch->updateDynamicBuffer(buffer, 0, size, padded.data());
-    commands_->resourceUpdate(batch);
+    // Not through an update batch, which only warns where the memory cannot be mapped.
+    char* mapped = buffer->create() ? buffer->beginFullDynamicBufferUpdateForCurrentFrame() : nullptr;
+    if (mapped != nullptr) {
+        std::memset(mapped, 0, size);
+        std::memcpy(mapped, bytes.data(), bytes.size());
+        buffer->endFullDynamicBufferUpdateForCurrentFrame();
+    }
+    device_.check(mapped != nullptr, "allocate a shader's parameters", Device::Step::TakesMemory);
     return buffer;
 }
 
@@ -115,9 +117,10 @@ void Frame::dispatch(Shader shader, std::uint32_t groups, std::initializer_list<
     QRhiShaderResourceBindings* resources = device_.rhi().newShaderResourceBindings();
     resources_.emplace_back(resources);
     resources->setBindings(bindings.begin(), bindings.end());
-    device_.check(resources->create(), "bind a shader's buffers");
+    device_.check(resources->create(), "bind a shader's buffers", Device::Step::TakesMemory);
     QRhiComputePipeline& pipeline = device_.pipeline(shader, *resources);
 
+    device_.driver().barrier(*commands_);
     // A pass and a binding for each dispatch, because Direct3D 12 places its barriers only there.
     commands_->beginComputePass();
     commands_->setComputePipeline(&pipeline);
@@ -146,26 +149,37 @@ void Frame::read(const Buffer& buffer, std::span<std::byte> out) {
     if (out.size() > buffer.bytes()) {
         throw std::logic_error("a readback must fit its buffer");
     }
-    device_.prepareReadback(*commands_);
-    Readback& readback = readbacks_.emplace_back(Readback{.out = out});
+    device_.driver().barrier(*commands_);
+    QRhiReadbackResult& result = device_.readbacks().emplace_back();
+    readbacks_.push_back({.out = out, .result = result});
     QRhiResourceUpdateBatch* batch = device_.rhi().nextResourceUpdateBatch();
-    batch->readBackBuffer(buffer.handle(), 0, static_cast<quint32>(out.size()), &readback.result);
+    batch->readBackBuffer(buffer.handle(), 0, static_cast<quint32>(out.size()), &result);
     commands_->resourceUpdate(batch);
 }
 
 void Frame::submit() {
-    // Only a pending readback makes every backend wait.
-    if (readbacks_.empty()) {
-        device_.check(device_.rhi().finish() == QRhi::FrameOpSuccess, "finish a frame");
-    }
+    // A driver may report success for work that it never finished, and the readbacks are then rubbish. So the
+    // frame's last step brings back a value that no memory held before.
+    const std::uint64_t mark = device_.nextEndMark();
+    std::uint64_t markFound = 0;
+    device_.driver().barrier(*commands_);
+    write(device_.endMark(), bytesOf(mark));
+    read(device_.endMark(), std::as_writable_bytes(std::span(&markFound, 1)));
+    device_.driver().barrier(*commands_);
+
     commands_ = nullptr;
-    device_.check(device_.rhi().endOffscreenFrame() == QRhi::FrameOpSuccess, "finish a frame");
+    const bool ended = device_.rhi().endOffscreenFrame() == QRhi::FrameOpSuccess;
+    device_.driver().awaitIdle();
+    device_.check(ended, "finish a frame");
     for (const Readback& readback : readbacks_) {
         // A failed readback is merely empty.
         device_.check(std::cmp_equal(readback.result.data.size(), readback.out.size()), "read a result back",
                       Device::Step::TakesMemory);
         std::memcpy(readback.out.data(), readback.result.data.constData(), readback.out.size());
     }
+    device_.readbacks().clear();
+    // A shortage of staging memory loses the mark too, and a smaller attempt that fails alike ends the run.
+    device_.check(markFound == mark, "finish a frame: its last step did not run", Device::Step::TakesMemory);
     for (const Confirmation& confirmation : confirmations_) {
         device_.check(confirmation.found == confirmation.expected,
                       "upload its input: the device's checksum differs", Device::Step::TakesMemory);

@@ -46,7 +46,10 @@ public:
     void submit();
 
 private:
-    struct Readback;
+    struct Readback {
+        std::span<std::byte> out;
+        const QRhiReadbackResult& result;
+    };
     struct Confirmation;
 
     struct Uniform {
@@ -54,6 +57,7 @@ private:
         std::span<const std::byte> bytes;
     };
 
+    void write(const Buffer& buffer, std::span<const std::byte> bytes);
     [[nodiscard]] QRhiBuffer* uniformBuffer(std::span<const std::byte> bytes);
     void dispatch(Shader shader, std::uint32_t groups, std::initializer_list<const Buffer*> buffers,
                   std::initializer_list<Uniform> uniforms);

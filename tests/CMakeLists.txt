@@ -26,6 +26,19 @@ add_tests(core NAMES arrays audit axis comparison cpu_engine csv diagnosis exact
                      operators source
           LIBRARIES hwy::hwy Parquet::parquet_shared "${ZIP_LIBRARY}")
 add_tests(gpu NAMES dispatch_plan engine failure frame gallery operators shader LIBRARIES segscope_gpu Qt6::GuiPrivate)
+
+find_package(VulkanHeaders REQUIRED)
+find_library(LAVAPIPE_LIBRARY vulkan_lvp REQUIRED)
+add_library(failing_driver SHARED failing_driver/opengl.cpp failing_driver/plan.cpp failing_driver/vulkan.cpp)
+target_link_libraries(failing_driver PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
+target_compile_definitions(failing_driver PRIVATE "LAVAPIPE_LIBRARY=\"${LAVAPIPE_LIBRARY}\"")
+set(manifest "${CMAKE_CURRENT_BINARY_DIR}/failing_driver.json")
+file(GENERATE OUTPUT "${manifest}" CONTENT
+    [[{"file_format_version": "1.0.0", "ICD": {"api_version": "1.4.0", "library_path": "./libfailing_driver.so"}}]])
+target_link_libraries(gpu_failure_test PRIVATE failing_driver)
+target_compile_definitions(gpu_failure_test PRIVATE "FAILING_DRIVER_MANIFEST=\"${manifest}\"")
+add_dependencies(gpu_failure_test segscope-shader-host)
+
 add_tests(app NAMES analysis export figure tensorflow LIBRARIES segscope_output Qt6::GuiPrivate)
 add_tests(app NAMES explorer window LIBRARIES segscope_ui)
 set_property(TEST app.explorer app.window APPEND PROPERTY LABELS window)

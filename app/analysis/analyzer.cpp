@@ -245,7 +245,7 @@ Source Analyzer::pointsOf(const Request& request, const Progress& progress) {
 void Analyzer::withDevice(const gpu::DeviceChoice& choice, const std::function<void(gpu::Device&)>& use) {
     if (!device_ || choice != choice_) {
         device_.reset();
-        device_ = gpu::openDevice(choice, validation_);
+        device_ = gpu::openDevice(choice);
         choice_ = choice;
     }
     try {

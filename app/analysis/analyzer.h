@@ -14,9 +14,8 @@ enum class Use : std::uint8_t { Command, Window };
 /// stays on one thread.
 class Analyzer {
 public:
-    explicit Analyzer(Use use = Use::Command, gpu::Validation validation = gpu::Validation::Off)
+    explicit Analyzer(Use use = Use::Command)
         : use_(use),
-          validation_(validation),
           reader_(use == Use::Window ? io::windowBudget : io::commandBudget) {}
 
     /// Throws InputError, GpuError, or whatever `progress` throws.
@@ -52,7 +51,6 @@ private:
     [[nodiscard]] const io::PointFile& read(const FileSpec& spec, const Progress& progress);
 
     Use use_;
-    gpu::Validation validation_;
     io::PointReader reader_;
     std::optional<OpenFile> file_;
     gpu::DeviceChoice choice_;

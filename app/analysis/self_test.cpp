@@ -121,6 +121,8 @@ void runCheck(std::string_view name, const std::function<void(Check&)>& attempt,
     Check check{.name = std::string(name)};
     try {
         attempt(check);
+    } catch (const gpu::UnsupportedShader&) {
+        throw; // no failure: the device is not tested
     } catch (const gpu::GpuError& error) {
         check.failure = error.what();
     }

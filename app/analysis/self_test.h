@@ -23,7 +23,8 @@ void runCheck(std::string_view name, const std::function<void(Check&)>& attempt,
 void runSelfTest(Analyzer& analyzer, const gpu::DeviceChoice& device, const gpu::Kernel& kernel,
                  const CheckSink& report);
 
-/// Probes the user's shader. Throws InputError where it does not compile.
+/// Probes the user's shader. Throws InputError where it does not compile, and UnsupportedShader where the
+/// device cannot run it.
 void runSelfTest(const gpu::DeviceChoice& device, const gpu::UserKernel& kernel, const CheckSink& report);
 
 } // namespace segscope

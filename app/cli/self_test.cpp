@@ -76,7 +76,8 @@ public:
         say("Not tested. " + reason);
     }
 
-    ExitStatus finish(const Subject& kernel) {
+    /// `whyNoChecks` is the error where there were none.
+    ExitStatus finish(const Subject& kernel, const std::string& whyNoChecks) {
         if (json_) {
             const char* verdict = failed_ == 0 ? "pass" : "fail";
             QJsonObject report{{"schema", reportSchema},
@@ -92,7 +93,7 @@ public:
             printJson(report);
         }
         if (checks_.isEmpty()) {
-            throw gpu::GpuError(std::format("there is no GPU to test. {}", gpuAdvice));
+            throw gpu::GpuError(whyNoChecks);
         }
         if (smallest_) {
             say(std::format("The smallest failing input that was found: {}. There, {}.",
@@ -122,6 +123,7 @@ private:
 
 ExitStatus execute(const SelfTestCommand& command) {
     Log log(command.json);
+    bool unsupported = false;
     for (const gpu::Backend& backend : gpu::backends()) {
         if (!command.device.allows(backend)) {
             continue;
@@ -135,13 +137,18 @@ ExitStatus execute(const SelfTestCommand& command) {
             continue;
         }
         if (const auto* shader = std::get_if<gpu::UserKernel>(&command.kernel)) {
-            runSelfTest(choice, *shader, std::bind_front(&Log::add, &log));
+            try {
+                runSelfTest(choice, *shader, std::bind_front(&Log::add, &log));
+            } catch (const gpu::UnsupportedShader& error) {
+                log.addUnavailable(backend, error.what());
+                unsupported = true;
+            }
         } else {
             runSelfTest(analyzer, choice, *std::get<const gpu::Kernel*>(command.kernel),
                         std::bind_front(&Log::add, &log));
         }
     }
-    return log.finish(command.kernel);
+    return log.finish(command.kernel, unsupported ? "no device can run the shader" : std::format("there is no GPU to test. {}", gpuAdvice));
 }
 
 } // namespace segscope::cli

@@ -139,6 +139,9 @@ void Workspace::present(const Outcome& outcome) {
     if (result.device && !result.device->passedOver.empty()) {
         view_->setError(tr("A software driver is in use, since the hardware failed"),
                         QString::fromStdString(result.device->passedOver));
+    } else if (result.device && !result.device->unfit.empty()) {
+        view_->setError(tr("The first choice of device cannot run this shader"),
+                        QString::fromStdString(result.device->unfit));
     }
     Q_EMIT settled();
 }

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "gpu/shader_needs.h"
+
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,11 +16,9 @@ namespace segscope::gpu {
 /// In order of preference. OpenGL tells only whether a device is software.
 enum class DeviceKind : std::uint8_t { Discrete, Hardware, Integrated, Software };
 
-/// Whether Vulkan's validation layer checks every call. A complaint from it is then a GpuError.
-enum class Validation : bool { Off, On };
-
 /// How a complaint ends where a smaller attempt may succeed.
 inline constexpr std::string_view outOfMemoryComplaint = "out of memory";
+inline constexpr std::string_view lostComplaint = "the device was lost";
 
 /// What one graphics API needs beneath QRhi. It uses no display and no window system, so it works alike
 /// under every Qt platform plugin, on any one thread. A QGuiApplication must exist.
@@ -31,20 +32,27 @@ public:
     /// One for each device, without opening any.
     [[nodiscard]] virtual std::vector<DeviceKind> devices() const = 0;
 
-    /// Call once. The result must be destroyed before the driver. Throws GpuError.
-    [[nodiscard]] virtual std::unique_ptr<QRhi> open(std::size_t device) = 0;
+    /// Call once. The result must be destroyed before the driver. For a user's shader, every access to a buffer
+    /// is checked against its bounds, and what the shader needs is turned on. Throws GpuError.
+    [[nodiscard]] virtual std::unique_ptr<QRhi> open(std::size_t device,
+                                                     const std::optional<ShaderNeeds>& userShader) = 0;
 
     /// The largest storage buffer that the open device binds, which QRhi cannot tell.
     [[nodiscard]] virtual std::uint64_t maxStorageBytes() const = 0;
 
-    /// For an API on which QRhi puts no barrier between a shader's writes and a readback.
-    virtual void prepareReadback(QRhiCommandBuffer& /*commands*/) {}
+    /// Makes all that is recorded next, and the host, wait for the writes of all that came before. QRhi leaves
+    /// out several such barriers, such as Vulkan's between two dispatches.
+    virtual void barrier(QRhiCommandBuffer& commands) = 0;
+
+    /// Returns when the device has nothing left to do. QRhi ignores the outcome of its own waits; a failure of
+    /// this one is a complaint.
+    virtual void awaitIdle() = 0;
 
     /// What the API has complained of since the last call, which QRhi ignores. Empty if nothing.
     [[nodiscard]] virtual std::string takeComplaint() = 0;
 };
 
-[[nodiscard]] std::unique_ptr<Driver> loadVulkan(Validation validation);
-[[nodiscard]] std::unique_ptr<Driver> loadOpenGl(Validation validation);
+[[nodiscard]] std::unique_ptr<Driver> loadVulkan();
+[[nodiscard]] std::unique_ptr<Driver> loadOpenGl();
 
 } // namespace segscope::gpu

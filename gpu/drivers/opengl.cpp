@@ -22,6 +22,8 @@ QSurfaceFormat computeFormat() {
     format.setRenderableType(QSurfaceFormat::OpenGL);
     format.setProfile(QSurfaceFormat::CoreProfile);
     format.setVersion(4, 3);
+    // Or a context that was reset would go on, and do nothing. Qt asks for bounds checks along with it.
+    format.setOption(QSurfaceFormat::ResetNotification);
     return format;
 }
 
@@ -82,7 +84,7 @@ public:
         return kinds;
     }
 
-    [[nodiscard]] std::unique_ptr<QRhi> open(std::size_t device) override {
+    [[nodiscard]] std::unique_ptr<QRhi> open(std::size_t device, const std::optional<ShaderNeeds>& userShader) override {
         // The display is never terminated: EGL shares it among all users of the device, and counts none.
         EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices_.at(device), nullptr);
         if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE) {
@@ -106,6 +108,14 @@ public:
         }
         // QRhi's own probing may leave errors, which are not the first frame's.
         std::ignore = takeComplaint();
+        GLint flags = 0;
+        context_.functions()->glGetIntegerv(GL_CONTEXT_FLAGS, &flags);
+        if (userShader && (flags & GL_CONTEXT_FLAG_ROBUST_ACCESS_BIT) == 0) {
+            throw UnsupportedShader(std::format("device {} does not check a shader's accesses to buffers", device));
+        }
+        if (context_.hasExtension("GL_ARB_robustness")) {
+            resetStatus_ = eglFunction<PFNGLGETGRAPHICSRESETSTATUSPROC>("glGetGraphicsResetStatusARB");
+        }
         return rhi;
     }
 
@@ -115,14 +125,22 @@ public:
         return static_cast<std::uint64_t>(bytes);
     }
 
-    void prepareReadback(QRhiCommandBuffer& commands) override {
+    void barrier(QRhiCommandBuffer& commands) override {
         commands.beginExternal();
-        context_.extraFunctions()->glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+        context_.extraFunctions()->glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
         commands.endExternal();
+    }
+
+    void awaitIdle() override {
+        context_.functions()->glFinish();
+        lost_ = lost_ || (resetStatus_ != nullptr && resetStatus_() != GL_NO_ERROR);
     }
 
     [[nodiscard]] std::string takeComplaint() override {
         const GLenum error = context_.functions()->glGetError();
+        if (lost_ || error == GL_CONTEXT_LOST) {
+            return std::string(lostComplaint);
+        }
         if (error == GL_NO_ERROR) {
             return {};
         }
@@ -134,11 +152,13 @@ private:
     std::vector<EGLDeviceEXT> devices_;
     NoSurface surface_;
     QOpenGLContext context_;
+    PFNGLGETGRAPHICSRESETSTATUSPROC resetStatus_ = nullptr;
+    bool lost_ = false; ///< OpenGL tells of a reset only for a while
 };
 
 } // namespace
 
-std::unique_ptr<Driver> loadOpenGl(Validation /*validation*/) {
+std::unique_ptr<Driver> loadOpenGl() {
     return std::make_unique<OpenGlDriver>();
 }
 

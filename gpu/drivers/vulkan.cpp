@@ -1,10 +1,14 @@
 #include "gpu/drivers/driver.h"
+#include "gpu/drivers/validation.h"
+#include "gpu/drivers/vulkan_device.h"
 #include "gpu/error.h"
 
 #include <QVulkanFunctions>
 #include <QtGui/private/qbasicvulkanplatforminstance_p.h>
 #include <QtGui/private/qvulkaninstance_p.h>
 #include <rhi/qrhi.h>
+
+#include <format>
 
 namespace segscope::gpu {
 namespace {
@@ -39,12 +43,13 @@ DeviceKind kindOf(VkPhysicalDeviceType type) {
 
 class VulkanDriver final : public Driver {
 public:
-    explicit VulkanDriver(Validation validation) {
+    VulkanDriver() {
+        const bool validate = validationIsWanted();
         QVulkanInstancePrivate::get(&instance_)
             ->platformInst.reset(std::make_unique<HeadlessInstance>(instance_).release());
         instance_.setApiVersion(QVersionNumber(1, 1));
         instance_.setExtensions(QRhiVulkanInitParams::preferredInstanceExtensions());
-        if (validation == Validation::On) {
+        if (validate) {
             instance_.setLayers({validationLayer});
         } else {
             instance_.setFlags(QVulkanInstance::NoDebugOutputRedirect);
@@ -52,7 +57,7 @@ public:
         if (!instance_.create()) {
             throw GpuError("no Vulkan driver was found");
         }
-        if (validation == Validation::On) {
+        if (validate) {
             watchValidation();
         }
         std::uint32_t count = 0;
@@ -70,21 +75,52 @@ public:
         return kinds;
     }
 
-    [[nodiscard]] std::unique_ptr<QRhi> open(std::size_t device) override {
+    [[nodiscard]] std::unique_ptr<QRhi> open(std::size_t device,
+                                             const std::optional<ShaderNeeds>& userShader) override {
         opened_ = devices_.at(device);
         QRhiVulkanInitParams parameters;
         parameters.inst = &instance_;
         QRhiVulkanNativeHandles handles;
         handles.physDev = opened_;
+        if (userShader) {
+            handles.dev = robust_.emplace(instance_, opened_, *userShader).handle();
+            handles.gfxQueueFamilyIdx = robust_->queueFamily();
+        }
         std::unique_ptr<QRhi> rhi(QRhi::create(QRhi::Vulkan, &parameters, {}, &handles));
         if (!rhi) {
             throw GpuError(std::string("could not open ") + propertiesOf(opened_).deviceName);
         }
+        const auto* native = static_cast<const QRhiVulkanNativeHandles*>(rhi->nativeHandles());
+        functions_ = instance_.deviceFunctions(native->dev);
+        queue_ = native->gfxQueue;
         return rhi;
     }
 
     [[nodiscard]] std::uint64_t maxStorageBytes() const override {
         return propertiesOf(opened_).limits.maxStorageBufferRange;
+    }
+
+    void barrier(QRhiCommandBuffer& commands) override {
+        constexpr VkPipelineStageFlags work = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
+        constexpr VkAccessFlags writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
+        const VkMemoryBarrier memory{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                     .pNext = nullptr,
+                                     .srcAccessMask = writes,
+                                     .dstAccessMask = writes | VK_ACCESS_SHADER_READ_BIT |
+                                                      VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_HOST_READ_BIT};
+        commands.beginExternal();
+        functions_->vkCmdPipelineBarrier(
+            static_cast<const QRhiVulkanCommandBufferNativeHandles*>(commands.nativeHandles())->commandBuffer, work,
+            work | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &memory, 0, nullptr, 0, nullptr);
+        commands.endExternal();
+    }
+
+    void awaitIdle() override {
+        if (const VkResult result = functions_->vkQueueWaitIdle(queue_); result == VK_ERROR_DEVICE_LOST) {
+            complaint_ = lostComplaint;
+        } else if (result != VK_SUCCESS) {
+            complaint_ = std::format("Vulkan error {}", static_cast<int>(result));
+        }
     }
 
     [[nodiscard]] std::string takeComplaint() override { return std::exchange(complaint_, {}); }
@@ -99,7 +135,7 @@ private:
                                                   QVulkanInstance::DebugMessageTypeFlags type,
                                                   const void* message) {
             if (severity.testFlag(QVulkanInstance::ErrorSeverity) &&
-                type.testFlag(QVulkanInstance::ValidationMessage)) {
+                type.testFlag(QVulkanInstance::ValidationMessage) && complaint_.empty()) {
                 complaint_ = static_cast<const VkDebugUtilsMessengerCallbackDataEXT*>(message)->pMessage;
             }
             return false;
@@ -116,12 +152,15 @@ private:
     QVulkanInstance instance_;
     std::vector<VkPhysicalDevice> devices_;
     VkPhysicalDevice opened_ = VK_NULL_HANDLE;
+    std::optional<RobustVulkanDevice> robust_;
+    QVulkanDeviceFunctions* functions_ = nullptr;
+    VkQueue queue_ = VK_NULL_HANDLE;
 };
 
 } // namespace
 
-std::unique_ptr<Driver> loadVulkan(Validation validation) {
-    return std::make_unique<VulkanDriver>(validation);
+std::unique_ptr<Driver> loadVulkan() {
+    return std::make_unique<VulkanDriver>();
 }
 
 } // namespace segscope::gpu

@@ -2,6 +2,8 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "gpu/error.h"
+#include "gpu/frame.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -31,6 +33,9 @@ std::string errorsIn(const QString& log, const QString& path) {
                       printable(u"%1:%2: %3"_s.arg(file, match.captured(2), match.captured(3)).toStdString());
         }
     }
+    if (log.contains(u"requires SPIR-V 1.")) {
+        errors += "\nsegscope compiles to SPIR-V 1.0, which lacks the operations of GL_KHR_shader_subgroup";
+    }
     return errors.empty() ? printable((path + u": "_s + log.simplified()).toStdString()) : errors;
 }
 
@@ -51,7 +56,7 @@ Scalar scalarOf(const QShaderDescription::StorageBlock& block) {
     }
 }
 
-Interface interfaceOf(const QShaderDescription& description, const QString& path, const DeviceInfo& device) {
+Interface interfaceOf(const QShaderDescription& description, const QString& path) {
     std::array<Scalar, 3> buffers{};
     for (const auto& block : description.storageBlocks()) {
         const auto binding = static_cast<std::size_t>(block.binding);
@@ -83,34 +88,60 @@ Interface interfaceOf(const QShaderDescription& description, const QString& path
         refuse(path, "it can have no push constants, images or samplers");
     }
     const auto [x, y, z] = description.computeShaderLocalSize();
-    if (y != 1 || z != 1 || x == 0 || x > device.maxGroupSize) {
-        refuse(path,
-               std::format("its workgroup is {} × {} × {}, and must lie along x, with at most {} invocations",
-                           x, y, z, grouped(device.maxGroupSize)));
+    if (y != 1 || z != 1 || x == 0) {
+        refuse(path, std::format("its workgroup is {} × {} × {}, and must lie along x", x, y, z));
     }
     return {.groupSize = x, .values = buffers[1], .bins = buffers[2]};
 }
 
 } // namespace
 
-CompiledKernel compileKernel(const QString& path, const DeviceInfo& device) {
+CompiledKernel compileKernel(const QString& path) {
     if (const QFileInfo file(path); !file.isFile() || !file.isReadable()) {
         refuse(path, "there is no such file that can be read");
     }
     QShaderBaker baker;
     baker.setSourceFileName(path, QShader::ComputeStage);
     baker.setGeneratedShaderVariants({QShader::StandardShader});
-    // SPIR-V 1.3 has the subgroup operations.
-    baker.setGeneratedShaders({device.backend->name == "opengl"
-                                   ? QShaderBaker::GeneratedShader(QShader::GlslShader, 430)
-                                   : QShaderBaker::GeneratedShader(QShader::SpirvShader, 130)});
-    QShader shader = baker.bake();
-    if (!shader.isValid()) {
+    baker.setGeneratedShaders({{QShader::SpirvShader, 100}});
+    QShader code = baker.bake();
+    if (!code.isValid()) {
         throw InputError(errorsIn(baker.errorMessage(), path));
     }
-    // QRhi looks only for SPIR-V 1.0's key.
-    shader.setShader({QShader::SpirvShader, 100}, shader.shader({QShader::SpirvShader, 130}));
-    return {.shader = shader, .interface = interfaceOf(shader.description(), path, device)};
+    const QShaderCode spirv = code.shader({QShader::SpirvShader, 100});
+
+    baker.setGeneratedShaders({{QShader::GlslShader, 430}});
+    if (const QShader translated = baker.bake(); translated.isValid()) {
+        code.setShader({QShader::GlslShader, 430}, translated.shader({QShader::GlslShader, 430}));
+    }
+    std::vector<std::uint32_t> words(static_cast<std::size_t>(spirv.shader().size()) / 4);
+    std::memcpy(words.data(), spirv.shader().constData(), words.size() * 4);
+    return {.path = path, .code = code, .interface = interfaceOf(code.description(), path), .needs = needsOf(words)};
+}
+
+void buildKernel(const CompiledKernel& kernel, Device& device) {
+    const DeviceInfo& info = device.info();
+    if (kernel.interface.groupSize > info.maxGroupSize) {
+        refuse(kernel.path, std::format("its workgroup has {}, and may have at most {}",
+                                        counted(kernel.interface.groupSize, "invocation"),
+                                        grouped(info.maxGroupSize)));
+    }
+    // OpenGL has no list of features that matches SPIR-V's, so its compiler is the one to ask.
+    if (info.backend->name != "opengl") {
+        return;
+    }
+    const Buffer unused(device, sizeof(std::uint32_t));
+    const std::array<std::uint32_t, 2> sizes{};
+    Frame frame(device);
+    try {
+        frame.runGroups(kernel.shader(), 0, {&unused, &unused, &unused}, bytesOf(sizes));
+    } catch (const GpuError&) {
+        const ShaderNeeds& needs = kernel.needs;
+        throw UnsupportedShader(std::format(
+            "{} cannot build the shader, which uses {}{}{} of shared memory", info.name, needs.listFeatures(),
+            needs.features.empty() ? "" : " and ", counted(needs.sharedBytes, "byte")));
+    }
+    frame.submit();
 }
 
 } // namespace segscope::gpu

@@ -1,6 +1,7 @@
 // segscope-shader-host: compiles and runs one shader of the user's, for the ShaderProcess that started it.
 #include "core/error.h"
 #include "gpu/discovery.h"
+#include "gpu/error.h"
 #include "gpu/frame.h"
 #include "gpu/user/compile.h"
 #include "gpu/user/protocol.h"
@@ -35,7 +36,7 @@ public:
             const QByteArray values = request[Key::Values].toByteArray();
             const std::array sizes{static_cast<std::uint32_t>(ids.size() / 4), segments_};
             const std::uint32_t size = kernel_.interface.groupSize;
-            frame.runGroups({.name = "that you gave", .compiled = &kernel_.shader},
+            frame.runGroups(kernel_.shader(),
                             (sizes[0] + size - 1) / size,
                             {&frame.stage(std::as_bytes(std::span(ids))),
                              &frame.stage(std::as_bytes(std::span(values))), bins_.get()},
@@ -52,10 +53,12 @@ public:
 private:
     QCborMap open(const QCborMap& request) {
         const qint64 index = request[Key::Index].toInteger();
+        kernel_ = compileKernel(request[Key::Path].toString());
         device_ = openDevice({.backend = findBackend(request[Key::Backend].toString().toStdString()),
-                              .index = index < 0 ? std::nullopt : std::optional<std::size_t>(index)});
+                              .index = index < 0 ? std::nullopt : std::optional<std::size_t>(index)},
+                             ShaderTrial{.needs = kernel_.needs,
+                                         .build = [&](Device& device) { buildKernel(kernel_, device); }});
         const DeviceInfo& info = device_->info();
-        kernel_ = compileKernel(request[Key::Path].toString(), info);
         const Interface& interface = kernel_.interface;
         const Limits limits = device_->limits();
         // Whole groups, so that only the last batch has a tail.
@@ -66,6 +69,7 @@ private:
                 {Key::DeviceName, QString::fromStdString(info.name)},
                 {Key::Kind, static_cast<int>(info.kind)},
                 {Key::PassedOver, QString::fromStdString(info.passedOver)},
+                {Key::Unfit, QString::fromStdString(info.unfit)},
                 {Key::GroupSize, interface.groupSize},
                 {Key::ValueType, static_cast<int>(interface.values)},
                 {Key::BinType, static_cast<int>(interface.bins)},
@@ -83,13 +87,14 @@ private:
 
 int main(int argc, char** argv) {
     // Whatever a driver prints must not be taken for a reply.
-
     QFile out;
     if (!out.open(dup(STDOUT_FILENO), QIODevice::WriteOnly | QIODevice::Unbuffered) ||
         dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
         return 2;
     }
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    // In any other, Qt prints a warning, which would be reported as the last words of a crash.
+    qputenv("LC_ALL", "C.UTF-8");
     const QGuiApplication application(argc, argv);
 
     Host host;
@@ -103,6 +108,8 @@ int main(int argc, char** argv) {
             reply = host.answer(QCborValue::fromCbor(request).toMap());
         } catch (const InputError& error) {
             reply[Key::BadInput] = QString::fromUtf8(error.what());
+        } catch (const UnsupportedShader& error) {
+            reply[Key::Unsupported] = QString::fromUtf8(error.what());
         } catch (const std::exception& error) {
             reply[Key::GpuFailure] = QString::fromUtf8(error.what());
         }

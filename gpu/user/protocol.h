@@ -18,6 +18,7 @@ enum Key : std::uint8_t {
     DeviceName,
     Kind,
     PassedOver,
+    Unfit,
     GroupSize,
     ValueType,
     BinType,
@@ -30,6 +31,7 @@ enum Key : std::uint8_t {
     Bins,
     // A reply has one of these where the request failed.
     BadInput,
+    Unsupported,
     GpuFailure,
 };
 

@@ -64,7 +64,8 @@ ShaderProcess::ShaderProcess(UserKernel kernel, const DeviceChoice& choice, cons
                .index = number(Key::Index),
                .name = text(Key::DeviceName),
                .kind = static_cast<DeviceKind>(number(Key::Kind)),
-               .passedOver = text(Key::PassedOver)};
+               .passedOver = text(Key::PassedOver),
+               .unfit = text(Key::Unfit)};
     interface_ = {.groupSize = static_cast<std::uint32_t>(number(Key::GroupSize)),
                   .values = static_cast<Scalar>(number(Key::ValueType)),
                   .bins = static_cast<Scalar>(number(Key::BinType))};
@@ -107,6 +108,10 @@ QCborMap ShaderProcess::ask(const QCborMap& request, double seconds, const std::
             QCborValue::fromCbor(take(qFromUnaligned<std::uint32_t>(take(4).constData()))).toMap();
         if (reply.contains(Key::BadInput)) {
             throw InputError(reply[Key::BadInput].toString().toStdString());
+        }
+        if (reply.contains(Key::Unsupported)) {
+            throw UnsupportedShader(
+                std::format("{} cannot run. {}", name(), reply[Key::Unsupported].toString().toStdString()));
         }
         if (reply.contains(Key::GpuFailure)) {
             throw GpuError(reply[Key::GpuFailure].toString().toStdString());

@@ -20,7 +20,7 @@ void main() {
     for (uint turn = 0u; turn < turns; ++turn) {
         uint item = itemAt(turn, turns);
         if (item < span.end) {
-            uint mixed = (words[item] ^ item) * 0x9E3779B1u;
+            uint mixed = (words[item] + item * 0x85EBCA6Bu) * 0x9E3779B1u;
             sum += mixed ^ (mixed >> 15);
         }
     }

@@ -1,7 +1,7 @@
 #include "app/analysis/values.h"
 #include "app/analysis/wording.h"
 #include "app/analysis/worker.h"
-#include "gpu/drivers/search_paths.h"
+#include "tests/support/drivers.h"
 #include "gpu/error.h"
 #include "tests/support/checks.h"
 #include "tests/support/scratch.h"
@@ -17,7 +17,7 @@ class AnalysisTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void initTestCase() { gpu::addSoftwareDrivers(); }
+    void initTestCase() { test::useValidatedDrivers(); }
 
     void readsCountsAsTyped() {
         for (const char* text : {"1500000", "1,500,000", "1_500_000", "1.5e6", " 15E5 "}) {

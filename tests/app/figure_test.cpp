@@ -3,7 +3,7 @@
 #include "app/figure/page_painter.h"
 
 #include "app/figure/ticks.h"
-#include "gpu/drivers/search_paths.h"
+#include "tests/support/drivers.h"
 #include "tests/support/arrays.h"
 #include "tests/support/checks.h"
 
@@ -75,7 +75,7 @@ private Q_SLOTS:
         QCOMPARE(labels(-400 * day, 800 * day), "1969 1970 1971");
     }
 
-    void initTestCase() { gpu::addSoftwareDrivers(); }
+    void initTestCase() { test::useValidatedDrivers(); }
 
     void xRunsRightAndYUp() {
         const Source points(std::vector{0.9, 0.9, 0.9, 0.1}, std::vector{0.1, 0.1, 0.1, 0.1});

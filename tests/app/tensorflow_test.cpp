@@ -1,7 +1,7 @@
 #include "app/analysis/analyzer.h"
 #include "core/named.h"
 #include "core/sum/oracle.h"
-#include "gpu/drivers/search_paths.h"
+#include "tests/support/drivers.h"
 #include "tests/support/arrays.h"
 #include "tests/support/checks.h"
 
@@ -77,11 +77,11 @@ class TensorFlowTest : public QObject {
         }
     }
 
-    Analyzer analyzer_{Use::Command, gpu::Validation::On};
+    Analyzer analyzer_;
 
 private Q_SLOTS:
     void initTestCase_data() {
-        gpu::addSoftwareDrivers();
+        test::useValidatedDrivers();
         QTest::addColumn<QString>("engine");
         for (const char* engine : {"cpu", "vulkan", "opengl"}) {
             QTest::newRow(engine) << engine;

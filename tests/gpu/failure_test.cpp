@@ -1,112 +1,116 @@
+#include "core/audit/segment_sum.h"
 #include "core/oracle.h"
 #include "gpu/engine.h"
 #include "gpu/error.h"
+#include "gpu/operators.h"
+#include "gpu/user/shader_process.h"
+#include "core/ops/operators.h"
+#include "tests/failing_driver/plan.h"
 #include "tests/support/checks.h"
 #include "tests/support/gpu.h"
-
-#include <rhi/qrhi.h>
+#include "tests/support/scratch.h"
 
 using namespace segscope;
+namespace failing = test::failing;
 
-namespace {
-
-/// A real driver that complains at some of its checks.
-class FailingDriver final : public gpu::Driver {
-public:
-    struct Plan {
-        int checks = 0;
-        int first = 0;
-        int count = 0;
-        std::string complaint{};
-    };
-
-    FailingDriver(std::unique_ptr<gpu::Driver> real, Plan& plan) : real_(std::move(real)), plan_(plan) {}
-
-    [[nodiscard]] std::vector<gpu::DeviceKind> devices() const override { return real_->devices(); }
-    [[nodiscard]] std::unique_ptr<QRhi> open(std::size_t device) override { return real_->open(device); }
-    [[nodiscard]] std::uint64_t maxStorageBytes() const override { return real_->maxStorageBytes(); }
-    void prepareReadback(QRhiCommandBuffer& commands) override { real_->prepareReadback(commands); }
-
-    [[nodiscard]] std::string takeComplaint() override {
-        const int since = plan_.checks++ - plan_.first;
-        return since >= 0 && since < plan_.count ? plan_.complaint : real_->takeComplaint();
-    }
-
-private:
-    std::unique_ptr<gpu::Driver> real_;
-    Plan& plan_;
-};
-
-} // namespace
-
-/// Fails a run at each of its steps in turn.
+/// A driver fails each of a run's calls in turn. The run must give the right answer or an error, and never a
+/// wrong answer or a crash.
 class FailureTest : public QObject {
     Q_OBJECT
 
-    [[nodiscard]] Histogram bin(gpu::Variant variant) const {
-        return gpu::bin(*device_, source_, binning_, gpu::exactKernel(), ignoreProgress,
-                        {.batchRows = 2000, .keptBytes = 30'000, .variant = variant});
+    /// Each kind of work tells whether its answer was right.
+    bool bin(gpu::Variant variant) {
+        const Source source(std::vector{0.5F, -0.5F, 0.7F}, std::vector{0.1F, 9.0F, 0.2F}, std::vector{1.0F, 2.0F, 0.25F});
+        const PlaneBinning binning({}, Shape(5, 3));
+        return gpu::bin(*device_, source, binning, gpu::exactKernel(), ignoreProgress, {.variant = variant}) ==
+               binByOracle(source, binning);
     }
 
-    /// How many steps a run has.
-    int steps(gpu::Variant variant) {
-        plan_ = {};
-        device_->forgetPoints();
-        std::ignore = bin(variant);
-        return plan_.checks;
+    bool runOperator(std::string_view name, const std::vector<std::int32_t>& expected) {
+        ops::Arguments arguments{.data = arrayOf(values_), .ids = arrayOf(ids_)};
+        arguments.segments = name.ends_with("grad") ? std::nullopt : std::optional(3U);
+        return gpu::run(*device_, ops::findOperator(name).plan(arguments)).result == arrayOf(expected);
     }
 
-    void failAt(int step, int count, const char* complaint) {
-        device_->forgetPoints();
-        plan_ = {.first = step, .count = count, .complaint = complaint};
+    /// In a process of its own, so its steps include those of opening the device.
+    bool runShader() {
+        gpu::ShaderProcess process({.path = scratch_.write("my.comp", gpu::kernelTemplate())}, test::rowChoice());
+        return process.run(diagnosis::segmentRows(audit::pairArrays(arrayOf(ids_), arrayOf(values_)), 3)) ==
+               arrayOf<std::int32_t>({7, 0, 16});
     }
 
-    static std::vector<float> wave(float pace) {
-        std::vector<float> values(3000);
-        std::ranges::generate(values, [pace, at = 0.0F]() mutable { return std::sin(at += pace); });
-        return values;
+    bool run(const QString& work) {
+        if (work == u"operator") {
+            return runOperator("unsorted-segment-sum", {7, 0, 16});
+        }
+        if (work == u"gather") {
+            return runOperator("unsorted-segment-sum-grad", {11, 5, 11});
+        }
+        return work == u"shader" ? runShader() : bin(work == u"staged" ? gpu::Variant::Staged : gpu::Variant::Shared);
     }
 
-    FailingDriver::Plan plan_;
+    const std::vector<std::int32_t> ids_{2, 0, 2};
+    const std::vector<std::int32_t> values_{5, 7, 11};
+    test::Scratch scratch_;
     std::unique_ptr<gpu::Device> device_;
-    Source source_{wave(1), wave(0.3F), wave(7)};
-    PlaneBinning binning_{{}, Shape(5, 3)};
 
 private Q_SLOTS:
-    void initTestCase_data() { test::addBackendRows(); }
-    void init() {
-        plan_ = {};
-        const gpu::DeviceInfo real = test::openRowDevice()->info();
-        device_ = std::make_unique<gpu::Device>(
-            *real.backend, std::make_unique<FailingDriver>(real.backend->load(gpu::Validation::On), plan_),
-            real.index);
+    void initTestCase_data() {
+        test::addBackendRows();
+        qputenv("VK_DRIVER_FILES", FAILING_DRIVER_MANIFEST);
+        // The loader splits this at spaces, which the library's folder may have.
+        qputenv("LD_PRELOAD", "libfailing_driver.so");
+        qputenv("LD_LIBRARY_PATH", QFile::encodeName(QFileInfo(FAILING_DRIVER_MANIFEST).path()));
     }
-    void cleanup() { device_.reset(); }
+    void cleanup() {
+        qunsetenv(failing::planVariable);
+        device_.reset();
+    }
 
-    void aShortageOfMemoryIsRetried() {
-        const Histogram expected = binByOracle(source_, binning_);
-        for (const gpu::Variant variant : {gpu::Variant::Staged, gpu::Variant::Shared}) {
-            std::ignore = steps(variant); // the first run also builds shaders
-            for (int step = steps(variant); step-- > 0;) {
-                failAt(step, 1, "out of memory");
-                QVERIFY2(bin(variant) == expected, qPrintable(QString::number(step)));
-                QCOMPARE_GT(plan_.checks, step);
+    void givesNoWrongAnswer_data() {
+        QTest::addColumn<QString>("work");
+        QTest::addColumn<QString>("failure");
+        for (const char* work : {"fused", "staged", "operator", "gather", "shader"}) {
+            for (const std::string_view failure : {failing::lost, failing::dropped, failing::shortage}) {
+                QTest::addRow("%s %s", work, std::string(failure).c_str()) << work << QString::fromUtf8(failure);
             }
         }
+        QTest::newRow("fused exhausted") << "fused" << QString::fromUtf8(failing::exhausted);
     }
 
-    void aLastingShortageIsAnError() {
-        failAt(9, std::numeric_limits<int>::max(), "out of memory");
-        VERIFY_CONTAINS(test::refusalOf<gpu::GpuError>([&] { return bin(gpu::Variant::Direct); }),
-                        "out of memory");
-    }
-
-    void aLostDeviceGivesNoResult() {
-        std::ignore = steps(gpu::Variant::Direct);
-        for (int step = steps(gpu::Variant::Direct); step-- > 0;) {
-            failAt(step, std::numeric_limits<int>::max(), "the device was lost");
-            VERIFY_CONTAINS(test::refusalOf<gpu::GpuError>([&] { return bin(gpu::Variant::Direct); }),
-                            "the device was lost");
+    void givesNoWrongAnswer() {
+        QFETCH_GLOBAL(const QString, backend);
+        QFETCH(const QString, work);
+        QFETCH(const QString, failure);
+        const std::filesystem::path struck = scratch_.path("struck");
+        int step = 0;
+        int retried = 0;
+        for (;; ++step) {
+            qunsetenv(failing::planVariable);
+            if (!device_ && work != u"shader") {
+                device_ = test::openRowDevice();
+            }
+            qputenv(failing::planVariable, std::format("{} {} {}", failure.toStdString(), step, struck.string()));
+            bool right = false;
+            const QString error = test::refusalOf<gpu::GpuError>([&] { return right = run(work); });
+            const QString outcome = QString("step %1: %2").arg(step).arg(error);
+            if (!std::filesystem::remove(struck)) {
+                QVERIFY2(right, qUtf8Printable(outcome));
+                break;
+            }
+            QVERIFY2(right || !error.contains(u"nothing was thrown"), qUtf8Printable(outcome));
+            if (failure == QString::fromUtf8(failing::lost)) {
+                VERIFY_CONTAINS(outcome, "the device was lost");
+            }
+            retried += right ? 1 : 0;
+            if (!right) {
+                device_.reset();
+            }
+        }
+        // OpenGL has no submissions to drop.
+        QCOMPARE(step == 0, backend == u"opengl" && failure == QString::fromUtf8(failing::dropped));
+        if (failure == QString::fromUtf8(failing::shortage) && work != u"shader") {
+            QCOMPARE_GT(retried, step / 2);
         }
     }
 };

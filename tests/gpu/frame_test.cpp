@@ -18,6 +18,22 @@ std::vector<std::uint32_t> counting(std::size_t count) {
     return words;
 }
 
+/// A real driver with its barriers taken out.
+class WithoutBarriers final : public Driver {
+public:
+    [[nodiscard]] std::vector<DeviceKind> devices() const override { return real_->devices(); }
+    [[nodiscard]] std::unique_ptr<QRhi> open(std::size_t device, const std::optional<ShaderNeeds>& userShader) override {
+        return real_->open(device, userShader);
+    }
+    [[nodiscard]] std::uint64_t maxStorageBytes() const override { return real_->maxStorageBytes(); }
+    void barrier(QRhiCommandBuffer& /*commands*/) override {}
+    void awaitIdle() override { real_->awaitIdle(); }
+    [[nodiscard]] std::string takeComplaint() override { return real_->takeComplaint(); }
+
+private:
+    std::unique_ptr<Driver> real_ = loadVulkan();
+};
+
 } // namespace
 
 class FrameTest : public QObject {
@@ -44,6 +60,19 @@ private Q_SLOTS:
         frame.submit();
         QVERIFY(before == words);
         QVERIFY(after == std::vector<std::uint32_t>(words.size()));
+    }
+
+    /// A software driver runs one dispatch at a time, so only validation can show this. OpenGL has none.
+    void aMissingBarrierFailsATest() {
+        const auto clearAndSum = [](Device& device) {
+            const Buffer buffer(device, 4);
+            Frame frame(device);
+            frame.upload(buffer, bytesOf(1U));
+            frame.submit();
+        };
+        clearAndSum(*device_);
+        Device unsafe({.backend = findBackend("vulkan")}, std::make_unique<WithoutBarriers>());
+        VERIFY_CONTAINS(test::refusalOf<GpuError>([&] { clearAndSum(unsafe); }), "hazard detected");
     }
 
     void staleDataIsCaught() {

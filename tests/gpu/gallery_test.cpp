@@ -60,25 +60,53 @@ private Q_SLOTS:
         QCOMPARE(binned("saturation", ones, ones), hot(2048));
         QCOMPARE(binned("integer-wrap", ones, ones), hot(184));
         QCOMPARE(binned("not-cleared", ones, ones), hot(6000));
-        QCOMPARE(binned("dispatch-limit", ones, ones), hot(3000));
     }
 
-    /// No fault may reach outside a buffer, however the work is split, and the device must be sound
-    /// afterwards.
-    void everyFaultRunsInTilesWithWeights() {
-        std::vector<double> x;
-        x.reserve(700);
-        for (int row = 0; row < 700; ++row) {
-            x.push_back(row % 50 == 0 ? qQNaN() : row * 0.003 - 0.5);
-        }
-        const Source source(x, x, x);
-        const PlaneBinning binning({}, Shape(700, 3));
+    void theDispatchLimitDropsWhatLiesPastIt() {
+        constexpr std::int64_t limit = std::int64_t{65'535} * 256;
+        const std::vector halves(limit + 300, 0.5F);
+        const Histogram histogram = gpu::bin(*device_, Source(halves, halves), PlaneBinning({}, Shape(1, 1)),
+                                             gpu::findKernel("dispatch-limit"));
+        QCOMPARE(countsOf(histogram), Counts{limit});
+    }
+
+    /// With buffers so small that the grid and its edges come in tiles, on 700 × 3 bins of side 1.
+    void everyFaultIsItselfInTilesWithWeights() {
+        // 299 rows in the last tile's last bin, and one each outside, on the upper edge, and not finite.
+        std::vector<double> x{703.5, 700, qQNaN()};
+        x.resize(302, 699.5);
+        const Source source(x, std::vector(x.size(), 2.5), std::vector(x.size(), 0.25));
+        const PlaneBinning binning({.x = {.lo = 0, .hi = 700}, .y = {.lo = 0, .hi = 3}}, Shape(700, 3));
+        constexpr std::size_t last = 2099;
+        using Bins = std::map<std::size_t, std::int64_t>;
+        const std::map<std::string_view, Bins> expected{
+            {"exact", {{last, 300}}},
+            {"short-data", {{last, 300}}}, // the grid is longer than the input
+            {"dispatch-limit", {{last, 300}}},
+            {"dropped-tail", {{last, 254}}},
+            {"padded-tail", {{0, 210}, {last, 300}}},
+            {"overwrite", {{last, 1}}},
+            {"saturation", {{last, 300}}},
+            {"integer-wrap", {{last, 44}}},
+            {"id-modulo", {{2, 1}, {last, 300}}},
+            {"id-clamp", {{last, 301}}},
+            {"open-upper-edge", {{last, 299}}},
+            {"edge-rounding", {{last, 300}}},
+            {"nan-binned", {{2, 1}, {last, 300}}},
+            {"not-cleared", {{last, 600}}},
+            {"transposed", {{last, 300}}}};
         for (const gpu::Kernel& kernel : gpu::kernels()) {
-            const Histogram whole = gpu::bin(*device_, source, binning, kernel);
-            const Histogram split =
-                gpu::bin(*device_, source, binning, kernel, ignoreProgress, {.bufferBytes = 4096});
-            QVERIFY2(kernel.name == "race" || kernel.name == "edge-rounding" || whole.grid == split.grid,
-                     std::string(kernel.name).c_str());
+            const Counts counts =
+                countsOf(gpu::bin(*device_, source, binning, kernel, ignoreProgress, {.bufferBytes = 4096}));
+            Bins found;
+            for (std::size_t bin = 0; bin < counts.size(); ++bin) {
+                if (counts[bin] != 0) {
+                    found[bin] = counts[bin];
+                }
+            }
+            const bool right = kernel.name == "race" ? found.size() == 1 && found[last] > 0 && found[last] <= 300
+                                                     : found == expected.at(kernel.name);
+            QVERIFY2(right, std::string(kernel.name).c_str());
         }
         QVERIFY(gpu::bin(*device_, source, binning) == binByOracle(source, binning));
     }

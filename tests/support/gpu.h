@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/discovery.h"
-#include "gpu/drivers/search_paths.h"
+#include "tests/support/drivers.h"
 
 #include <QTest>
 
@@ -9,17 +9,20 @@ namespace segscope::test {
 
 /// For `initTestCase_data`: every test then runs on each backend.
 inline void addBackendRows() {
-    gpu::addSoftwareDrivers();
+    useValidatedDrivers();
     QTest::addColumn<QString>("backend");
     QTest::newRow("vulkan") << QStringLiteral("vulkan");
     QTest::newRow("opengl") << QStringLiteral("opengl");
 }
 
-/// This row's device, with validation on. Where there is none it throws, and the test fails.
-[[nodiscard]] inline std::unique_ptr<gpu::Device> openRowDevice() {
+[[nodiscard]] inline gpu::DeviceChoice rowChoice() {
     QFETCH_GLOBAL(const QString, backend);
-    return gpu::openDevice({.backend = gpu::findBackend(backend.toStdString()), .index = std::nullopt},
-                           gpu::Validation::On);
+    return {.backend = gpu::findBackend(backend.toStdString()), .index = std::nullopt};
+}
+
+/// Where there is none it throws, and the test fails.
+[[nodiscard]] inline std::unique_ptr<gpu::Device> openRowDevice() {
+    return gpu::openDevice(rowChoice());
 }
 
 } // namespace segscope::test

@@ -20,6 +20,7 @@ Run runProgram(const Scratch& folder, const QString& arguments, Drivers drivers,
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
         environment.remove(name);
     }
+    environment.insert("SEGSCOPE_VALIDATE", "1");
     if (drivers == Drivers::Hidden) {
         environment.insert("VK_DRIVER_FILES", "absent.json");
         environment.insert("__EGL_VENDOR_LIBRARY_FILENAMES", "absent.json");

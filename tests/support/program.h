@@ -17,7 +17,7 @@ struct Run {
 
 enum class Drivers : bool { Present, Hidden };
 
-/// Runs the built program in the folder, with no display.
+/// Runs the built program in the folder, with no display, and with Vulkan's validation on.
 [[nodiscard]] Run runProgram(const Scratch& folder, const QString& arguments,
                              Drivers drivers = Drivers::Present, const QByteArray& input = {});
 

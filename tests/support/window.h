@@ -3,7 +3,7 @@
 #include "app/ui/heatmap_view.h"
 #include "app/ui/main_window.h"
 #include "app/ui/widget_theme.h"
-#include "gpu/drivers/search_paths.h"
+#include "tests/support/drivers.h"
 #include "tests/support/checks.h"
 #include "tests/support/scratch.h"
 
@@ -26,7 +26,7 @@ class WindowDriver {
 public:
     /// With settings of its own, as on a first launch.
     void start() {
-        gpu::addSoftwareDrivers();
+        useValidatedDrivers();
         QTest::defaultTryTimeout = std::chrono::seconds(60); // the sanitizers are slow
         scratch = std::make_unique<Scratch>();
         QApplication::setOrganizationName("segscope");

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "gpu/shader_needs.h"
+
+#include <QVulkanInstance>
+
+namespace segscope::gpu {
+
+/// A Vulkan device for a user's shader. The one that QRhi would make has no bounds checks, and runs shaders
+/// whose features are off.
+class RobustVulkanDevice {
+public:
+    /// Throws UnsupportedShader where the device lacks something, and otherwise GpuError.
+    RobustVulkanDevice(QVulkanInstance& instance, VkPhysicalDevice physical, const ShaderNeeds& needs);
+    RobustVulkanDevice(const RobustVulkanDevice&) = delete;
+    RobustVulkanDevice& operator=(const RobustVulkanDevice&) = delete;
+    ~RobustVulkanDevice();
+
+    [[nodiscard]] VkDevice handle() const { return device_; }
+    [[nodiscard]] std::uint32_t queueFamily() const { return queueFamily_; }
+
+private:
+    QVulkanInstance& instance_;
+    std::uint32_t queueFamily_;
+    VkDevice device_ = VK_NULL_HANDLE;
+};
+
+} // namespace segscope::gpu

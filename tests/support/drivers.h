@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gpu/drivers/search_paths.h"
+#include "gpu/drivers/validation.h"
+
+namespace segscope::test {
+
+/// For every test that opens a GPU itself: a missing barrier or a wrong call then fails it.
+inline void useValidatedDrivers() {
+    gpu::addSoftwareDrivers();
+    gpu::turnOnValidation();
+}
+
+} // namespace segscope::test

@@ -50,6 +50,7 @@ add_library(segscope_output STATIC
     output/bins_csv.cpp
     output/figures.cpp
     output/output.cpp
+    output/output_file.cpp
     output/rows_csv.cpp
     output/skipped_csv.cpp
 )
@@ -61,6 +62,7 @@ add_library(segscope_cli STATIC
     cli/bench_flags.cpp
     cli/compute.cpp
     cli/devices.cpp
+    cli/failure.cpp
     cli/ledger_table.cpp
     cli/op_flags.cpp
     cli/progress_line.cpp

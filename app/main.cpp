@@ -3,10 +3,11 @@
 #include "app/ui/main_window.h"
 #include "core/error.h"
 #include "gpu/drivers/search_paths.h"
-#include "gpu/error.h"
+#include "gpu/drivers/validation.h"
 
 #include <QApplication>
 
+#include <csignal>
 #include <iostream>
 
 namespace {
@@ -44,16 +45,13 @@ ExitStatus start(const auto& command, char* program) {
     return cli::execute(command);
 }
 
-/// A missing Vulkan driver is reported in segscope's own words, and only where it matters.
+/// A missing Vulkan driver is reported in segscope's own words, and only where it matters. In a locale such
+/// as C, Qt goes on in UTF-8, which is what segscope writes in any case.
 void logFromQt(QtMsgType type, const QMessageLogContext& context, const QString& message) {
-    if (!message.startsWith(u"Failed to create") || !message.contains(u"Vulkan instance")) {
+    const bool noVulkan = message.startsWith(u"Failed to create") && message.contains(u"Vulkan instance");
+    if (!noVulkan && !message.startsWith(u"Detected locale")) {
         std::cerr << qFormatLogMessage(type, context, message).toStdString() << '\n';
     }
-}
-
-int fail(ExitStatus status, const char* message, const char* prefix = "") {
-    std::cerr << "segscope: " << prefix << message << '\n';
-    return static_cast<int>(status);
 }
 
 } // namespace
@@ -61,20 +59,23 @@ int fail(ExitStatus status, const char* message, const char* prefix = "") {
 int main(int argc, char** argv) {
     try {
         qInstallMessageHandler(logFromQt);
+        // So that a limit on the size of files is an error with a reason, as a full disk is.
+        std::ignore = std::signal(SIGXFSZ, SIG_IGN);
         if (!useBundledFiles()) {
             gpu::addSoftwareDrivers();
         }
+        if (gpu::validationIsWanted()) {
+            gpu::turnOnValidation();
+        }
         const ExitStatus status = std::visit([&](const auto& command) { return start(command, argv[0]); },
                                              cli::parseArguments({argv + 1, argv + argc}));
-        return std::cout.flush() ? static_cast<int>(status)
-                                 : fail(ExitStatus::BadInput, "cannot write to standard output");
-    } catch (const gpu::GpuError& error) {
-        return fail(ExitStatus::NoGpu, error.what());
-    } catch (const std::bad_alloc&) {
-        return fail(ExitStatus::BadInput, outOfMemory);
-    } catch (const InputError& error) {
-        return fail(ExitStatus::BadInput, error.what());
-    } catch (const std::exception& error) {
-        return fail(ExitStatus::BadInput, error.what(), "internal error: ");
+        if (!std::cout.flush()) {
+            throw InputError("cannot write to standard output");
+        }
+        return static_cast<int>(status);
+    } catch (...) {
+        const cli::Failure failure = cli::currentFailure();
+        std::cerr << "segscope: " << failure.message << '\n';
+        return static_cast<int>(failure.status);
     }
 }

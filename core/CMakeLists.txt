@@ -16,6 +16,7 @@ add_library(segscope_core STATIC
     text.cpp
     thresholds.cpp
     time.cpp
+    audit/honest_rounding.cpp
     audit/judge.cpp
     audit/segment_sum.cpp
     audit/small_case.cpp
@@ -60,14 +61,20 @@ add_library(segscope_core STATIC
     io/array_table.cpp
     io/arrays.cpp
     io/arrow_table.cpp
+    io/binary_formats.cpp
+    io/bus_guard.cpp
     io/columns.cpp
     io/csv_block.cpp
     io/csv_dialect.cpp
+    io/csv_header.cpp
     io/csv_number.cpp
+    io/csv_quotes.cpp
     io/csv_reader.cpp
     io/csv_row.cpp
     io/csv_sample.cpp
     io/csv_separator.cpp
+    io/encoding.cpp
+    io/file_opener.cpp
     io/formats.cpp
     io/input.cpp
     io/ipc_reader.cpp
@@ -84,6 +91,7 @@ add_library(segscope_core STATIC
     io/spool.cpp
     io/stored_array.cpp
     io/table.cpp
+    io/watchlist.cpp
     ops/awkward.cpp
     ops/bad_indices.cpp
     ops/operators.cpp

@@ -67,6 +67,17 @@ template <class Number>
     return numbers;
 }
 
+/// Whether `holds` for each of them, as a double. It makes no copy.
+[[nodiscard]] bool allOf(const Values& values, const auto& holds) {
+    bool all = true;
+    withElementType(values.type, [&]<ElementType Type> {
+        for (std::size_t i = 0; all && i < values.count; ++i) {
+            all = holds(values.numberAt<Type>(i));
+        }
+    });
+    return all;
+}
+
 using Dimensions = std::vector<std::uint64_t>;
 
 /// The product, or the largest uint64 where it overflows.

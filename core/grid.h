@@ -32,6 +32,14 @@ class Grid {
 public:
     explicit Grid(Shape shape) : shape_(shape), counts_(largeVector<std::int64_t>(shape.bins())) {}
 
+    /// For a result that does not tell its rows. `counts` is empty.
+    [[nodiscard]] static Grid withoutCounts(Shape shape) {
+        Grid grid(Shape(1, 1));
+        grid.shape_ = shape;
+        grid.counts_.clear();
+        return grid;
+    }
+
     [[nodiscard]] Shape shape() const { return shape_; }
     [[nodiscard]] std::span<std::int64_t> counts() { return counts_; }
     [[nodiscard]] std::span<const std::int64_t> counts() const { return counts_; }

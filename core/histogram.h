@@ -23,7 +23,7 @@ struct WeightLedger {
 /// Another program's sums do not tell how many rows each bin took.
 enum class Known : std::uint8_t {
     Rows,   ///< everything
-    Ledger, ///< not the grid of rows
+    Ledger, ///< not the rows in each bin, so the grid has no counts
     Values, ///< nor the ledger's binned rows
 };
 

@@ -1,5 +1,7 @@
 #include "core/text.h"
 
+#include <unicode/utf8.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -39,16 +41,31 @@ std::string printable(std::string_view text) {
     return result;
 }
 
-std::string inQuotes(std::string_view text) {
-    std::size_t length = 60;
-    if (text.size() <= length) {
-        return '\'' + printable(text) + '\'';
+std::size_t findNonUtf8(std::string_view text) {
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+    for (std::size_t next = 0; next < text.size();) {
+        const std::size_t start = next;
+        UChar32 character = 0;
+        U8_NEXT(bytes, next, text.size(), character); // NOLINT: ICU's macro
+        if (character < 0) {
+            return start;
+        }
     }
+    return std::string_view::npos;
+}
+
+std::string inQuotes(std::string_view text) {
+    std::size_t length = std::min<std::size_t>(text.size(), 60);
     // Cut between UTF-8 sequences, not inside one.
-    while (length > 0 && (static_cast<unsigned char>(text[length]) & 0xc0U) == 0x80U) {
+    while (length > 0 && length < text.size() &&
+           (static_cast<unsigned char>(text[length]) & 0xc0U) == 0x80U) {
         --length;
     }
-    return '\'' + printable(text.substr(0, length)) + "...'";
+    std::string shown = printable(text.substr(0, length));
+    for (std::size_t bad = findNonUtf8(shown); bad != std::string::npos; bad = findNonUtf8(shown)) {
+        shown.replace(bad, 1, "\ufffd");
+    }
+    return '\'' + shown + (length < text.size() ? "...'" : "'");
 }
 
 std::string_view trimmed(std::string_view text) {

@@ -38,7 +38,10 @@ template <class T>
 /// The user's text with its control characters replaced, so that it cannot steer a terminal.
 [[nodiscard]] std::string printable(std::string_view text);
 
-/// The user's text for a message: printable, cut short where it is long, and in quotes.
+/// The offset of the first byte that is no part of UTF-8, or npos.
+[[nodiscard]] std::size_t findNonUtf8(std::string_view text);
+
+/// The user's text for a message: printable, valid UTF-8, cut short where it is long, and in quotes.
 [[nodiscard]] std::string inQuotes(std::string_view text);
 
 [[nodiscard]] std::string_view trimmed(std::string_view text);

@@ -1,25 +1,86 @@
 #include "core/time.h"
 
+#include "core/text.h"
+
 #include <arrow/util/value_parsing.h>
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <format>
 
 namespace segscope {
 
-std::optional<double> parseTime(std::string_view text) {
-    text.remove_suffix(text.ends_with(" UTC") ? 4 : 0);
-    // Nanoseconds reach only from 1678 to 2262, so they come last.
-    for (const auto& [unit, perSecond] : {std::pair{arrow::TimeUnit::SECOND, 1.0},
-                                          {arrow::TimeUnit::MICRO, 1e6},
-                                          {arrow::TimeUnit::NANO, 1e9}}) {
-        if (std::int64_t ticks = 0;
-            arrow::internal::ParseTimestampISO8601(text.data(), text.size(), unit, &ticks)) {
-            return static_cast<double>(ticks) / perSecond;
+namespace {
+
+constexpr std::int64_t billion = 1'000'000'000;
+
+std::optional<std::int64_t> parseIsoSeconds(std::string_view text) {
+    std::int64_t seconds = 0;
+    return arrow::internal::ParseTimestampISO8601(text.data(), text.size(), arrow::TimeUnit::SECOND, &seconds)
+               ? std::optional(seconds)
+               : std::nullopt;
+}
+
+std::string_view takeDigits(std::string_view& text) {
+    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+    text.remove_prefix(digits.size());
+    return digits;
+}
+
+/// Spells a date as ISO 8601 does, and reads the fraction of a second apart: Arrow's nanoseconds reach only
+/// from 1678 to 2262.
+std::optional<double> parseLooseTime(std::string_view text) {
+    std::array<char, 48> iso{};
+    if (text.size() < 8 || text.size() > 40 ||
+        std::string_view("-/.").find(text[4]) == std::string_view::npos) {
+        return std::nullopt;
+    }
+    const char between = text[4];
+    char* end = std::ranges::copy(takeDigits(text), iso.data()).out;
+    const auto takeField = [&](char before, char isoBefore) {
+        if (!text.starts_with(before)) {
+            return false;
+        }
+        text.remove_prefix(1);
+        const std::string_view digits = takeDigits(text);
+        *end++ = isoBefore;
+        end = std::ranges::copy(digits, std::fill_n(end, digits.size() == 1 ? 1 : 0, '0')).out;
+        return true;
+    };
+    if (!takeField(between, '-') || !takeField(between, '-')) {
+        return std::nullopt;
+    }
+    std::int64_t nanoseconds = 0;
+    if ((takeField(' ', ' ') || takeField('T', ' ')) && takeField(':', ':') && takeField(':', ':') &&
+        text.starts_with('.')) {
+        text.remove_prefix(1);
+        std::int64_t unit = billion;
+        for (const char digit : takeDigits(text)) {
+            nanoseconds += (digit - '0') * (unit /= 10);
         }
     }
-    return std::nullopt;
+    end = std::ranges::copy(trimmed(text), end).out;
+    const std::optional<std::int64_t> seconds = parseIsoSeconds({iso.data(), end});
+    return seconds ? std::optional(secondsAt(*seconds, nanoseconds)) : std::nullopt;
+}
+
+} // namespace
+
+double secondsAt(std::int64_t seconds, std::int64_t nanoseconds) {
+    // Below this, a float64 holds the nanoseconds, and only the division rounds. Above it, the fraction's own
+    // rounding is too small to change that of the sum.
+    constexpr std::int64_t exactSeconds = std::int64_t{1} << 23U;
+    return -exactSeconds < seconds && seconds < exactSeconds
+               ? static_cast<double>(seconds * billion + nanoseconds) / billion
+               : static_cast<double>(seconds) + static_cast<double>(nanoseconds) / billion;
+}
+
+std::optional<double> parseTime(std::string_view text) {
+    text.remove_suffix(text.ends_with(" UTC") ? 4 : 0);
+    const std::optional<std::int64_t> seconds = parseIsoSeconds(text);
+    return seconds ? static_cast<double>(*seconds) : parseLooseTime(text);
 }
 
 bool isCalendarTime(double seconds) {

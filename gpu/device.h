@@ -41,9 +41,10 @@ struct KeptPoints;
 /// An open device. It stays on the thread that opened it.
 class Device {
 public:
-    /// Opens the device at `place`'s backend and index, and fills the rest of its description in. Throws GpuError
-    /// where it cannot be opened, or cannot run segscope's shaders.
-    Device(DeviceInfo place, std::unique_ptr<Driver> driver, const std::optional<ShaderNeeds>& userShader = {});
+    /// Opens the device at `place`'s backend and index, and fills the rest of its description in. Throws
+    /// GpuError where it cannot be opened, or cannot run segscope's shaders.
+    Device(DeviceInfo place, std::unique_ptr<Driver> driver,
+           const std::optional<ShaderNeeds>& userShader = {});
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
     ~Device();
@@ -57,8 +58,8 @@ public:
 
     [[nodiscard]] Driver& driver() const { return *driver_; }
 
-    /// Where a frame's readbacks land. After a frame that failed, QRhi may still write to them at any time, so
-    /// they are the device's, and are cleared only after one that succeeded.
+    /// Where a frame's readbacks land. After a frame that failed, QRhi may still write to them at any time,
+    /// so they are the device's, and are cleared only after one that succeeded.
     [[nodiscard]] std::list<QRhiReadbackResult>& readbacks() { return readbacks_; }
 
     /// A buffer for the mark that ends each frame, and a value for it that no earlier frame had.

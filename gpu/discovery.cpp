@@ -95,13 +95,12 @@ private:
         attempt(*candidate.backend, [&] {
             // A driver serves one device, so only the first can have the one that was loaded to list them.
             auto driver = std::move(drivers_[candidate.backend]);
-            auto device = std::make_unique<Device>(
-                DeviceInfo{.backend = candidate.backend,
-                           .index = candidate.index,
-                           .passedOver = std::string(passedOver),
-                           .unfit = unfit_},
-                driver ? std::move(driver) : candidate.backend->load(),
-                trial_ ? std::optional(trial_->needs) : std::nullopt);
+            auto device = std::make_unique<Device>(DeviceInfo{.backend = candidate.backend,
+                                                              .index = candidate.index,
+                                                              .passedOver = std::string(passedOver),
+                                                              .unfit = unfit_},
+                                                   driver ? std::move(driver) : candidate.backend->load(),
+                                                   trial_ ? std::optional(trial_->needs) : std::nullopt);
             if (trial_) {
                 trial_->build(*device);
             }
@@ -145,7 +144,8 @@ std::vector<BackendSurvey> surveyBackends() {
             try {
                 auto driver = backend.load();
                 count = candidatesOf(backend, *driver, std::nullopt).size();
-                survey.devices.push_back(Device({.backend = &backend, .index = index}, std::move(driver)).info());
+                survey.devices.push_back(
+                    Device({.backend = &backend, .index = index}, std::move(driver)).info());
             } catch (const GpuError& error) {
                 survey.problems.emplace_back(error.what());
             }

@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::size_t wordBytes = sizeof(std::uint32_t);
 
-/// What resources/shaders/checksum.comp computes. It depends on each word's place as well as its value. The place
-/// is spread over all 32 bits, or small ids could trade places with it, and pass for zeros.
+/// What resources/shaders/checksum.comp computes. It depends on each word's place as well as its value. The
+/// place is spread over all 32 bits, or small ids could trade places with it, and pass for zeros.
 std::uint32_t checksumOf(std::span<const std::byte> bytes) {
     std::uint32_t sum = 0;
     const auto words = static_cast<std::uint32_t>(bytes.size() / wordBytes);
@@ -84,7 +84,8 @@ void Frame::clear(const Buffer& buffer) {
 QRhiBuffer* Frame::uniformBuffer(std::span<const std::byte> bytes) {
     // One for each use: a write to a dynamic buffer is seen by the whole frame.
     constexpr std::size_t std140Alignment = 16;
-    const auto size = static_cast<quint32>((bytes.size() + std140Alignment - 1) / std140Alignment * std140Alignment);
+    const auto size =
+        static_cast<quint32>((bytes.size() + std140Alignment - 1) / std140Alignment * std140Alignment);
 
     QRhiBuffer* buffer = device_.rhi().newBuffer(QRhiBuffer::Dynamic, QRhiBuffer::UniformBuffer, size);
     resources_.emplace_back(buffer);

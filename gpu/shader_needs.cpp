@@ -55,7 +55,8 @@ constexpr auto capabilities = std::to_array<Capability>({
 });
 
 /// That of any shader, and those of atomics, whose features depend on each instruction's memory.
-constexpr auto capabilitiesWithNoFeature = std::to_array<std::uint32_t>({1, 12, 5612, 5613, 5616, 6033, 6034, 6095});
+constexpr auto capabilitiesWithNoFeature =
+    std::to_array<std::uint32_t>({1, 12, 5612, 5613, 5616, 6033, 6034, 6095});
 
 /// The extensions that come with no capability.
 constexpr auto bareExtensions = std::to_array<std::pair<std::string_view, std::string_view>>({

@@ -39,14 +39,14 @@ target_link_libraries(gpu_failure_test PRIVATE failing_driver)
 target_compile_definitions(gpu_failure_test PRIVATE "FAILING_DRIVER_MANIFEST=\"${manifest}\"")
 add_dependencies(gpu_failure_test segscope-shader-host)
 
-add_tests(app NAMES analysis export figure tensorflow LIBRARIES segscope_output Qt6::GuiPrivate)
-add_tests(app NAMES explorer window LIBRARIES segscope_ui)
+add_tests(app NAMES analysis export figure tensorflow writing LIBRARIES segscope_cli Qt6::GuiPrivate)
+add_tests(app NAMES explorer window worker LIBRARIES segscope_ui)
 set_property(TEST app.explorer app.window APPEND PROPERTY LABELS window)
 # Mesa and fontconfig keep memory until the end, which LeakSanitizer would report.
 set_property(TEST app.explorer app.window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 add_dependencies(sanitized_tests app_explorer_test app_window_test)
 add_tests(app NAMES audit_command command_line file_command user_shader LIBRARIES Qt6::Gui)
-foreach(name audit_command command_line export file_command user_shader)
+foreach(name audit_command command_line export file_command user_shader writing)
     add_dependencies(app_${name}_test segscope)
 endforeach()
 

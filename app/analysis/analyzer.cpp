@@ -144,6 +144,13 @@ void Analyzer::runEngines(Result& result, const Source& source, const Binning& b
 
 Result Analyzer::run(const Request& request, const StageProgress& progress, const Preview& preview) {
     validate(request);
+    files_.opened = {};
+    Result result = files_.opened.whileUnchanged([&] { return analyze(request, progress, preview); });
+    result.watched = files_.opened;
+    return result;
+}
+
+Result Analyzer::analyze(const Request& request, const StageProgress& progress, const Preview& preview) {
     Result result(request);
     std::optional<Source> source;
     if (!std::holds_alternative<IdsSpec>(request.source)) {
@@ -152,10 +159,15 @@ Result Analyzer::run(const Request& request, const StageProgress& progress, cons
     }
     const Progress release = result.file ? result.file->releasing(ignoreProgress) : ignoreProgress;
     const auto stages = [&](std::string_view stage, std::uint64_t done, std::uint64_t total) {
+        files_.opened.checkUnchanged();
         release(done, total);
         during(progress, stage)(done, total);
     };
-    const auto show = [&](Result part) { preview(withUnreadableRows(std::move(part))); };
+    const auto show = [&](Result part) {
+        files_.opened.checkUnchanged();
+        part.watched = files_.opened;
+        preview(withUnreadableRows(std::move(part)));
+    };
     compute(result, source, stages, preview ? Preview(show) : Preview());
 
     for (std::optional<Side>* side : {&result.reference, &result.observed}) {
@@ -176,12 +188,12 @@ void Analyzer::compute(Result& result, const std::optional<Source>& source, cons
             result.binning.emplace(binningOf(request.grid, *source, during(progress, "Finding the range"))),
             **kernel, progress, preview);
     } else if (kernel != nullptr) {
-        const IdPoints ids(std::get<IdsSpec>(request.source));
+        const IdPoints ids(files_, std::get<IdsSpec>(request.source));
         runEngines(result, ids.points, ids.binning, **kernel, progress, preview);
         ids.restate(result);
     } else {
         try {
-            judgeForeign(result, source, progress, preview);
+            judgeForeign(result, files_, source, progress, preview);
         } catch (const gpu::GpuError& error) {
             if (use_ == Use::Command) {
                 throw;
@@ -192,6 +204,15 @@ void Analyzer::compute(Result& result, const std::optional<Source>& source, cons
 }
 
 OpResult Analyzer::run(const OpRequest& request, const StageProgress& progress) {
+    return request.watched.whileUnchanged([&] {
+        return analyze(request, [&](std::string_view stage, std::uint64_t done, std::uint64_t total) {
+            request.watched.checkUnchanged();
+            during(progress, stage)(done, total);
+        });
+    });
+}
+
+OpResult Analyzer::analyze(const OpRequest& request, const StageProgress& progress) {
     const auto accept = [&](ops::Outcome outcome, bool strict) {
         if (strict && outcome.dropped.bad != 0) {
             throw InputError(std::format("{}: {}. '--bad-indices ignore' drops them and applies the rest",
@@ -265,19 +286,22 @@ void Analyzer::closeFile() {
 
 const io::PointFile& Analyzer::read(const FileSpec& spec, const Progress& progress) {
     const auto modified = Request{.source = spec}.stamps();
-    if (file_ && file_->modified == modified) {
+    if (file_ && file_->modified == modified && !file_->watched.anyChanged()) {
         // The window names the columns that it first left to the default, which is no reason to read again.
         FileSpec renamed = file_->spec;
         renamed.options.columns = spec.options.columns;
         if (renamed == spec && choosesAlike(file_->contents, spec.options.columns)) {
+            files_.opened = file_->watched;
             return file_->contents;
         }
     }
     closeFile();
+    io::PointFile contents =
+        io::readPoints(files_, spec.names(), spec.options,
+                       use_ == Use::Window ? io::windowBudget : io::commandBudget, progress);
     return file_
-        .emplace(OpenFile{.spec = spec,
-                          .modified = modified,
-                          .contents = reader_.read(spec.names(), spec.options, progress)})
+        .emplace(OpenFile{
+            .spec = spec, .modified = modified, .contents = std::move(contents), .watched = files_.opened})
         .contents;
 }
 

@@ -14,9 +14,7 @@ enum class Use : std::uint8_t { Command, Window };
 /// stays on one thread.
 class Analyzer {
 public:
-    explicit Analyzer(Use use = Use::Command)
-        : use_(use),
-          reader_(use == Use::Window ? io::windowBudget : io::commandBudget) {}
+    explicit Analyzer(Use use = Use::Command) : use_(use) {}
 
     /// Throws InputError, GpuError, or whatever `progress` throws.
     [[nodiscard]] Result run(const Request& request, const StageProgress& progress = {},
@@ -25,9 +23,11 @@ public:
     /// Likewise. Bad indices that the request's policy forbids are an InputError.
     [[nodiscard]] OpResult run(const OpRequest& request, const StageProgress& progress = {});
 
-    /// Reads the file, if there is one and it has changed. The request must be for points.  Throws
-    /// InputError.
+    /// Reads the file, if there is one and it has changed. The request must be for points. Throws InputError.
     [[nodiscard]] Source pointsOf(const Request& request, const Progress& progress = ignoreProgress);
+
+    /// For whoever reads files beside it, and must check them afterwards.
+    [[nodiscard]] io::FileOpener& files() { return files_; }
 
     /// Runs `use` with the chosen device. After a GpuError, the next use opens it afresh.
     void withDevice(const gpu::DeviceChoice& choice, const std::function<void(gpu::Device&)>& use);
@@ -37,7 +37,12 @@ private:
         FileSpec spec;
         std::vector<std::filesystem::file_time_type> modified;
         io::PointFile contents;
+        io::Watchlist watched;
     };
+
+    [[nodiscard]] Result analyze(const Request& request, const StageProgress& progress,
+                                 const Preview& preview);
+    [[nodiscard]] OpResult analyze(const OpRequest& request, const StageProgress& progress);
 
     template <class SideType>
     void runSides(Compared<SideType>& result, Engines engines, const gpu::DeviceChoice& choice,
@@ -51,7 +56,7 @@ private:
     [[nodiscard]] const io::PointFile& read(const FileSpec& spec, const Progress& progress);
 
     Use use_;
-    io::PointReader reader_;
+    io::FileOpener files_; ///< which watches those of the current run
     std::optional<OpenFile> file_;
     gpu::DeviceChoice choice_;
     std::unique_ptr<gpu::Device> device_;

@@ -182,10 +182,8 @@ private:
     const std::function<void(const Timing&)>& report_;
 };
 
-} // namespace
-
-void runBench(Analyzer& analyzer, const BenchRequest& bench,
-              const std::function<void(const Timing&)>& report) {
+void timeAll(Analyzer& analyzer, const BenchRequest& bench,
+             const std::function<void(const Timing&)>& report) {
     const Bench timer(analyzer, bench, report);
     const Request& request = bench.request;
     const std::optional<Range> range = std::get<PlaneSpec>(request.grid).range;
@@ -198,8 +196,8 @@ void runBench(Analyzer& analyzer, const BenchRequest& bench,
             throw InputError(arrays->data ? "a benchmark of ids needs --segments"
                                           : "a benchmark of ids needs --data");
         }
-        const ops::Arguments arguments{.data = io::readArray(*arrays->data),
-                                       .ids = io::readArray(arrays->ids),
+        const ops::Arguments arguments{.data = io::readArray(analyzer.files(), *arrays->data),
+                                       .ids = io::readArray(analyzer.files(), arrays->ids),
                                        .segments = arrays->segments};
         timer.time("segment-sum", ops::findOperator("unsorted-segment-sum").plan(arguments), range);
     } else {
@@ -214,6 +212,16 @@ void runBench(Analyzer& analyzer, const BenchRequest& bench,
             }
         }
     }
+}
+
+} // namespace
+
+void runBench(Analyzer& analyzer, const BenchRequest& bench,
+              const std::function<void(const Timing&)>& report) {
+    std::ignore = analyzer.files().opened.whileUnchanged([&] {
+        timeAll(analyzer, bench, report);
+        return true;
+    });
 }
 
 } // namespace segscope

@@ -22,8 +22,37 @@ std::optional<Shape> gridOf(const Array& observed) {
     return shape.size() == 2 ? std::optional(Shape(shape[0], shape[1])) : std::nullopt;
 }
 
-io::Numbers readObserved(const io::ArrayName& name) {
-    io::Numbers observed = io::readNumbers(name);
+/// Opens arrays, and keeps few of their pages in memory while they are read.
+class ArrayReader {
+public:
+    explicit ArrayReader(io::FileOpener& files) : files_(files) {}
+
+    [[nodiscard]] io::Numbers numbers(const io::ArrayName& name) {
+        return kept(io::readNumbers(files_, name));
+    }
+    [[nodiscard]] Array summands(const io::ArrayName& name) {
+        return kept(io::readSummands(files_, name)).array;
+    }
+
+    /// For work whose own memory grows with the bins. With few of them, the pages are better kept for the
+    /// next pass.
+    [[nodiscard]] Progress releasing(Progress progress, std::size_t bins) const {
+        constexpr std::size_t manyBins = std::size_t{1} << 20U;
+        return bins < manyBins ? progress : io::releasing(storage_, std::move(progress));
+    }
+
+private:
+    io::Numbers kept(io::Numbers numbers) {
+        storage_.push_back(numbers.storage);
+        return numbers;
+    }
+
+    io::FileOpener& files_;
+    std::vector<io::MappedFile> storage_;
+};
+
+io::Numbers readObserved(ArrayReader& reader, const io::ArrayName& name) {
+    io::Numbers observed = reader.numbers(name);
     if (const std::size_t count = observed.array.values.count; count == 0 || count > maxBins) {
         throw InputError(std::format("{}: it has {}, and an observed output has from 1 to {} (2^26)",
                                      printable(name.text()), counted(count, "element"), grouped(maxBins)));
@@ -70,15 +99,14 @@ bool scattersAlongRows(const Array& ids, const Array& observed, const IdsSpec& s
         return false;
     }
     const auto rows = static_cast<double>(observed.shape[0]);
-    return spec.segments
-               ? spec.segments == observed.shape[0]
-               : std::ranges::none_of(numbersOf<double>(ids.values), [&](double id) { return id >= rows; });
+    return spec.segments ? spec.segments == observed.shape[0]
+                         : allOf(ids.values, [&](double id) { return !(id >= rows); });
 }
 
-diagnosis::Rows readRows(const Request& request, const IdsSpec& spec,
+diagnosis::Rows readRows(ArrayReader& reader, const Request& request, const IdsSpec& spec,
                          const std::optional<io::Numbers>& observed) {
-    const Array ids = io::readNumbers(spec.ids).array;
-    const auto data = spec.data ? std::optional(io::readArray(*spec.data)) : std::nullopt;
+    const Array ids = reader.numbers(spec.ids).array;
+    const auto data = spec.data ? std::optional(reader.summands(*spec.data)) : std::nullopt;
     diagnosis::SegmentArrays arrays;
     try {
         arrays = audit::pairArrays(ids, data);
@@ -131,11 +159,13 @@ io::Numbers runShader(Result& result, const gpu::UserKernel& kernel, const diagn
 
 } // namespace
 
-void judgeForeign(Result& result, const std::optional<Source>& points, const StageProgress& progress,
-                  const Preview& preview) {
+void judgeForeign(Result& result, io::FileOpener& files, const std::optional<Source>& points,
+                  const StageProgress& progress, const Preview& preview) {
     const Request& request = result.request;
-    std::optional<io::Numbers> observed =
-        request.observed() != nullptr ? std::optional(readObserved(*request.observed())) : std::nullopt;
+    ArrayReader reader(files);
+    std::optional<io::Numbers> observed = request.observed() != nullptr
+                                              ? std::optional(readObserved(reader, *request.observed()))
+                                              : std::nullopt;
 
     diagnosis::Rows rows;
     const Progress summing = during(progress, "Binning on the CPU");
@@ -147,10 +177,11 @@ void judgeForeign(Result& result, const std::optional<Source>& points, const Sta
         result.reference = {.histogram = cpu::bin(*points, binning, summing), .seconds = watch.seconds()};
     } else {
         const auto& spec = std::get<IdsSpec>(request.source);
-        rows = readRows(request, spec, observed);
+        rows = readRows(reader, request, spec, observed);
         const Shape picture = pictureOf(spec, rows.extent, observed);
         const Stopwatch watch;
-        result.reference = {.histogram = audit::sumSegments(rows, picture, summing),
+        result.reference = {.histogram =
+                                audit::sumSegments(rows, picture, reader.releasing(summing, picture.bins())),
                             .seconds = watch.seconds()};
     }
     result.rows = rows;
@@ -168,7 +199,7 @@ void judgeForeign(Result& result, const std::optional<Source>& points, const Sta
     }
     audit::Judgement judgement =
         audit::judge(rows, std::move(result.reference->histogram), observed->array, observed->precision,
-                     request.tolerance, during(progress, "Diagnosing"));
+                     request.tolerance, reader.releasing(during(progress, "Diagnosing"), rows.extent.bins()));
     result.reference->histogram = std::move(judgement.reference);
     result.observed = {.histogram = std::move(judgement.observed), .seconds = seconds};
     result.difference = std::move(judgement.difference);

@@ -29,9 +29,9 @@ Shape shapeFor(const IdsSpec& spec, std::span<const double> ids) {
 
 } // namespace
 
-IdPoints::IdPoints(const IdsSpec& spec) {
-    const auto data = spec.data ? std::optional(io::readArray(*spec.data)) : std::nullopt;
-    const diagnosis::SegmentArrays arrays = audit::pairArrays(io::readNumbers(spec.ids).array, data);
+IdPoints::IdPoints(io::FileOpener& files, const IdsSpec& spec) {
+    const auto data = spec.data ? std::optional(io::readArray(files, *spec.data)) : std::nullopt;
+    const diagnosis::SegmentArrays arrays = audit::pairArrays(io::readNumbers(files, spec.ids).array, data);
     if (arrays.data && arrays.data->count != arrays.ids.count) {
         throw InputError(
             std::format("{} has {}, and the data has {}; 'segscope audit' takes arrays that differ",

@@ -7,7 +7,7 @@ namespace segscope {
 /// Segment ids as points on a grid of rows × columns, so that both engines and every kernel can sum them.
 struct IdPoints {
     /// Reads the arrays. Throws InputError.
-    explicit IdPoints(const IdsSpec& spec);
+    IdPoints(io::FileOpener& files, const IdsSpec& spec);
 
     /// Puts a result for the points back in terms of ids.
     void restate(Result& result) const;

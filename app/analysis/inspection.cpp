@@ -109,6 +109,7 @@ std::vector<NumberedRow> rowsInBin(const Result& result, std::size_t bin, std::s
             }
         }
     }
+    result.checkUnchanged();
     return found;
 }
 

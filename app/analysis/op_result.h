@@ -15,6 +15,7 @@ struct OpRequest {
     Engines engines = Engines::Both;
     gpu::DeviceChoice device{};
     gpu::Limits limits{};
+    io::Watchlist watched{}; ///< the files that the arrays lie in
 };
 
 struct OpSide {

@@ -1,7 +1,7 @@
 #include "app/analysis/request.h"
 
 #include "core/error.h"
-#include "core/io/input.h"
+#include "core/io/encoding.h"
 #include "core/text.h"
 
 #include <format>
@@ -82,6 +82,10 @@ Subject kernelNamed(std::string_view name) {
 
 void validate(const Request& request) {
     validateSubject(request);
+    if (const auto* file = std::get_if<FileSpec>(&request.source);
+        file != nullptr && file->options.encoding) {
+        io::checkEncoding(*file->options.encoding);
+    }
     const auto* plane = std::get_if<PlaneSpec>(&request.grid);
     if (const auto* generated = std::get_if<GeneratedSpec>(&request.source)) {
         std::ignore =
@@ -116,6 +120,12 @@ Binning binningOf(const GridSpec& grid, const Source& source, const Progress& pr
         if (plane->rangeOfXAlone && !source.xAlone()) {
             throw InputError("--range has two numbers, and a heatmap needs four: X0,X1,Y0,Y1. For a "
                              "histogram of x alone, add --y none");
+        }
+        if (plane->binsOfXAlone && !source.xAlone()) {
+            throw InputError(
+                std::format("--bins: a grid of {0} × {0} bins is past the limit of {1} (2^26) in all. For a "
+                            "histogram of x alone, add --y none",
+                            grouped(plane->shape.nx()), grouped(maxBins)));
         }
         const Range range = plane->range ? *plane->range : source.defaultRange(progress);
         try {

@@ -51,6 +51,7 @@ struct PlaneSpec {
     std::optional<Range> range; ///< by default, the source's
     bool asObserved = false;    ///< the observed array's shape takes the place of `shape`
     bool rangeOfXAlone = false; ///< it was given with no y
+    bool binsOfXAlone = false;  ///< one count was given, which is too large for both axes
 };
 
 using GridSpec = std::variant<PlaneSpec, LowerBoundBinning>;

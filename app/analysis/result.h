@@ -27,10 +27,10 @@ struct Result : Compared<Side> {
     explicit Result(Request asked) : request(std::move(asked)), stamps(request.stamps()) {}
 
     [[nodiscard]] Shape shape() const { return primary().histogram.grid.shape(); }
-    /// Throws InputError where `rows` may no longer be read, since a mapped file that has shrunk ends the
-    /// program.
+    /// Throws InputError where `rows` are no longer those that were binned. Whoever reads them checks before,
+    /// and after.
     void checkUnchanged() const {
-        if (request.stamps() != stamps) {
+        if (request.stamps() != stamps || watched.anyChanged()) {
             throw InputError("the input has changed on disk since it was binned; run again first");
         }
     }
@@ -45,7 +45,8 @@ struct Result : Compared<Side> {
 
     Request request;
     std::vector<std::filesystem::file_time_type> stamps; ///< of its files, when it was made
-    std::optional<Binning> binning;                      ///< none where the input is ids
+    io::Watchlist watched;
+    std::optional<Binning> binning; ///< none where the input is ids
     std::optional<io::PointFile> file;
     std::optional<Foreign> foreign;
     diagnosis::Rows rows; ///< the input, to look a bin's rows up in

@@ -225,6 +225,12 @@ std::vector<std::string> remarksOnRows(const Result& result) {
         }
         sentences.push_back(text);
     }
+    if (result.file && result.file->notUtf8) {
+        const io::LogEntry& entry = *result.file->notUtf8;
+        sentences.push_back(std::format(
+            "In {}, {}.", shortName(std::get<FileSpec>(result.request.source).names()[entry.file]),
+            entry.remark.message()));
+    }
     if (result.file && result.file->text.totalsLine != 0) {
         sentences.push_back(
             std::format("Line {} is labelled as a total, and is taken for a point; delete it if it is none.",

@@ -27,7 +27,8 @@ Exit status:
   0  done; if two results were compared, they agree
   1  they disagree, or the self-test failed
   2  bad usage or bad input
-  3  the GPU that was asked for is missing or failed)";
+  3  the GPU that was asked for is missing or failed
+  4  an internal error)";
 
 /// Adds flags under one heading of the help.
 struct Group {
@@ -133,7 +134,8 @@ void addFileFlags(CLI::App& app, RunFlags& flags, const std::string& otherwise) 
                flags.file = names.front();
                flags.moreFiles = flagFor(std::vector<std::filesystem::path>(names.begin() + 1, names.end()));
            },
-           "Points to bin: text, Parquet, Arrow, .npy, .npz or JSON, also gzip or zstd; - for standard "
+           "Points to bin: text, Parquet, Arrow, .npy, .npz, JSON or JSON Lines, also gzip or zstd; - for "
+           "standard "
            "input; FILE:float32x2 for bare numbers. Or a saved run (.segscope). Without it, " +
                otherwise)
         ->type_name("");
@@ -150,6 +152,9 @@ void addFileFlags(CLI::App& app, RunFlags& flags, const std::string& otherwise) 
     file.addSwitch("--strict", flags.strict,
                    "Stop at a row that cannot be read (default: count it in the ledger)");
     file.add("--decimal", flags.decimal, "MARK", "point or comma, where the file leaves it in doubt");
+    file.add("--quotes", flags.quotes, "KIND", "double, or none where quotes are plain text; likewise");
+    file.add("--encoding", flags.encoding, "NAME",
+             "Of a text file, such as Excel's utf-16 or windows-1252 (default utf-8)");
 }
 
 void addGridFlags(CLI::App& app, RunFlags& flags, const std::string& defaultBins) {
@@ -327,7 +332,8 @@ Command parseArguments(std::vector<std::string> arguments) {
         return BinCommand{.request = request,
                           .reporting = reporting,
                           .wrongedRows = wrongedRows,
-                          .skippedRows = skippedRows};
+                          .skippedRows = skippedRows,
+                          .opened = opened};
     }
     if (op->parsed()) {
         OpCommand command = opCommandFrom(opFlags, request, reporting);

@@ -8,7 +8,15 @@
 /// GpuError.
 namespace segscope::cli {
 
-enum class ExitStatus : std::uint8_t { Done = 0, Disagree = 1, BadInput = 2, NoGpu = 3 };
+enum class ExitStatus : std::uint8_t { Done = 0, Disagree = 1, BadInput = 2, NoGpu = 3, InternalError = 4 };
+
+struct Failure {
+    ExitStatus status;
+    std::string message;
+};
+
+/// What to tell the user of the exception that is being handled.
+[[nodiscard]] Failure currentFailure();
 
 struct WindowCommand {
     Run run;
@@ -26,6 +34,7 @@ struct BinCommand {
     Reporting reporting;
     std::optional<std::filesystem::path> wrongedRows;
     std::optional<std::filesystem::path> skippedRows;
+    std::optional<std::filesystem::path> opened; ///< FILE as it was typed, which may be a saved run
 };
 
 struct OpCommand {

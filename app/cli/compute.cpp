@@ -18,11 +18,32 @@
 namespace segscope::cli {
 namespace {
 
-auto analyze(const auto& request, const Reporting& reporting, const InputFiles& inputs,
-             bool ownShader = false) {
+using Path = std::optional<std::filesystem::path>;
+
+/// Before the run, so that it is not wasted.
+void checkOutputs(const InputFiles& inputs, const Reporting& reporting,
+                  std::initializer_list<std::pair<std::string_view, const Path&>> listsOfRows = {}) {
+    std::vector<std::pair<std::string, std::filesystem::path>> earlier;
+    const auto add = [&](std::string contents, const std::filesystem::path& path) {
+        checkWritable(inputs, path);
+        for (const auto& [other, otherPath] : earlier) {
+            if (other != contents && isSameOutput(path, otherPath)) {
+                refuseOutput(path, std::format("{} and {} name one file", other, contents));
+            }
+        }
+        earlier.emplace_back(std::move(contents), path);
+    };
     for (const auto& path : reporting.outputs) {
-        checkOutput(inputs, path);
+        add(std::format("-o FILE{}", outputFormatOf(path).extension), path);
     }
+    for (const auto& [flag, path] : listsOfRows) {
+        if (path) {
+            add(std::string(flag), *path);
+        }
+    }
+}
+
+auto analyze(const auto& request, bool ownShader = false) {
     try {
         ProgressLine progress;
         return Analyzer().run(request, std::bind_front(&ProgressLine::show, &progress));
@@ -41,6 +62,9 @@ ExitStatus deliver(const auto& result, const Exportable& exportable, const Repor
         std::cerr << "segscope: using a software driver, since the hardware failed. "
                   << result.device->passedOver << '\n';
     }
+    if (result.device && !result.device->unfit.empty()) {
+        std::cerr << "segscope: skipped what cannot run the shader. " << result.device->unfit << '\n';
+    }
 
     for (const auto& path : reporting.outputs) {
         writeOutput(exportable, path);
@@ -58,16 +82,18 @@ ExitStatus deliver(const auto& result, const Exportable& exportable, const Repor
 
 ExitStatus execute(const BinCommand& command) {
     const Request& request = command.request;
-    if (command.wrongedRows) {
-        checkWritable(request.files(), *command.wrongedRows);
+    if (command.skippedRows && !std::holds_alternative<FileSpec>(request.source)) {
+        throw InputError("--skipped-rows needs a FILE");
     }
-    if (command.skippedRows) {
-        if (!std::holds_alternative<FileSpec>(request.source)) {
-            throw InputError("--skipped-rows needs a FILE");
+    checkOutputs(request.files(), command.reporting,
+                 {{"--lost-rows", command.wrongedRows}, {"--skipped-rows", command.skippedRows}});
+    // A saved run may be saved again in its place, and nothing else may go there.
+    for (const Path& path : {command.wrongedRows, command.skippedRows}) {
+        if (path && command.opened) {
+            checkWritable({*command.opened}, *path);
         }
-        checkWritable(request.files(), *command.skippedRows);
     }
-    const Result result = analyze(request, command.reporting, request.files(), request.shader() != nullptr);
+    const Result result = analyze(request, request.shader() != nullptr);
     std::string written;
     if (const auto& path = command.wrongedRows) {
         if (const std::string obstacle = whyNoWrongedRows(result); !obstacle.empty()) {
@@ -89,7 +115,8 @@ ExitStatus execute(const BinCommand& command) {
 }
 
 ExitStatus execute(const OpCommand& command) {
-    const OpResult result = analyze(command.request, command.reporting, command.inputs);
+    checkOutputs(command.inputs, command.reporting);
+    const OpResult result = analyze(command.request);
     for (const std::string& line : describeDropped(result)) {
         std::cerr << "segscope: " << line << '\n';
     }

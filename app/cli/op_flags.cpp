@@ -38,6 +38,7 @@ OpCommand opCommandFrom(const OpFlags& flags, const Request& common, const Repor
         }
         return flag;
     };
+    io::FileOpener files;
     std::vector<std::filesystem::path> inputs;
     const auto open = [&](std::string_view name, const OpFlags::Flag& flag) -> std::optional<Array> {
         const OpFlags::Flag text = given(name, flag);
@@ -46,7 +47,7 @@ OpCommand opCommandFrom(const OpFlags& flags, const Request& common, const Repor
         }
         const io::ArrayName array(*text);
         inputs.push_back(array.path);
-        return io::readArray(array);
+        return io::readArray(files, array);
     };
 
     const ops::BadIndices policy =
@@ -58,12 +59,13 @@ OpCommand opCommandFrom(const OpFlags& flags, const Request& common, const Repor
     if (flags.shape) {
         arguments.shape = parseDimensions(*flags.shape, "--shape");
     }
-    arguments.data = open("--data", flags.data);
-    arguments.ids = open("--ids", flags.ids);
-    arguments.indices = open("--indices", flags.indices);
-    arguments.edges = open("--edges", flags.edges);
-
-    const ops::Operation operation = op.plan(arguments);
+    const ops::Operation operation = files.opened.whileUnchanged([&] {
+        arguments.data = open("--data", flags.data);
+        arguments.ids = open("--ids", flags.ids);
+        arguments.indices = open("--indices", flags.indices);
+        arguments.edges = open("--edges", flags.edges);
+        return op.plan(arguments);
+    });
     const auto picture =
         pictureSize(operation.resultShape, op.accepts("--shape") ? std::nullopt : arguments.shape);
     for (const auto& path : reporting.outputs) {
@@ -77,7 +79,8 @@ OpCommand opCommandFrom(const OpFlags& flags, const Request& common, const Repor
                         .operation = operation,
                         .badIndices = policy,
                         .engines = common.engines,
-                        .device = common.device},
+                        .device = common.device,
+                        .watched = files.opened},
             .inputs = inputs,
             .picture = picture,
             .reporting = reporting};

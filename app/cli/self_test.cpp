@@ -148,7 +148,8 @@ ExitStatus execute(const SelfTestCommand& command) {
                         std::bind_front(&Log::add, &log));
         }
     }
-    return log.finish(command.kernel, unsupported ? "no device can run the shader" : std::format("there is no GPU to test. {}", gpuAdvice));
+    return log.finish(command.kernel, unsupported ? "no device can run the shader"
+                                                  : std::format("there is no GPU to test. {}", gpuAdvice));
 }
 
 } // namespace segscope::cli

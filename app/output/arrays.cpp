@@ -2,7 +2,6 @@
 #include "core/io/npy_header.h"
 #include "core/io/npz.h"
 
-#include <QIODevice>
 #include <QJsonDocument>
 
 namespace segscope {
@@ -32,17 +31,13 @@ Array edgesOf(const Axis& axis) {
     return arrayOf(std::move(edges));
 }
 
-bool write(QIODevice& file, const std::string& bytes) {
-    return file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes);
-}
-
 } // namespace
 
-bool writeNpy(const Exportable& result, const Destination& to) {
-    return write(to.file, npyOf(result.primary()));
+void writeNpy(const Exportable& result, const Destination& to) {
+    to.file.append(npyOf(result.primary()));
 }
 
-bool writeNpz(const Exportable& result, const Destination& to) {
+void writeNpz(const Exportable& result, const Destination& to) {
     std::vector<io::NpzEntry> entries;
     if (result.reference) {
         entries.push_back({.key = "reference", .npyFile = npyOf(*result.reference)});
@@ -59,7 +54,7 @@ bool writeNpz(const Exportable& result, const Destination& to) {
     entries.push_back(
         {.key = "report", .npyFile = npyOf(QString::fromUtf8(QJsonDocument(result.report).toJson()))});
     entries.push_back({.key = "command", .npyFile = npyOf(QString::fromStdString(result.command))});
-    return write(to.file, io::packNpz(entries));
+    to.file.append(io::packNpz(entries));
 }
 
 } // namespace segscope

@@ -1,7 +1,5 @@
 #include "app/output/output.h"
 
-#include <QIODevice>
-
 #include <format>
 
 namespace segscope {
@@ -16,7 +14,7 @@ std::string textOf(long double number, ElementType type) {
 
 } // namespace
 
-bool writeCsv(const Exportable& result, const Destination& to) {
+void writeCsv(const Exportable& result, const Destination& to) {
     const PlaneBinning* plane = result.plane;
     const ElementType type = result.primary().values.type;
     const std::string_view place = result.xAlone ? "ix,x0,x1" : "ix,iy,x0,x1,y0,y1";
@@ -49,10 +47,10 @@ bool writeCsv(const Exportable& result, const Destination& to) {
         for (std::size_t id = first; id < first + count; ++id) {
             appendLine(id);
         }
-        to.file.write(text.data(), std::ssize(text));
+        to.file.append(text);
         text.clear();
     });
-    return to.file.write(text.data(), std::ssize(text)) >= 0;
+    to.file.append(text);
 }
 
 } // namespace segscope

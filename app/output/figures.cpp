@@ -1,6 +1,5 @@
 #include "app/figure/page_painter.h"
 #include "app/output/output.h"
-#include "core/text.h"
 
 #include <QPdfWriter>
 #include <QSvgGenerator>
@@ -18,8 +17,11 @@ QString titleOf(const Figure& figure, const View& view) {
     return view.title.isEmpty() ? figure.headline : view.title;
 }
 
-QString commandIn(const Exportable& result) {
-    return QString::fromStdString(printable(result.command));
+/// Qt gives no reason, and a failure to write is not one: `OutputFile` keeps those to itself.
+void checkDrawn(bool drawn, const Destination& to) {
+    if (!drawn) {
+        refuseOutput(to.file.path(), "the figure could not be drawn");
+    }
 }
 
 bool draw(const Page& page, QPaintDevice& device) {
@@ -34,16 +36,16 @@ bool draw(const Page& page, QPaintDevice& device) {
 
 } // namespace
 
-bool writePng(const Exportable& result, const Destination& to) {
+void writePng(const Exportable& result, const Destination& to) {
     const Figure figure = result.figure();
     QImage image = Page(figure, result.view).image();
     image.setText(u"Title"_s, titleOf(figure, result.view));
     image.setText(u"Description"_s, figure.footnotes.join(u'\n'));
-    image.setText(u"Comment"_s, commandIn(result));
-    return image.save(&to.file, "PNG");
+    image.setText(u"Comment"_s, QString::fromStdString(result.command));
+    checkDrawn(image.save(&to.file, "PNG"), to);
 }
 
-bool writeSvg(const Exportable& result, const Destination& to) {
+void writeSvg(const Exportable& result, const Destination& to) {
     const Figure figure = result.figure();
     const Page page(figure, result.view);
     QSvgGenerator svg(QSvgGenerator::SvgVersion::Svg11);
@@ -52,11 +54,11 @@ bool writeSvg(const Exportable& result, const Destination& to) {
     svg.setSize(result.view.size.value_or(page.size()));
     svg.setViewBox(QRect({}, page.size()));
     svg.setTitle(titleOf(figure, result.view));
-    svg.setDescription(commandIn(result));
-    return draw(page, svg);
+    svg.setDescription(QString::fromStdString(result.command));
+    checkDrawn(draw(page, svg), to);
 }
 
-bool writePdf(const Exportable& result, const Destination& to) {
+void writePdf(const Exportable& result, const Destination& to) {
     const Figure figure = result.figure();
     const Page page(figure, result.view);
     QPdfWriter pdf(&to.file);
@@ -64,8 +66,8 @@ bool writePdf(const Exportable& result, const Destination& to) {
     pdf.setPageSize(QPageSize(QSizeF(page.size()) * 0.75, QPageSize::Point, {}, QPageSize::ExactMatch));
     pdf.setPageMargins({});
     pdf.setTitle(titleOf(figure, result.view));
-    pdf.setCreator(commandIn(result));
-    return draw(page, pdf);
+    pdf.setCreator(QString::fromStdString(result.command));
+    checkDrawn(draw(page, pdf), to);
 }
 
 } // namespace segscope

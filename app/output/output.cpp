@@ -5,18 +5,14 @@
 #include "core/error.h"
 #include "core/text.h"
 
-#include <QSaveFile>
-
-#include <format>
-
 namespace segscope {
 namespace {
 
-bool writeRun(const Exportable& result, const Destination& to) {
+void writeRun(const Exportable& result, const Destination& to) {
     if (!result.run) {
-        throw InputError(printable(to.path.string()) + ": an operator cannot be saved as a run");
+        throw InputError(printable(to.file.path().string()) + ": an operator cannot be saved as a run");
     }
-    return to.file.write(formatRunFile(*result.run, to.path.parent_path())) >= 0;
+    to.file.append(formatRunFile(*result.run, to.file.path().parent_path()));
 }
 
 constexpr std::array formats{
@@ -30,23 +26,6 @@ constexpr std::array formats{
     OutputFormat{
         .extension = ".segscope", .title = "The run, to open again", .picture = false, .write = writeRun},
 };
-
-[[noreturn]] void refuse(const std::filesystem::path& path, std::string_view cause) {
-    throw InputError(std::format("{}: cannot write it: {}", printable(path.string()), cause));
-}
-
-/// What is written goes to a temporary file, which takes the name only when committed.
-void open(QSaveFile& file, const InputFiles& inputs, const std::filesystem::path& path) {
-    for (const std::filesystem::path& input : inputs) {
-        if (std::error_code absent; std::filesystem::equivalent(input, path, absent)) {
-            refuse(path, "it is the input file");
-        }
-    }
-    file.setFileName(path);
-    if (!file.open(QIODevice::WriteOnly)) {
-        refuse(path, file.errorString().toStdString());
-    }
-}
 
 } // namespace
 
@@ -109,35 +88,16 @@ const OutputFormat& outputFormatOf(const std::filesystem::path& path) {
             return format;
         }
     }
-    refuse(path, "segscope writes files whose names end in " + listed(formats, &OutputFormat::extension));
-}
-
-void checkOutput(const InputFiles& inputs, const std::filesystem::path& path) {
-    std::ignore = outputFormatOf(path);
-    checkWritable(inputs, path);
-}
-
-void checkWritable(const InputFiles& inputs, const std::filesystem::path& path) {
-    QSaveFile trial;
-    open(trial, inputs, path);
-}
-
-void writeAtomically(const std::filesystem::path& path, const InputFiles& inputs,
-                     const std::function<bool(QIODevice&)>& write) {
-    QSaveFile file;
-    open(file, inputs, path);
-    if (!write(file) || !file.commit()) {
-        refuse(path, file.errorString().toStdString());
-    }
+    refuseOutput(path,
+                 "segscope writes files whose names end in " + listed(formats, &OutputFormat::extension));
 }
 
 void writeOutput(const Exportable& result, const std::filesystem::path& path, const Progress& progress) {
     const OutputFormat& format = outputFormatOf(path);
-    writeAtomically(path, result.inputs, [&](QIODevice& file) {
-        const bool written = format.write(result, {.file = file, .path = path, .progress = progress});
-        progress(1, 1); // the last chance to cancel
-        return written;
-    });
+    OutputFile file(path, result.inputs);
+    format.write(result, {.file = file, .progress = progress});
+    progress(1, 1); // the last chance to cancel
+    file.commit();
 }
 
 } // namespace segscope

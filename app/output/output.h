@@ -1,16 +1,12 @@
 #pragma once
 
 #include "app/figure/figure.h"
+#include "app/output/output_file.h"
 #include "app/run/flags.h"
 
 #include <QJsonObject>
 
-class QIODevice;
-
 namespace segscope {
-
-/// The files that a result was made from, which no output may replace.
-using InputFiles = std::vector<std::filesystem::path>;
 
 /// What there is to write of a result, which must outlive it.
 struct Exportable {
@@ -36,8 +32,7 @@ struct Exportable {
 
 /// A file that is being written.
 struct Destination {
-    QIODevice& file;
-    const std::filesystem::path& path;
+    OutputFile& file;
     const Progress& progress;
 };
 
@@ -45,7 +40,7 @@ struct OutputFormat {
     std::string_view extension;
     std::string_view title;
     bool picture; ///< it draws the figure
-    bool (*write)(const Exportable& result, const Destination& to);
+    void (*write)(const Exportable& result, const Destination& to);
 };
 
 [[nodiscard]] std::span<const OutputFormat> outputFormats();
@@ -53,26 +48,18 @@ struct OutputFormat {
 /// By the extension. Throws InputError.
 [[nodiscard]] const OutputFormat& outputFormatOf(const std::filesystem::path& path);
 
-/// Throws InputError where `writeOutput` is sure to fail, so that a long run is not wasted.
-void checkOutput(const InputFiles& inputs, const std::filesystem::path& path);
-/// Likewise, whatever the extension.
-void checkWritable(const InputFiles& inputs, const std::filesystem::path& path);
-
 /// On failure it throws InputError. Then, and where `progress` throws, a file that was there is untouched.
 void writeOutput(const Exportable& result, const std::filesystem::path& path,
                  const Progress& progress = ignoreProgress);
-/// Likewise. `write` tells whether it succeeded.
-void writeAtomically(const std::filesystem::path& path, const InputFiles& inputs,
-                     const std::function<bool(QIODevice&)>& write);
 
 // figures.cpp
-[[nodiscard]] bool writePng(const Exportable& result, const Destination& to);
-[[nodiscard]] bool writeSvg(const Exportable& result, const Destination& to);
-[[nodiscard]] bool writePdf(const Exportable& result, const Destination& to);
+void writePng(const Exportable& result, const Destination& to);
+void writeSvg(const Exportable& result, const Destination& to);
+void writePdf(const Exportable& result, const Destination& to);
 // arrays.cpp
-[[nodiscard]] bool writeNpy(const Exportable& result, const Destination& to);
-[[nodiscard]] bool writeNpz(const Exportable& result, const Destination& to);
+void writeNpy(const Exportable& result, const Destination& to);
+void writeNpz(const Exportable& result, const Destination& to);
 // bins_csv.cpp
-[[nodiscard]] bool writeCsv(const Exportable& result, const Destination& to);
+void writeCsv(const Exportable& result, const Destination& to);
 
 } // namespace segscope

@@ -1,9 +1,7 @@
 #include "app/output/rows_csv.h"
 
-#include "app/output/output.h"
+#include "app/output/output_file.h"
 #include "core/diagnosis/trace.h"
-
-#include <QIODevice>
 
 #include <format>
 
@@ -20,7 +18,8 @@ std::string_view nameOf(const diagnosis::Fate& fate) {
     return fate.from == nowhere ? "admitted" : "moved";
 }
 
-void append(std::string& text, const diagnosis::Fate& fate, const diagnosis::Rows& rows) {
+std::string lineOf(const diagnosis::Fate& fate, const diagnosis::Rows& rows) {
+    std::string text;
     const auto out = std::back_inserter(text);
     const diagnosis::Row& row = fate.row;
     const std::uint32_t ny = rows.extent.ny();
@@ -39,7 +38,7 @@ void append(std::string& text, const diagnosis::Fate& fate, const diagnosis::Row
             text += bin == nowhere ? "," : ',' + std::to_string(bin / ny);
         }
     }
-    text += '\n';
+    return text + '\n';
 }
 
 } // namespace
@@ -58,24 +57,13 @@ void writeWrongedRows(const Result& result, const std::filesystem::path& path, c
     result.checkUnchanged();
     const diagnosis::Trace& trace = *result.diagnosis.trace;
     const diagnosis::Rows& rows = trace.rows();
-    writeAtomically(path, result.request.files(), [&](QIODevice& file) {
-        std::string text = rows.plane
-                               ? "row,fate,x,y,value,reference_ix,reference_iy,observed_ix,observed_iy\n"
-                               : std::format("row,fate,id,{}value,reference_bin,observed_bin\n",
-                                             rows.extent.ny() > 1 ? "column," : "");
-        const auto flush = [&] {
-            file.write(text.data(), std::ssize(text));
-            text.clear();
-        };
-        trace.forEachWronged(progress, [&](const diagnosis::Fate& fate) {
-            append(text, fate, rows);
-            if (text.size() > 1U << 16U) {
-                flush();
-            }
-        });
-        flush();
-        return true;
-    });
+    OutputFile file(path, result.request.files());
+    file.append(rows.plane ? "row,fate,x,y,value,reference_ix,reference_iy,observed_ix,observed_iy\n"
+                           : std::format("row,fate,id,{}value,reference_bin,observed_bin\n",
+                                         rows.extent.ny() > 1 ? "column," : ""));
+    trace.forEachWronged(progress, [&](const diagnosis::Fate& fate) { file.append(lineOf(fate, rows)); });
+    result.checkUnchanged();
+    file.commit();
 }
 
 } // namespace segscope

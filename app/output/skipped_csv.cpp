@@ -1,9 +1,7 @@
-#include "app/output/output.h"
+#include "app/output/output_file.h"
 #include "app/output/rows_csv.h"
 #include "core/cpu/block.h"
 #include "core/time.h"
-
-#include <QIODevice>
 
 #include <cmath>
 #include <format>
@@ -37,7 +35,7 @@ std::string_view reasonFor(const diagnosis::Row& row, Shape extent) {
 /// Merges the rows that the engines skipped with those that could not be read, in the order of the files.
 class SkippedWriter {
 public:
-    SkippedWriter(const Result& result, const io::PointFile& layout, QIODevice& out)
+    SkippedWriter(const Result& result, const io::PointFile& layout, OutputFile& out)
         : layout_(layout),
           out_(out),
           log_(layout.log.bytes),
@@ -49,6 +47,7 @@ public:
     }
 
     void write(const Progress& progress) {
+        out_.append("file,line,row,reason,x,y,weight,text\n");
         cpu::Block<diagnosis::Row> block;
         forEachChunk(rows_.count, block.size(), layout_.releasing(progress),
                      [&](std::size_t first, std::size_t count) {
@@ -62,7 +61,6 @@ public:
                          }
                      });
         catchUp(rows_.count);
-        out_.write(text_.data(), std::ssize(text_));
     }
 
 private:
@@ -71,10 +69,10 @@ private:
         for (; next_ && next_->remark.row <= position; next_ = io::takeEntry(log_)) {
             const io::Remark& remark = next_->remark;
             if (remark.flaw) {
-                add(std::format("{},{},{},{},,,,{}\n", files_[next_->file], remark.line,
-                                remark.row - firstRow_ + unreadable_++,
-                                remark.flaw == io::Flaw::BadCell ? "bad_cell" : "bad_row",
-                                textCell(remark.text)));
+                out_.append(std::format("{},{},{},{},,,,{}\n", files_[next_->file], remark.line,
+                                        remark.row - firstRow_ + unreadable_++,
+                                        remark.flaw == io::Flaw::BadCell ? "bad_cell" : "bad_row",
+                                        textCell(remark.text)));
                 continue;
             }
             if (remark.line == 0) {
@@ -95,22 +93,14 @@ private:
                                                                          : std::format("{}", value);
         };
         const io::Remark& known = anchor_.remark;
-        add(std::format("{},{},{},{},{},{},{},\n", files_[anchor_.file],
-                        known.line == 0 ? "" : std::to_string(known.line + position - known.row),
-                        position - firstRow_ + unreadable_, reason, cell(0, row.x), cell(1, row.y),
-                        cell(io::weightColumn, row.value)));
-    }
-
-    void add(const std::string& line) {
-        text_ += line;
-        if (text_.size() > 1U << 16U) {
-            out_.write(text_.data(), std::ssize(text_));
-            text_.clear();
-        }
+        out_.append(std::format("{},{},{},{},{},{},{},\n", files_[anchor_.file],
+                                known.line == 0 ? "" : std::to_string(known.line + position - known.row),
+                                position - firstRow_ + unreadable_, reason, cell(0, row.x), cell(1, row.y),
+                                cell(io::weightColumn, row.value)));
     }
 
     const io::PointFile& layout_;
-    QIODevice& out_;
+    OutputFile& out_;
     std::string_view log_;
     std::optional<io::LogEntry> next_;
     diagnosis::Rows rows_;
@@ -118,7 +108,6 @@ private:
     io::LogEntry anchor_;
     std::uint64_t firstRow_ = 0;   ///< of the current file
     std::uint64_t unreadable_ = 0; ///< in it so far
-    std::string text_ = "file,line,row,reason,x,y,weight,text\n";
 };
 
 } // namespace
@@ -128,11 +117,10 @@ void writeSkippedRows(const Result& result, const std::filesystem::path& path, c
         throw InputError("only a file of points has skipped rows to write");
     }
     result.checkUnchanged();
-    const io::PointFile& file = *result.file;
-    writeAtomically(path, result.request.files(), [&](QIODevice& out) {
-        SkippedWriter(result, file, out).write(progress);
-        return true;
-    });
+    OutputFile file(path, result.request.files());
+    SkippedWriter(result, *result.file, file).write(progress);
+    result.checkUnchanged();
+    file.commit();
 }
 
 } // namespace segscope

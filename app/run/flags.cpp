@@ -22,6 +22,8 @@ constexpr auto table = std::to_array<FlagInfo>({
     {"source", "decimal", &RunFlags::decimal},
     {"source", "header", &RunFlags::header},
     {"source", "separator", &RunFlags::separator},
+    {"source", "quotes", &RunFlags::quotes},
+    {"source", "encoding", &RunFlags::encoding},
     {"source", "strict", &RunFlags::strict, Kind::Switch},
     {"source", "ids", &RunFlags::ids, Kind::Path},
     {"source", "data", &RunFlags::data, Kind::Path},
@@ -126,6 +128,10 @@ void describe(RunFlags& flags, const FileSpec& spec, const Request& request) {
         flags.separator =
             std::ranges::find(io::separatorNames, *options.separator, &io::SeparatorName::separator)->name;
     }
+    if (options.quotes) {
+        flags.quotes = io::quotesNames[static_cast<std::size_t>(*options.quotes)].name;
+    }
+    flags.encoding = options.encoding;
     flags.x = options.columns[0];
     flags.y = options.columns[1];
     flags.weight = options.columns[io::weightColumn];
@@ -236,7 +242,21 @@ std::string shellQuoted(std::string_view argument) {
     if (!argument.empty() && std::ranges::all_of(argument, isPlain)) {
         return std::string(argument);
     }
-    return '\'' + QString::fromUtf8(argument).replace(u'\'', QStringLiteral(R"('\'')")).toStdString() + '\'';
+    // Any shell reads a line break within plain quotes. A terminal or a figure's metadata would change the
+    // rest.
+    const auto needsEscape = [](unsigned char c) { return std::iscntrl(c) != 0 && c != '\n' && c != '\t'; };
+    const bool utf8 = QByteArrayView(argument).isValidUtf8();
+    if (utf8 && std::ranges::none_of(argument, needsEscape)) {
+        return '\'' + QString::fromUtf8(argument).replace(u'\'', QStringLiteral(R"('\'')")).toStdString() +
+               '\'';
+    }
+    std::string quoted = "$'";
+    for (const char byte : argument) {
+        const auto c = static_cast<unsigned char>(byte);
+        const bool escaped = std::iscntrl(c) != 0 || c == '\'' || c == '\\' || (c >= 0x80 && !utf8);
+        quoted += escaped ? std::format("\\{:03o}", c) : std::string(1, byte);
+    }
+    return quoted + '\'';
 }
 
 std::string commandOf(const Run& run) {

@@ -17,7 +17,7 @@ struct Run {
 struct RunFlags {
     using Flag = std::optional<std::string>;
 
-    Flag file, x, y, weight, reduce, decimal, header, separator, strict;
+    Flag file, x, y, weight, reduce, decimal, header, separator, quotes, encoding, strict;
     Flag moreFiles; ///< see `pathsIn`
     Flag ids, data, segments;
     Flag scenario, samples, seed, mean, sigma, rho;

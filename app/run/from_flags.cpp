@@ -37,6 +37,8 @@ void refuseFileFlags(const RunFlags& flags, std::string_view cause) {
                {"--decimal", flags.decimal},
                {"--header", flags.header},
                {"--separator", flags.separator},
+               {"--quotes", flags.quotes},
+               {"--encoding", flags.encoding},
                {"--strict", flags.strict},
                {"more-files", flags.moreFiles}},
               cause);
@@ -44,10 +46,11 @@ void refuseFileFlags(const RunFlags& flags, std::string_view cause) {
 
 FileSpec fileFrom(const std::string& path, const RunFlags& flags) {
     refuseGeneratorFlags(flags, "is for generated samples, and cannot go with the file " + inQuotes(path));
-    FileSpec spec{
-        .path = path,
-        .options = {.columns = {flags.x, flags.y, flags.weight}, .strict = flags.strict.has_value()},
-        .more = pathsIn(flags.moreFiles)};
+    FileSpec spec{.path = path,
+                  .options = {.columns = {flags.x, flags.y, flags.weight},
+                              .encoding = flags.encoding,
+                              .strict = flags.strict.has_value()},
+                  .more = pathsIn(flags.moreFiles)};
     if (flags.separator) {
         const auto* typed = std::ranges::find_if(io::separatorNames, [&](const io::SeparatorName& each) {
             return flags.separator == std::string(1, each.separator);
@@ -56,6 +59,9 @@ FileSpec fileFrom(const std::string& path, const RunFlags& flags) {
             (typed != io::separatorNames.end() ? *typed
                                                : findNamed(io::separatorNames, *flags.separator, "separator"))
                 .separator;
+    }
+    if (flags.quotes) {
+        spec.options.quotes = findNamed(io::quotesNames, *flags.quotes, "kind of quotes").quotes;
     }
     if (flags.header) {
         spec.options.headerLine = parseHeaderLine(*flags.header, "--header");
@@ -99,7 +105,11 @@ void adjust(GridSpec& grid, const RunFlags& flags) {
         return;
     }
     if (flags.bins) {
-        plane->shape = parseShape(*flags.bins, "--bins");
+        // One number is for both axes, and the file may turn out to have only one.
+        const bool single = flags.file && flags.bins->find_first_of("xX,") == std::string::npos;
+        const std::uint64_t count = single ? parseCount(*flags.bins, "--bins") : 0;
+        plane->binsOfXAlone = count <= maxBins && count * count > maxBins;
+        plane->shape = plane->binsOfXAlone ? Shape(count, 1) : parseShape(*flags.bins, "--bins");
     }
     if (flags.range) {
         plane->rangeOfXAlone = flags.file && std::ranges::count(*flags.range, ',') == 1;

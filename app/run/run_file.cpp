@@ -1,7 +1,7 @@
 #include "app/run/run_file.h"
 
 #include "core/error.h"
-#include "core/io/mapped_file.h"
+#include "core/io/watchlist.h"
 #include "core/text.h"
 
 #include <QJsonArray>
@@ -133,7 +133,7 @@ QByteArray formatRunFile(const Run& run, const fs::path& folder) {
 
 RunFlags readRunFile(const fs::path& path) {
     try {
-        return parseRunFile(io::mapFile(path).bytes, path.parent_path());
+        return parseRunFile(io::Watchlist().map(path).bytes, path.parent_path());
     } catch (const InputError& error) {
         throw InputError(printable(path.string()) + ": " + error.what());
     }

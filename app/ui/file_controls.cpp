@@ -21,6 +21,8 @@ FileControls::FileControls()
       header_(addField(tr("Header"), tr("Header line"))),
       decimal_(addChoice(tr("&Decimal"), tr("Decimal mark"))),
       separator_(addChoice(tr("Separator"), tr("Separator"))),
+      quotes_(addChoice(tr("Quotes"), tr("Quotes"))),
+      encoding_(addChoice(tr("Encoding"), tr("Encoding"))),
       part_(addField(tr("Part"), tr("An array's key, or the type of bare numbers"))),
       strict_(new QCheckBox(tr("Stop at a bad row"))) {
     form().addRow(QString(), strict_);
@@ -30,6 +32,14 @@ FileControls::FileControls()
     for (const io::SeparatorName& each : io::separatorNames) {
         separator_->addItem(QString::fromUtf8(each.name), int{each.separator});
     }
+    quotes_->addItem(tr("auto"));
+    for (const io::QuotesName& each : io::quotesNames) {
+        quotes_->addItem(QString::fromUtf8(each.name));
+    }
+    encoding_->addItems({QStringLiteral("utf-8"), QStringLiteral("utf-16"), QStringLiteral("windows-1252")});
+    encoding_->setEditable(true);
+    encoding_->setInsertPolicy(QComboBox::NoInsert);
+    connect(encoding_->lineEdit(), &QLineEdit::returnPressed, this, &Controls::changed);
     name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     for (QComboBox* column : columns_) {
         // A file that fails on its default columns has given no list to pick from.
@@ -69,12 +79,18 @@ void FileControls::load(const Request& request) {
     part_->setText(QString::fromStdString(first.key.value_or("")));
     strict_->setChecked(spec->options.strict);
     separator_->setCurrentIndex(std::max(separator_->findData(int{spec->options.separator.value_or(0)}), 0));
+    const std::optional<io::Quotes> quotes = spec->options.quotes;
+    quotes_->setCurrentIndex(quotes ? 1 + static_cast<int>(*quotes) : 0);
+    encoding_->setCurrentIndex(0);
+    encoding_->setEditText(QString::fromStdString(spec->options.encoding.value_or("utf-8")));
     // Only what the format has a use for.
     const io::Format* format = io::formatNamed(first.path);
     const bool text = format != nullptr && format->open == io::openText;
-    for (QWidget* control : std::initializer_list<QWidget*>{header_, decimal_, separator_, strict_}) {
+    for (QWidget* control :
+         std::initializer_list<QWidget*>{header_, decimal_, separator_, quotes_, strict_}) {
         setRowVisible(control, text || format == nullptr);
     }
+    setRowVisible(encoding_, format == nullptr || format->isText());
     setRowVisible(part_, first.key || format == nullptr || format->open == io::openNpz ||
                              format->open == io::openJson);
     for (std::size_t axis = 0; axis < columns_.size(); ++axis) {
@@ -100,6 +116,13 @@ void FileControls::store(Request& request) const {
     spec->options = {.strict = strict_->isChecked()};
     if (separator_->currentIndex() > 0) {
         spec->options.separator = static_cast<char>(separator_->currentData().toInt());
+    }
+    if (quotes_->currentIndex() > 0) {
+        spec->options.quotes = static_cast<io::Quotes>(quotes_->currentIndex() - 1);
+    }
+    if (const QString encoding = encoding_->currentText().trimmed();
+        !encoding.isEmpty() && encoding != encoding_->itemText(0)) {
+        spec->options.encoding = encoding.toStdString();
     }
     if (const std::string part = part_->text().trimmed().toStdString();
         part != spec->names().front().key.value_or("")) {

@@ -22,6 +22,8 @@ private:
     QLineEdit* header_;
     QComboBox* decimal_;
     QComboBox* separator_;
+    QComboBox* quotes_;
+    QComboBox* encoding_;
     QLineEdit* part_;
     QCheckBox* strict_;
 };

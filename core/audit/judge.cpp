@@ -1,5 +1,6 @@
 #include "core/audit/judge.h"
 
+#include "core/audit/honest_rounding.h"
 #include "core/diagnosis/replay.h"
 #include "core/sum/census.h"
 
@@ -13,27 +14,30 @@ bool holdsIntegers(const Values& values) {
     const auto isInteger = [](double value) {
         return value == std::trunc(value) && std::abs(value) < 0x1p62;
     };
-    return !formatOf(values.type).isFloat() || std::ranges::all_of(numbersOf<double>(values), isInteger);
+    return !formatOf(values.type).isFloat() || allOf(values, isInteger);
 }
 
 /// Whether the numbers could be counts of rows, with no total near the limit of int64.
 bool couldBeCounts(const Values& values) {
-    return holdsIntegers(values) && std::ranges::all_of(numbersOf<double>(values), [](double value) {
-               return std::abs(value) < 0x1p36;
-           });
+    return holdsIntegers(values) && allOf(values, [](double value) { return std::abs(value) < 0x1p36; });
 }
 
 /// Gives both sides values of one type: int64 where that holds them, and otherwise float64.
 Histogram align(Histogram& reference, const Values& observed) {
     const Shape shape = reference.grid.shape();
     const Dimensions dimensions{shape.nx(), shape.ny()};
-    Histogram side{.grid = Grid(shape), .ledger = reference.ledger};
     if (reference.reduce == Reduce::Count && couldBeCounts(observed)) {
-        std::ranges::copy(numbersOf<std::int64_t>(observed), side.grid.counts().begin());
+        Histogram side{.grid = Grid(shape), .ledger = reference.ledger};
+        withElementType(observed.type, [&]<ElementType Type> {
+            for (std::size_t bin = 0; bin < observed.count; ++bin) {
+                side.grid.counts()[bin] = observed.numberAt<Type, std::int64_t>(bin);
+            }
+        });
         side.ledger.binned = side.grid.total();
         reference.weights.reset();
         return side;
     }
+    Histogram side{.grid = Grid::withoutCounts(shape), .ledger = reference.ledger};
     const Values expected = reference.shown().values;
     const bool integers = expected.type == ElementType::Int64 && holdsIntegers(observed);
     const auto converted = [&](const Values& values) {
@@ -48,39 +52,50 @@ Histogram align(Histogram& reference, const Values& observed) {
         std::ranges::copy(ledger.skipped, ones.skipped.begin());
         reference.weights = ones;
     }
-    reference.values = converted(expected);
+    if (!reference.values || (expected.type == ElementType::Int64) != integers) {
+        reference.values = converted(expected);
+    }
     reference.reduce = side.reduce = Reduce::Sum;
     side.values = converted(observed);
     side.known = Known::Values;
 
     WeightLedger weights = reference.weights.value_or(WeightLedger{});
-    weights.binned = finiteTotal(observed);
-    weights.unaccounted = finiteTotal(reference.shown().values) - weights.binned;
+    const double referenceTotal = finiteTotal(reference.shown().values);
+    const double observedTotal = finiteTotal(side.shown().values);
+    weights.unaccounted = referenceTotal - observedTotal;
+    // Rounded bins need not add up to the weight that was binned, and that much is no loss.
+    weights.binned = weights.binned == referenceTotal ? observedTotal : weights.binned - weights.unaccounted;
     side.weights = weights;
     return side;
 }
 
-/// How far each bin may be from the reference.
+/// How far each bin may be from the reference. `evidence` is costly, and is asked for only where there is a
+/// mismatch.
 std::function<long double(std::size_t bin, long double expected)>
-allowanceFor(const Evidence& evidence, const Tolerance& tolerance, const Progress& progress) {
+allowanceFor(const diagnosis::Rows& rows, const Values& expected, const Values& found,
+             const Precision& precision, const Tolerance& tolerance,
+             const std::function<Evidence()>& evidence, const Progress& progress) {
     if (tolerance.isNumeric()) {
-        return [tolerance](std::size_t /*bin*/, long double expected) {
-            return tolerance.absolute.value_or(0) + tolerance.relative.value_or(0) * std::abs(expected);
+        return [tolerance](std::size_t /*bin*/, long double right) {
+            return tolerance.absolute.value_or(0) + tolerance.relative.value_or(0) * std::abs(right);
         };
     }
-    const diagnosis::Survey survey =
-        evidence.rows.weighted ? diagnosis::Survey(evidence.rows, progress) : diagnosis::Survey();
-    const bool integers = evidence.rows.arrays && evidence.rows.arrays->data &&
-                          !formatOf(evidence.rows.arrays->data->type).isFloat();
+    const diagnosis::Survey survey = rows.weighted ? diagnosis::Survey(rows, progress) : diagnosis::Survey();
+    const bool integers = rows.arrays && rows.arrays->data && !formatOf(rows.arrays->data->type).isFloat();
     if (survey.whole || integers) {
         return [](std::size_t /*bin*/, long double /*expected*/) { return 0.0L; };
     }
     if (tolerance.exact) {
-        return [precision = evidence.precision](std::size_t /*bin*/, long double expected) -> long double {
-            return precision.halfUlp(static_cast<double>(expected));
+        return [precision](std::size_t /*bin*/, long double right) -> long double {
+            return precision.halfUlp(static_cast<double>(right));
         };
     }
-    return [allowances = diagnosis::Replay(evidence, survey, {}, progress).allowances](
+    if (roundingExplains(rows, expected, found, precision, progress)) {
+        return [](std::size_t /*bin*/, long double /*expected*/) {
+            return std::numeric_limits<long double>::infinity();
+        };
+    }
+    return [allowances = diagnosis::Replay(evidence(), survey, {}, progress).allowances](
                std::size_t bin, long double /*expected*/) -> long double { return allowances[bin]; };
 }
 
@@ -154,21 +169,22 @@ std::pair<Difference, Tolerated> compareWithin(const Values& expected, const Val
 Judgement judge(const diagnosis::Rows& rows, Histogram reference, const Array& observed,
                 const Precision& precision, const Tolerance& tolerance, const Progress& progress) {
     Histogram side = align(reference, observed.values);
-    Evidence evidence{.rows = rows,
-                      .observed = numbersOf<double>(observed.values),
-                      .shape = reference.grid.shape(),
-                      .precision = precision,
-                      .relative = tolerance.relative.value_or(0),
-                      .absolute = tolerance.absolute.value_or(0)};
-
+    const auto evidence = [&] {
+        return Evidence{.rows = rows,
+                        .observed = numbersOf<double>(observed.values),
+                        .shape = reference.grid.shape(),
+                        .precision = precision,
+                        .relative = tolerance.relative.value_or(0),
+                        .absolute = tolerance.absolute.value_or(0)};
+    };
     const Values expected = reference.shown().values;
     const Values found = side.shown().values;
-    const auto allowance = allowanceFor(evidence, tolerance, progress);
+    const auto allowance = allowanceFor(rows, expected, found, precision, tolerance, evidence, progress);
     auto [difference, tolerated] = compareWithin(expected, found, observed.shape, allowance, side.known);
     difference.lengthsDiffer =
         rows.arrays && rows.arrays->data && rows.arrays->data->count != rows.arrays->items();
 
-    Diagnosis diagnosis = difference.any() ? diagnose(std::move(evidence), progress) : Diagnosis{};
+    Diagnosis diagnosis = difference.any() ? diagnose(evidence(), progress) : Diagnosis{};
     if (difference.any() && diagnosis.findings.empty()) {
         diagnosis = {
             .findings = {expected.type == ElementType::Int64 ? beyondFloat64() : roundingBeyond(precision)}};

@@ -1,8 +1,8 @@
 #include "core/audit/segment_sum.h"
 
+#include "core/audit/working_memory.h"
+#include "core/cpu/accumulator.h"
 #include "core/cpu/block.h"
-#include "core/cpu/blocks.h"
-#include "core/cpu/operators.h"
 #include "core/error.h"
 #include "core/sum/census.h"
 #include "core/text.h"
@@ -32,27 +32,76 @@ Array repeated(Array array, std::uint64_t count) {
     return array;
 }
 
-/// Each row's bin, and one more for those that have none.
-Array binsOf(const diagnosis::Rows& rows, const Progress& progress) {
-    std::vector<std::int32_t> bins(rows.count);
-    cpu::forEachBlock(rows.count, 0, {}, progress, [&](std::size_t first, std::size_t count) {
-        cpu::Block<diagnosis::Row> block;
-        rows.read(first, std::span(block).first(count));
-        for (std::size_t i = 0; i < count; ++i) {
-            bins[first + i] =
-                static_cast<std::int32_t>(std::min(block[i].binIn(rows.extent), rows.extent.bins()));
-        }
-    });
-    return arrayOf(std::move(bins));
-}
+/// Turns the cells of the bins, and of one more for the rows that have none, into a histogram.
+class SegmentSums {
+public:
+    SegmentSums(Shape shape, const CellLayout& layout, bool weighted)
+        : layout_(layout),
+          weighted_(weighted),
+          type_(formatOf(layout.type).isFloat() ? ElementType::Float64 : ElementType::Int64),
+          grid_(shape),
+          sums_(type_, weighted ? Dimensions{shape.nx(), shape.ny()} : Dimensions{0}),
+          binned_(layout.limbs()),
+          dropped_(layout.limbs()) {}
 
-/// In a type that no sum overflows, or is rounded to before it is compared.
-Array widened(const Values& data, std::uint64_t count) {
-    const Values used = data.slice(0, data.count < count ? 1 : count);
-    const Array copy = formatOf(data.type).isFloat() ? arrayOf(numbersOf<double>(used))
-                                                     : arrayOf(numbersOf<std::int64_t>(used));
-    return used.count < count ? repeated(copy, count) : copy;
-}
+    /// A `CellSink`. Throws InputError where a sum of integers does not fit int64.
+    void take(std::size_t first, std::span<const Limb> cells) {
+        for (std::size_t bin = first; !cells.empty(); ++bin, cells = cells.subspan(layout_.limbs())) {
+            const bool isBin = bin < grid_.shape().bins();
+            mergeCell((isBin ? binned_ : dropped_).data(), cells.data(), layout_);
+            if (isBin && cells[0] != 0) {
+                grid_.counts()[bin] = static_cast<std::int64_t>(cells[0]);
+                setSum(bin, cells.data());
+            }
+        }
+    }
+
+    [[nodiscard]] Histogram finish() && {
+        Histogram histogram{.grid = std::move(grid_),
+                            .ledger = {.binned = static_cast<std::int64_t>(binned_[0])}};
+        histogram.ledger[Skip::BadId] = static_cast<std::int64_t>(dropped_[0]);
+        if (!weighted_) {
+            return histogram;
+        }
+        // From the exact sums, since those that were rounded need not add up to the input.
+        WeightLedger weights{.binned = finiteSumOf(binned_)};
+        weights.skipped[static_cast<std::size_t>(Skip::BadId)] = finiteSumOf(dropped_);
+        mergeCell(binned_.data(), dropped_.data(), layout_);
+        weights.input = finiteSumOf(binned_);
+        histogram.weights = weights;
+        histogram.reduce = Reduce::Sum;
+        histogram.values = std::move(sums_).finish();
+        return histogram;
+    }
+
+private:
+    [[nodiscard]] double finiteSumOf(std::span<const Limb> cell) const {
+        return std::bit_cast<double>(
+            roundSum(cell.subspan(1, layout_.sumLimbs), layout_.lowExponent, 1, ElementType::Float64)
+                .value_or(0));
+    }
+
+    void setSum(std::size_t bin, const Limb* cell) {
+        if (!weighted_) {
+            return;
+        }
+        const std::optional<std::uint64_t> sum = valueOfCell(cell, layout_, Reduce::Sum, type_);
+        if (!sum) {
+            throw InputError(std::format(
+                "the sum at [{}] of the result, about {:.15g}, does not fit int64; save data as float64", bin,
+                finiteSumOf({cell, layout_.limbs()})));
+        }
+        sums_.set(bin, *sum);
+    }
+
+    CellLayout layout_;
+    bool weighted_;
+    ElementType type_; ///< which no sum overflows, or is rounded to before it is compared
+    Grid grid_;
+    ArrayBuilder sums_;
+    std::vector<Limb> binned_;
+    std::vector<Limb> dropped_;
+};
 
 } // namespace
 
@@ -82,33 +131,33 @@ diagnosis::SegmentArrays pairArrays(const Array& ids, const std::optional<Array>
 
 Histogram sumSegments(const diagnosis::Rows& rows, Shape shape, const Progress& progress) {
     const std::uint32_t bins = shape.bins();
-    const ops::Scatter scatter{
-        .map = {.name = "ids", .indices = binsOf(rows, progress), .bounds = {bins + 1}}, .source = {}};
-    const auto sumOf = [&](const Array& data) {
-        return cpu::run({.data = data, .resultShape = {bins + 1}, .step = scatter}, progress).result;
-    };
     const diagnosis::SegmentArrays arrays = rows.arrays.value_or(diagnosis::SegmentArrays{});
+    const bool weighted = rows.weighted && arrays.data;
+    // Data that is shorter than the rows is constant.
+    const Array one = arrayOf(std::vector{1.0F});
+    Values data = weighted ? *arrays.data : one.values;
+    const CellLayout layout = Census(data, progress).sumLayout(rows.count);
+    data.stride = data.count < rows.count ? 0 : data.stride;
+    data.count = rows.count;
 
-    const Array counts = sumOf(repeated(arrayOf(std::vector<std::int64_t>{1}), rows.count));
-    Histogram histogram{.grid = Grid(shape), .ledger = {.input = static_cast<std::int64_t>(arrays.items())}};
-    std::ranges::copy(numbersOf<std::int64_t>(counts.values.slice(0, bins)), histogram.grid.counts().begin());
-    histogram.ledger.binned = histogram.grid.total();
-    histogram.ledger[Skip::BadId] = counts.values.integerAt(bins);
+    const auto feed = [&](cpu::Accumulator& accumulator, const Pass& /*pass*/, std::size_t first,
+                          std::size_t count) {
+        cpu::Block<diagnosis::Row> block;
+        cpu::Block<std::uint32_t> cells;
+        rows.read(first, std::span(block).first(count));
+        for (std::size_t i = 0; i < count; ++i) {
+            cells[i] = std::min(block[i].binIn(rows.extent), bins);
+        }
+        accumulator.add(cells.data(), data.slice(first, count));
+    };
+    SegmentSums sums(shape, layout, weighted);
+    // As much again may go to the threads' own cells.
+    cpu::accumulate(layout, bins + 1, rows.count,
+                    {.chunkRows = std::size_t{1} << 20U, .cellBytes = workingBytes(bins) / 2}, progress, feed,
+                    std::bind_front(&SegmentSums::take, &sums));
+    Histogram histogram = std::move(sums).finish();
+    histogram.ledger.input = static_cast<std::int64_t>(arrays.items());
     histogram.ledger.noValue = histogram.ledger.input - static_cast<std::int64_t>(rows.count);
-    if (!rows.weighted || !arrays.data) {
-        return histogram;
-    }
-
-    const Array data = widened(*arrays.data, rows.count);
-    Array sums = sumOf(data);
-    WeightLedger weights{.input = finiteTotal(data.values),
-                         .binned = finiteTotal(sums.values.slice(0, bins))};
-    weights.skipped[static_cast<std::size_t>(Skip::BadId)] = finiteTotal(sums.values.slice(bins, 1));
-    sums.shape = {shape.nx(), shape.ny()};
-    sums.values.count = bins;
-    histogram.weights = weights;
-    histogram.reduce = Reduce::Sum;
-    histogram.values = sums;
     return histogram;
 }
 

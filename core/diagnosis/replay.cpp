@@ -33,25 +33,16 @@ Precision precisionFor(const Evidence& evidence, bool whole, const Model& model)
     return whole ? precisions::float64 : evidence.precision;
 }
 
-/// Errors that each pass for rounding may together lean too far one way to be that. Gives the factor on the
-/// allowances that brings them to light, or 1.
+/// Only where every bin fits.
 double leaning(const Replay& replay, std::span<const double> observed) {
-    double error = 0;
-    double drift = 0;
-    double allowed = 0;
-    double spread = 0;
+    Leaning errors;
     for (std::size_t bin = 0; bin < replay.terms.size(); ++bin) {
         if (!replay.fits(bin, observed[bin])) {
             return 1;
         }
-        if (const double sum = replay.sums[bin]; std::isfinite(sum) && replay.allowances[bin] > 0) {
-            error += (observed[bin] - sum) * std::copysign(1, sum);
-            drift += replay.terms[bin].drift() * std::copysign(1, sum);
-            allowed += replay.allowances[bin];
-            spread = std::hypot(spread, replay.allowances[bin]);
-        }
+        errors.add(replay.terms[bin], observed[bin], replay.allowances[bin]);
     }
-    return std::abs(error) > spread + 2 * std::abs(drift) ? std::abs(error) / allowed / 2 : 1;
+    return errors.factor();
 }
 
 template <class Cell>
@@ -66,6 +57,19 @@ void reroute(std::vector<Cell>& cells, const Route& route) {
 }
 
 } // namespace
+
+void Leaning::add(const Terms& terms, double observed, double allowance) {
+    if (const double sum = terms.sum(); std::isfinite(sum) && allowance > 0) {
+        error_ += (observed - sum) * std::copysign(1, sum);
+        drift_ += terms.drift() * std::copysign(1, sum);
+        allowed_ += allowance;
+        spread_ = std::hypot(spread_, allowance);
+    }
+}
+
+double Leaning::factor() const {
+    return std::abs(error_) > spread_ + 2 * std::abs(drift_) ? std::abs(error_) / allowed_ / 2 : 1;
+}
 
 Replay::Replay(const Evidence& evidence, const Survey& survey, const Model& model, const Progress& progress) {
     if (const auto* addition = model.find<Addition>()) {

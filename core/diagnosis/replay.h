@@ -11,6 +11,21 @@ namespace segscope::diagnosis {
     return a == b || std::abs(a - b) <= allowance || (std::isnan(a) && std::isnan(b));
 }
 
+/// Errors that each pass for rounding may together lean too far one way to be that.
+class Leaning {
+public:
+    void add(const Terms& terms, double observed, double allowance);
+
+    /// The factor on the allowances that brings such errors to light, or 1.
+    [[nodiscard]] double factor() const;
+
+private:
+    double error_ = 0;
+    double drift_ = 0;
+    double allowed_ = 0;
+    double spread_ = 0;
+};
+
 /// What a model makes of the rows.
 struct Replay {
     Replay(const Evidence& evidence, const Survey& survey, const Model& model, const Progress& progress);

@@ -114,11 +114,11 @@ std::unique_ptr<Table> tableOf(std::vector<NamedArray> arrays) {
     return std::make_unique<ArrayTable>(std::move(arrays), std::nullopt);
 }
 
-std::unique_ptr<Table> tableOf(const StoredArray& array, const Opening& opening) {
+std::unique_ptr<Table> tableOf(const StoredArray& array, const Opening& opening, bool rowsArePoints) {
     const Dimensions& shape = array.shape;
     std::vector<NamedArray> columns;
-    const bool inRows =
-        shape.size() == 2 && opening.purpose == Purpose::Points && liesInRows(shape, opening.options.columns);
+    const bool inRows = shape.size() == 2 && !rowsArePoints && opening.purpose == Purpose::Points &&
+                        liesInRows(shape, opening.options.columns);
     if (shape.size() == 1) {
         columns.push_back({.column = columnFor("", array.type, 1),
                            .open = [array](const Progress& /*progress*/) { return array; }});

@@ -21,7 +21,9 @@ struct NamedArray {
 /// Each array is a column.
 [[nodiscard]] std::unique_ptr<Table> tableOf(std::vector<NamedArray> arrays);
 
-/// A vector is one column. A matrix has a row for each point, unless it is a few long rows.
-[[nodiscard]] std::unique_ptr<Table> tableOf(const StoredArray& array, const Opening& opening);
+/// A vector is one column. A matrix has a row for each point, unless it is a few long rows, and its format
+/// does not say that `rowsArePoints`.
+[[nodiscard]] std::unique_ptr<Table> tableOf(const StoredArray& array, const Opening& opening,
+                                             bool rowsArePoints = false);
 
 } // namespace segscope::io

@@ -1,7 +1,6 @@
 #include "core/io/arrays.h"
 
 #include "core/error.h"
-#include "core/io/input.h"
 #include "core/text.h"
 
 #include <cmath>
@@ -40,32 +39,33 @@ Numbers numbersIn(const OpenArray& open) {
         checkExactIntegers(stored);
         holder = ElementType::Int64;
     }
-    Array array = stored.as(holder);
-    if (stored.type.name() == "uint64" && hasNegative(array.values)) {
-        array = stored.as(ElementType::Float64);
+    StoredArray packed = stored.packedAs(holder);
+    if (stored.type.name() == "uint64" && hasNegative(packed.as(holder).values)) {
+        packed = stored.packedAs(ElementType::Float64);
     }
     const bool brain = type.kind == NumberType::Kind::BrainFloat;
-    return {
-        .array = array, .type = type.name(), .precision = brain ? precisions::bfloat16 : precisionOf(holder)};
+    return {.array = packed.as(packed.type.holder()),
+            .type = type.name(),
+            .precision = brain ? precisions::bfloat16 : precisionOf(holder),
+            .storage = packed.file};
 }
 
 } // namespace
 
-Numbers readNumbers(const ArrayName& name) {
+Numbers readNumbers(FileOpener& files, const ArrayName& name) {
     try {
-        const MappedFile file = isPipe(name.path) ? drainPipe(name.path, ignoreProgress) : mapFile(name.path);
-        return numbersIn(openArray(name, file, ignoreProgress));
+        return numbersIn(openArray(name, files.open(name.path), ignoreProgress));
     } catch (const InputError& error) {
         throw InputError(std::format("{}: {}", name.label(), error.what()));
     }
 }
 
-Array readArray(const ArrayName& name) {
-    const Numbers numbers = readNumbers(name);
+Numbers readSummands(FileOpener& files, const ArrayName& name) {
+    Numbers numbers = readNumbers(files, name);
     if (numbers.type == "uint64" && numbers.array.values.type == ElementType::Float64) {
         throw InputError(name.label() + ": it has a value of 2^63 or more, and integer sums must fit int64");
     }
-    return numbers.array;
+    return numbers;
 }
 
 } // namespace segscope::io

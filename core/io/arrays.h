@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/file_opener.h"
 #include "core/io/formats.h"
 #include "core/precision.h"
 
@@ -10,13 +11,18 @@ struct Numbers {
     Array array;
     std::string type; ///< as it was saved, such as "uint8"
     Precision precision = precisions::float64;
+    MappedFile storage{}; ///< of the array
 };
 
 /// From a file of any format. A uint64 array with a value past int64 becomes float64. Throws InputError,
 /// naming the file.
-[[nodiscard]] Numbers readNumbers(const ArrayName& name);
+[[nodiscard]] Numbers readNumbers(FileOpener& files, const ArrayName& name);
 
 /// Likewise, but that one is refused, since its sums would not be exact.
-[[nodiscard]] Array readArray(const ArrayName& name);
+[[nodiscard]] Numbers readSummands(FileOpener& files, const ArrayName& name);
+
+[[nodiscard]] inline Array readArray(FileOpener& files, const ArrayName& name) {
+    return readSummands(files, name).array;
+}
 
 } // namespace segscope::io

@@ -13,10 +13,28 @@
 namespace segscope::io {
 namespace {
 
-std::shared_ptr<arrow::DataType> valueTypeOf(const std::shared_ptr<arrow::DataType>& type) {
+/// Without its run-end or dictionary encoding.
+std::shared_ptr<arrow::DataType> valueTypeOf(std::shared_ptr<arrow::DataType> type) {
+    if (type->id() == arrow::Type::RUN_END_ENCODED) {
+        type = static_cast<const arrow::RunEndEncodedType&>(*type).value_type();
+    }
     return type->id() == arrow::Type::DICTIONARY
                ? static_cast<const arrow::DictionaryType&>(*type).value_type()
                : type;
+}
+
+/// The same values as a dictionary that has one entry for each run.
+std::shared_ptr<arrow::Array> runsAsDictionary(const arrow::RunEndEncodedArray& runs) {
+    const auto ends = orRefuse(
+        arrow::compute::Cast(*orRefuse(runs.LogicalRunEnds(arrow::default_memory_pool())), arrow::int64()));
+    std::vector<std::int32_t> indices;
+    for (std::int32_t run = 0; run < ends->length(); ++run) {
+        indices.resize(static_cast<std::size_t>(static_cast<const arrow::Int64Array&>(*ends).Value(run)),
+                       run);
+    }
+    return orRefuse(arrow::DictionaryArray::FromArrays(
+        std::make_shared<arrow::Int32Array>(runs.length(), arrow::Buffer::FromVector(std::move(indices))),
+        orRefuse(arrow::compute::Cast(*runs.LogicalValues(), valueTypeOf(runs.type())))));
 }
 
 template <class Type>
@@ -71,6 +89,9 @@ std::shared_ptr<arrow::Array> unpackedValues(std::shared_ptr<arrow::Array> array
     const auto cast = [&](const std::shared_ptr<arrow::DataType>& to) {
         array = orRefuse(arrow::compute::Cast(*array, to));
     };
+    if (array->type_id() == arrow::Type::RUN_END_ENCODED) {
+        array = runsAsDictionary(static_cast<const arrow::RunEndEncodedArray&>(*array));
+    }
     if (array->type_id() == arrow::Type::DICTIONARY) {
         cast(valueTypeOf(array->type()));
     }

@@ -13,11 +13,20 @@
 namespace segscope::io {
 namespace {
 
+/// What pandas and readr call a column of row numbers that was saved with no name, and read again.
+bool isSavedIndex(const ColumnInfo& column) {
+    return column.name == "Unnamed: 0" || column.name.starts_with("Unnamed: 0.") || column.name == "...1";
+}
+
 /// Picks the columns that the user has left open.
 class DefaultColumns {
 public:
     DefaultColumns(std::span<const ColumnInfo> columns, std::optional<std::size_t> weight)
         : columns_(columns),
+          withIndices_(std::ranges::count_if(columns,
+                                             [](const ColumnInfo& column) {
+                                                 return column.isAxis() && !isSavedIndex(column);
+                                             }) < 2),
           withTimes_(count(ColumnKind::Numeric) < 2),
           // The weight may double as an axis where there is nothing else.
           reserved_(count(ColumnKind::Numeric) + (withTimes_ ? count(ColumnKind::Time) : 0) > 2
@@ -28,7 +37,7 @@ public:
         for (std::size_t i = 0; i < columns_.size(); ++i) {
             const ColumnKind kind = columns_[i].kind;
             if (i == taken || i == reserved_ || kind >= ColumnKind::Mixed ||
-                (kind == ColumnKind::Time && !withTimes_)) {
+                (kind == ColumnKind::Time && !withTimes_) || (isSavedIndex(columns_[i]) && !withIndices_)) {
                 continue;
             }
             if (kind == ColumnKind::Empty && std::cmp_equal(count(kind), columns_.size())) {
@@ -46,10 +55,13 @@ public:
 
 private:
     [[nodiscard]] std::ptrdiff_t count(ColumnKind kind) const {
-        return std::ranges::count(columns_, kind, &ColumnInfo::kind);
+        return std::ranges::count_if(columns_, [&](const ColumnInfo& column) {
+            return column.kind == kind && (withIndices_ || !isSavedIndex(column));
+        });
     }
 
     std::span<const ColumnInfo> columns_;
+    bool withIndices_;
     bool withTimes_;
     std::optional<std::size_t> reserved_;
 };
@@ -70,9 +82,14 @@ bool sameName(std::string_view a, std::string_view b) {
     UErrorCode error = U_ZERO_ERROR;
     const icu::Normalizer2* folding = icu::Normalizer2::getNFKCCasefoldInstance(error);
     const auto folded = [&](std::string_view name) {
-        return folding->normalize(icu::UnicodeString::fromUTF8(name), error);
+        // A line break is shown, and typed, as a space.
+        std::string line = printable(trimmed(name));
+        line.erase(
+            std::ranges::unique(line, [](char c, char next) { return c == ' ' && next == ' '; }).begin(),
+            line.end());
+        return folding->normalize(icu::UnicodeString::fromUTF8(line), error);
     };
-    return folded(trimmed(a)) == folded(trimmed(b));
+    return folded(a) == folded(b);
 }
 
 std::string inventory(std::span<const ColumnInfo> columns) {
@@ -125,7 +142,7 @@ ChosenColumns chooseColumns(std::span<const ColumnInfo> columns, const ColumnCho
     const std::optional<std::size_t> x = namedX ? namedX : defaults.firstBesides(chosen.y);
     if (!x) {
         const bool mixed = std::ranges::count(columns, ColumnKind::Mixed, &ColumnInfo::kind) != 0;
-        throw InputError(std::format("there is no column of numbers or of ISO dates for x{}. {}",
+        throw InputError(std::format("there is no column of numbers or of dates for x{}. {}",
                                      mixed ? "; name one with --x, or a matrix as FILE:name" : "",
                                      inventory(columns)));
     }

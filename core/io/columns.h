@@ -53,7 +53,8 @@ struct ChosenColumns {
     bool operator==(const ChosenColumns&) const = default;
 };
 
-/// Whether two names differ at most in letter case and Unicode form, in any script.
+/// Whether two names differ at most in letter case and Unicode form, in any script, and in their kind of
+/// space.
 [[nodiscard]] bool sameName(std::string_view a, std::string_view b);
 
 /// An exact name wins over `sameName`, and both over a position. Throws InputError, listing the columns there

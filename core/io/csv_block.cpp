@@ -1,7 +1,7 @@
 #include "core/io/csv_block.h"
 
 #include "core/io/csv_number.h"
-#include "core/io/csv_row.h"
+#include "core/io/csv_quotes.h"
 #include "core/text.h"
 
 #include <arrow/csv/options.h>
@@ -21,19 +21,26 @@ bool isTotalLabel(std::string_view cell) {
                                [&](const char* word) { return equalIgnoringCase(label, word); });
 }
 
+/// As in 01/02/2024 or 1.2.24, perhaps with a time.
+bool isYearLastDate(std::string_view cell) {
+    const std::string_view date = trimmed(cell).substr(0, trimmed(cell).find(' '));
+    const std::size_t first = date.find_first_of("/.-");
+    return first >= 1 && first <= 2 && date.size() <= 10 && std::ranges::count(date, date[first]) == 2 &&
+           date.find_first_not_of(std::string("0123456789") + date[first]) == std::string_view::npos;
+}
+
 /// Arrow splits the rows into cells. This reads the numbers, and accounts for every line.
 class BlockReader {
 public:
     BlockReader(std::string_view text, const CsvJob& job) : job_(job), dialect_(job.dialect) {
-        if (dialect_.separator == ' ') {
-            squeezed_ = squeezeSpaces(text);
+        if (dialect_.syntax.separator == ' ') {
+            squeezed_ = squeezeSpaces(text, dialect_.syntax.quoted);
         }
-        text_ = dialect_.separator == ' ' ? squeezed_ : text;
+        text_ = dialect_.syntax.separator == ' ' ? squeezed_ : text;
     }
 
     [[nodiscard]] CsvBlock read() && {
-        arrow::csv::ParseOptions options;
-        options.delimiter = dialect_.separator;
+        arrow::csv::ParseOptions options = dialect_.syntax.parseOptions();
         options.invalid_row_handler = [this](const arrow::csv::InvalidRow& row) {
             ragged_.emplace(static_cast<std::size_t>(row.number),
                             static_cast<std::size_t>(row.actual_columns));
@@ -53,14 +60,14 @@ public:
         }
         block_.lines = countLines(text_);
         lineForRow_ = block_.lines == rows + ragged_.size();
-        if (!lineForRow_ || !ragged_.empty() || gaps_ || doubt_ ||
+        if (!lineForRow_ || !ragged_.empty() || gaps_ || (!block_.provenMark && (doubt_ || assumption_)) ||
             text_.find('#') != std::string_view::npos) {
             sortLines(rows);
         }
         const std::string_view filled = trimmed(text_);
         const std::string_view last = filled.substr(filled.find_last_of("\r\n") + 1);
         if (dialect_.columns[0].kind >= ColumnKind::Mixed &&
-            isTotalLabel(last.substr(0, last.find(dialect_.separator)))) {
+            isTotalLabel(last.substr(0, last.find(dialect_.syntax.separator)))) {
             block_.endsWithTotals =
                 countLines(text_.substr(0, static_cast<std::size_t>(last.data() - text_.data())));
         }
@@ -106,10 +113,13 @@ private:
         const bool byCustom = parseCell(cell, job_.mark).has_value();
         if (byCustom != parseCell(cell, otherThan(job_.mark)).has_value()) {
             block_.provenMark = byCustom ? job_.mark : otherThan(job_.mark);
-        } else if (byCustom && !doubt_ && cell.find(static_cast<char>(job_.mark)) == std::string_view::npos) {
-            doubt_ = {row, std::format(", {}: {} may have a decimal mark or a thousands separator; say which "
-                                       "with --decimal point or --decimal comma",
-                                       columnInWords(dialect_.columns, position), inQuotes(cell))};
+        } else if (auto& first = cell.find(static_cast<char>(job_.mark)) == std::string_view::npos
+                                     ? doubt_
+                                     : assumption_;
+                   byCustom && !first) {
+            first = {.row = row,
+                     .cause = std::format(", {}: {} may have a decimal mark or a thousands separator",
+                                          columnInWords(dialect_.columns, position), inQuotes(cell))};
         }
     }
 
@@ -120,6 +130,9 @@ private:
     [[nodiscard]] std::string whyBad(std::size_t position, std::string_view cell) const {
         std::string cause =
             dialect_.columns[position].kind == ColumnKind::Time ? "is not an ISO date" : "is not a number";
+        if (isYearLastDate(cell)) {
+            cause = "may start with its day or its month; save dates with the year first, as in 2024-03-05";
+        }
         if (hasOtherMark(position, cell)) {
             cause = std::format("does not have the decimal mark '{}'", static_cast<char>(job_.mark));
         }
@@ -129,7 +142,7 @@ private:
     /// Spreadsheets save an empty row as bare separators. In a lone column, "" is a missing value.
     [[nodiscard]] bool isBlank(std::string_view row) const {
         return std::ranges::all_of(row, [&](char c) {
-            return c == dialect_.separator || c == ' ' || c == '\t' ||
+            return c == dialect_.syntax.separator || c == ' ' || c == '\t' ||
                    (c == '"' && dialect_.columns.size() > 1);
         });
     }
@@ -138,7 +151,7 @@ private:
     [[nodiscard]] bool isComment(std::string_view row, bool ragged) const {
         const bool errorCell =
             (row.size() > 1 && row[1] >= 'A' && row[1] <= 'Z') ||
-            (row.starts_with("###") && row.find_first_not_of('#') == row.find(dialect_.separator));
+            (row.starts_with("###") && row.find_first_not_of('#') == row.find(dialect_.syntax.separator));
         return row.starts_with('#') &&
                (ragged || (dialect_.columns[0].kind < ColumnKind::Mixed && !errorCell));
     }
@@ -149,7 +162,7 @@ private:
             rest.begin(), std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; }));
         const auto quoted = lineForRow_ || line.find('"') == std::string_view::npos
                                 ? std::nullopt
-                                : rowAt(text_, offset, dialect_.separator);
+                                : rowAt(text_, offset, dialect_.syntax);
         return quoted ? rest.substr(0, rest.find_last_not_of("\r\n", quoted->end - offset - 1) + 1) : line;
     }
 
@@ -182,6 +195,16 @@ private:
         return false;
     }
 
+    bool refusesStrayQuote(std::string_view row, std::size_t line) {
+        const auto question = job_.watchQuotes && !lineForRow_
+                                  ? askOfStrayQuote(row, dialect_.syntax.separator, dialect_.columns.size())
+                                  : std::nullopt;
+        if (question) {
+            block_.fatal = {.line = line, .cause = *question};
+        }
+        return question.has_value();
+    }
+
     /// Walks the text beside the parsed rows, drops those that are no data, and notes the lines.
     void sortLines(std::size_t rows) {
         std::size_t parsed = 0;
@@ -195,13 +218,19 @@ private:
             counted = offset;
             const std::string_view row = rowFrom(offset);
             offset = text_.find_first_not_of("\r\n", offset + row.size());
+            if (refusesStrayQuote(row, line)) {
+                return;
+            }
             const auto ragged = ragged_.find(number);
             if (ragged != ragged_.end()) {
                 admit(row, ragged->second, parsed, {.row = kept, .line = line});
                 continue;
             }
-            if (doubt_ && doubt_->first == parsed) {
-                block_.doubt = {.line = line, .cause = doubt_->second};
+            if (doubt_ && doubt_->row == parsed) {
+                block_.doubt = {.line = line, .cause = doubt_->cause};
+            }
+            if (assumption_ && assumption_->row == parsed) {
+                block_.assumption = {.line = line, .cause = assumption_->cause};
             }
             if (parsed < rows && admit(row, std::nullopt, parsed, {.row = kept, .line = line})) {
                 if (std::exchange(dueLine, line + 1) != line) {
@@ -234,7 +263,9 @@ private:
     std::map<std::size_t, std::size_t> ragged_; ///< the cells of such rows, by their place among all
     std::map<std::size_t, std::pair<std::size_t, std::string_view>>
         badCells_; ///< a column and its text, by parsed row
-    std::optional<std::pair<std::size_t, std::string>> doubt_;
+    /// As the block's, by parsed row and with no line yet.
+    std::optional<Remark> doubt_;
+    std::optional<Remark> assumption_;
     std::optional<Remark> contrary_;
     bool gaps_ = false;
     bool lineForRow_ = false;

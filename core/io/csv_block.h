@@ -12,6 +12,7 @@ struct CsvJob {
     DecimalMark mark;
     bool markIsGuessed; ///< a cell with the other mark is then an error, since either may be the typo
     bool watchMark;     ///< it is only the customary one, which the cells may yet overrule
+    bool watchQuotes;   ///< the user has not said whether the file has them
     bool watchWhole;    ///< someone wants to know whether all are integers
 };
 
@@ -29,6 +30,8 @@ struct CsvBlock {
     /// The first cell, such as "1,234", that both can read, and in which the customary mark would not be the
     /// decimal one.
     std::optional<Remark> doubt;
+    /// Likewise, where it would be.
+    std::optional<Remark> assumption;
     /// Why the rest of the file cannot be read.
     std::optional<Remark> fatal;
 };

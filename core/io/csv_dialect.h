@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/csv_row.h"
 #include "core/io/read_options.h"
 
 namespace segscope::io {
@@ -9,16 +10,17 @@ inline constexpr std::size_t maxCsvHeadBytes = std::size_t{5} << 20U;
 
 /// How a text table is written, judged from its first rows.
 struct CsvDialect {
-    char separator = ',';
+    CsvSyntax syntax;
     std::vector<ColumnInfo> columns;
     std::size_t titleLines = 0;
     std::size_t dataOffset = 0; ///< the byte at which the rows start
     std::size_t dataLine = 1;
-    bool fewRows = false; ///< and no names, so each row may be a coordinate
+    bool fewRows = false;                     ///< and no names, so each row may be a coordinate
+    std::optional<DecimalMark> markShown{};   ///< by any column of the first rows
+    std::optional<std::size_t> notUtf8Line{}; ///< likewise
 };
 
-///  Throws InputError where `text` is no
-/// table.
+/// Throws InputError where `text` is no table, or may be read in more than one way.
 [[nodiscard]] CsvDialect detectDialect(std::string_view text, const ReadOptions& options, Purpose purpose);
 
 } // namespace segscope::io

@@ -3,6 +3,9 @@
 #include "core/text.h"
 #include "core/time.h"
 
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -51,6 +54,38 @@ std::string inAscii(std::string_view cell) {
     return std::string(trimmed(text));
 }
 
+/// "$" or "€", or with a country before it, "US$".
+bool isCurrency(std::string_view text) {
+    const std::size_t letters = std::min(text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ"), text.size());
+    if (letters != 0 || text.size() > 4) {
+        return letters <= 2 && text.substr(letters) == "$";
+    }
+    const auto sign = icu::UnicodeString::fromUTF8(text);
+    return sign.countChar32() == 1 && u_charType(sign.char32At(0)) == U_CURRENCY_SYMBOL;
+}
+
+/// The number in "-$5", "$ -5", "5 €" or an accountant's "($5)", which is negative. Other text stays as it
+/// is.
+std::string withoutCurrency(std::string text) {
+    const std::size_t first = text.find_first_of("0123456789.,");
+    const std::size_t end = text.find_last_of("0123456789") + 1;
+    if (first >= end || (end == text.size() && (first == 0 || (first == 1 && text[0] == '-')))) {
+        return text;
+    }
+    std::string before = text.substr(0, first);
+    std::string after = text.substr(end);
+    std::size_t minuses = std::erase(before, '-');
+    if (std::ranges::count(before, '(') == 1 && std::ranges::count(after, ')') == 1) {
+        minuses += std::erase(before, '(');
+        std::erase(after, ')');
+    }
+    const bool oneSide = trimmed(before).empty() || trimmed(after).empty();
+    if (minuses > 1 || !oneSide || !isCurrency(trimmed(before + after))) {
+        return text;
+    }
+    return std::string(minuses, '-') + text.substr(first, end - first);
+}
+
 /// True for "12,345,678" with the separator ','.
 bool isGroupedInThousands(std::string_view whole, char separator) {
     whole.remove_prefix(whole.starts_with('-') ? 1 : 0);
@@ -93,7 +128,7 @@ std::optional<double> parseCell(std::string_view cell, DecimalMark mark) {
         return std::numeric_limits<double>::quiet_NaN();
     }
     const auto decimal = static_cast<char>(mark);
-    std::string plain = inAscii(cell);
+    std::string plain = withoutCurrency(inAscii(cell));
     for (const char thousands : {static_cast<char>(otherThan(mark)), ' ', '\''}) {
         if (const std::size_t last = plain.rfind(thousands); last != std::string::npos) {
             const std::string_view whole = std::string_view(plain).substr(0, plain.find(decimal));

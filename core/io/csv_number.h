@@ -5,7 +5,8 @@
 namespace segscope::io {
 
 /// The number in a cell: NaN where it is empty or says NA, and nothing where it is text. The other mark, a
-/// space or an apostrophe is allowed only between groups of three digits.
+/// space or an apostrophe is allowed only between groups of three digits. A currency's sign is
+/// passed over.
 [[nodiscard]] std::optional<double> parseCell(std::string_view cell, DecimalMark mark);
 
 /// Likewise, for a column of dates.
@@ -13,6 +14,8 @@ namespace segscope::io {
 
 /// Whether a number is written as an integer.
 [[nodiscard]] bool isWholeText(std::string_view number);
+
+inline constexpr std::string_view askForMark = "say which with --decimal point or --decimal comma";
 
 inline constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
 

@@ -12,6 +12,7 @@
 #include <tbb/task_arena.h>
 
 #include <atomic>
+#include <format>
 
 namespace segscope::io {
 namespace {
@@ -20,9 +21,8 @@ namespace {
 class BlockCutter {
 public:
     BlockCutter(const MappedFile& file, const CsvDialect& dialect)
-        : stream_(file), spaced_(dialect.separator == ' ') {
-        arrow::csv::ParseOptions options;
-        options.delimiter = dialect.separator;
+        : stream_(file), spaced_(dialect.syntax.separator == ' ') {
+        arrow::csv::ParseOptions options = dialect.syntax.parseOptions();
         options.newlines_in_values = true;
         chunker_ = arrow::csv::MakeChunker(options);
         stream_.read(rest_, dialect.dataOffset);
@@ -88,14 +88,28 @@ public:
         if (overruled_) {
             return std::nullopt;
         }
-        if (watching_ && doubt_) {
-            throw InputError(doubt_->message());
-        }
+        summary_.mark = markUsed();
         summary_.titleLines = job_.dialect.titleLines;
         return summary_;
     }
 
 private:
+    /// Throws where the chosen columns left it in doubt.
+    [[nodiscard]] std::optional<MarkUsed> markUsed() const {
+        if (!watching_) {
+            return job_.markIsGuessed ? std::optional(MarkUsed{.mark = job_.mark}) : std::nullopt;
+        }
+        if (doubt_) {
+            throw InputError(std::format("{}; {}", doubt_->message(), askForMark));
+        }
+        if (const DecimalMark other = otherThan(job_.mark); assumption_ && job_.dialect.markShown == other) {
+            throw InputError(std::format("{}, and another column has the decimal mark '{}'; {}",
+                                         assumption_->message(), static_cast<char>(other), askForMark));
+        }
+        return assumption_ ? std::optional(MarkUsed{.mark = job_.mark, .assumed = assumption_})
+                           : std::nullopt;
+    }
+
     /// TBB leaks the blocks that are on their way when a stage throws, so the error waits for the round to
     /// end.
     bool attempt(std::exception_ptr& error, const auto& step) {
@@ -154,6 +168,9 @@ private:
         if (block.doubt && !doubt_) {
             doubt_ = placed(*block.doubt);
         }
+        if (block.assumption && !assumption_) {
+            assumption_ = placed(*block.assumption);
+        }
         sink_.remark(placed({}));
         for (Remark& remark : block.remarks) {
             sink_.remark(placed(std::move(remark)));
@@ -186,6 +203,7 @@ private:
     std::uint64_t rows_ = 0;
     std::uint64_t line_;
     std::optional<Remark> doubt_;
+    std::optional<Remark> assumption_;
     TextSummary summary_{.whole = job_.watchWhole};
 };
 
@@ -194,10 +212,19 @@ public:
     explicit TextTable(const Opening& opening)
         : file_(opening.file),
           mark_(opening.options.decimalMark),
+          watchQuotes_(!opening.options.quotes),
           forArray_(opening.purpose != Purpose::Points),
           dialect_(detectDialect(headOf(file_, maxCsvHeadBytes), opening.options, opening.purpose)) {}
 
     [[nodiscard]] std::span<const ColumnInfo> columns() const override { return dialect_.columns; }
+
+    [[nodiscard]] std::optional<Remark> notUtf8() const override {
+        if (!dialect_.notUtf8Line) {
+            return std::nullopt;
+        }
+        return Remark{.line = *dialect_.notUtf8Line,
+                      .cause = " is not UTF-8; if Excel saved the file, add --encoding windows-1252"};
+    }
 
     [[nodiscard]] bool fewRows() const { return dialect_.fewRows; }
 
@@ -205,12 +232,14 @@ public:
     /// may come anywhere.
     TextSummary read(std::span<const std::size_t> positions, ElementType /*type*/, TableSink& sink,
                      const Progress& progress) override {
-        const DecimalMark customary = dialect_.separator == ';' ? DecimalMark::Comma : DecimalMark::Point;
+        const DecimalMark customary =
+            dialect_.syntax.separator == ';' ? DecimalMark::Comma : DecimalMark::Point;
         CsvJob job{.dialect = dialect_,
                    .positions = positions,
                    .mark = mark_.value_or(customary),
                    .markIsGuessed = !mark_,
                    .watchMark = !mark_,
+                   .watchQuotes = watchQuotes_,
                    .watchWhole = forArray_};
         for (;; job.mark = otherThan(job.mark), job.watchMark = false) {
             if (const std::optional<TextSummary> summary = TextReading(job, sink).run(file_, progress)) {
@@ -223,6 +252,7 @@ public:
 private:
     MappedFile file_;
     std::optional<DecimalMark> mark_;
+    bool watchQuotes_;
     bool forArray_;
     CsvDialect dialect_;
 };

@@ -14,13 +14,13 @@ namespace segscope::io {
 namespace {
 
 /// Tells whether the line has a word that is no comment.
-bool appendSqueezed(std::string& text, std::string_view line) {
+bool appendSqueezed(std::string& text, std::string_view line, bool hasQuotes) {
     const auto isSpace = [](char c) { return c == ' ' || c == '\t'; };
     bool any = false;
     for (std::size_t start = 0, end = 0; start < line.size(); start = end + 1) {
         bool quoted = false;
         for (end = start; end < line.size() && (quoted || !isSpace(line[end])); ++end) {
-            quoted = quoted != (line[end] == '"');
+            quoted = quoted != (hasQuotes && line[end] == '"');
         }
         const std::string_view word = line.substr(start, end - start);
         if (word.starts_with('#') && word != "#N/A") {
@@ -36,6 +36,13 @@ bool appendSqueezed(std::string& text, std::string_view line) {
 
 } // namespace
 
+arrow::csv::ParseOptions CsvSyntax::parseOptions() const {
+    arrow::csv::ParseOptions options;
+    options.delimiter = separator;
+    options.quoting = quoted;
+    return options;
+}
+
 bool CsvRow::blank() const {
     return std::ranges::all_of(cells, &std::string::empty);
 }
@@ -44,13 +51,12 @@ bool CsvRow::comment() const {
     return cells[0].starts_with("# ") || cells[0].starts_with("##") || (cells[0] == "#" && cells.size() == 1);
 }
 
-std::optional<CsvRow> rowAt(std::string_view text, std::size_t offset, char separator) {
+std::optional<CsvRow> rowAt(std::string_view text, std::size_t offset, CsvSyntax syntax) {
     offset = text.find_first_not_of("\r\n", offset);
     if (offset == std::string_view::npos) {
         return std::nullopt;
     }
-    arrow::csv::ParseOptions options;
-    options.delimiter = separator;
+    const arrow::csv::ParseOptions options = syntax.parseOptions();
     const auto firstRowOf = [&](std::string_view bytes) -> std::optional<CsvRow> {
         arrow::csv::BlockParser parser(options, /*num_cols=*/-1, /*first_row=*/-1, /*max_num_rows=*/1);
         std::uint32_t size = 0;
@@ -79,7 +85,7 @@ std::optional<CsvRow> rowAt(std::string_view text, std::size_t offset, char sepa
 
 std::string whyUnended(std::size_t bytes) {
     return std::string(bytes > maxCsvRowBytes ? "the row is past the limit of 1 MiB, or " : "") +
-           "a quote is not closed";
+           "a quote is not closed; if the quotes in this file are plain text, add --quotes none";
 }
 
 void refuseUnendedRow(std::string_view text, std::size_t offset) {
@@ -87,14 +93,14 @@ void refuseUnendedRow(std::string_view text, std::size_t offset) {
                                  whyUnended(text.size() - offset)));
 }
 
-std::string squeezeSpaces(std::string_view text, std::size_t most) {
+std::string squeezeSpaces(std::string_view text, bool quoted, std::size_t most) {
     std::string squeezed;
     squeezed.reserve(text.size());
     const auto isEnd = [](char c) { return c == '\n' || c == '\r'; };
     for (std::size_t start = 0; start < text.size() && most != 0;) {
         const std::string_view rest = text.substr(start);
         const std::string_view line(rest.begin(), std::ranges::find_if(rest, isEnd));
-        most -= appendSqueezed(squeezed, line) ? 1U : 0U;
+        most -= appendSqueezed(squeezed, line, quoted) ? 1U : 0U;
         squeezed += rest.substr(line.size(), 1);
         start += line.size() + 1;
     }

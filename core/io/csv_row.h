@@ -1,15 +1,25 @@
 #pragma once
 
-#include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+namespace arrow::csv {
+struct ParseOptions;
+}
+
 namespace segscope::io {
 
 inline constexpr std::size_t maxCsvRowBytes = std::size_t{1} << 20U;
+
+/// What splits a row into cells.
+struct CsvSyntax {
+    char separator = ',';
+    bool quoted = true; ///< whether a cell may be in double quotes
+
+    [[nodiscard]] arrow::csv::ParseOptions parseOptions() const;
+};
 
 struct CsvRow {
     std::vector<std::string> cells; ///< trimmed
@@ -23,7 +33,7 @@ struct CsvRow {
 
 /// The first row at or after `offset`, if one ends within `maxCsvRowBytes`. This is slow, and serves a
 /// file's first rows and the wording of errors.
-[[nodiscard]] std::optional<CsvRow> rowAt(std::string_view text, std::size_t offset, char separator);
+[[nodiscard]] std::optional<CsvRow> rowAt(std::string_view text, std::size_t offset, CsvSyntax syntax);
 
 /// Throws InputError for the row at or after `offset`, which `rowAt` could not give.
 [[noreturn]] void refuseUnendedRow(std::string_view text, std::size_t offset);
@@ -33,7 +43,8 @@ struct CsvRow {
 
 /// The same lines, with one space between their words, and without comments; a line that is all comment
 /// becomes '#'. It stops after `most` lines that have a word.
-[[nodiscard]] std::string squeezeSpaces(std::string_view text, std::size_t most = std::string_view::npos);
+[[nodiscard]] std::string squeezeSpaces(std::string_view text, bool quoted,
+                                        std::size_t most = std::string_view::npos);
 
 /// The ends of lines: LF, CRLF or CR.
 [[nodiscard]] std::size_t countLines(std::string_view text);

@@ -3,19 +3,23 @@
 #include "core/io/csv_number.h"
 #include "core/time.h"
 
+#include <arpa/inet.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
 namespace segscope::io {
 namespace {
 
-void readRows(CsvSample& sample, std::string_view text) {
+void readRows(CsvSample& sample) {
+    const std::string_view text = sample.text;
     // The further bounds keep a run of blank rows, or of huge ones, from being slow.
     const std::size_t end = 4 * maxCsvRowBytes;
     std::size_t start = 0;
     for (std::size_t read = 0, kept = 0; kept < sampleRows && read < 50 * sampleRows && start < end; ++read) {
-        auto row = rowAt(text, start, sample.separator);
+        auto row = rowAt(text, start, sample.syntax);
         if (!row) {
             if (text.find_first_not_of("\r\n", start) != std::string_view::npos) {
                 sample.unendedRow = start;
@@ -42,6 +46,12 @@ void findWidth(CsvSample& sample) {
             sample.width = cells;
         }
     }
+}
+
+/// As 192.168.100.101 is, although it could be a number with points between its thousands.
+bool isNetworkAddress(std::string_view cell) {
+    std::array<unsigned char, 4> address{};
+    return cell.size() <= 15 && inet_pton(AF_INET, std::string(cell).c_str(), address.data()) == 1;
 }
 
 void findNumericColumns(CsvSample& sample) {
@@ -74,7 +84,7 @@ void findNumericColumns(CsvSample& sample) {
 
 CellKind kindOf(std::string_view cell) {
     auto value = parseCell(cell, DecimalMark::Point);
-    value = value ? value : parseCell(cell, DecimalMark::Comma);
+    value = value || isNetworkAddress(cell) ? value : parseCell(cell, DecimalMark::Comma);
     if (!value) {
         return CellKind::Text;
     }
@@ -86,10 +96,21 @@ bool isName(const std::string& cell) {
     return kindOf(cell) == CellKind::Text && std::ranges::any_of(cell, isLetter);
 }
 
-CsvSample::CsvSample(std::string_view text, char splitAt) : separator(splitAt) {
-    readRows(*this, text);
+CsvSample::CsvSample(std::string_view whole, CsvSyntax splitting) : text(whole), syntax(splitting) {
+    readRows(*this);
     findWidth(*this);
     findNumericColumns(*this);
+    // A header may end with separators that the rows lack.
+    for (CsvRow& row : rows) {
+        while (row.cells.size() > width && row.cells.back().empty()) {
+            row.cells.pop_back();
+        }
+    }
+}
+
+std::string_view CsvSample::textOf(const CsvRow& row) const {
+    const std::string_view line = text.substr(row.offset, row.end - row.offset);
+    return line.substr(0, line.find_last_not_of("\r\n") + 1);
 }
 
 std::size_t CsvSample::count(const CsvRow& row, CellKind kind) const {

@@ -19,7 +19,8 @@ enum class CellKind : std::uint8_t { Missing, Number, Text };
 
 /// A file's first rows that are not blank, as one separator splits them.
 struct CsvSample {
-    CsvSample(std::string_view text, char splitAt);
+    /// The text must outlive it.
+    CsvSample(std::string_view whole, CsvSyntax splitting);
 
     /// Larger for the separator that the file really uses: it splits the most rows alike, and where the comma
     /// ties as a decimal mark, it leaves the most numbers whole.
@@ -36,7 +37,12 @@ struct CsvSample {
     /// Whether the column is missing in every full row from `firstRow` on.
     [[nodiscard]] bool isEmpty(std::size_t column, std::size_t firstRow) const;
 
-    char separator;
+    /// As it is in the file, without its line's end.
+    [[nodiscard]] std::string_view textOf(const CsvRow& row) const;
+    [[nodiscard]] std::size_t lineOf(const CsvRow& row) const { return lineAt(text, row.offset); }
+
+    std::string_view text;
+    CsvSyntax syntax;
     std::vector<CsvRow> rows;
     std::optional<std::size_t> unendedRow; ///< where the sample met a row that has no end
     std::size_t width = 1;                 ///< the commonest number of cells

@@ -18,7 +18,7 @@ bool spacesSeparate(const CsvSample& spaced, const CsvSample& best) {
         return spaced.axes() > best.axes() && (best.width == 1 || best.axes() == 0 || allNumbers(spaced));
     }
     return allNumbers(spaced) &&
-           (best.separator == ','
+           (best.syntax.separator == ','
                 ? !allNumbers(best) && best.width > spaced.width
                 : spaced.fullRows > best.fullRows + std::min<std::size_t>(best.fullRows, 3));
 }
@@ -35,7 +35,7 @@ bool mayBeOneColumn(const CsvSample& sample) {
         first.cells.size() == 1 && first.cells[0].find(' ') == std::string::npos && isName(first.cells[0]);
     const auto rows = std::span(sample.rows).subspan(named ? 1 : 0);
     const auto lone = std::ranges::count(rows, 1U, [](const CsvRow& row) { return row.cells.size(); });
-    return sample.separator == ',' && sample.width == 2 && std::ranges::all_of(rows, isNumber) &&
+    return sample.syntax.separator == ',' && sample.width == 2 && std::ranges::all_of(rows, isNumber) &&
            (named || lone > 0);
 }
 
@@ -58,18 +58,21 @@ bool mayBeSpacedThousands(const CsvSample& lone) {
 } // namespace
 
 CsvSample bestSample(std::string_view text, std::string_view spaced, const ReadOptions& options) {
+    const auto sampleBy = [&](char separator) {
+        return CsvSample(separator == ' ' ? spaced : text,
+                         {.separator = separator, .quoted = options.quotes != Quotes::None});
+    };
     if (options.separator) {
-        return {options.separator == ' ' ? spaced : text, *options.separator};
+        return sampleBy(*options.separator);
     }
     // On a tie the comma loses, since it also appears inside numbers.
-    const std::array samples{CsvSample(text, '\t'), CsvSample(text, ';'), CsvSample(text, '|'),
-                             CsvSample(text, ',')};
+    const std::array samples{sampleBy('\t'), sampleBy(';'), sampleBy('|'), sampleBy(',')};
     const CsvSample& best = *std::ranges::max_element(samples, {}, &CsvSample::merit);
     if (mayBeSpacedThousands(samples[1])) {
         throw InputError("its spaces may separate columns, or the thousands of one; say which with "
                          "--separator space or --separator semicolon");
     }
-    if (CsvSample bySpaces(spaced, ' '); spacesSeparate(bySpaces, best)) {
+    if (CsvSample bySpaces = sampleBy(' '); spacesSeparate(bySpaces, best)) {
         return bySpaces;
     }
     if (best.rows.empty() || options.headerLine || !mayBeOneColumn(best)) {

@@ -2,6 +2,10 @@
 
 #include "core/error.h"
 #include "core/io/array_table.h"
+#include "core/io/binary_formats.h"
+#include "core/io/csv_number.h"
+#include "core/io/encoding.h"
+#include "core/io/file_opener.h"
 #include "core/io/input.h"
 #include "core/io/raw_reader.h"
 #include "core/text.h"
@@ -11,18 +15,21 @@
 namespace segscope::io {
 namespace {
 
+constexpr Format textFormat{".csv", openText};
+constexpr Format jsonFormat{".json", openJson};
 constexpr auto formatTable = std::to_array<Format>({
-    {".csv", "", openText},
-    {".tsv", "", openText},
-    {".txt", "", openText},
-    {".parquet", "PAR1", openParquet},
-    {".arrow", "ARROW1", openArrowIpc},
-    {".arrows", "\xff\xff\xff\xff", openArrowIpc},
-    {".feather", "", openArrowIpc},
-    {".npy", "\x93NUMPY", openNpy},
-    {".npz", "", openNpz},
-    {".json", "[", openJson},
-    {".json", "{", openJson},
+    textFormat,
+    {".tsv", openText},
+    {".txt", openText},
+    {".parquet", openParquet, isParquet},
+    {".arrow", openArrowIpc, isArrowIpc},
+    {".arrows", openArrowIpc, isArrowIpc},
+    {".feather", openArrowIpc, isArrowIpc},
+    {".npy", openNpy, isNpy},
+    {".npz", openNpz, isNpz},
+    jsonFormat,
+    {".jsonl", openJsonLines},
+    {".ndjson", openJsonLines},
 });
 
 bool endsIn(const std::filesystem::path& path, std::string_view extension) {
@@ -33,22 +40,46 @@ bool namedAsPacked(const std::filesystem::path& path) {
     return endsIn(path, ".gz") || endsIn(path, ".zst") || endsIn(path, ".zstd");
 }
 
-const Format& formatFor(const std::filesystem::path& path, const MappedFile& file) {
-    if (const Format* named = formatNamed(path)) {
+[[noreturn]] void refuseAsText(std::string_view head, Purpose purpose) {
+    const auto decode = [&](std::string_view encoding) {
+        return purpose == Purpose::Points ? std::format("add --encoding {}", encoding) : "save it as UTF-8";
+    };
+    if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) {
+        throw InputError("byte 0: it is marked as UTF-16, and text is read as UTF-8; " + decode("utf-16"));
+    }
+    throw InputError(
+        "it is in a binary format that segscope does not read. For bare numbers, put their type after "
+        "the name, as in FILE:float32, or FILE:float32x2 for pairs; if it is UTF-16 text, " +
+        decode("utf-16le"));
+}
+
+/// By its name, or else its first bytes. Where that is text, `opening` is left with the file in UTF-8.
+const Format& identify(const std::filesystem::path& path, Opening& opening) {
+    const Format* named = formatNamed(path);
+    if (named != nullptr && !named->isText()) {
         return *named;
     }
-    const std::string head = headOf(file, 1024);
+    std::string head = headOf(opening.file, formatHeadBytes);
     for (const Format& format : formatTable) {
-        if (!format.signature.empty() && head.starts_with(format.signature)) {
+        if (!format.isText() && format.recognises(head) && (named == nullptr || looksBinary(head))) {
             return format;
         }
     }
-    if (std::ranges::any_of(head, [](unsigned char c) { return c < '\t'; })) {
-        throw InputError("this is not text, Parquet, Arrow, .npy, .npz or JSON, whether plain, gzip or zstd. "
-                         "Save a spreadsheet as CSV, and unpack other archives; for bare numbers, put their "
-                         "type after the name, as in FILE:float32, or FILE:float32x2 for pairs");
+    refuseOtherFormats(head);
+    if (const std::optional<std::string>& encoding = opening.options.encoding) {
+        opening.file = decoded(opening.file, *encoding, opening.progress);
+        head = headOf(opening.file, formatHeadBytes);
     }
-    return formatTable.front();
+    const auto isControl = [](char c) { return c >= '\0' && c < '\t'; };
+    if (looksBinary(head) || (named == nullptr && std::ranges::any_of(head.substr(0, 1024), isControl))) {
+        refuseAsText(head, opening.purpose);
+    }
+    if (named != nullptr) {
+        return *named;
+    }
+    const std::string_view start =
+        trimmed(std::string_view(head).substr(head.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
+    return start.starts_with('[') || start.starts_with('{') ? jsonFormat : textFormat;
 }
 
 std::optional<StoredArray> bareNumbers(const ArrayName& name, const MappedFile& file,
@@ -98,9 +129,9 @@ std::string ArrayName::label() const {
     return printable((path == "-" ? "standard input" : path.string()) + (key ? ':' + *key : ""));
 }
 
-std::unique_ptr<Table> openTable(const ArrayName& name, const Opening& opening) {
+std::unique_ptr<Table> openTable(const ArrayName& name, Opening opening) {
     if (!name.key) {
-        return formatFor(name.path, opening.file).open(opening);
+        return identify(name.path, opening).open(opening);
     }
     return tableOf(openArray(name, opening.file, opening.progress, opening.options).array, opening);
 }
@@ -110,17 +141,14 @@ OpenArray openArray(const ArrayName& name, const MappedFile& file, const Progres
     if (auto bare = bareNumbers(name, file, progress)) {
         return {.array = std::move(*bare)};
     }
-    const Format& format = formatFor(name.path, file);
+    Opening opening{.file = file, .options = options, .progress = progress, .purpose = Purpose::Array};
+    const Format& format = identify(name.path, opening);
     // Text does not tell what type it was printed from, so its key may end with that.
     std::optional<std::string> key = name.key;
     const std::size_t colon = key.value_or("").rfind(':');
-    auto stated = format.open == openText || format.open == openJson
-                      ? numberTypeNamed(key.value_or("").substr(colon + 1))
-                      : std::nullopt;
-    const auto table = format.open({.file = file,
-                                    .options = options,
-                                    .progress = progress,
-                                    .purpose = stated ? Purpose::TypedArray : Purpose::Array});
+    auto stated = format.isText() ? numberTypeNamed(key.value_or("").substr(colon + 1)) : std::nullopt;
+    opening.purpose = stated ? Purpose::TypedArray : Purpose::Array;
+    const auto table = format.open(opening);
     if (std::ranges::count(table->columns(), key, &ColumnInfo::name) != 0) {
         stated.reset();
     } else if (stated && key) {

@@ -6,8 +6,11 @@ namespace segscope::io {
 
 struct Format {
     std::string_view extension;
-    std::string_view signature; ///< its first bytes, which tell it where a name does not
     std::unique_ptr<Table> (*open)(const Opening& opening);
+    /// Whether a file's first bytes are this format's. Null for text.
+    bool (*recognises)(std::string_view head) = nullptr;
+
+    [[nodiscard]] bool isText() const { return recognises == nullptr; }
 };
 
 [[nodiscard]] std::span<const Format> formats();
@@ -33,7 +36,7 @@ struct ArrayName {
 /// These throw InputError, and leave the file's name to the caller.
 
 /// The table that a name stands for. `opening` has the file.
-[[nodiscard]] std::unique_ptr<Table> openTable(const ArrayName& name, const Opening& opening);
+[[nodiscard]] std::unique_ptr<Table> openTable(const ArrayName& name, Opening opening);
 
 struct OpenArray {
     StoredArray array;

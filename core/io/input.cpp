@@ -4,7 +4,6 @@
 #include "core/io/spool.h"
 
 #include <arrow/io/compressed.h>
-
 #include <arrow/util/compression.h>
 
 #include <format>
@@ -18,34 +17,14 @@ std::optional<arrow::Compression::type> compressionOf(std::string_view bytes) {
     if (bytes.starts_with("\x1f\x8b\x08")) {
         return arrow::Compression::GZIP;
     }
-    return bytes.starts_with("\x28\xb5\x2f\xfd") ? std::optional(arrow::Compression::ZSTD) : std::nullopt;
+    // pzstd, for one, starts with a frame that is to be skipped.
+    const bool skippable =
+        bytes.size() >= 4 && (bytes[0] & 0xf0) == 0x50 && bytes.substr(1, 3) == "\x2a\x4d\x18";
+    return skippable || bytes.starts_with("\x28\xb5\x2f\xfd") ? std::optional(arrow::Compression::ZSTD)
+                                                              : std::nullopt;
 }
 
 } // namespace
-
-bool isPipe(const std::filesystem::path& path) {
-    std::error_code absent;
-    return path == "-" || std::filesystem::is_fifo(path, absent);
-}
-
-MappedFile drainPipe(const std::filesystem::path& path, const Progress& progress) {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> named(
-        path == "-" ? nullptr : std::fopen(path.c_str(), "rbe"), std::fclose);
-    std::FILE* pipe = path == "-" ? stdin : named.get();
-    Spool spool;
-    std::vector<char> piece(std::size_t{1} << 20U);
-    while (pipe != nullptr && std::feof(pipe) == 0 && std::ferror(pipe) == 0) {
-        progress(0, 1);
-        spool.append(std::span(piece).first(std::fread(piece.data(), 1, piece.size(), pipe)));
-    }
-    if (pipe == nullptr || std::ferror(pipe) != 0) {
-        throw InputError("cannot read it: " + std::generic_category().message(errno));
-    }
-    if (spool.size() == 0) {
-        throw InputError("nothing came through the pipe");
-    }
-    return std::move(spool).finish();
-}
 
 ByteStream::ByteStream(MappedFile file) : file_(std::move(file)), packed_(readerOf(file_)), stream_(packed_) {
     if (const auto compression = compressionOf(file_.bytes)) {

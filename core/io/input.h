@@ -11,10 +11,6 @@ class InputStream;
 
 namespace segscope::io {
 
-/// Standard input, for "-", or any other pipe, read to its end. Throws InputError.
-[[nodiscard]] MappedFile drainPipe(const std::filesystem::path& path, const Progress& progress);
-[[nodiscard]] bool isPipe(const std::filesystem::path& path);
-
 /// A file's contents from start to end, unpacked if they are gzip or zstd. Throws InputError.
 class ByteStream {
 public:

@@ -9,6 +9,8 @@
 namespace segscope::io {
 namespace {
 
+constexpr std::string_view ipcFileSignature = "ARROW1";
+
 class IpcTable final : public ArrowTable {
 public:
     explicit IpcTable(MappedFile file) : file_(std::move(file)) {
@@ -20,7 +22,7 @@ public:
     }
 
 private:
-    [[nodiscard]] bool isStream() const { return file_.bytes.starts_with("\xff\xff\xff\xff"); }
+    [[nodiscard]] bool isStream() const { return !file_.bytes.starts_with(ipcFileSignature); }
 
     void forEachBatch(const std::vector<int>& fields, const Progress& progress,
                       const BatchUse& use) override {
@@ -53,6 +55,12 @@ private:
 };
 
 } // namespace
+
+/// Before Arrow 0.15, a stream had no mark at its start, so only reading its schema can tell one.
+bool isArrowIpc(std::string_view head) {
+    return head.starts_with(ipcFileSignature) || head.starts_with("\xff\xff\xff\xff") ||
+           arrow::ipc::RecordBatchStreamReader::Open(readerOf({.bytes = head, .owner = nullptr})).ok();
+}
 
 std::unique_ptr<Table> openArrowIpc(const Opening& opening) {
     return std::make_unique<IpcTable>(unpacked(opening.file, opening.progress));

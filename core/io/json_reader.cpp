@@ -1,5 +1,6 @@
 // JSON: an array of numbers of any rank, an object of such arrays, or an array of records. An object whose
-// keys count up from "0" is an array, since that is how JavaScript writes a typed one.
+// keys count up from "0" is an array, since that is how JavaScript writes a typed one. JSON Lines is read as
+// the array of its values.
 #include "core/error.h"
 #include "core/io/array_table.h"
 #include "core/io/csv_number.h"
@@ -21,6 +22,16 @@ namespace {
 
 constexpr std::size_t maxJsonMembers = 256;
 
+/// For a message.
+struct JsonPlace {
+    std::string_view unit; ///< "byte", or in JSON Lines "line"
+    std::size_t number;
+
+    [[nodiscard]] std::string with(std::string_view cause) const {
+        return std::format("{} {}: {}", unit, number, cause);
+    }
+};
+
 /// Numbers in nested arrays, which must make a box.
 class JsonArray {
 public:
@@ -35,7 +46,7 @@ public:
         counts_.push_back(0);
     }
 
-    void close(std::size_t at) {
+    void close(JsonPlace at) {
         const std::size_t axis = counts_.size() - 1;
         shape_.resize(std::max(shape_.size(), axis + 1), unknown);
         if (const std::uint64_t before = std::exchange(shape_[axis], counts_.back());
@@ -46,7 +57,7 @@ public:
         counts_.pop_back();
     }
 
-    void add(double value, bool whole, std::size_t at) {
+    void add(double value, bool whole, JsonPlace at) {
         item();
         if (std::exchange(rank_, counts_.size()).value_or(counts_.size()) != counts_.size()) {
             spoil(at, "numbers and arrays are mixed");
@@ -56,16 +67,25 @@ public:
     }
 
     /// Of a value that was really there: Float or Time.
-    void saw(NumberType::Kind kind, std::size_t at) {
+    void saw(NumberType::Kind kind, JsonPlace at) {
+        ++numbers_;
         if (std::exchange(kind_, kind).value_or(kind) != kind) {
             spoil(at, "numbers and dates are mixed");
         }
     }
 
+    void sawText(std::string_view text, JsonPlace at) {
+        if (texts_++ == 0) {
+            firstText_ = text;
+            spoil(at, inQuotes(text) + " is text, and not a number");
+        }
+        textVaries_ = textVaries_ || text != firstText_;
+    }
+
     /// It is an error only to choose this array.
-    void spoil(std::size_t at, std::string_view cause) {
+    void spoil(JsonPlace at, std::string_view cause) {
         if (flaw_.empty()) {
-            flaw_ = std::format("byte {}: {}", at, cause);
+            flaw_ = at.with(cause);
         }
     }
 
@@ -76,10 +96,14 @@ public:
         }
         StoredArray array = packedArray(std::move(values_).finish(), {}, shape_);
         array.whole = whole_;
-        // A flaw among numbers is told, and does not make the next array the default.
-        return {.column = columnFor(name_, {.kind = kind_.value_or(NumberType::Kind::Float)},
-                                    kind_ ? shape_.size() : 0),
-                .open = [array, flaw = flaw_](const Progress& /*progress*/) {
+        ColumnInfo column =
+            columnFor(name_, {.kind = kind_.value_or(NumberType::Kind::Float)}, kind_ ? shape_.size() : 0);
+        // A flaw among numbers is told, and does not make the next array the default. A number among names,
+        // such as the title 1776, is no such flaw.
+        if (kind_ && texts_ > numbers_ && textVaries_) {
+            column.kind = ColumnKind::Mixed;
+        }
+        return {.column = std::move(column), .open = [array, flaw = flaw_](const Progress& /*progress*/) {
                     if (!flaw.empty()) {
                         throw InputError(flaw);
                     }
@@ -104,11 +128,15 @@ private:
     std::optional<NumberType::Kind> kind_;
     bool whole_ = true;
     std::string flaw_;
+    std::uint64_t numbers_ = 0;
+    std::uint64_t texts_ = 0;
+    std::string firstText_;
+    bool textVaries_ = false;
 };
 
 /// How deep the names of arrays lie: 0 where there are none, 1 in an object, and 2 in records.
-std::size_t depthOfNames(std::string_view text) {
-    std::string start;
+std::size_t depthOfNames(std::string_view text, bool lines) {
+    std::string start = lines ? "[" : "";
     for (std::size_t i = 0; i < text.size() && start.size() < 5; ++i) {
         start += trimmed(text.substr(i, 1));
     }
@@ -121,8 +149,13 @@ std::size_t depthOfNames(std::string_view text) {
 /// Sorts the parser's events into arrays.
 class JsonHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonHandler> {
 public:
-    JsonHandler(const MappedFile& file, const rapidjson::MemoryStream& stream, const Progress& progress)
-        : file_(file), stream_(stream), progress_(progress), base_(depthOfNames(file.bytes)) {
+    JsonHandler(const MappedFile& file, const rapidjson::MemoryStream& stream, const Progress& progress,
+                bool lines)
+        : file_(file),
+          stream_(stream),
+          progress_(progress),
+          line_(lines ? 1 : 0),
+          base_(depthOfNames(file.bytes, lines)) {
         if (base_ == 0) {
             select("");
         }
@@ -132,17 +165,17 @@ public:
     // names
     bool RawNumber(const char* digits, rapidjson::SizeType length, bool /*copy*/) {
         const std::string_view text(digits, length);
-        current().saw(NumberType::Kind::Float, stream_.Tell());
+        current().saw(NumberType::Kind::Float, place());
         return add(parseCell(text, DecimalMark::Point).value_or(missing), isWholeText(text));
     }
     bool Null() { return add(missing, false); }
     bool Bool(bool value) { return add(value ? 1 : 0, true); }
     bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
         if (const std::optional<double> time = parseTime({text, length})) {
-            current().saw(NumberType::Kind::Time, stream_.Tell());
+            current().saw(NumberType::Kind::Time, place());
             return add(*time, false);
         }
-        current().spoil(stream_.Tell(), inQuotes({text, length}) + " is text, and not a number");
+        current().sawText({text, length}, place());
         return Null();
     }
     bool StartArray() { return open(false); }
@@ -155,13 +188,24 @@ public:
             select(key);
         } else if (parseWhole<std::uint64_t>(key) != current().items()) {
             current().spoil(
-                stream_.Tell(),
+                place(),
                 std::format("the key {} is not the next index, {}; pandas can write it with orient='records'",
                             inQuotes(key), current().items()));
         }
         return true;
     }
     // NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
+
+    /// Between the values of JSON Lines.
+    void countLines() {
+        const std::size_t from = std::exchange(counted_, stream_.Tell());
+        line_ +=
+            static_cast<std::size_t>(std::ranges::count(file_.bytes.substr(from, counted_ - from), '\n'));
+    }
+    [[nodiscard]] JsonPlace place() const {
+        return line_ != 0 ? JsonPlace{.unit = "line", .number = line_}
+                          : JsonPlace{.unit = "byte", .number = stream_.Tell()};
+    }
 
     [[nodiscard]] bool named() const { return base_ != 0; }
 
@@ -170,7 +214,7 @@ public:
         for (JsonArray& array : arrays_) {
             if (inRecords()) {
                 fill(array);
-                array.close(stream_.Tell());
+                array.close(place());
             }
             result.push_back(std::move(array).finish());
         }
@@ -182,9 +226,7 @@ private:
 
     [[nodiscard]] bool inRecords() const { return base_ == 2; }
 
-    [[noreturn]] void refuse(std::string_view cause) const {
-        throw InputError(std::format("byte {}: {}", stream_.Tell(), cause));
-    }
+    [[noreturn]] void refuse(std::string_view cause) const { throw InputError(place().with(cause)); }
 
     [[nodiscard]] JsonArray& current() {
         if (depth_ < base_) {
@@ -196,7 +238,7 @@ private:
     /// For the records that lacked it.
     void fill(JsonArray& array) const {
         while (array.items() < records_) {
-            array.add(missing, false, stream_.Tell());
+            array.add(missing, false, place());
         }
     }
 
@@ -221,7 +263,7 @@ private:
     }
 
     bool add(double value, bool whole) {
-        current().add(value, whole, stream_.Tell());
+        current().add(value, whole, place());
         if (++numbers_ % (1U << 19U) == 0) {
             file_.release();
             progress_(stream_.Tell(), file_.bytes.size());
@@ -242,7 +284,7 @@ private:
 
     bool close() {
         if (--depth_ >= base_) {
-            current().close(stream_.Tell());
+            current().close(place());
         } else if (depth_ == 1) {
             ++records_;
         }
@@ -252,6 +294,8 @@ private:
     const MappedFile& file_;
     const rapidjson::MemoryStream& stream_;
     const Progress& progress_;
+    std::size_t line_; ///< 0 unless this is JSON Lines
+    std::size_t counted_ = 0;
     std::size_t base_;
     std::size_t depth_ = 0;
     std::uint64_t records_ = 0;
@@ -260,28 +304,59 @@ private:
     std::size_t current_ = 0;
 };
 
-} // namespace
-
-std::unique_ptr<Table> openJson(const Opening& opening) {
-    MappedFile file = unpacked(opening.file, opening.progress);
-    file = file.part(file.bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+/// Null where `file` was to hold one value, and more follow it.
+std::unique_ptr<Table> jsonTable(const MappedFile& file, const Opening& opening, bool lines) {
     rapidjson::MemoryStream stream(file.bytes.data(), file.bytes.size());
-    JsonHandler handler(file, stream, opening.progress);
-    constexpr unsigned flags = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag |
-                               rapidjson::kParseTrailingCommasFlag;
-    if (const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, handler);
-        result.IsError()) {
-        if (result.Code() == rapidjson::kParseErrorDocumentRootNotSingular) {
-            throw InputError(std::format(
-                "byte {}: more follows the first value. JSON Lines is not read; save one array, or CSV",
-                result.Offset()));
+    JsonHandler handler(file, stream, opening.progress, lines);
+    rapidjson::Reader reader;
+    const auto readValue = [&] {
+        constexpr unsigned flags = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag |
+                                   rapidjson::kParseTrailingCommasFlag | rapidjson::kParseStopWhenDoneFlag;
+        if (const rapidjson::ParseResult result = reader.Parse<flags>(stream, handler); result.IsError()) {
+            const JsonPlace place =
+                lines ? handler.place() : JsonPlace{.unit = "byte", .number = result.Offset()};
+            throw InputError(place.with(std::format("it is cut short, or is not JSON: {}",
+                                                    rapidjson::GetParseError_En(result.Code()))));
         }
-        throw InputError(std::format("byte {}: it is cut short, or is not JSON: {}", result.Offset(),
-                                     rapidjson::GetParseError_En(result.Code())));
+    };
+    const auto moreFollows = [&] {
+        rapidjson::SkipWhitespace(stream);
+        return stream.Tell() < file.bytes.size();
+    };
+    if (lines) {
+        handler.StartArray();
+        while (moreFollows()) {
+            handler.countLines();
+            readValue();
+        }
+        handler.EndArray(0);
+    } else {
+        readValue();
+        if (moreFollows()) {
+            return nullptr;
+        }
     }
     const bool named = handler.named();
     std::vector<NamedArray> arrays = std::move(handler).finish();
-    return named ? tableOf(std::move(arrays)) : tableOf(arrays.front().open(opening.progress), opening);
+    return named ? tableOf(std::move(arrays))
+                 : tableOf(arrays.front().open(opening.progress), opening, /*rowsArePoints=*/lines);
+}
+
+MappedFile jsonTextOf(const Opening& opening) {
+    const MappedFile file = unpacked(opening.file, opening.progress);
+    return file.part(file.bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+}
+
+} // namespace
+
+std::unique_ptr<Table> openJson(const Opening& opening) {
+    const MappedFile file = jsonTextOf(opening);
+    std::unique_ptr<Table> table = jsonTable(file, opening, /*lines=*/false);
+    return table ? std::move(table) : jsonTable(file, opening, /*lines=*/true);
+}
+
+std::unique_ptr<Table> openJsonLines(const Opening& opening) {
+    return jsonTable(jsonTextOf(opening), opening, /*lines=*/true);
 }
 
 } // namespace segscope::io

@@ -4,16 +4,11 @@
 
 #include <sys/mman.h>
 
-#include <cstdio>
-
 namespace segscope::io {
-namespace {
 
-[[noreturn]] void refuseFile(std::error_code error = {errno, std::generic_category()}) {
+void refuseUnreadable(std::error_code error) {
     throw InputError("cannot read it: " + error.message());
 }
-
-} // namespace
 
 void MappedFile::release() const {
     constexpr std::size_t page = 4096;
@@ -23,30 +18,25 @@ void MappedFile::release() const {
     }
 }
 
+Progress releasing(std::vector<MappedFile> files, Progress progress) {
+    return [files = std::move(files), progress = std::move(progress),
+            last = std::uint64_t{0}](std::uint64_t done, std::uint64_t total) mutable {
+        if (done == 0 || done - last >= 1U << 20U) {
+            last = done;
+            std::ranges::for_each(files, &MappedFile::release);
+        }
+        progress(done, total);
+    };
+}
+
 MappedFile mapDescriptor(int descriptor, std::size_t size, MappedFile::Backing backing) {
     void* start = mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor, 0);
     if (start == MAP_FAILED) {
-        refuseFile();
+        refuseUnreadable();
     }
     return {.bytes = {static_cast<const char*>(start), size},
             .owner = std::shared_ptr<void>(start, [size](void* pages) { munmap(pages, size); }),
             .backing = backing};
-}
-
-MappedFile mapFile(const std::filesystem::path& path) {
-    std::error_code error;
-    const std::uintmax_t size = std::filesystem::file_size(path, error);
-    if (error) {
-        refuseFile(error);
-    }
-    if (size == 0) {
-        throw InputError("the file is empty");
-    }
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
-    if (!file) {
-        refuseFile();
-    }
-    return mapDescriptor(fileno(file.get()), size, MappedFile::Backing::File);
 }
 
 } // namespace segscope::io

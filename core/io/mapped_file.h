@@ -1,9 +1,12 @@
 #pragma once
 
+#include "core/progress.h"
+
 #include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string_view>
+#include <vector>
 
 namespace segscope::io {
 
@@ -23,10 +26,14 @@ struct MappedFile {
     void release() const;
 };
 
-/// Throws InputError, whose message leaves the file's name to the caller.
-[[nodiscard]] MappedFile mapFile(const std::filesystem::path& path);
+/// Reports as `progress` does, and as a reading of the files moves on, lets go of their pages.
+[[nodiscard]] Progress releasing(std::vector<MappedFile> files, Progress progress);
 
-/// The first `size` bytes of an open file. Likewise.
+/// These throw InputError, and leave the file's name to the caller.
+
+[[noreturn]] void refuseUnreadable(std::error_code error = {errno, std::generic_category()});
+
+/// The first `size` bytes of an open file. For one that others can change, use a `Watchlist`.
 [[nodiscard]] MappedFile mapDescriptor(int descriptor, std::size_t size, MappedFile::Backing backing);
 
 } // namespace segscope::io

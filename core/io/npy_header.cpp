@@ -4,14 +4,14 @@
 #include "core/io/columns.h"
 #include "core/text.h"
 
+#include <unicode/unistr.h>
+
 #include <charconv>
 #include <format>
 #include <set>
 
 namespace segscope::io {
 namespace {
-
-constexpr std::string_view magic = "\x93NUMPY";
 
 constexpr std::uint64_t maxItemBytes = std::uint64_t{1} << 30U;
 
@@ -37,14 +37,16 @@ void checkItemLimits(std::uint64_t fields, std::uint64_t bytes) {
 /// Reads the Python dictionary that describes the array.
 class DictionaryParser {
 public:
-    DictionaryParser(std::string_view text, std::string_view file) : rest_(text), file_(file) {}
+    /// The text is Latin-1 before version 3, and then UTF-8.
+    DictionaryParser(std::string_view text, std::string_view file, std::size_t version)
+        : rest_(text), file_(file), latin1_(version < 3) {}
 
     NpyHeader parse() {
         NpyHeader header;
-        std::set<std::string_view> keys;
+        std::set<std::string> keys;
         expect("{");
         forEachItem("}", [&] {
-            const std::string_view key = string();
+            const std::string key = string();
             keys.insert(key);
             expect(":");
             if (key == "descr") {
@@ -94,16 +96,60 @@ private:
         }
     }
 
-    std::string_view string() {
-        for (const std::string_view quote : {"'", "\""}) {
-            if (accept(quote)) {
-                const std::string_view text = rest_.substr(0, rest_.find(quote));
-                rest_.remove_prefix(text.size());
-                expect(quote);
-                return text;
+    char take() {
+        if (rest_.empty()) {
+            fail("the end of a string");
+        }
+        const char c = rest_.front();
+        rest_.remove_prefix(1);
+        return c;
+    }
+
+    /// The code point that Python's repr wrote after a backslash.
+    std::int32_t escaped() {
+        const char letter = take();
+        if (const std::size_t size = std::string_view("xuU").find(letter); size != std::string_view::npos) {
+            const std::string_view digits = rest_.substr(0, std::size_t{2} << size);
+            std::int32_t point = 0;
+            if (std::from_chars(digits.begin(), digits.end(), point, 16).ptr != digits.end()) {
+                fail("hexadecimal digits");
+            }
+            rest_.remove_prefix(digits.size());
+            return point;
+        }
+        const std::size_t control = std::string_view("nrt").find(letter);
+        return static_cast<unsigned char>(control != std::string_view::npos ? "\n\r\t"[control] : letter);
+    }
+
+    /// In UTF-8.
+    std::string string() {
+        rest_ = trimmed(rest_);
+        if (!rest_.starts_with('\'') && !rest_.starts_with('"')) {
+            fail("a string");
+        }
+        std::string text;
+        const char quote = take();
+        for (char c = take(); c != quote; c = take()) {
+            if (c == '\\' || latin1_) {
+                icu::UnicodeString(c == '\\' ? escaped() : UChar32{static_cast<unsigned char>(c)})
+                    .toUTF8String(text);
+            } else {
+                text += c;
             }
         }
-        fail("a string");
+        return text;
+    }
+
+    /// A field may have a title before its name.
+    std::string fieldName() {
+        if (!accept("(")) {
+            return string();
+        }
+        string();
+        expect(",");
+        std::string name = string();
+        expect(")");
+        return name;
     }
 
     Dimensions shape() {
@@ -117,13 +163,13 @@ private:
     /// Adds a type, or a list of fields, to the item. Gives the type, or nothing for a list.
     std::string description(NpyHeader& item, const std::string& name, int depth) {
         if (!accept("[")) {
-            const std::string_view type = string();
-            if (!name.empty() && !name.ends_with('.')) { // padding has no name
-                item.fields.push_back({.name = name, .type = std::string(type), .offset = item.itemBytes});
+            std::string type = string();
+            if (!name.empty()) {
+                item.fields.push_back({.name = name, .type = type, .offset = item.itemBytes});
             }
             item.itemBytes += bytesOfType(type);
             checkItemLimits(item.fields.size(), item.itemBytes);
-            return std::string(type);
+            return type;
         }
         if (depth == 8) {
             fail("fields nested at most 8 deep");
@@ -137,7 +183,9 @@ private:
 
     void field(NpyHeader& item, const std::string& parent, int depth) {
         expect("(");
-        const std::string name = parent + (depth == 0 ? "" : ".") + std::string(string());
+        const std::string own = fieldName();
+        // Padding has no name.
+        const std::string name = own.empty() || depth == 0 ? own : parent + '.' + own;
         if (name.size() > 256) {
             fail("a field's name of at most 256 bytes");
         }
@@ -183,6 +231,7 @@ private:
 
     std::string_view rest_;
     std::string_view file_;
+    bool latin1_;
 };
 
 } // namespace
@@ -205,10 +254,10 @@ NpyFile parseNpyHeader(std::string_view file) {
         return value;
     };
 
-    if (!file.starts_with(magic)) {
+    if (!file.starts_with(npySignature)) {
         throw InputError("byte 0: this is not a .npy file: it lacks NumPy's signature");
     }
-    take(magic.size());
+    take(npySignature.size());
     const std::size_t version = takeInteger(1);
     if (version < 1 || version > 3) {
         throw InputError(std::format("byte 6: .npy version {} is unknown; segscope reads 1 to 3", version));
@@ -219,7 +268,7 @@ NpyFile parseNpyHeader(std::string_view file) {
         throw InputError(std::format("byte 8: its header of {} is past the limit of {}",
                                      counted(headerBytes, "byte"), grouped(maxNpyHeaderBytes)));
     }
-    NpyHeader header = DictionaryParser(take(headerBytes), file).parse();
+    NpyHeader header = DictionaryParser(take(headerBytes), file, version).parse();
 
     if (header.shape.size() > maxRank) {
         throw InputError(std::format("its {} axes are past the limit of {}", header.shape.size(), maxRank));
@@ -245,9 +294,9 @@ std::string formatNpyHeader(const NpyHeader& header) {
     std::string text = std::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}", header.type,
                                    header.fortranOrder ? "True" : "False", formatShape(header.shape));
     // NumPy starts the data at a multiple of 64 bytes.
-    text.append(63 - (magic.size() + 4 + text.size()) % 64, ' ');
+    text.append(63 - (npySignature.size() + 4 + text.size()) % 64, ' ');
     text += '\n';
-    return std::string(magic) + '\1' + '\0' + static_cast<char>(text.size() % 256) +
+    return std::string(npySignature) + '\1' + '\0' + static_cast<char>(text.size() % 256) +
            static_cast<char>(text.size() / 256) + text;
 }
 

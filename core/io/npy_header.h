@@ -4,8 +4,8 @@
 
 namespace segscope::io {
 
+inline constexpr std::string_view npySignature = "\x93NUMPY";
 inline constexpr std::size_t maxNpyHeaderBytes = 65'536;
-
 inline constexpr std::size_t maxRank = 64;
 
 /// A number or a string within a structured item. Nested ones are named "a.b" and "a[0]".

@@ -70,6 +70,22 @@ ColumnInfo columnOfEntry(const NpzArchive& archive, std::size_t entry, const std
 
 } // namespace
 
+bool isNpy(std::string_view head) {
+    return head.starts_with(npySignature);
+}
+
+/// Spreadsheets are zip archives too, so this goes by the name of the first entry.
+bool isNpz(std::string_view head) {
+    constexpr std::size_t lengthOffset = 26;
+    constexpr std::size_t nameOffset = 30;
+    if (!head.starts_with("PK\3\4") || head.size() < nameOffset) {
+        return false;
+    }
+    std::uint16_t length = 0;
+    std::memcpy(&length, &head[lengthOffset], sizeof length);
+    return head.substr(nameOffset, length).ends_with(".npy");
+}
+
 std::unique_ptr<Table> openNpy(const Opening& opening) {
     return npyTable(unpacked(opening.file, opening.progress), opening);
 }

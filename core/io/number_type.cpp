@@ -1,6 +1,7 @@
 #include "core/io/number_type.h"
 
 #include "core/text.h"
+#include "core/time.h"
 
 #include <algorithm>
 #include <bit>
@@ -42,6 +43,18 @@ constexpr auto namedKinds = std::to_array<NamedKind>({{Kind::Bool, 'b', "1"},
                                                       {Kind::Float, 'f', "248"},
                                                       {Kind::BrainFloat, 'V', "2"}});
 
+double secondsIn(std::int64_t ticks, const NumberType& type) {
+    constexpr std::int64_t exactTicks = std::int64_t{1} << 53U;
+    if (ticks == std::numeric_limits<std::int64_t>::min()) { // NaT
+        return std::numeric_limits<double>::quiet_NaN();
+    }
+    if (std::abs(ticks) <= exactTicks || type.ticksPerSecond == 1) {
+        return static_cast<double>(ticks) * type.secondsPerTick / type.ticksPerSecond;
+    }
+    const auto perSecond = static_cast<std::int64_t>(type.ticksPerSecond);
+    return secondsAt(ticks / perSecond, ticks % perSecond * (1'000'000'000 / perSecond));
+}
+
 /// Calls `use(read)`, where `read` gives the number at an address.
 void withReader(const NumberType& type, const auto& use) {
     const auto as = [&]<class T>(T /*example*/, const auto& meaning) {
@@ -71,11 +84,7 @@ void withReader(const NumberType& type, const auto& use) {
         return as(std::uint16_t{},
                   [](std::uint16_t bits) { return std::bit_cast<float>(std::uint32_t{bits} << 16U); });
     default:
-        return as(std::int64_t{}, [type](std::int64_t ticks) {
-            return ticks == std::numeric_limits<std::int64_t>::min() // NaT
-                       ? std::numeric_limits<double>::quiet_NaN()
-                       : static_cast<double>(ticks) * type.secondsPerTick / type.ticksPerSecond;
-        });
+        return as(std::int64_t{}, [type](std::int64_t ticks) { return secondsIn(ticks, type); });
     }
 }
 

@@ -1,7 +1,9 @@
 #include "core/io/arrow_support.h"
 #include "core/io/arrow_table.h"
 #include "core/io/input.h"
+#include "core/time.h"
 
+#include <arrow/array.h>
 #include <arrow/record_batch.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
@@ -11,25 +13,70 @@
 namespace segscope::io {
 namespace {
 
+/// The file must outlive it.
+std::unique_ptr<parquet::arrow::FileReader> parquetReaderOf(const MappedFile& file,
+                                                            arrow::TimeUnit::type int96Unit) {
+    parquet::ReaderProperties pages;
+    pages.set_page_checksum_verification(true);
+    parquet::ArrowReaderProperties batches;
+    batches.set_use_threads(true);
+    batches.set_pre_buffer(false);
+    batches.set_batch_size(1 << 18);
+    batches.set_coerce_int96_timestamp_unit(int96Unit);
+
+    parquet::arrow::FileReaderBuilder builder;
+    orRefuse(builder.Open(readerOf(file), pages));
+    return orRefuse(builder.properties(batches)->Build());
+}
+
+/// No int64 holds an INT96 timestamp: nanoseconds wrap outside the years 1678 to 2262, and any other unit
+/// drops digits. The whole seconds and the wrapped nanoseconds together tell it all.
+std::shared_ptr<arrow::Array> int96Seconds(const arrow::Array& whole, const arrow::Array& wrapped) {
+    const auto* seconds = whole.data()->GetValues<std::int64_t>(1);
+    const auto* nanoseconds = wrapped.data()->GetValues<std::uint64_t>(1);
+    std::vector<double> times(static_cast<std::size_t>(whole.length()));
+    for (std::size_t row = 0; row < times.size(); ++row) {
+        const std::uint64_t fraction =
+            nanoseconds[row] - static_cast<std::uint64_t>(seconds[row]) * 1'000'000'000U;
+        times[row] = whole.IsNull(static_cast<std::int64_t>(row))
+                         ? std::numeric_limits<double>::quiet_NaN()
+                         : secondsAt(seconds[row], static_cast<std::int64_t>(fraction));
+    }
+    return std::make_shared<arrow::DoubleArray>(whole.length(), arrow::Buffer::FromVector(std::move(times)));
+}
+
 class ParquetTable final : public ArrowTable {
 public:
-    explicit ParquetTable(MappedFile file) : file_(std::move(file)) {
-        parquet::ReaderProperties pages;
-        pages.set_page_checksum_verification(true);
-        parquet::ArrowReaderProperties batches;
-        batches.set_use_threads(true);
-        batches.set_pre_buffer(false);
-        batches.set_batch_size(1 << 18);
-
-        parquet::arrow::FileReaderBuilder builder;
-        orRefuse(builder.Open(readerOf(file_), pages));
-        reader_ = orRefuse(builder.properties(batches)->Build());
+    explicit ParquetTable(MappedFile file)
+        : file_(std::move(file)), reader_(parquetReaderOf(file_, arrow::TimeUnit::SECOND)) {
         std::shared_ptr<arrow::Schema> schema;
         orRefuse(reader_->GetSchema(&schema));
         setSchema(schema);
     }
 
 private:
+    [[nodiscard]] bool isInt96(int leaf) const {
+        return reader_->manifest().descr->Column(leaf)->physical_type() == parquet::Type::INT96;
+    }
+
+    /// `fine` has the same rows and columns, with INT96 timestamps in nanoseconds.
+    [[nodiscard]] std::shared_ptr<arrow::RecordBatch>
+    withExactTimes(std::shared_ptr<arrow::RecordBatch> batch, const std::shared_ptr<arrow::RecordBatch>& fine,
+                   std::span<const int> leaves) const {
+        if (!fine || fine->num_rows() != batch->num_rows()) {
+            throw std::logic_error("two readings of a Parquet file are out of step");
+        }
+        for (int column = 0; const int leaf : leaves) {
+            if (isInt96(leaf)) {
+                batch =
+                    orRefuse(batch->SetColumn(column, arrow::field("", arrow::float64()),
+                                              int96Seconds(*batch->column(column), *fine->column(column))));
+            }
+            ++column;
+        }
+        return batch;
+    }
+
     void forEachBatch(const std::vector<int>& fields, const Progress& progress,
                       const BatchUse& use) override {
         std::vector<int> leaves(fields.size());
@@ -38,11 +85,16 @@ private:
         });
         const auto promised = static_cast<std::uint64_t>(reader_->parquet_reader()->metadata()->num_rows());
         std::uint64_t done = 0;
+        const auto fineReader = std::ranges::any_of(leaves, std::bind_front(&ParquetTable::isInt96, this))
+                                    ? parquetReaderOf(file_, arrow::TimeUnit::NANO)
+                                    : nullptr;
         try {
             for (int group = 0; group < reader_->num_row_groups(); ++group) {
                 const auto batches = orRefuse(reader_->GetRecordBatchReader({group}, leaves));
+                const auto fine =
+                    fineReader ? orRefuse(fineReader->GetRecordBatchReader({group}, leaves)) : nullptr;
                 while (const auto batch = orRefuse(batches->Next())) {
-                    use(*batch);
+                    use(fine ? *withExactTimes(batch, orRefuse(fine->Next()), leaves) : *batch);
                     file_.release();
                     progress(done += static_cast<std::uint64_t>(batch->num_rows()), promised);
                 }
@@ -61,6 +113,10 @@ private:
 };
 
 } // namespace
+
+bool isParquet(std::string_view head) {
+    return head.starts_with("PAR1");
+}
 
 std::unique_ptr<Table> openParquet(const Opening& opening) {
     return std::make_unique<ParquetTable>(unpacked(opening.file, opening.progress));

@@ -1,7 +1,7 @@
 #include "core/io/point_file.h"
 
 #include "core/error.h"
-#include "core/io/input.h"
+#include "core/io/csv_number.h"
 #include "core/text.h"
 
 #include <format>
@@ -20,11 +20,18 @@ public:
 
     [[nodiscard]] const FileLayout& layout() const { return layout_; }
 
+    /// For each table so far.
+    [[nodiscard]] std::span<const std::optional<MarkUsed>> marks() const { return marks_; }
+
     void read(Table& table, const ChosenColumns& chosen, const Progress& progress) {
         appendEntry(log_, {.file = file_, .remark = {.row = rows()}});
         start_ = {.rows = rows(), .logBytes = log_.size(), .unreadable = layout_.unreadable};
         const TextSummary text = table.read(chosen.all(), type_, *this, progress);
         layout_.text.totalsLine = std::max(layout_.text.totalsLine, text.totalsLine);
+        marks_.push_back(text.mark);
+        if (const std::optional<Remark> notUtf8 = table.notUtf8(); notUtf8 && !layout_.notUtf8) {
+            layout_.notUtf8 = {.file = file_, .remark = *notUtf8};
+        }
         layout_.text.titleLines += text.titleLines;
         layout_.text.blankRows += text.blankRows;
         layout_.text.commentLines += text.commentLines;
@@ -100,6 +107,7 @@ private:
     std::size_t file_ = 0;
     Start start_;
     std::string firstFlaw_;
+    std::vector<std::optional<MarkUsed>> marks_;
 };
 
 /// Float32 where that holds every chosen column.
@@ -135,6 +143,26 @@ PointFile pointFileOf(FileLayout layout, const std::vector<StoredArray>& vectors
                                                     : pointFileOf<double>(std::move(layout), vectors);
 }
 
+/// Files that each show their own mark may differ. Where one's is only assumed, another's may be the right
+/// one.
+void checkOneMark(std::span<const std::optional<MarkUsed>> marks, std::span<const ArrayName> files) {
+    for (std::size_t file = 0; file < marks.size(); ++file) {
+        const std::optional<MarkUsed>& own = marks[file];
+        if (!own || !own->assumed) {
+            continue;
+        }
+        const DecimalMark other = otherThan(own->mark);
+        const auto found =
+            std::ranges::find_if(marks, [&](const auto& used) { return used && used->mark == other; });
+        if (found != marks.end()) {
+            throw InputError(std::format("{}: {}, and {} reads with the decimal mark '{}'; {}",
+                                         files[file].label(), own->assumed->message(),
+                                         files[static_cast<std::size_t>(found - marks.begin())].label(),
+                                         static_cast<char>(other), askForMark));
+        }
+    }
+}
+
 /// A later file's columns of the same names, in whatever order.
 ChosenColumns sameColumns(std::span<const ColumnInfo> columns, const FileLayout& first) {
     const auto find = [&](std::size_t position) {
@@ -165,32 +193,15 @@ ChosenColumns sameColumns(std::span<const ColumnInfo> columns, const FileLayout&
 } // namespace
 
 Progress PointFile::releasing(Progress progress) const {
-    return [storage = storage, progress = std::move(progress),
-            last = std::uint64_t{0}](std::uint64_t done, std::uint64_t total) mutable {
-        if (done - last >= 1U << 20U) {
-            last = done;
-            for (const MappedFile& column : storage) {
-                if (column.backing == MappedFile::Backing::TemporaryFile) {
-                    column.release();
-                }
-            }
-        }
-        progress(done, total);
-    };
+    std::vector<MappedFile> spilt;
+    std::ranges::copy_if(storage, std::back_inserter(spilt), [](const MappedFile& column) {
+        return column.backing == MappedFile::Backing::TemporaryFile;
+    });
+    return io::releasing(std::move(spilt), std::move(progress));
 }
 
-MappedFile PointReader::contentsOf(const std::filesystem::path& path, const Progress& progress) {
-    if (!isPipe(path)) {
-        return mapFile(path);
-    }
-    if (!pipes_.contains(path)) {
-        pipes_.emplace(path, drainPipe(path, progress));
-    }
-    return pipes_.at(path);
-}
-
-PointFile PointReader::read(std::span<const ArrayName> files, const ReadOptions& options,
-                            const Progress& progress) {
+PointFile readPoints(FileOpener& opener, std::span<const ArrayName> files, const ReadOptions& options,
+                     std::size_t budget, const Progress& progress) {
     std::unique_ptr<PointCollector> collector;
     for (std::size_t i = 0; i < files.size(); ++i) {
         const Progress part = [&](std::uint64_t done, std::uint64_t total) {
@@ -199,9 +210,10 @@ PointFile PointReader::read(std::span<const ArrayName> files, const ReadOptions&
                                  static_cast<double>(std::max<std::uint64_t>(total, 1));
             progress(i * steps + static_cast<std::uint64_t>(share * steps), files.size() * steps);
         };
+        std::unique_ptr<Table> table;
         try {
-            const auto table = openTable(
-                files[i], {.file = contentsOf(files[i].path, part), .options = options, .progress = part});
+            table = openTable(
+                files[i], {.file = opener.open(files[i].path, part), .options = options, .progress = part});
             const std::span<const ColumnInfo> columns = table->columns();
             if (collector) {
                 collector->read(*table, sameColumns(columns, collector->layout()), part);
@@ -217,12 +229,15 @@ PointFile PointReader::read(std::span<const ArrayName> files, const ReadOptions&
                     vectors, [&](const StoredArray& vector) { return enginesCanRead(vector, type); })) {
                 return pointFileOf(std::move(layout), vectors);
             }
-            collector = std::make_unique<PointCollector>(std::move(layout), type, budget_, options.strict);
+            collector = std::make_unique<PointCollector>(std::move(layout), type, budget, options.strict);
             collector->read(*table, collector->layout().chosen, part);
         } catch (const InputError& error) {
-            throw InputError(files[i].label() + ": " + error.what());
+            const std::optional<Remark> notUtf8 = table ? table->notUtf8() : std::nullopt;
+            throw InputError(files[i].label() + ": " + error.what() +
+                             (notUtf8 ? ". Its " + notUtf8->message() : ""));
         }
     }
+    checkOneMark(collector->marks(), files);
     auto [layout, vectors] = std::move(*collector).finish();
     return pointFileOf(std::move(layout), vectors);
 }

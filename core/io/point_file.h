@@ -1,10 +1,9 @@
 #pragma once
 
+#include "core/io/file_opener.h"
 #include "core/io/formats.h"
 #include "core/io/row_log.h"
 #include "core/source.h"
-
-#include <map>
 
 namespace segscope::io {
 
@@ -22,7 +21,8 @@ struct FileLayout {
     ChosenColumns chosen{};
     TextSummary text{};
     std::array<Unreadable, flawCount> unreadable{};
-    MappedFile log{}; ///< of `LogEntry`s
+    std::optional<LogEntry> notUtf8{}; ///< see `Table::notUtf8`
+    MappedFile log{};                  ///< of `LogEntry`s
 
     [[nodiscard]] bool isTime(std::size_t role) const {
         const std::optional<std::size_t> position = chosen[role];
@@ -38,8 +38,7 @@ struct PointFile : FileLayout {
     std::vector<MappedFile> storage; ///< of the points
 
     /// Reports as `progress` does, and as a reading of the points moves on, lets go of the pages of columns
-    /// that were
-    /// too large for memory.
+    /// that were too large for memory.
     [[nodiscard]] Progress releasing(Progress progress) const;
 };
 
@@ -47,19 +46,9 @@ struct PointFile : FileLayout {
 inline constexpr std::size_t commandBudget = std::size_t{192} << 20U;
 inline constexpr std::size_t windowBudget = std::size_t{2} << 30U;
 
-class PointReader {
-public:
-    explicit PointReader(std::size_t budget = commandBudget) : budget_(budget) {}
-
-    /// The chosen columns of some files, one after another. Throws InputError, naming the file.
-    [[nodiscard]] PointFile read(std::span<const ArrayName> files, const ReadOptions& options,
-                                 const Progress& progress = ignoreProgress);
-
-private:
-    [[nodiscard]] MappedFile contentsOf(const std::filesystem::path& path, const Progress& progress);
-
-    std::size_t budget_;
-    std::map<std::filesystem::path, MappedFile> pipes_; ///< which can be read only once
-};
+/// The chosen columns of some files, one after another. Throws InputError, naming the file.
+[[nodiscard]] PointFile readPoints(FileOpener& opener, std::span<const ArrayName> files,
+                                   const ReadOptions& options, std::size_t budget = commandBudget,
+                                   const Progress& progress = ignoreProgress);
 
 } // namespace segscope::io

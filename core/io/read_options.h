@@ -21,6 +21,17 @@ struct SeparatorName {
 inline constexpr auto separatorNames = std::to_array<SeparatorName>(
     {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"bar", '|'}, {"space", ' '}});
 
+/// Whether a cell may be in double quotes, or those are characters like any other.
+enum class Quotes : bool { Double, None };
+
+struct QuotesName {
+    std::string_view name;
+    Quotes quotes;
+};
+/// In the order of `Quotes`.
+inline constexpr auto quotesNames =
+    std::to_array<QuotesName>({{"double", Quotes::Double}, {"none", Quotes::None}});
+
 inline constexpr std::size_t noHeader = 0;
 
 /// What a file is opened for.
@@ -36,7 +47,9 @@ struct ReadOptions {
     std::optional<DecimalMark> decimalMark{};
     std::optional<std::size_t> headerLine{}; ///< from 1, or `noHeader`
     std::optional<char> separator{};
-    bool strict = false; ///< a row that cannot be read is then an error
+    std::optional<Quotes> quotes{};
+    std::optional<std::string> encoding{}; ///< never judged: without it, text is UTF-8
+    bool strict = false;                   ///< a row that cannot be read is then an error
 
     bool operator==(const ReadOptions&) const = default;
 };

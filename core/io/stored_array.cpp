@@ -57,9 +57,13 @@ StoredArray StoredArray::slice(std::size_t axis, std::uint64_t index) const {
     return part;
 }
 
+StoredArray StoredArray::packedAs(ElementType to) const {
+    const bool already = type.is(to) && strides == stridesOf(shape, type.bytes);
+    return packedArray(already ? file : copyInCOrder(*this, to), numberTypeOf(to), shape);
+}
+
 Array StoredArray::as(ElementType to) const {
-    const MappedFile packed =
-        type.is(to) && strides == stridesOf(shape, type.bytes) ? file : copyInCOrder(*this, to);
+    const MappedFile packed = packedAs(to).file;
     return {.shape = shape,
             .values = {.data = std::as_bytes(std::span(packed.bytes)).data(),
                        .count = elementCount(shape),

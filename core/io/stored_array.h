@@ -18,6 +18,8 @@ struct StoredArray {
     [[nodiscard]] StoredArray slice(std::size_t axis, std::uint64_t index) const;
 
     /// In C order: in place where it is so already, and otherwise a copy.
+    [[nodiscard]] StoredArray packedAs(ElementType to) const;
+    /// Likewise.
     [[nodiscard]] Array as(ElementType to) const;
 
     /// The same elements as a vector, in C order.

@@ -34,6 +34,13 @@ public:
     virtual void restart() = 0;
 };
 
+/// The decimal mark that a table was read with, where the user gave none and it made a difference.
+struct MarkUsed {
+    DecimalMark mark;
+    /// A cell such as "1.234", if there were only such, and the mark is merely the separator's customary one.
+    std::optional<Remark> assumed{};
+};
+
 /// What a reading of text has seen besides rows.
 struct TextSummary {
     std::size_t titleLines = 0;   ///< above the table
@@ -41,6 +48,7 @@ struct TextSummary {
     std::size_t commentLines = 0; ///< within the table
     std::uint64_t totalsLine = 0; ///< of a last row that is labelled as a total
     bool whole = false;           ///< every number was written as an integer
+    std::optional<MarkUsed> mark{};
 };
 
 /// An open file of any format. Its methods throw InputError, and leave the file's name to the caller.
@@ -49,6 +57,10 @@ public:
     virtual ~Table() = default;
 
     [[nodiscard]] virtual std::span<const ColumnInfo> columns() const = 0;
+
+    /// The first line of a text table's first rows that is not UTF-8. Numbers are read all the same, so it is
+    /// an error only where it explains one.
+    [[nodiscard]] virtual std::optional<Remark> notUtf8() const { return std::nullopt; }
 
     /// Streams some columns as a `type`: float64, or one that holds them all.
     virtual TextSummary read(std::span<const std::size_t> positions, ElementType type, TableSink& sink,
@@ -78,5 +90,12 @@ struct Opening {
 [[nodiscard]] std::unique_ptr<Table> openNpy(const Opening& opening);
 [[nodiscard]] std::unique_ptr<Table> openNpz(const Opening& opening);
 [[nodiscard]] std::unique_ptr<Table> openJson(const Opening& opening);
+[[nodiscard]] std::unique_ptr<Table> openJsonLines(const Opening& opening);
+
+/// By a file's first bytes.
+[[nodiscard]] bool isParquet(std::string_view head);
+[[nodiscard]] bool isArrowIpc(std::string_view head);
+[[nodiscard]] bool isNpy(std::string_view head);
+[[nodiscard]] bool isNpz(std::string_view head);
 
 } // namespace segscope::io

@@ -32,20 +32,20 @@ public:
     /// One for each device, without opening any.
     [[nodiscard]] virtual std::vector<DeviceKind> devices() const = 0;
 
-    /// Call once. The result must be destroyed before the driver. For a user's shader, every access to a buffer
-    /// is checked against its bounds, and what the shader needs is turned on. Throws GpuError.
+    /// Call once. The result must be destroyed before the driver. For a user's shader, every access to a
+    /// buffer is checked against its bounds, and what the shader needs is turned on. Throws GpuError.
     [[nodiscard]] virtual std::unique_ptr<QRhi> open(std::size_t device,
                                                      const std::optional<ShaderNeeds>& userShader) = 0;
 
     /// The largest storage buffer that the open device binds, which QRhi cannot tell.
     [[nodiscard]] virtual std::uint64_t maxStorageBytes() const = 0;
 
-    /// Makes all that is recorded next, and the host, wait for the writes of all that came before. QRhi leaves
-    /// out several such barriers, such as Vulkan's between two dispatches.
+    /// Makes all that is recorded next, and the host, wait for the writes of all that came before. QRhi
+    /// leaves out several such barriers, such as Vulkan's between two dispatches.
     virtual void barrier(QRhiCommandBuffer& commands) = 0;
 
-    /// Returns when the device has nothing left to do. QRhi ignores the outcome of its own waits; a failure of
-    /// this one is a complaint.
+    /// Returns when the device has nothing left to do. QRhi ignores the outcome of its own waits; a failure
+    /// of this one is a complaint.
     virtual void awaitIdle() = 0;
 
     /// What the API has complained of since the last call, which QRhi ignores. Empty if nothing.

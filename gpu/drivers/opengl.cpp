@@ -84,7 +84,8 @@ public:
         return kinds;
     }
 
-    [[nodiscard]] std::unique_ptr<QRhi> open(std::size_t device, const std::optional<ShaderNeeds>& userShader) override {
+    [[nodiscard]] std::unique_ptr<QRhi> open(std::size_t device,
+                                             const std::optional<ShaderNeeds>& userShader) override {
         // The display is never terminated: EGL shares it among all users of the device, and counts none.
         EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices_.at(device), nullptr);
         if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE) {
@@ -111,7 +112,8 @@ public:
         GLint flags = 0;
         context_.functions()->glGetIntegerv(GL_CONTEXT_FLAGS, &flags);
         if (userShader && (flags & GL_CONTEXT_FLAG_ROBUST_ACCESS_BIT) == 0) {
-            throw UnsupportedShader(std::format("device {} does not check a shader's accesses to buffers", device));
+            throw UnsupportedShader(
+                std::format("device {} does not check a shader's accesses to buffers", device));
         }
         if (context_.hasExtension("GL_ARB_robustness")) {
             resetStatus_ = eglFunction<PFNGLGETGRAPHICSRESETSTATUSPROC>("glGetGraphicsResetStatusARB");
@@ -127,7 +129,8 @@ public:
 
     void barrier(QRhiCommandBuffer& commands) override {
         commands.beginExternal();
-        context_.extraFunctions()->glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+        context_.extraFunctions()->glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT |
+                                                   GL_BUFFER_UPDATE_BARRIER_BIT);
         commands.endExternal();
     }
 

@@ -56,7 +56,8 @@ public:
         if (!needs.features.empty()) {
             throw UnsupportedShader(std::format("{} lacks {}", properties_.deviceName, needs.listFeatures()));
         }
-        if (const std::uint32_t most = properties_.limits.maxComputeSharedMemorySize; needs.sharedBytes > most) {
+        if (const std::uint32_t most = properties_.limits.maxComputeSharedMemorySize;
+            needs.sharedBytes > most) {
             throw UnsupportedShader(std::format("{} has {} of shared memory, and the shader takes {}",
                                                 properties_.deviceName, counted(most, "byte"),
                                                 grouped(needs.sharedBytes)));
@@ -65,8 +66,9 @@ public:
 
 private:
     bool useExtension(const char* name) {
-        const bool offered = std::ranges::any_of(
-            offered_, [&](const VkExtensionProperties& each) { return std::string_view(name) == each.extensionName; });
+        const bool offered = std::ranges::any_of(offered_, [&](const VkExtensionProperties& each) {
+            return std::string_view(name) == each.extensionName;
+        });
         if (offered) {
             extensions_.push_back(name);
         }
@@ -81,7 +83,10 @@ private:
     }
 
     [[nodiscard]] bool has(std::string_view feature) const {
-#define SEGSCOPE_MEMBER(features, name) {#name, (features).name != VK_FALSE}
+#define SEGSCOPE_MEMBER(features, name)                                                                      \
+    {                                                                                                        \
+        #name, (features).name != VK_FALSE                                                                   \
+    }
         const std::map<std::string_view, bool> known{
             SEGSCOPE_MEMBER(core_.features, shaderFloat64),
             SEGSCOPE_MEMBER(core_.features, shaderInt16),

@@ -116,15 +116,18 @@ CompiledKernel compileKernel(const QString& path) {
     }
     std::vector<std::uint32_t> words(static_cast<std::size_t>(spirv.shader().size()) / 4);
     std::memcpy(words.data(), spirv.shader().constData(), words.size() * 4);
-    return {.path = path, .code = code, .interface = interfaceOf(code.description(), path), .needs = needsOf(words)};
+    return {.path = path,
+            .code = code,
+            .interface = interfaceOf(code.description(), path),
+            .needs = needsOf(words)};
 }
 
 void buildKernel(const CompiledKernel& kernel, Device& device) {
     const DeviceInfo& info = device.info();
     if (kernel.interface.groupSize > info.maxGroupSize) {
-        refuse(kernel.path, std::format("its workgroup has {}, and may have at most {}",
-                                        counted(kernel.interface.groupSize, "invocation"),
-                                        grouped(info.maxGroupSize)));
+        refuse(kernel.path,
+               std::format("its workgroup has {}, and may have at most {}",
+                           counted(kernel.interface.groupSize, "invocation"), grouped(info.maxGroupSize)));
     }
     // OpenGL has no list of features that matches SPIR-V's, so its compiler is the one to ask.
     if (info.backend->name != "opengl") {

@@ -36,8 +36,7 @@ public:
             const QByteArray values = request[Key::Values].toByteArray();
             const std::array sizes{static_cast<std::uint32_t>(ids.size() / 4), segments_};
             const std::uint32_t size = kernel_.interface.groupSize;
-            frame.runGroups(kernel_.shader(),
-                            (sizes[0] + size - 1) / size,
+            frame.runGroups(kernel_.shader(), (sizes[0] + size - 1) / size,
                             {&frame.stage(std::as_bytes(std::span(ids))),
                              &frame.stage(std::as_bytes(std::span(values))), bins_.get()},
                             bytesOf(sizes));

@@ -13,8 +13,8 @@ namespace segscope::gpu {
 /// throws GpuError where the process crashes or runs out of time, and is of no further use then.
 class ShaderProcess {
 public:
-    /// Throws InputError where the shader does not compile, and UnsupportedShader where no device of the choice
-    /// can run it.
+    /// Throws InputError where the shader does not compile, and UnsupportedShader where no device of the
+    /// choice can run it.
     ShaderProcess(UserKernel kernel, const DeviceChoice& choice, const Progress& progress = ignoreProgress);
     ShaderProcess(const ShaderProcess&) = delete;
     ShaderProcess& operator=(const ShaderProcess&) = delete;

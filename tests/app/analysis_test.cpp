@@ -1,14 +1,15 @@
+#include "app/analysis/analyzer.h"
 #include "app/analysis/values.h"
 #include "app/analysis/wording.h"
-#include "app/analysis/worker.h"
-#include "tests/support/drivers.h"
+#include "app/cli/commands.h"
 #include "gpu/error.h"
 #include "tests/support/checks.h"
+#include "tests/support/drivers.h"
 #include "tests/support/scratch.h"
 
 #include <rhi/qrhi.h>
 
-#include <future>
+#include <fstream>
 
 using namespace segscope;
 using test::refusalOf;
@@ -101,26 +102,98 @@ private Q_SLOTS:
         QCOMPARE(analyzer.run(request).primary().histogram.ledger.input, 2);
     }
 
-    void theNewestJobWins() {
-        std::promise<void> started;
-        std::promise<void> superseded;
-        std::promise<void> done;
-        std::string log;
-        Worker worker;
-        worker.post([&](Analyzer& /*analyzer*/, const std::stop_token& stop) {
-            started.set_value();
-            superseded.get_future().wait();
-            log += stop.stop_requested() ? "first stopped, " : "first ran on, ";
-        });
-        started.get_future().wait();
-        worker.post([&](Analyzer& /*analyzer*/, const std::stop_token& /*stop*/) { log += "second ran, "; });
-        worker.post([&](Analyzer& /*analyzer*/, const std::stop_token& stop) {
-            log += stop.stop_requested() ? "third stopped" : "third ran";
-            done.set_value();
-        });
-        superseded.set_value();
-        done.get_future().wait();
-        QCOMPARE(log, "first stopped, third ran");
+    /// At each report of progress in turn, as a second numpy.save would.
+    void aFileThatChangesInMidRunIsAnError_data() {
+        QTest::addColumn<QString>("work");
+        QTest::addColumn<bool>("rewritten");
+        for (const char* work : {"points", "text", "ids", "audit", "operator"}) {
+            QTest::addRow("%s cut short", work) << work << false;
+            QTest::addRow("%s rewritten", work) << work << true;
+        }
+    }
+    void aFileThatChangesInMidRunIsAnError() {
+        QFETCH(const QString, work);
+        QFETCH(const bool, rewritten);
+        const test::Scratch scratch;
+        std::string text = "x\n";
+        for (int row = 0; row < 5000; ++row) {
+            text += "1\n";
+        }
+        const std::string name = work == u"text" ? "a.csv" : "a.npy";
+        const std::string bytes =
+            work == u"text" ? text : test::npyOf("<f8", "(5000,)", std::vector(5000, 1.0));
+        const io::ArrayName array(scratch.path(name).string());
+        const io::ArrayName sums(scratch.write("sums.txt", "0\n5000\n").string());
+        const io::ArrayName ids(scratch.write("ids.txt", text).string());
+        const auto run = [&](const StageProgress& progress) {
+            if (work == u"operator") {
+                io::FileOpener files;
+                const ops::Operator& op = ops::findOperator("unsorted-segment-sum");
+                const auto operation = op.plan(
+                    {.data = io::readArray(files, array), .ids = io::readArray(files, ids), .segments = 2});
+                return Analyzer()
+                    .run(
+                        {.op = &op, .operation = operation, .engines = Engines::Cpu, .watched = files.opened},
+                        progress)
+                    .verdict();
+            }
+            Request request{.source = FileSpec{.path = array.path, .options = {}}, .engines = Engines::Cpu};
+            if (work == u"ids" || work == u"audit") {
+                request.source = IdsSpec{.ids = ids, .data = array};
+            }
+            if (work == u"audit") {
+                request.subject = sums;
+                request.engines = Engines::Both;
+            }
+            return Analyzer().run(request, progress).verdict();
+        };
+        for (int when = 0;; ++when) {
+            // Long ago, since a clock's tick may outlast the run.
+            std::filesystem::last_write_time(scratch.write(name, bytes), {});
+            int reports = 0;
+            bool reading = true;
+            const QString error = refusalOf([&] {
+                return run([&](std::string_view stage, std::uint64_t /*done*/, std::uint64_t /*total*/) {
+                    if (reports++ == when) {
+                        reading = stage == "Reading";
+                        scratch.write(name, rewritten ? bytes : "");
+                    }
+                });
+            });
+            if (reports <= when) {
+                QCOMPARE_GT(when, 0);
+                return;
+            }
+            // Text that has been read is no longer needed.
+            VERIFY_CONTAINS(error, work == u"text" && !reading ? "nothing was thrown"
+                                                               : QString::fromStdString(name) +
+                                                                     ": it was cut short or changed on disk");
+        }
+    }
+
+    void aLogMayGrowWhileItIsRead() {
+        const test::Scratch scratch;
+        const auto path = scratch.write("a.csv", "x,y\n1,2\n");
+        const Result result =
+            Analyzer().run({.source = FileSpec{.path = path, .options = {}}, .engines = Engines::Cpu},
+                           [&](std::string_view /*stage*/, std::uint64_t /*done*/, std::uint64_t /*total*/) {
+                               std::ofstream(path, std::ios::app) << "3,4\n";
+                           });
+        QCOMPARE(result.primary().histogram.ledger.input, 1);
+    }
+
+    void aFaultOfItsOwnHasItsOwnStatus() {
+        const auto statusOf = [](const auto& error) {
+            try {
+                throw error; // NOLINT(misc-throw-by-value-catch-by-reference)
+            } catch (...) {
+                return static_cast<int>(cli::currentFailure().status);
+            }
+        };
+        QCOMPARE(statusOf(InputError("a")), 2);
+        QCOMPARE(statusOf(std::bad_alloc()), 2);
+        QCOMPARE(statusOf(gpu::OutOfDeviceMemory("a")), 3);
+        QCOMPARE(statusOf(std::logic_error("a")), 4);
     }
 };
 

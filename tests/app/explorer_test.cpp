@@ -1,4 +1,5 @@
 #include "app/analysis/scenario.h"
+#include "app/ui/workspace.h"
 #include "tests/support/window.h"
 
 #include <QComboBox>
@@ -96,12 +97,38 @@ private Q_SLOTS:
     void theCpuPaneDoesNotWaitForTheGpu() {
         open({.source = GeneratedSpec{.gaussian = {}, .samples = 1000}});
         settle();
-        type(find("Samples"), "6e7");
-        AWAIT_TEXT("Stage", "Binning on the GPU");
-        VERIFY_CONTAINS(text("Heatmaps"), "CPU: 59,99");
-        VERIFY_CONTAINS(text("Heatmaps"), "driver): 1,000");
-        press(Qt::Key_Escape);
+        // News arrives in order, so this sees the window as the GPU starts, however fast that is.
+        QString meanwhile;
+        auto* workspace = window->findChild<Workspace*>();
+        connect(workspace, &Workspace::progressed, workspace, [&](const QString& stage) {
+            if (stage == u"Binning on the GPU") {
+                meanwhile = text("Heatmaps");
+                QTest::keyClick(heatmaps(), Qt::Key_Escape);
+            }
+        });
+        type(find("Samples"), "2000");
+        AWAIT_TEXT("Error", "cancelled");
+        VERIFY_CONTAINS(meanwhile, "CPU: 2,000");
+        QVERIFY2(meanwhile.contains(u": 1,000 binned"), qUtf8Printable(meanwhile));
         VERIFY_CONTAINS(text("Heatmaps"), "CPU: 1,000");
+    }
+
+    void aFileThatIsCutShortIsAnError() {
+        const auto path =
+            scratch->write("points.npy", test::npyOf("<f8", "(3000, 2)", std::vector(6000, 0.5)));
+        open({.source = FileSpec{.path = path, .options = {}}, .engines = Engines::Cpu});
+        AWAIT_TEXT("Verdict", "3,000 of 3,000");
+        // With its old time, so that only the mapping can tell.
+        const auto written = std::filesystem::last_write_time(path);
+        std::filesystem::resize_file(path, 4096);
+        std::filesystem::last_write_time(path, written);
+        press(Qt::Key_P);
+        AWAIT_TEXT("Pinned bin", "changed on disk");
+        press(Qt::Key_F5);
+        AWAIT_TEXT("Error", "points.npy: the file is cut short");
+        scratch->write("points.npy", test::npyOf("<f8", "(3, 2)", std::vector(6, 0.5)));
+        press(Qt::Key_F5);
+        AWAIT_TEXT("Verdict", "3 of 3");
     }
 
     void hoverReadsABinAndAClickListsItsRows() {

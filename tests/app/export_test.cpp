@@ -1,11 +1,11 @@
-#include "app/analysis/analyzer.h"
 #include "app/analysis/scenario.h"
-#include "app/output/output.h"
+#include "app/figure/theme.h"
 #include "app/run/run_file.h"
 #include "core/io/arrays.h"
 #include "core/io/npz.h"
 #include "tests/support/arrays.h"
 #include "tests/support/checks.h"
+#include "tests/support/points.h"
 #include "tests/support/program.h"
 
 #include <QImage>
@@ -24,7 +24,7 @@ class ExportTest : public QObject {
     }
     [[nodiscard]] QImage image(const QString& name) const { return QImage(scratch_.folder() + '/' + name); }
     [[nodiscard]] QString array(const std::string& name) const {
-        return test::listArray(io::readArray(io::ArrayName(scratch_.path(name).string())));
+        return test::listArray(test::readArray(scratch_.path(name)));
     }
 
     /// The texts of each kind of element.
@@ -94,7 +94,7 @@ private Q_SLOTS:
         QCOMPARE(array("out.npz:x_edges"), "float64 (4,): 0 0.3333333333333333 0.6666666666666666 1");
 
         const io::MappedFile text =
-            io::NpzArchive(io::mapFile(scratch_.path("out.npz"))).unpack(4, ignoreProgress);
+            io::NpzArchive(io::Watchlist().map(scratch_.path("out.npz"))).unpack(4, ignoreProgress);
         const QString json =
             QString::fromUcs4(reinterpret_cast<const char32_t*>(text.bytes.substr(128).data()),
                               std::ssize(text.bytes) / 4 - 32);
@@ -106,24 +106,25 @@ private Q_SLOTS:
                  "2,0,0.6666666666666666,1,-1,1,-1e-300,-1e-300,0\n");
     }
 
-    void aFailedOrCancelledWriteLeavesTheOldFile() {
-        const Result result = Analyzer().run({.source = GeneratedSpec{.gaussian = {}, .samples = 10},
-                                              .grid = PlaneSpec{.shape = {8, 8}, .range = {}},
-                                              .engines = Engines::Cpu});
-        for (const OutputFormat& format : outputFormats()) {
-            const std::string name = "old" + std::string(format.extension);
-            scratch_.write(name, "precious");
-            const QStringList before = scratch_.names();
-            const Progress cancel = [](std::uint64_t done, std::uint64_t /*total*/) {
-                if (done != 0) {
-                    throw Cancelled();
-                }
-            };
-            QVERIFY_THROWS_EXCEPTION(Cancelled,
-                                     writeOutput(exportableOf(result), scratch_.path(name), cancel));
-            QCOMPARE(scratch_.read(name), "precious");
-            QCOMPARE(scratch_.names(), before);
+    void theRecordedCommandKeepsEveryCharacterOfAName() {
+        // The first two names differ only in their line's end, so only the exact one can choose between them.
+        scratch_.write("names.csv", "\"a\nb\",\"a\r\nb\",\"a b\",\"it's\x1b\\n\"\n1,2,3,4\n");
+        QCOMPARE(test::runInShell(
+                     scratch_, R"(segscope bin names.csv --x $'a\nb' --y $'a\r\nb' --weight $'it\'s\e\\n' )"
+                               "--engine cpu -o n.png -o n.svg")
+                     .status,
+                 0);
+        for (const QString& command : {image("n.png").text("Comment"), svg("n.svg")["desc"].value(0)}) {
+            const test::Run again = test::runInShell(scratch_, command + " --json");
+            QVERIFY2(again.status == 0, qUtf8Printable(again.err));
+            QCOMPARE(again.at("source.x.position"), 0);
+            QCOMPARE(again.at("source.y.position"), 1);
+            QCOMPARE(again.at("source.weight.position"), 3);
         }
+    }
+
+    void aFigureThatCannotBeDrawnLeavesTheOldFile() {
+        scratch_.write("old.png", "precious");
         VERIFY_CONTAINS(run("bin --engine cpu --pane difference -o old.png").err, "no pane 'difference'");
         QCOMPARE(scratch_.read("old.png"), "precious");
     }

@@ -3,9 +3,9 @@
 #include "app/figure/page_painter.h"
 
 #include "app/figure/ticks.h"
-#include "tests/support/drivers.h"
 #include "tests/support/arrays.h"
 #include "tests/support/checks.h"
+#include "tests/support/drivers.h"
 
 #include <QPainter>
 

@@ -76,6 +76,52 @@ private Q_SLOTS:
         VERIFY_CONTAINS(text("t.svg"), ">2024-07<");
     }
 
+    void oneColumnMayHaveManyBins() {
+        QCOMPARE(run("bin - --bins 10000 --json", "v\n1\n2\n").at("grid.bins.0"), 10'000);
+        VERIFY_CONTAINS(run("bin - --bins 10000", "x,y\n1,2\n").err,
+                        "10,000 × 10,000 bins is past the limit");
+    }
+
+    void anEncodingAndQuotesAreSavedWithTheRun() {
+        scratch_.write("a.csv", "n,gr\xf6\xdf"
+                                "e,y\n\"a,1,2\nb\",3,4\n");
+        const Run plain = run("bin a.csv --quotes none");
+        QCOMPARE(plain.status, 0);
+        VERIFY_CONTAINS(plain.err,
+                        "line 1 is not UTF-8; if Excel saved the file, add --encoding windows-1252");
+        QCOMPARE(run("bin a.csv --x größe --quotes none --encoding windows-1252 -o a.segscope").err, "");
+        const Run again = run("bin a.segscope --json");
+        QCOMPARE(again.at("source.x.name"), "größe");
+        QCOMPARE(again.at("reference.ledger.binned"), 2);
+        VERIFY_CONTAINS(run("bin a.csv --encoding klingon").err, "there is no encoding 'klingon'");
+    }
+
+    void aPipeMayBeNamedTwice() {
+        QCOMPARE(run("bin --engine cpu --samples 10 --bins 2 -o case.npz").status, 0);
+        const QByteArray archive = QByteArray::fromStdString(scratch_.read("case.npz"));
+        QCOMPARE(run("bin - --x x_edges --y y_edges --json", archive).at("reference.ledger.binned"), 3);
+        const Run audited = run("audit --ids -:i --data -:d --observed -:o --json",
+                                R"({"i": [0, 0, 1], "d": [1e16, 1, -1e16], "o": [1e16, -1e16]})");
+        QCOMPARE(audited.status, 0);
+        // Although no rounded sum shows the 1.
+        for (const QString side : {"reference", "observed"}) {
+            QCOMPARE(audited.at(side + ".ledger.weight.input"), 1);
+            QCOMPARE(audited.at(side + ".ledger.weight.binned"), 1);
+            QCOMPARE(audited.at(side + ".ledger.weight.unaccounted"), 0);
+        }
+    }
+
+    void anyLocaleIsQuiet() {
+        for (const QString locale :
+             {"LC_ALL=C", "-u LC_ALL -u LC_CTYPE LANG=POSIX", "LC_ALL=de_DE.ISO-8859-1"}) {
+            const Run quiet =
+                test::runInShell(scratch_, "echo größe,y > ü.csv; echo 1,2 >> ü.csv; env " + locale +
+                                               " segscope bin ü.csv --x größe --engine cpu -o ü.svg");
+            QCOMPARE(quiet.err, "");
+            QVERIFY(scratch_.read("ü.svg").find("größe") != std::string::npos);
+        }
+    }
+
     void dumpsOfAnyKindAreAudited() {
         scratch_.write("ids.json", R"({"0": 1, "1": 0, "2": 1})");
         scratch_.write("data.txt", "0.5\n2\n0.25\n");

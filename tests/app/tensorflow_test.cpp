@@ -1,9 +1,9 @@
 #include "app/analysis/analyzer.h"
 #include "core/named.h"
 #include "core/sum/oracle.h"
-#include "tests/support/drivers.h"
 #include "tests/support/arrays.h"
 #include "tests/support/checks.h"
+#include "tests/support/drivers.h"
 
 #include <QFile>
 #include <QJsonArray>
@@ -40,41 +40,35 @@ std::optional<Array> arrayIn(const QJsonValue& json) {
     return std::move(builder).finish();
 }
 
-QString listed(const std::optional<Array>& array) {
-    return array ? test::listArray(*array) : QStringLiteral("refused");
-}
-
 } // namespace
 
-/// What TensorFlow 2.19 answered on its CPU, for each operator.
+/// What TensorFlow 2.19 answered on its CPU, for each operator. Where it refused, `refused` has the words in
+/// which segscope must name the same cause, and for a bad index, `without_bad_indices` has the sum of the
+/// other rows.
 class TensorFlowTest : public QObject {
     Q_OBJECT
 
-    /// On this row's engine.
-    std::optional<Array> run(const QJsonValue& json, std::string_view policy) {
+    /// On this row's engine. Throws InputError.
+    Array run(const QJsonValue& json, std::string_view policy) {
         QFETCH_GLOBAL(const QString, engine);
         const QJsonValue arrays = json["arrays"];
         const QJsonValue segments = json["options"]["segments"];
         const ops::Operator& op = ops::findOperator(json["op"].toString().toStdString());
-        try {
-            const OpRequest request{
-                .op = &op,
-                .operation = op.plan({.data = arrayIn(arrays["data"]),
-                                      .ids = arrayIn(arrays["ids"]),
-                                      .indices = arrayIn(arrays["indices"]),
-                                      .edges = arrayIn(arrays["edges"]),
-                                      .segments = segments.isUndefined()
-                                                      ? std::nullopt
-                                                      : std::optional<std::uint64_t>(segments.toInteger()),
-                                      .shape = shapeIn(json["options"]["shape"])}),
-                .badIndices = findNamed(ops::badIndicesNames, policy, "policy").policy,
-                .engines = engine == u"cpu" ? Engines::Cpu : Engines::Gpu,
-                .device = {.backend = gpu::findBackend(engine == u"cpu" ? "auto" : engine.toStdString()),
-                           .index = {}}};
-            return analyzer_.run(request).primary().outcome.result;
-        } catch (const InputError&) {
-            return std::nullopt;
-        }
+        const OpRequest request{
+            .op = &op,
+            .operation = op.plan({.data = arrayIn(arrays["data"]),
+                                  .ids = arrayIn(arrays["ids"]),
+                                  .indices = arrayIn(arrays["indices"]),
+                                  .edges = arrayIn(arrays["edges"]),
+                                  .segments = segments.isUndefined()
+                                                  ? std::nullopt
+                                                  : std::optional<std::uint64_t>(segments.toInteger()),
+                                  .shape = shapeIn(json["options"]["shape"])}),
+            .badIndices = findNamed(ops::badIndicesNames, policy, "policy").policy,
+            .engines = engine == u"cpu" ? Engines::Cpu : Engines::Gpu,
+            .device = {.backend = gpu::findBackend(engine == u"cpu" ? "auto" : engine.toStdString()),
+                       .index = {}}};
+        return analyzer_.run(request).primary().outcome.result;
     }
 
     Analyzer analyzer_;
@@ -103,12 +97,18 @@ private Q_SLOTS:
         QFETCH_GLOBAL(const QString, engine);
         QFETCH(const QJsonValue, json);
         const std::string policy = json["options"]["bad-indices"].toString("default").toStdString();
-        if (engine == u"cpu" || policy != "default") {
-            QCOMPARE(listed(run(json, policy)), listed(arrayIn(json["result"])));
-        } else {
-            // TensorFlow's CPU default is `error`, and its GPU default is `ignore`.
-            QCOMPARE(listed(run(json, "error")), listed(arrayIn(json["result"])));
-            QCOMPARE(listed(run(json, "default")), listed(run(json, "ignore")));
+        if (const std::optional<Array> result = arrayIn(json["result"])) {
+            QCOMPARE(test::listArray(run(json, policy)), test::listArray(*result));
+            return;
+        }
+        // TensorFlow's default is `error` on its CPU, and `ignore` on its GPU.
+        const QString rest = json["without_bad_indices"].toString();
+        const bool ignores = engine != u"cpu" && policy == "default" && !rest.isEmpty();
+        QVERIFY(!json["refused"].toString().isEmpty());
+        VERIFY_CONTAINS(test::refusalOf([&] { return run(json, ignores ? "error" : policy); }),
+                        json["refused"].toString());
+        if (ignores) {
+            QCOMPARE(test::listArray(run(json, policy)), rest);
         }
     }
 };

@@ -102,17 +102,19 @@ private Q_SLOTS:
     void whatAShaderNeedsIsTurnedOn_data() {
         QTest::addColumn<QStringList>("changes");
         const auto with = [](const char* extension, const QStringList& changes) {
-            return QStringList{"#version 450", QString("#version 450\n#extension %1 : require").arg(extension)} +
+            return QStringList{"#version 450",
+                               QString("#version 450\n#extension %1 : require").arg(extension)} +
                    changes;
         };
-        QTest::newRow("float atomics") << with("GL_EXT_shader_atomic_float", {"int values[]", "float values[]",
-                                                                              "int bins[]", "float bins[]"});
-        QTest::newRow("64-bit atomics")
-            << with("GL_ARB_gpu_shader_int64 : require\n#extension GL_EXT_shader_atomic_int64",
-                    {"void main() {",
-                     "shared int64_t own[256];\nvoid main() {\nuint lane = gl_LocalInvocationID.x; own[lane] = 0L;",
-                     add_, "atomicAdd(own[lane], int64_t(values[row])); atomicAdd(bins[id], int(own[lane]));"});
-        QTest::newRow("votes") << with("GL_ARB_shader_group_vote", {"values[row]);", "int(anyInvocationARB(id >= 0)));"});
+        QTest::newRow("float atomics") << with(
+            "GL_EXT_shader_atomic_float", {"int values[]", "float values[]", "int bins[]", "float bins[]"});
+        QTest::newRow("64-bit atomics") << with(
+            "GL_ARB_gpu_shader_int64 : require\n#extension GL_EXT_shader_atomic_int64",
+            {"void main() {",
+             "shared int64_t own[256];\nvoid main() {\nuint lane = gl_LocalInvocationID.x; own[lane] = 0L;",
+             add_, "atomicAdd(own[lane], int64_t(values[row])); atomicAdd(bins[id], int(own[lane]));"});
+        QTest::newRow("votes") << with("GL_ARB_shader_group_vote",
+                                       {"values[row]);", "int(anyInvocationARB(id >= 0)));"});
     }
     void whatAShaderNeedsIsTurnedOn() {
         QFETCH(const QStringList, changes);
@@ -123,8 +125,8 @@ private Q_SLOTS:
 
     void aBackendThatCannotRunItIsSkipped() {
         // SPIRV-Cross has no OpenGL form of this extension.
-        write({"#version 450", "#version 450\n#extension GL_EXT_shader_atomic_float : require", "int values[]",
-               "float values[]", "int bins[]", "float bins[]"});
+        write({"#version 450", "#version 450\n#extension GL_EXT_shader_atomic_float : require",
+               "int values[]", "float values[]", "int bins[]", "float bins[]"});
         const Run probes = run("self-test --json");
         QCOMPARE(probes.status, 0);
         QCOMPARE(probes.at("unavailable.0.backend"), "opengl");
@@ -133,15 +135,16 @@ private Q_SLOTS:
         QCOMPARE(refused.status, 3);
         VERIFY_CONTAINS(refused.err, "my.comp cannot run");
 
-        write({"void main() {", "shared int huge[1 << 20];\nvoid main() {\nhuge[ids[0]] = 1;", "values[row]);",
-               "huge[id]);"});
+        write({"void main() {", "shared int huge[1 << 20];\nvoid main() {\nhuge[ids[0]] = 1;",
+               "values[row]);", "huge[id]);"});
         const Run nowhere = run("self-test");
         QCOMPARE(nowhere.status, 3);
         VERIFY_CONTAINS(nowhere.out, "of shared memory, and the shader takes 4,194,304");
     }
 
     void accessesPastABufferHarmNothing() {
-        write({add_, "atomicAdd(bins[id], values[row] + values[row + 100000000u]); bins[row + 200000000u] = 1;"});
+        write({add_,
+               "atomicAdd(bins[id], values[row] + values[row + 100000000u]); bins[row + 200000000u] = 1;"});
         for (const char* backend : {"vulkan", "opengl"}) {
             QCOMPARE(run(QString("bin --samples 1000 --json --backend ") + backend).at("verdict"), "match");
         }

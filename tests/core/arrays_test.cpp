@@ -1,6 +1,7 @@
 #include "core/io/arrays.h"
 #include "tests/support/arrays.h"
 #include "tests/support/checks.h"
+#include "tests/support/points.h"
 #include "tests/support/scratch.h"
 
 #include <zip.h>
@@ -14,9 +15,7 @@ using test::npyOf;
 class ArraysTest : public QObject {
     Q_OBJECT
 
-    QString read(const std::string& name) {
-        return test::listArray(io::readArray(io::ArrayName(scratch_.path(name).string())));
-    }
+    QString read(const std::string& name) { return test::listArray(test::readArray(scratch_.path(name))); }
 
     QString readBytes(std::string_view bytes) {
         scratch_.write("a.npy", bytes);

@@ -1,3 +1,4 @@
+#include "core/audit/honest_rounding.h"
 #include "core/audit/judge.h"
 #include "core/audit/segment_sum.h"
 #include "core/audit/small_case.h"
@@ -69,6 +70,35 @@ private Q_SLOTS:
         QCOMPARE(result.reference.weights.value_or(WeightLedger{}).skipped.back(), 108);
         VERIFY_CONTAINS(test::refusalOf([] { return audit::pairArrays(arrayOf<float>({1, 2.5}), {}); }),
                         "ids[1] = 2.5 is not a whole number");
+    }
+
+    void theWeightLedgerBalancesWhereSumsAreRounded() {
+        const auto judgement =
+            judged(arrayOf<std::int32_t>({0, 0, 1, 2, 2, 9}),
+                   arrayOf<double>({1e16, 1, -1e16, qQNaN(), 4, 8}), arrayOf<double>({1e16, -1e16, qQNaN()}));
+        QCOMPARE(verdictOf(judgement), "pass");
+        WeightLedger expected{.input = 13, .binned = 5};
+        expected.skipped[static_cast<std::size_t>(Skip::BadId)] = 8;
+        QVERIFY(judgement.reference.weights == expected);
+        QVERIFY(judgement.observed.weights == expected);
+    }
+
+    /// More than one reading of the rows can judge.
+    void everyOneOfManySegmentsIsJudged() {
+        constexpr std::size_t segments = 1'200'000;
+        const std::vector<std::int32_t> ids{0, 0, 600'000, 600'000, segments - 1, segments - 1};
+        const Array data = arrayOf<float>({0.1F, 0.7F, 0.1F, 0.7F, 0.1F, 0.7F});
+        std::vector<float> sums(segments);
+        sums[0] = sums[600'000] = sums.back() = 0.1F + 0.7F;
+        const diagnosis::Rows rows = diagnosis::segmentRows(audit::pairArrays(arrayOf(ids), data), segments);
+        const Array exact = audit::sumSegments(rows, rows.extent).shown();
+        const auto explained = [&] {
+            return audit::roundingExplains(rows, exact.values, arrayOf(sums).values,
+                                           precisionOf(ElementType::Float32), ignoreProgress);
+        };
+        QVERIFY(explained());
+        sums.back() = 0.7F;
+        QVERIFY(!explained());
     }
 
     void aNanSpoilsOnlyItsSegment() {

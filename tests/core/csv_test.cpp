@@ -2,6 +2,7 @@
 #include "tests/support/points.h"
 #include "tests/support/scratch.h"
 
+#include <format>
 #include <random>
 
 using namespace segscope;
@@ -57,6 +58,10 @@ private Q_SLOTS:
         add("quoted words", "name x y\n\"a  #b\" 1.5 -2\nc 3 4.25\n");
         add("comments", "# a, b, c\n#\nx,y\n1.5,-2\n# 7,8\n#more\n3,4.25\n");
         add("units", "x,y\nmm,kg\n1.5,-2\n3,4.25\n");
+        add("trailing separators above", "x,y,,\n1.5,-2\n3,4.25\n");
+        add("currencies", "x,y\n$1.50,-€2\n\"US$ 3\",4.25 £\n");
+        add("an accountant's currency", "x;y\n1,50 €;(2,00 €)\n3 €;4,25 €\n");
+        add("a line break in a name", "\"x\n\",y\n1.5,-2\n3,4.25\n");
         add("full-width names", "Ｘ,Ｙ\n1.5,-2\n3,4.25\n");
     }
 
@@ -85,6 +90,82 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusal(years, {.headerLine = 9}), "past its last line");
     }
 
+    void asksWhereAFirstRowStandsOut() {
+        for (const char* text :
+             {"land,1990,2000,2010\na,1,2,3\nb,4,5,6\n", "2020\t2015\n1.5\t2\n3\t4\n",
+              "land 1990 2005\na 1 2\nb 3 4\n", "probe,400,410,420\na,0.1,0.7,0.2\nb,3,1,2\n"}) {
+            VERIFY_CONTAINS(refusal(text), "--header 1 or --header none");
+        }
+        QCOMPARE(points("1990,1995\n2001,2020\n"), "1990 1995; 2001 2020");
+        QCOMPARE(points("a,1,2,3\nb,4,5,6\n"), "1 2; 4 5");
+    }
+
+    void aRowOfTextUnderTheHeaderIsCounted() {
+        for (const char* rows : {"A,ND,ND\nB,ND,ND\n", "A,<0.5,n.d.\nB,BDL,<2\n", "A,low,nil\nB,low,nil\n"}) {
+            const io::PointFile file = test::readPoints(
+                scratch_.write("a.csv", std::format("site,lead,zinc\n{}C,1,2\nD,3,4\n", rows)));
+            QCOMPARE(file.columns[1].name, "lead");
+            QCOMPARE(file[io::Flaw::BadCell].rows, 2);
+            QCOMPARE(test::listPoints(file.points), "1 2; 3 4");
+        }
+        const std::string_view doubtful = "site,lead,zinc\nA,low,nil\nC,1,2\n";
+        VERIFY_CONTAINS(refusal(doubtful), "--header 2 or --header 1");
+        QCOMPARE(points(doubtful, {.headerLine = 1}), "1 2");
+        QCOMPARE(points("Lead, zinc, and more\nsite,lead,zinc\nC,1,2\n"), "1 2");
+    }
+
+    void aHeaderThatIsOneNameShortIsAskedAbout() {
+        for (const char* text :
+             {"a,b\n10.5,50.5,0\n11.5,51.5,1\n", "a,b\n7,5,0\n7,6,1\n", "id,a,b\n1,5,6,0\n2,7,8,1\n"}) {
+            VERIFY_CONTAINS(refusal(text, columns("a", "b")), "line 1: the header has");
+        }
+        QCOMPARE(points("a,b\n10.5,50.5,0\n11.5,51.5,1\n", columns("0", "1")), "10.5 50.5; 11.5 51.5");
+        QCOMPARE(points("a\tb\nBRCA1\t1\t2\nTP53\t3\t4\n", columns("a", "b")), "1 2; 3 4");
+    }
+
+    void aStrayQuoteSwallowsNoRows() {
+        const std::string head = "name,x,y,note\nA,1,1,a\n";
+        for (const char* rows :
+             {"\"B,2,2,b\nC,3,3,c\n\"Big\" day,4,4,d\n", "\"B,2,2,b\nC,3,3,c\nD 5\",4,4,d\n",
+              "B,2,2,\"b\nC,3,3,c\nD,4,4,d\"\n", "B,2,2,\"\nC,3,3,\"\nD,4,4,d\n"}) {
+            VERIFY_CONTAINS(refusal(head + rows), "line 3: a quote makes one row of");
+            QCOMPARE(points(head + rows, {.quotes = io::Quotes::None}), "1 1; 2 2; 3 3; 4 4");
+        }
+        QCOMPARE(points(head + "B,2,2,\"b\nC,3,3,c\"\n", {.quotes = io::Quotes::Double}), "1 1; 2 2");
+        QCOMPARE(points(head + "\"B\n\"\"b\"\", c\",2,2,\"d,\ne\"\n"), "1 1; 2 2");
+        VERIFY_CONTAINS(refusal("x,y,\"note\n1,1,a\n2,2,b\"\n3,3,c\n"), "line 1: a quote");
+        VERIFY_CONTAINS(refusal(head + "\"B,2,2,b\n"), "--quotes none");
+
+        std::string late = head;
+        for (int row = 0; row < 40'000; ++row) {
+            late += "A,1,1,a\n";
+        }
+        VERIFY_CONTAINS(refusal(late + "\"B,2,2,b\nC\",3,3,c\n"), "line 40003: a quote");
+    }
+
+    void anEncodingIsNamedAndNeverGuessed() {
+        const QString text = QString("größe\t€\r\n") + QString("1.5\t€2\r\n").repeated(50'000);
+        const std::string wide = "\xff\xfe" + std::string(reinterpret_cast<const char*>(text.utf16()),
+                                                          2 * static_cast<std::size_t>(text.size()));
+        VERIFY_CONTAINS(refusal(wide), "add --encoding utf-16");
+        QCOMPARE(points(wide, {.columns = {"größe", "€"}, .encoding = "UTF-16"}).count(u"1.5 2"), 50'000);
+        VERIFY_CONTAINS(refusal(wide + 'x', {.encoding = "utf-16"}),
+                        "line 50002: it is cut short, or is not utf-16");
+
+        const std::string_view western = "x;gr\xf6\xdf"
+                                         "e\n1,5;2 \x80\n";
+        VERIFY_CONTAINS(refusal(western, columns("x", "größe")), "add --encoding windows-1252");
+        QCOMPARE(points(western, {.columns = {"x", "größe"}, .encoding = "windows-1252"}), "1.5 2");
+    }
+
+    void datesStartWithTheirYear() {
+        QCOMPARE(points("t\n1970/01/02 00:01\n1970/1/2 0:00:01.5\n1970.01.03\n1970-01-02 01:00:00 +01:00\n"),
+                 "86460; 86401.5; 172800; 86400");
+        VERIFY_CONTAINS(refusal("t,v\n01/02/2024,1\n", columns("t", "v")),
+                        "may start with its day or its month");
+        VERIFY_CONTAINS(refusal("t,v\n2024/01/01,1\n2024/13/01,1\n"), "line 3");
+    }
+
     void aDamagedRowIsNoHeader() {
         VERIFY_CONTAINS(refusal("x,y\n?,?\n1,2\n"), "line 2, column 'x'");
         VERIFY_CONTAINS(refusal("name,x,y\na,NA,NA\nb,no,no\nc,1,2\n"), "line 3, column 'x'");
@@ -94,6 +175,11 @@ private Q_SLOTS:
     void defaultColumnsAreNoSurprise() {
         QCOMPARE(points(",x,y\n0,5,6\n1,7,8\n"), "5 6; 7 8");
         QCOMPARE(points("x,y\n\"1\",5,6\n\"2\",7,8\n"), "5 6; 7 8");
+        QCOMPARE(points("Unnamed: 0.1,Unnamed: 0,x,y\n0,0,5,6\n1,1,7,8\n"), "5 6; 7 8");
+        QCOMPARE(points("Unnamed: 0,y\n0,6\n1,8\n"), "0 6; 1 8");
+        QCOMPARE(points("ip,x,y\n192.168.100.101,5,6\n172.100.200.250,7,8\n"), "5 6; 7 8");
+        QCOMPARE(points("n;y\n1.100.200.100;6\n7.654.321.000;8\n"), "1100200100 6; 7654321000 8");
+        QCOMPARE(points("title,x,y\n1776,1,2\nUp,3,4\nIt,5,6\n"), "1 2; 3 4; 5 6");
         VERIFY_CONTAINS(refusal("x,y,z\n1,,3\n4,,6\n"), "column 'y' has no values in the first rows");
     }
 
@@ -198,6 +284,7 @@ private Q_SLOTS:
                         "line 2, column 'x': '1,234' may have a decimal mark or a thousands separator");
         QCOMPARE(points(text, {.columns = {}, .decimalMark = io::DecimalMark::Comma}), "1.234 5; 6 7.89");
         QCOMPARE(points(text, {.columns = {}, .decimalMark = io::DecimalMark::Point}), "1234 5; 6 7890");
+        VERIFY_CONTAINS(refusal("x\ty\tz\n1.234\t5\t2,5\n"), "another column has the decimal mark ','");
         QCOMPARE(points("x\ty\n1,234\t5\n6\t7,890.5\n"), "1234 5; 6 7890.5");
         VERIFY_CONTAINS(refusal("x;y\n1,5;2\n3.5;4\n"),
                         "line 3, column 'x': '3.5' does not have the decimal mark ','");

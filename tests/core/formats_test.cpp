@@ -5,6 +5,7 @@
 #include "tests/support/points.h"
 #include "tests/support/scratch.h"
 
+#include <arrow/array.h>
 #include <arrow/compute/cast.h>
 #include <arrow/io/compressed.h>
 #include <arrow/io/memory.h>
@@ -12,6 +13,8 @@
 #include <arrow/json/from_string.h>
 #include <arrow/table.h>
 #include <parquet/arrow/writer.h>
+
+#include <random>
 
 using namespace segscope;
 
@@ -30,7 +33,15 @@ std::shared_ptr<arrow::Table> tableOf(const std::vector<Field>& fields) {
     arrow::ArrayVector arrays;
     for (const Field& field : fields) {
         schema.push_back(arrow::field(field.name, field.type));
-        arrays.push_back(arrow::json::ArrayFromJSONString(field.type, field.json).ValueOrDie());
+        const auto* runs = dynamic_cast<const arrow::RunEndEncodedType*>(field.type.get());
+        arrays.push_back(
+            arrow::json::ArrayFromJSONString(runs != nullptr ? runs->value_type() : field.type, field.json)
+                .ValueOrDie());
+        if (runs != nullptr) { // the first value once, and then each twice
+            const auto ends =
+                arrow::json::ArrayFromJSONString(runs->run_end_type(), "[1, 3, 5]").ValueOrDie();
+            arrays.back() = arrow::RunEndEncodedArray::Make(5, ends, arrays.back()).ValueOrDie();
+        }
     }
     return arrow::Table::Make(arrow::schema(schema), arrays);
 }
@@ -49,20 +60,23 @@ written(const std::function<arrow::Status(const std::shared_ptr<arrow::io::Outpu
 }
 
 /// Two rows to a group or a batch, so that every table has several.
-std::string parquetOf(const std::vector<Field>& fields, Compression::type compression = Compression::SNAPPY) {
+std::string parquetOf(const std::vector<Field>& fields, Compression::type compression = Compression::SNAPPY,
+                      bool int96 = false) {
     return written([&](const auto& out) {
+        parquet::ArrowWriterProperties::Builder properties;
         return parquet::arrow::WriteTable(
             *tableOf(fields), arrow::default_memory_pool(), out, 2,
             parquet::WriterProperties::Builder().compression(compression)->enable_page_checksum()->build(),
-            parquet::ArrowWriterProperties::Builder().store_schema()->build());
+            (int96 ? properties.enable_deprecated_int96_timestamps() : properties.store_schema())->build());
     });
 }
 
 std::string ipcOf(const std::vector<Field>& fields, Compression::type compression = Compression::UNCOMPRESSED,
-                  bool stream = false) {
+                  bool stream = false, bool legacy = false) {
     return written([&](const auto& out) {
         const auto table = tableOf(fields);
         arrow::ipc::IpcWriteOptions options;
+        options.write_legacy_ipc_format = legacy;
         options.codec = arrow::util::Codec::Create(compression).ValueOrDie();
         const auto writer = (stream ? arrow::ipc::MakeStreamWriter(out, table->schema(), options)
                                     : arrow::ipc::MakeFileWriter(out, table->schema(), options))
@@ -114,7 +128,7 @@ class FormatsTest : public QObject {
         return test::refusalOf([&] { return points(name, bytes, options); });
     }
     QString array(const std::string& name, std::string_view bytes) {
-        return test::listArray(io::readArray(io::ArrayName(put(name, bytes).string())));
+        return test::listArray(test::readArray(put(name, bytes)));
     }
     QString arrayRefusal(const std::string& name, std::string_view bytes) {
         return test::refusalOf([&] { return array(name, bytes); });
@@ -123,11 +137,11 @@ class FormatsTest : public QObject {
         std::vector<io::ArrayName> names;
         std::ranges::transform(paths, std::back_inserter(names),
                                [](const auto& path) { return io::ArrayName(path.string()); });
-        return reader_.read(names, {});
+        return io::readPoints(files_, names, {});
     }
 
     test::Scratch scratch_;
-    io::PointReader reader_;
+    io::FileOpener files_;
 
 private Q_SLOTS:
     void everyCompressionGivesTheSamePoints() {
@@ -144,16 +158,93 @@ private Q_SLOTS:
                                         packed(usualText.substr(7), Compression::GZIP)),
                  usualPoints);
         QCOMPARE(points("a.tsv.zst", packed(usualText, Compression::ZSTD)), usualPoints);
+        const std::string skippable("\x5a\x2a\x4d\x18\2\0\0\0hi", 10);
+        QCOMPARE(points("a.csv.zst", skippable + packed(usualText.substr(0, 7), Compression::ZSTD) +
+                                         skippable + packed(usualText.substr(7), Compression::ZSTD) +
+                                         skippable),
+                 usualPoints);
         QCOMPARE(points("a.npy.gz", packed(test::npyOf<float>("<f4", "(1, 2)", {1, 2}), Compression::GZIP)),
                  "1 2");
     }
 
     void contentsTellWhereTheNameDoesNot() {
-        for (const std::string& bytes : {parquetOf(usualFields()), ipcOf(usualFields()),
-                                         packed(usualText, Compression::ZSTD), std::string(usualText)}) {
+        for (const std::string& bytes :
+             {parquetOf(usualFields()), ipcOf(usualFields()),
+              ipcOf(usualFields(), Compression::UNCOMPRESSED, /*stream=*/true, /*legacy=*/true),
+              packed(usualText, Compression::ZSTD), std::string(usualText)}) {
             QCOMPARE(points("part-0", bytes), usualPoints);
+            QCOMPARE(points("misnamed.csv", bytes), usualPoints);
         }
         VERIFY_CONTAINS(refusal("a.xlsx", "PK\3\4"), "Save a spreadsheet as CSV");
+    }
+
+    void otherBinaryFormatsAreNeverReadAsText() {
+        std::string noise;
+        std::mt19937 random(1);
+        while (noise.size() < 4000) {
+            noise += static_cast<char>(1 + random() % 255);
+        }
+        const std::string numbers = QByteArray("1,2\n").repeated(700).toStdString();
+        for (const char* name : {"a.csv", "a.json", "a.dat"}) {
+            VERIFY_CONTAINS(refusal(name, numbers + noise), "a binary format that segscope does not read");
+            VERIFY_CONTAINS(refusal(name, "SIMPLE  =  T\n" + numbers), "does not read: FITS");
+            VERIFY_CONTAINS(refusal(name, "BZh9" + noise), "does not read: bzip2");
+            VERIFY_CONTAINS(refusal(name, packed("\x89HDF" + noise, Compression::GZIP)),
+                            "does not read: HDF5");
+        }
+        QCOMPARE(points("a.csv", "ORCID,y\n1,2\n"), "1 2");
+        QCOMPARE(test::readPoints(put("a.csv", numbers + std::string(4096, '\0')))[io::Flaw::BadRow].rows, 1);
+    }
+
+    void readsRunsOfValues() {
+        const auto runsOf = [](const auto& type) { return arrow::run_end_encoded(arrow::int16(), type); };
+        QCOMPARE(points("a.arrow", ipcOf({{"x", runsOf(arrow::float32()), "[1.5, null, 3]"},
+                                          {"y", runsOf(arrow::dictionary(arrow::int8(), arrow::int64())),
+                                           "[7, 8, 7]"}})),
+                 "1.5 7; nan 8; nan 8; 3 7; 3 7");
+    }
+
+    /// The oracle is the C library's reading of the same digits.
+    void anInstantIsTheSameInEveryFormat() {
+        std::mt19937_64 random(1);
+        QStringList ticks;
+        QStringList expected;
+        std::string text = "t\n";
+        for (int row = 0; row < 500; ++row) {
+            const std::uint64_t second = random() % 86'400;
+            const std::uint64_t fraction = random() % 1'000'000'000;
+            text += std::format("2024-03-05T{:02}:{:02}:{:02}.{:09}\n", second / 3600, second / 60 % 60,
+                                second % 60, fraction);
+            const std::string digits = std::format("{}.{:09}", 1'709'596'800 + second, fraction);
+            ticks.append(QString::fromStdString(digits).remove(u'.'));
+            expected.append(QString::fromStdString(std::format("{}", std::stod(digits))));
+        }
+        const std::vector<Field> fields{
+            {"t", arrow::timestamp(arrow::TimeUnit::NANO), '[' + ticks.join(u',').toStdString() + ']'}};
+        QCOMPARE(points("a.csv", text), expected.join(u"; "));
+        QCOMPARE(points("a.parquet", parquetOf(fields)), expected.join(u"; "));
+        QCOMPARE(points("a.parquet", parquetOf(fields, Compression::SNAPPY, /*int96=*/true)),
+                 expected.join(u"; "));
+
+        const std::vector<Field> far{{"t", arrow::timestamp(arrow::TimeUnit::MILLI),
+                                      R"(["1600-01-01 00:00:00.25", null, "9999-01-01"])"}};
+        const QString farSeconds = "-11676095999.75; nan; 253370764800";
+        QCOMPARE(points("a.parquet", parquetOf(far, Compression::SNAPPY, /*int96=*/true)), farSeconds);
+        QCOMPARE(points("a.csv", "t\n1600-01-01 00:00:00.250000000\nNA\n9999-01-01\n"), farSeconds);
+    }
+
+    void readsJsonLines() {
+        for (const char* name : {"a.jsonl", "a.NDJSON", "a.json", "piped"}) {
+            QCOMPARE(
+                points(name,
+                       "{\"n\": \"a\", \"x\": 1.5, \"y\": -2}\r\n\r\n{\"y\": 4, \"x\": 3}\r\n{\"y\": 6}"),
+                usualPoints);
+            QCOMPARE(points(name, "[1, 2, 9]\n[3, 4, 9]\n"), "1 2; 3 4");
+            VERIFY_CONTAINS(refusal(name, "{\"x\": 1}\n\n{\"x\": \"?\"}\n"), "line 3: '?' is text");
+            VERIFY_CONTAINS(refusal(name, "{\"x\": 1}\n{\"x\": 2}\n{\"x\": "), "line 3: it is cut short");
+        }
+        QCOMPARE(points("a.jsonl", R"({"x": 1, "y": 2})"), "1 2");
+        QCOMPARE(array("a.jsonl", "7\n8\n"), "int64 (2,): 7 8");
     }
 
     void readsEveryNumericType() {
@@ -224,7 +315,9 @@ private Q_SLOTS:
                         "'x': byte 30: 'n/a' is text");
         VERIFY_CONTAINS(refusal("a.json", R"({"index": [0, 1], "data": [[1, 2], [3, 4]]})"),
                         "a matrix as FILE:name");
-        VERIFY_CONTAINS(refusal("a.json", "[1]\n[2]"), "JSON Lines");
+        QCOMPARE(
+            points("a.json", R"([{"t": 1776, "x": 1, "y": 2}, {"t": "Up", "x": 3, "y": 4}, {"t": "It"}])"),
+            "1 2; 3 4; nan nan");
         QCOMPARE(array("a.json", R"({"0": 7, "1": -1})"), "int64 (2,): 7 -1");
         QCOMPARE(array("a.json", "[[1, 2.0], [3, 4]]"), "float64 (2, 2): 1 2 3 4");
         QCOMPARE(array("a.json:sums:float32", R"({"ids": [1], "sums": [0.1]})"), "float32 (1,): 0.1");
@@ -287,6 +380,17 @@ private Q_SLOTS:
             "b.txt: it has 3 columns");
     }
 
+    void aSetHasOneDecimalMarkWhereThatIsInDoubt() {
+        const auto comma = put("comma.tsv", "x\ty\n1.234\t1\n2,5\t2\n");
+        const auto either = put("either.tsv", "x\ty\n7\t1\n2.345\t2\n");
+        for (const auto& files : {std::vector{comma, either}, std::vector{either, comma}}) {
+            VERIFY_CONTAINS(test::refusalOf([&] { return together(files); }),
+                            "either.tsv: line 3, column 'x': '2.345' may have");
+        }
+        QCOMPARE(test::listPoints(together({comma, put("point.tsv", "x\ty\n0.5\t3\n")}).points),
+                 "1234 1; 2.5 2; 0.5 3");
+    }
+
     void pastItsBudgetADataSetStreamsFromDisk() {
         std::string text = "x;y\n";
         for (int row = 0; row < 40'000; ++row) {
@@ -304,7 +408,8 @@ private Q_SLOTS:
 
         const auto cancel = [](std::uint64_t /*done*/, std::uint64_t /*total*/) { throw Cancelled(); };
         QVERIFY_THROWS_EXCEPTION(
-            Cancelled, std::ignore = reader_.read(std::array{io::ArrayName(path.string())}, {}, cancel));
+            Cancelled, std::ignore = io::readPoints(files_, std::array{io::ArrayName(path.string())}, {},
+                                                    io::commandBudget, cancel));
     }
 };
 

@@ -69,6 +69,27 @@ private Q_SLOTS:
         VERIFY_CONTAINS(described("[('a', '<f4', (4294967296, 4294967296))]"), "past the limit");
     }
 
+    void aFieldKeepsItsName() {
+        const auto namesIn = [&](std::string_view fields, int version) {
+            const std::vector<double> values(8);
+            const std::string bytes = test::npyFile(
+                std::format("{{'descr': [{}], 'fortran_order': False, 'shape': (1,), }}", fields),
+                std::as_bytes(std::span(values)), version);
+            QStringList names;
+            for (const io::NpyField& field : io::parseNpy(bytes).header.fields) {
+                names.append(QString::fromStdString(field.name));
+            }
+            return names.join(u'|');
+        };
+        QCOMPARE(namesIn("('Long.', '<f8'), ('p', [('', '|V4'), ('q.', '<f4')])", 1), "Long.|p.q.");
+        QCOMPARE(namesIn("('gr\xf6\xdf"
+                         "e', '<f8'), (('Title', 'a'), '<f8')",
+                         2),
+                 "größe|a");
+        QCOMPARE(namesIn("('широта', '<f8'), ('a\\nb\\'\"\\\\\\xa0\\u200b', '<f8')", 3),
+                 "широта|a\nb'\"\\\u00a0\u200b");
+    }
+
     void refusesWhatIsNotPoints() {
         VERIFY_CONTAINS(refusal(arrayFile("<f8", "(1, 2, 3)")), "data.npy: its shape is (1, 2, 3)");
 

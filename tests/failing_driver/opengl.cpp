@@ -37,7 +37,8 @@ void dispatchCompute(unsigned x, unsigned y, unsigned z) {
 /// Only a context that asked is told.
 unsigned resetStatus() {
     int strategy = 0;
-    reinterpret_cast<void (*)(unsigned, int*)>(realFunction("glGetIntegerv"))(resetNotificationStrategy, &strategy);
+    reinterpret_cast<void (*)(unsigned, int*)>(realFunction("glGetIntegerv"))(resetNotificationStrategy,
+                                                                              &strategy);
     return hasStruck(lost) && std::cmp_equal(strategy, loseContextOnReset) ? guiltyContextReset : 0;
 }
 

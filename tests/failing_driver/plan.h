@@ -6,11 +6,12 @@
 /// environment, so that it serves child processes too.
 namespace segscope::test::failing {
 
-/// Its value is "FAILURE STEP FILE". The driver counts the calls that can fail in that way, from 0, and creates the
-/// file when it reaches the step. A new value starts the count again.
+/// Its value is "FAILURE STEP FILE". The driver counts the calls that can fail in that way, from 0, and
+/// creates the file when it reaches the step. A new value starts the count again.
 inline constexpr auto planVariable = "FAILING_DRIVER_PLAN";
 
-/// At a submission, a wait or an OpenGL dispatch. Work that was under way is never done, nor is any later work.
+/// At a submission, a wait or an OpenGL dispatch. Work that was under way is never done, nor is any later
+/// work.
 inline constexpr std::string_view lost = "lost";
 /// A submission is never run, and every call reports success. Vulkan only.
 inline constexpr std::string_view dropped = "dropped";

@@ -52,7 +52,9 @@ VkResult submit(VkQueue queue, std::uint32_t /*count*/, const VkSubmitInfo* batc
     }
     // QRhi submits one batch at a time, with no semaphores.
     const std::uint32_t kept = strikes(dropped) ? 0 : batches->commandBufferCount;
-    pending() = {.queue = queue, .commands = {batches->pCommandBuffers, batches->pCommandBuffers + kept}, .fence = fence};
+    pending() = {.queue = queue,
+                 .commands = {batches->pCommandBuffers, batches->pCommandBuffers + kept},
+                 .fence = fence};
     return VK_SUCCESS;
 }
 

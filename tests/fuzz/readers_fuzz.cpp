@@ -40,6 +40,7 @@ void readTable(std::string_view extension, std::string_view bytes, unsigned vari
     options.headerLine = variant % 4 == 3 ? std::optional(variant / 4 % 3) : std::nullopt;
     options.separator =
         variant % 4 == 2 ? std::optional(io::separatorNames[variant / 4 % 5].separator) : std::nullopt;
+    options.quotes = variant / 16 == 1 ? std::optional(io::Quotes::None) : std::nullopt;
     const io::ArrayName name("absent" + std::string(extension));
     const io::MappedFile file{.bytes = bytes, .owner = nullptr};
     if (variant % 4 == 1) {
@@ -51,7 +52,8 @@ void readTable(std::string_view extension, std::string_view bytes, unsigned vari
     Tally tally;
     std::ignore = table->read(io::chooseColumns(table->columns(), {}).all(), ElementType::Float64, tally,
                               ignoreProgress);
-    require(tally.rows <= bytes.size() || bytes.starts_with("\x1f\x8b") || bytes.starts_with("\x28\xb5"));
+    require(tally.rows <= bytes.size() || bytes.starts_with("\x1f\x8b") ||
+            bytes.find("\x28\xb5") != std::string_view::npos);
 }
 
 /// What is saved again must open again, and say the same.

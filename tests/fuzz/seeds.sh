@@ -7,6 +7,7 @@ cd "$1"
 printf '\0\xef\xbb\xbfTitle\r\n\r\nname;x;y\r\n"a\nb";1,5;NA\r\n;;\r\nc;1.234,5;2024-03-05\r\n# d\r\n3\r\n' >semicolons
 printf '\0# x y\n 1.5e3\t-2  # note\n\n3 "4 5"\n' >spaces
 printf '\0,t,v\n0,2024-03-05 10:00:00.5,"1,234"\n1,,inf\n' >commas
+printf '\0n,t,p\n"a,2001/1/2 0:47:01.25,($1.50)\nb",2001.01.03,-2 €\n' >quotes
 printf '\0v\n1\n""\n2,5\n' >column
 
 npy() {
@@ -14,11 +15,12 @@ npy() {
 }
 npy "'<f4'" False '(8, 2)' >plain
 npy "'>u2'" True '(2, 17)' >rows
-npy "[('t', '<M8[ns]'), ('', '|V4'), ('p', [('a', '<i2'), ('s', '<U1')], (2,)), ('y', '|b1')]" False '(3,)' >fields
+npy "[('t', '<M8[ns]'), ('', '|V4'), ('p', [('a', '<i2'), ('s', '<U1')], (2,)), (('t', 'y\\x41'), '|b1')]" False '(3,)' >fields
 
 printf '\2[[1.5, NaN], [null, {"0": true}]]' >matrix
 printf '\2[{"x": 1, "p": [2, 3]}, {"y": "a", "x": 2}]' >records
 printf '\2{"x": {"0": 1, "1": 2}, "y": [3, -4e2]}' >members
+printf '\2{"x": 1}\n\n{"x": "a", "y": [2]}\n' >lines
 
 run() {
     printf '\3{"segscope": 1, %s}' "$1"

@@ -1,10 +1,10 @@
 #include "core/audit/segment_sum.h"
+#include "core/ops/operators.h"
 #include "core/oracle.h"
 #include "gpu/engine.h"
 #include "gpu/error.h"
 #include "gpu/operators.h"
 #include "gpu/user/shader_process.h"
-#include "core/ops/operators.h"
 #include "tests/failing_driver/plan.h"
 #include "tests/support/checks.h"
 #include "tests/support/gpu.h"
@@ -20,10 +20,11 @@ class FailureTest : public QObject {
 
     /// Each kind of work tells whether its answer was right.
     bool bin(gpu::Variant variant) {
-        const Source source(std::vector{0.5F, -0.5F, 0.7F}, std::vector{0.1F, 9.0F, 0.2F}, std::vector{1.0F, 2.0F, 0.25F});
+        const Source source(std::vector{0.5F, -0.5F, 0.7F}, std::vector{0.1F, 9.0F, 0.2F},
+                            std::vector{1.0F, 2.0F, 0.25F});
         const PlaneBinning binning({}, Shape(5, 3));
-        return gpu::bin(*device_, source, binning, gpu::exactKernel(), ignoreProgress, {.variant = variant}) ==
-               binByOracle(source, binning);
+        return gpu::bin(*device_, source, binning, gpu::exactKernel(), ignoreProgress,
+                        {.variant = variant}) == binByOracle(source, binning);
     }
 
     bool runOperator(std::string_view name, const std::vector<std::int32_t>& expected) {
@@ -34,7 +35,8 @@ class FailureTest : public QObject {
 
     /// In a process of its own, so its steps include those of opening the device.
     bool runShader() {
-        gpu::ShaderProcess process({.path = scratch_.write("my.comp", gpu::kernelTemplate())}, test::rowChoice());
+        gpu::ShaderProcess process({.path = scratch_.write("my.comp", gpu::kernelTemplate())},
+                                   test::rowChoice());
         return process.run(diagnosis::segmentRows(audit::pairArrays(arrayOf(ids_), arrayOf(values_)), 3)) ==
                arrayOf<std::int32_t>({7, 0, 16});
     }
@@ -46,7 +48,8 @@ class FailureTest : public QObject {
         if (work == u"gather") {
             return runOperator("unsorted-segment-sum-grad", {11, 5, 11});
         }
-        return work == u"shader" ? runShader() : bin(work == u"staged" ? gpu::Variant::Staged : gpu::Variant::Shared);
+        return work == u"shader" ? runShader()
+                                 : bin(work == u"staged" ? gpu::Variant::Staged : gpu::Variant::Shared);
     }
 
     const std::vector<std::int32_t> ids_{2, 0, 2};
@@ -72,7 +75,8 @@ private Q_SLOTS:
         QTest::addColumn<QString>("failure");
         for (const char* work : {"fused", "staged", "operator", "gather", "shader"}) {
             for (const std::string_view failure : {failing::lost, failing::dropped, failing::shortage}) {
-                QTest::addRow("%s %s", work, std::string(failure).c_str()) << work << QString::fromUtf8(failure);
+                QTest::addRow("%s %s", work, std::string(failure).c_str())
+                    << work << QString::fromUtf8(failure);
             }
         }
         QTest::newRow("fused exhausted") << "fused" << QString::fromUtf8(failing::exhausted);
@@ -90,7 +94,8 @@ private Q_SLOTS:
             if (!device_ && work != u"shader") {
                 device_ = test::openRowDevice();
             }
-            qputenv(failing::planVariable, std::format("{} {} {}", failure.toStdString(), step, struck.string()));
+            qputenv(failing::planVariable,
+                    std::format("{} {} {}", failure.toStdString(), step, struck.string()));
             bool right = false;
             const QString error = test::refusalOf<gpu::GpuError>([&] { return right = run(work); });
             const QString outcome = QString("step %1: %2").arg(step).arg(error);

@@ -22,7 +22,8 @@ std::vector<std::uint32_t> counting(std::size_t count) {
 class WithoutBarriers final : public Driver {
 public:
     [[nodiscard]] std::vector<DeviceKind> devices() const override { return real_->devices(); }
-    [[nodiscard]] std::unique_ptr<QRhi> open(std::size_t device, const std::optional<ShaderNeeds>& userShader) override {
+    [[nodiscard]] std::unique_ptr<QRhi> open(std::size_t device,
+                                             const std::optional<ShaderNeeds>& userShader) override {
         return real_->open(device, userShader);
     }
     [[nodiscard]] std::uint64_t maxStorageBytes() const override { return real_->maxStorageBytes(); }

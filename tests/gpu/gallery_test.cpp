@@ -104,8 +104,9 @@ private Q_SLOTS:
                     found[bin] = counts[bin];
                 }
             }
-            const bool right = kernel.name == "race" ? found.size() == 1 && found[last] > 0 && found[last] <= 300
-                                                     : found == expected.at(kernel.name);
+            const bool right = kernel.name == "race"
+                                   ? found.size() == 1 && found[last] > 0 && found[last] <= 300
+                                   : found == expected.at(kernel.name);
             QVERIFY2(right, std::string(kernel.name).c_str());
         }
         QVERIFY(gpu::bin(*device_, source, binning) == binByOracle(source, binning));

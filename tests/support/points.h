@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/arrays.h"
 #include "core/io/point_file.h"
 
 #include <QStringList>
@@ -26,7 +27,14 @@ namespace segscope::test {
 [[nodiscard]] inline io::PointFile readPoints(const std::filesystem::path& path,
                                               const io::ReadOptions& options = {},
                                               std::size_t budget = io::commandBudget) {
-    return io::PointReader(budget).read(std::array{io::ArrayName(path.string())}, options);
+    io::FileOpener files;
+    return io::readPoints(files, std::array{io::ArrayName(path.string())}, options, budget);
+}
+
+/// The name may end with a part of the file.
+[[nodiscard]] inline Array readArray(const std::filesystem::path& name) {
+    io::FileOpener files;
+    return io::readArray(files, io::ArrayName(name.string()));
 }
 
 } // namespace segscope::test

@@ -21,4 +21,7 @@ enum class Drivers : bool { Present, Hidden };
 [[nodiscard]] Run runProgram(const Scratch& folder, const QString& arguments,
                              Drivers drivers = Drivers::Present, const QByteArray& input = {});
 
+/// Likewise, for a line of bash in which `segscope` is that program.
+[[nodiscard]] Run runInShell(const Scratch& folder, const QString& line);
+
 } // namespace segscope::test

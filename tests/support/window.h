@@ -3,8 +3,8 @@
 #include "app/ui/heatmap_view.h"
 #include "app/ui/main_window.h"
 #include "app/ui/widget_theme.h"
-#include "tests/support/drivers.h"
 #include "tests/support/checks.h"
+#include "tests/support/drivers.h"
 #include "tests/support/scratch.h"
 
 #include <QApplication>

@@ -1,0 +1,24 @@
+#include "app/cli/commands.h"
+#include "core/error.h"
+#include "gpu/error.h"
+
+namespace segscope::cli {
+
+Failure currentFailure() {
+    const std::string internal = "internal error, which is a fault of segscope's own: ";
+    try {
+        throw;
+    } catch (const gpu::GpuError& error) {
+        return {.status = ExitStatus::NoGpu, .message = error.what()};
+    } catch (const std::bad_alloc&) {
+        return {.status = ExitStatus::BadInput, .message = outOfMemory};
+    } catch (const InputError& error) {
+        return {.status = ExitStatus::BadInput, .message = error.what()};
+    } catch (const std::exception& error) {
+        return {.status = ExitStatus::InternalError, .message = internal + error.what()};
+    } catch (...) {
+        return {.status = ExitStatus::InternalError, .message = internal + "an unknown exception"};
+    }
+}
+
+} // namespace segscope::cli

@@ -1,0 +1,39 @@
+#include "core/audit/honest_rounding.h"
+
+#include "core/audit/working_memory.h"
+#include "core/diagnosis/replay.h"
+#include "core/diagnosis/scan.h"
+
+namespace segscope::audit {
+
+bool roundingExplains(const diagnosis::Rows& rows, const Values& expected, const Values& observed,
+                      const Precision& precision, const Progress& progress) {
+    using diagnosis::Terms;
+    const std::size_t share = workingBytes(expected.count) / sizeof(Terms);
+    diagnosis::Leaning leaning;
+    std::vector<Terms> terms;
+    for (std::size_t first = 0; first < expected.count; first += share) {
+        terms.assign(std::min(share, expected.count - first), {});
+        diagnosis::scan(rows, {}, progress,
+                        [&](std::span<const std::uint32_t> bins, std::span<const double> values) {
+                            for (std::size_t i = 0; i < bins.size(); ++i) {
+                                if (const std::size_t own = bins[i] - first; own < terms.size()) {
+                                    terms[own].add(values[i], precision);
+                                }
+                            }
+                        });
+        for (std::size_t bin = first; const Terms& each : terms) {
+            const auto right = static_cast<double>(numberOf(expected[bin], expected.type));
+            const auto given = static_cast<double>(numberOf(observed[bin], observed.type));
+            const double allowance = each.allowance(precision, given);
+            if (!diagnosis::within(allowance, right, given)) {
+                return false;
+            }
+            leaning.add(each, given, allowance);
+            ++bin;
+        }
+    }
+    return leaning.factor() >= 1;
+}
+
+} // namespace segscope::audit

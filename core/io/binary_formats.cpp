@@ -1,0 +1,74 @@
+#include "core/io/binary_formats.h"
+
+#include "core/error.h"
+
+#include <array>
+#include <format>
+
+namespace segscope::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::string_view tableAdvice = "Save the table as Parquet, .npy or CSV";
+constexpr std::string_view unpackAdvice = "Unpack it, or pipe it in; only gzip and zstd are read as they are";
+constexpr std::string_view spreadsheetAdvice = "Save a spreadsheet as CSV, and unpack other archives";
+
+struct OtherFormat {
+    std::string_view signature;
+    std::string_view name;
+    std::string_view advice = tableAdvice;
+    bool mayStartText = false; ///< so what follows the signature must look binary too
+};
+
+constexpr auto otherFormats = std::to_array<OtherFormat>({
+    {"PK\3\4", "a zip archive, as .xlsx, .ods and .pt files are", spreadsheetAdvice},
+    {"\xd0\xcf\x11\xe0", "an Office document such as .xls", spreadsheetAdvice},
+    {"BZh", "bzip2", unpackAdvice, true},
+    {"\3757zXZ", "xz", unpackAdvice},
+    {"\x04\x22\x4d\x18", "LZ4", unpackAdvice},
+    {"7z\xbc\xaf", "7-Zip", unpackAdvice},
+    {"\x89HDF", "HDF5 or netCDF-4"},
+    {"CDF", "netCDF", tableAdvice, true},
+    {"ORC", "ORC", tableAdvice, true},
+    {"Obj\1", "Avro"},
+    {"SQLite format 3", "an SQLite database"},
+    {"root\0"sv, "ROOT"},
+    {"MATLAB ", "a MATLAB file", tableAdvice, true},
+    {"\x80\x04\x95", "a Python pickle"},
+    {"\x80\x05\x95", "a Python pickle"},
+    {"\x89PNG", "a PNG image"},
+    {"SIMPLE  =", "FITS"},
+    {"%PDF-", "PDF"},
+    {"<stata_dta>", "a Stata file"},
+    {"ply\nformat binary", "binary PLY"},
+    {"FEA1", "Feather version 1", "Save it again as version 2", true},
+});
+
+} // namespace
+
+bool looksBinary(std::string_view head) {
+    // Runs of them, since a crash may pad text with zeros. One random byte in ten starts such a run.
+    constexpr std::size_t fewRuns = 8;
+    constexpr std::size_t bytesOfTextPerRun = 200;
+    std::size_t runs = 0;
+    bool inRun = false;
+    for (const char c : head) {
+        const bool control = (c >= '\0' && c < '\t') || (c > '\r' && c < '\x1a');
+        runs += control && !inRun ? 1 : 0;
+        inRun = control;
+    }
+    return head.substr(0, 1024).find('\0') != std::string_view::npos ||
+           (runs >= fewRuns && runs > head.size() / bytesOfTextPerRun);
+}
+
+void refuseOtherFormats(std::string_view head) {
+    for (const OtherFormat& format : otherFormats) {
+        if (head.starts_with(format.signature) && (!format.mayStartText || looksBinary(head))) {
+            throw InputError(std::format("it is in a binary format that segscope does not read: {}. {}",
+                                         format.name, format.advice));
+        }
+    }
+}
+
+} // namespace segscope::io

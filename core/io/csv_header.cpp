@@ -1,0 +1,276 @@
+#include "core/io/csv_header.h"
+
+#include "core/error.h"
+#include "core/io/csv_number.h"
+#include "core/text.h"
+#include "core/time.h"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <set>
+
+namespace segscope::io {
+namespace {
+
+bool isAnyOf(std::string_view cell, std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words, [&](std::string_view word) { return equalIgnoringCase(word, cell); });
+}
+
+/// What people and spreadsheets put where a number is lacking.
+bool isPlaceholder(std::string_view cell) {
+    return cell.find_first_of("<>#") == 0 ||
+           isAnyOf(cell, {"ND", "n.d.", "n/d", "BDL", "LOD", "LOQ", "missing", "unknown", "error"});
+}
+
+/// Whether it would be the name of a column that tells the rows apart.
+bool namesRowLabels(std::string_view name) {
+    const std::string_view word = name.substr(name.find_last_of("_ .") + 1);
+    return isAnyOf(word,
+                   {"id", "index", "key", "label", "n", "name", "no", "row", "sample", "site", "step", "t"});
+}
+
+bool isYear(double number) {
+    return number >= 1800 && number < 2200 && number == std::trunc(number);
+}
+
+bool allYears(const std::vector<double>& numbers) {
+    return !numbers.empty() && std::ranges::all_of(numbers, isYear);
+}
+
+/// The difference between neighbours, where there are at least three and it is one and the same.
+std::optional<double> stepOf(const std::vector<double>& numbers) {
+    if (numbers.size() < 3 || numbers[0] == numbers[1]) {
+        return std::nullopt;
+    }
+    const double step = numbers[1] - numbers[0];
+    const auto uneven = [&](double a, double b) { return b - a != step; };
+    return std::ranges::adjacent_find(numbers, uneven) == numbers.end() ? std::optional(step) : std::nullopt;
+}
+
+} // namespace
+
+HeaderFinder::HeaderFinder(const CsvSample& sample, const ColumnChoice& wanted)
+    : sample_(sample),
+      rows_(sample.rows),
+      wanted_(wanted),
+      firstData_(static_cast<std::size_t>(
+          std::ranges::find_if(rows_, [&](const CsvRow& row) { return isData(row); }) - rows_.begin())) {}
+
+std::optional<std::size_t> HeaderFinder::header() const {
+    std::optional<std::size_t> header;
+    std::optional<std::size_t> rival; // an earlier row that is as good
+    std::size_t mostNames = 1;
+    for (std::size_t index = 0; index < firstData_; ++index) {
+        const CsvRow& row = rows_[index];
+        if (row.cells.size() != sample_.width || kindOf(row.cells[0]) == CellKind::Number) {
+            continue;
+        }
+        if ((sample_.numericColumns.empty() && sample_.timeColumns.empty()) || hasWantedName(row)) {
+            return index;
+        }
+        if (header && !sample_.numericColumns.empty() && hasOnlyPlaceholders(index) &&
+            (sample_.width == 1 || !isTitle(row))) {
+            break; // the table has begun
+        }
+        if (const std::size_t names = countNames(row); names >= mostNames) {
+            const bool tie = header && names == mostNames && mayBeRowUnder(rows_[*header], row);
+            rival = tie ? rival.value_or(*header) : std::optional<std::size_t>();
+            mostNames = names;
+            header = index;
+        }
+    }
+    if (rival && header) {
+        throw InputError(
+            std::format("line {1} may be the header, or a row of text under the header on line {0}; "
+                        "say which with --header {1} or --header {0}",
+                        sample_.lineOf(rows_[*rival]), sample_.lineOf(rows_[*header])));
+    }
+    return header ? header : shortHeader();
+}
+
+std::size_t HeaderFinder::firstRow() const {
+    std::size_t first = 0;
+    while (first < firstData_ && firstData_ < rows_.size() && isTitle(rows_[first])) {
+        ++first;
+    }
+    return first;
+}
+
+bool HeaderFinder::mayBeNumberedHeader(const CsvRow& row) const {
+    // A table with row labels leaves its corner empty, whatever its columns are called.
+    const auto unlabelled =
+        std::ranges::count_if(rows_, [](const CsvRow& each) { return each.cells[0].empty(); });
+    if (row.cells.size() == sample_.width && row.cells[0].empty() && unlabelled == 1 && rows_.size() > 1 &&
+        std::ranges::all_of(row.cells, isWholeText) &&
+        (sample_.numericColumns.empty() || sample_.numericColumns[0] != 0 || row.cells[1] == "0")) {
+        return true;
+    }
+    if (!isData(row) || sample_.numericColumns.empty()) {
+        return false;
+    }
+    return (sample_.syntax.separator != ' ' && countsUp(row)) || (sample_.width > 1 && standsOut(row));
+}
+
+std::vector<std::string> HeaderFinder::namesIn(std::size_t header) const {
+    std::vector<std::string> names = rows_[header].cells;
+    // Some programs end only the data rows with a separator.
+    if (names.size() + 1 != sample_.width || sample_.isEmpty(names.size(), header + 1)) {
+        return names;
+    }
+    if (hasRowLabelsBelow(header)) {
+        names.insert(names.begin(), "");
+        return names;
+    }
+    const auto isPosition = [](const std::optional<std::string>& choice) {
+        return parseWhole<std::size_t>(choice.value_or("")) || sameName(choice.value_or(""), noColumn);
+    };
+    if (isPosition(wanted_[0]) && isPosition(wanted_[1])) {
+        return {};
+    }
+    throw InputError(std::format(
+        "line {}: the header has {} and the rows have {}, so either the first column or the "
+        "last has no name; add that name, or give --x and --y as positions from 0",
+        sample_.lineOf(rows_[header]), counted(names.size(), "name"), counted(sample_.width, "cell")));
+}
+
+bool HeaderFinder::isData(const CsvRow& row) const {
+    if (sample_.numericColumns.empty() && row.cells.size() == sample_.width) {
+        return std::ranges::any_of(sample_.timeColumns, [&](std::size_t column) {
+            return parseTime(row.cells[column]).has_value();
+        });
+    }
+    return row.cells.size() == sample_.width && sample_.count(row, CellKind::Text) == 0 &&
+           sample_.count(row, CellKind::Number) >=
+               std::clamp<std::size_t>(sample_.numericColumns.size(), 1, 2);
+}
+
+bool HeaderFinder::isTitle(const CsvRow& row) const {
+    const bool restIsEmpty = std::ranges::all_of(std::span(row.cells).subspan(1), &std::string::empty);
+    return kindOf(row.cells[0]) == CellKind::Text && (row.cells.size() != sample_.width || restIsEmpty);
+}
+
+std::size_t HeaderFinder::countNames(const CsvRow& row) const {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(sample_.numericColumns.empty() ? sample_.timeColumns : sample_.numericColumns,
+                              [&](std::size_t column) { return isName(row.cells[column]); }));
+}
+
+bool HeaderFinder::hasWantedName(const CsvRow& row) const {
+    return (sample_.width == 1 || !isTitle(row)) &&
+           std::ranges::any_of(wanted_, [&](const std::optional<std::string>& name) {
+               return name && isName(*name) && std::ranges::any_of(row.cells, [&](const std::string& cell) {
+                          return sameName(cell, *name);
+                      });
+           });
+}
+
+/// Whether no text in the row's numeric columns is like a name. A name does not come again, beside it or
+/// below.
+bool HeaderFinder::hasOnlyPlaceholders(std::size_t index) const {
+    const CsvRow& row = rows_[index];
+    return !row.comment() && std::ranges::all_of(sample_.numericColumns, [&](std::size_t column) {
+        const std::string& cell = row.cells[column];
+        const auto hasItToo = [&](const CsvRow& later) {
+            return later.cells.size() == sample_.width && later.cells[column] == cell &&
+                   later.cells != row.cells;
+        };
+        return kindOf(cell) != CellKind::Text || isPlaceholder(cell) ||
+               std::ranges::count(row.cells, cell) > 1 ||
+               std::ranges::any_of(std::span(rows_).subspan(index + 1), hasItToo);
+    });
+}
+
+/// Whether `row` follows at once, and both have a label where the table's rows do. Words between spaces, or a
+/// comma and a space, are more likely a title.
+bool HeaderFinder::mayBeRowUnder(const CsvRow& header, const CsvRow& row) const {
+    const auto isProse = [&](const CsvRow& each) {
+        return sample_.textOf(each).find(", ") != std::string_view::npos;
+    };
+    if (header.end != row.offset || sample_.syntax.separator == ' ' || header.comment() ||
+        (isProse(header) && !isProse(row))) {
+        return false;
+    }
+    for (std::size_t column = 0; column < sample_.width; ++column) {
+        if (!std::ranges::binary_search(sample_.numericColumns, column) && !header.cells[column].empty() &&
+            !row.cells[column].empty()) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::optional<std::size_t> HeaderFinder::shortHeader() const {
+    if (firstData_ == 0 || sample_.width < 3) {
+        return std::nullopt;
+    }
+    const auto& cells = rows_[firstData_ - 1].cells;
+    return cells.size() + 1 == sample_.width && std::ranges::all_of(cells, isName)
+               ? std::optional(firstData_ - 1)
+               : std::nullopt;
+}
+
+/// Whether the first column is as R writes row labels, which it gives no name: all different, and either
+/// text, integers in quotes, or 1, 2, 3.
+bool HeaderFinder::hasRowLabelsBelow(std::size_t header) const {
+    std::set<std::string_view> labels;
+    const auto isLabel = [&](const CsvRow& row) {
+        const std::string& cell = row.cells[0];
+        return row.cells.size() != sample_.width ||
+               (labels.insert(cell).second &&
+                (kindOf(cell) == CellKind::Text || cell == std::to_string(labels.size()) ||
+                 (isWholeText(cell) && sample_.textOf(row).starts_with('"'))));
+    };
+    return !namesRowLabels(rows_[header].cells[0]) &&
+           std::ranges::all_of(std::span(rows_).subspan(header + 1), isLabel);
+}
+
+/// From 0, as pandas names columns, or through consecutive years.
+bool HeaderFinder::countsUp(const CsvRow& row) const {
+    // Among integers, a lone 0 is one of them.
+    if (sample_.width == 1) {
+        return row.cells[0] == "0" && rows_.size() > 1 &&
+               std::ranges::count_if(rows_, [](const CsvRow& each) { return isWholeText(each.cells[0]); }) ==
+                   1;
+    }
+    std::vector<std::string> cells;
+    for (const std::size_t column : sample_.numericColumns) {
+        if (!row.cells[column].empty()) {
+            cells.push_back(row.cells[column]);
+        }
+    }
+    const int first = parseWhole<int>(cells[0]).value_or(0);
+    int next = isYear(first) ? first : 0;
+    return std::ranges::all_of(cells,
+                               [&](const std::string& cell) { return cell == std::to_string(next++); });
+}
+
+/// Whether the row is unlike those below it, in having only years, or even steps after a label.
+bool HeaderFinder::standsOut(const CsvRow& row) const {
+    const std::vector<double> numbers = numbersIn(row);
+    const std::optional<double> step = isName(row.cells[0]) ? stepOf(numbers) : std::nullopt;
+    const bool years = allYears(numbers);
+    if (!years && !step) {
+        return false;
+    }
+    const std::span below(&row + 1, rows_.data() + rows_.size());
+    const auto alike = std::ranges::count_if(below, [&](const CsvRow& other) {
+        return other.cells.size() == sample_.width &&
+               (years ? allYears(numbersIn(other)) : stepOf(numbersIn(other)) == step);
+    });
+    return 2 * alike < std::ssize(below);
+}
+
+std::vector<double> HeaderFinder::numbersIn(const CsvRow& row) const {
+    std::vector<double> numbers;
+    for (const std::size_t column : sample_.numericColumns) {
+        const std::string& cell = row.cells[column];
+        if (kindOf(cell) == CellKind::Number) {
+            numbers.push_back(parseCell(cell, DecimalMark::Point)
+                                  .value_or(parseCell(cell, DecimalMark::Comma).value_or(0)));
+        }
+    }
+    return numbers;
+}
+
+} // namespace segscope::io

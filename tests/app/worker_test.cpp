@@ -1,0 +1,91 @@
+#include "app/analysis/inspection.h"
+#include "app/ui/computation.h"
+#include "tests/support/checks.h"
+#include "tests/support/scratch.h"
+
+#include <tbb/global_control.h>
+
+#include <future>
+
+using namespace segscope;
+
+/// The threads of the window, which `./run threads` also runs under ThreadSanitizer.
+class WorkerTest : public QObject {
+    Q_OBJECT
+
+    /// ThreadSanitizer cannot see how TBB's own threads synchronise.
+    tbb::global_control alone_{tbb::global_control::max_allowed_parallelism, 1};
+
+private Q_SLOTS:
+    void initTestCase() { QTest::defaultTryTimeout = std::chrono::seconds(60); }
+
+    void theNewestJobWins() {
+        std::promise<void> started;
+        std::promise<void> superseded;
+        std::promise<void> done;
+        std::string log;
+        Worker worker;
+        worker.post([&](Analyzer& /*analyzer*/, const std::stop_token& stop) {
+            started.set_value();
+            superseded.get_future().wait();
+            log += stop.stop_requested() ? "first stopped, " : "first ran on, ";
+        });
+        started.get_future().wait();
+        worker.post([&](Analyzer& /*analyzer*/, const std::stop_token& /*stop*/) { log += "second ran, "; });
+        worker.post([&](Analyzer& /*analyzer*/, const std::stop_token& stop) {
+            log += stop.stop_requested() ? "third stopped" : "third ran";
+            done.set_value();
+        });
+        superseded.set_value();
+        done.get_future().wait();
+        QCOMPARE(log, "first stopped, third ran");
+    }
+
+    void onlyTheNewestJobIsHeardFrom() {
+        std::vector<int> heard;
+        Runner runner;
+        for (int job = 0; job < 200; ++job) {
+            runner.start([&, job](const Runner::Context& context) {
+                context.progress("Working", 1, 2);
+                context.tell([&, job] { heard.push_back(job); });
+            });
+        }
+        QTRY_COMPARE(heard, std::vector{199});
+    }
+
+    /// As in a drag, while the bin inspector reads the rows of each result that lands.
+    void aBurstOfRequestsEndsWithTheLast() {
+        const test::Scratch scratch;
+        const auto path = scratch.write("a.npy", test::npyOf("<f8", "(5000, 2)", std::vector(10'000, 0.5)));
+        std::uint32_t binsShown = 0;
+        std::size_t rowsListed = 0;
+        Runner inspector;
+        Computation computation;
+        connect(&computation, &Computation::landed, this, [&](const Outcome& outcome) {
+            inspector.start([&, result = outcome.result](const Runner::Context& context) {
+                const std::size_t rows =
+                    rowsInBin(*result, 0, 5000, during(context.progress, "Searching")).size();
+                context.tell([&, rows, bins = result->shape().nx()] {
+                    rowsListed = rows;
+                    binsShown = bins;
+                });
+            });
+        });
+        for (std::uint32_t bins = 1; bins <= 40; ++bins) {
+            const Range range{.x = {.lo = 0, .hi = 100}, .y = {.lo = 0, .hi = 100}};
+            computation.start({.source = FileSpec{.path = path, .options = {}},
+                               .grid = PlaneSpec{.shape = {bins, bins}, .range = range},
+                               .engines = Engines::Cpu},
+                              {});
+            QTest::qWait(2);
+            if (bins % 7 == 0) {
+                computation.cancel();
+            }
+        }
+        QTRY_COMPARE(binsShown, 40U);
+        QCOMPARE(rowsListed, 5000U);
+    }
+};
+
+QTEST_MAIN(WorkerTest)
+#include "worker_test.moc"

@@ -60,8 +60,9 @@ const Format& identify(const std::filesystem::path& path, Opening& opening) {
         return *named;
     }
     std::string head = headOf(opening.file, formatHeadBytes);
+    const bool mayBeBinary = named == nullptr || looksBinary(head);
     for (const Format& format : formatTable) {
-        if (!format.isText() && format.recognises(head) && (named == nullptr || looksBinary(head))) {
+        if (mayBeBinary && !format.isText() && format.recognises(head)) {
             return format;
         }
     }

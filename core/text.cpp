@@ -84,4 +84,8 @@ bool equalIgnoringCase(std::string_view a, std::string_view b) {
     return std::ranges::equal(a, b, {}, lower, lower);
 }
 
+bool isAnyOf(std::string_view text, std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words, [&](std::string_view word) { return equalIgnoringCase(word, text); });
+}
+
 } // namespace segscope

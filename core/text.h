@@ -49,6 +49,9 @@ template <class T>
 /// Folds ASCII letters only.
 [[nodiscard]] bool equalIgnoringCase(std::string_view a, std::string_view b);
 
+/// Likewise.
+[[nodiscard]] bool isAnyOf(std::string_view text, std::initializer_list<std::string_view> words);
+
 /// "a, b, c", where `name` gives each item's text.
 template <class Items, class Name = std::identity>
 [[nodiscard]] std::string listed(const Items& items, Name name = {}) {

@@ -45,16 +45,22 @@ std::optional<double> parseLooseTime(std::string_view text) {
         }
         text.remove_prefix(1);
         const std::string_view digits = takeDigits(text);
+        // Not after a hyphen or a point, as in the code 1234-5-6 or the version 2023.1.5.
+        const bool padded = digits.size() == 1 && before != '-' && before != '.';
         *end++ = isoBefore;
-        end = std::ranges::copy(digits, std::fill_n(end, digits.size() == 1 ? 1 : 0, '0')).out;
+        end = std::ranges::copy(digits, std::fill_n(end, padded ? 1 : 0, '0')).out;
         return true;
     };
-    if (!takeField(between, '-') || !takeField(between, '-')) {
+    const bool month = takeField(between, '-');
+    const bool day = month && takeField(between, '-');
+    const bool hour = day && (takeField(' ', ' ') || takeField('T', ' '));
+    const bool minute = hour && takeField(':', ':');
+    const bool second = minute && takeField(':', ':');
+    if (!day) {
         return std::nullopt;
     }
     std::int64_t nanoseconds = 0;
-    if ((takeField(' ', ' ') || takeField('T', ' ')) && takeField(':', ':') && takeField(':', ':') &&
-        text.starts_with('.')) {
+    if (second && text.starts_with('.')) {
         text.remove_prefix(1);
         std::int64_t unit = billion;
         for (const char digit : takeDigits(text)) {

@@ -78,8 +78,13 @@ QRhiComputePipeline& Device::pipeline(Shader shader, const QRhiShaderResourceBin
         built->pipeline.reset(rhi_->newComputePipeline());
         built->pipeline->setShaderStage({QRhiShaderStage::Compute, loadShader(shader)});
         built->pipeline->setShaderResourceBindings(built->layout.get());
-        check(built->layout->create() && built->pipeline->create(),
-              std::format("build the shader {}", shader.name));
+        const std::string what = std::format("build the shader {}", shader.name);
+        check(built->layout->create(), what, Step::TakesMemory);
+        const bool accepted = built->pipeline->create();
+        check(accepted || shader.compiled != nullptr, what);
+        if (!accepted) {
+            throw UnsupportedShader(info_.name + " cannot build the shader");
+        }
         cached = std::move(built);
     }
     return *cached->pipeline;

@@ -66,7 +66,8 @@ public:
     [[nodiscard]] const Buffer& endMark() const { return *endMark_; }
     [[nodiscard]] std::uint64_t nextEndMark() { return ++lastEndMark_; }
 
-    /// Built on first use. `layout` must be alike in every call for one shader.
+    /// Built on first use. `layout` must be alike in every call for one shader. Throws UnsupportedShader
+    /// where the driver's compiler refuses a user's.
     [[nodiscard]] QRhiComputePipeline& pipeline(Shader shader, const QRhiShaderResourceBindings& layout);
 
     /// Null until points are kept.

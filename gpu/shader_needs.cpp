@@ -23,8 +23,18 @@ enum class SpirvOp : std::uint16_t {
     TypePointer = 32,
     Constant = 43,
     SpecConstant = 50,
+    SpecConstantOp = 52,
     Variable = 59,
     AccessChain = 65,
+    ArrayLength = 68,
+    IAdd = 128,
+    ISub = 130,
+    IMul = 132,
+    UDiv = 134,
+    SDiv = 135,
+    ShiftRightLogical = 194,
+    ShiftRightArithmetic = 195,
+    ShiftLeft = 196,
     AtomicLoad = 227,
     AtomicStore = 228,
     AtomicXor = 242,
@@ -54,9 +64,10 @@ constexpr auto capabilities = std::to_array<Capability>({
     {5346, "vulkanMemoryModelDeviceScope", "Vulkan's memory model"},
 });
 
-/// That of any shader, and those of atomics, whose features depend on each instruction's memory.
+/// Those that every device of Vulkan 1.1 has, and those of atomics, whose features depend on each
+/// instruction's memory.
 constexpr auto capabilitiesWithNoFeature =
-    std::to_array<std::uint32_t>({1, 12, 5612, 5613, 5616, 6033, 6034, 6095});
+    std::to_array<std::uint32_t>({1, 12, 61, 5612, 5613, 5616, 6033, 6034, 6095});
 
 /// The extensions that come with no capability.
 constexpr auto bareExtensions = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -64,6 +75,28 @@ constexpr auto bareExtensions = std::to_array<std::pair<std::string_view, std::s
     {"SPV_KHR_subgroup_uniform_control_flow", "shaderSubgroupUniformControlFlow"},
     {"SPV_KHR_non_semantic_info", "VK_KHR_shader_non_semantic_info"},
 });
+
+/// The arithmetic that sizes arrays. Anything else gives 0, which leaves the size to the driver to check.
+std::uint32_t evaluate(SpirvOp op, std::uint32_t a, std::uint32_t b) {
+    switch (op) {
+    case SpirvOp::IAdd:
+        return a + b;
+    case SpirvOp::ISub:
+        return a - b;
+    case SpirvOp::IMul:
+        return a * b;
+    case SpirvOp::UDiv:
+    case SpirvOp::SDiv:
+        return a / std::max(b, 1U);
+    case SpirvOp::ShiftRightLogical:
+    case SpirvOp::ShiftRightArithmetic:
+        return a >> (b % 32);
+    case SpirvOp::ShiftLeft:
+        return a << (b % 32);
+    default:
+        return 0;
+    }
+}
 
 class SpirvReader {
 public:
@@ -150,6 +183,13 @@ private:
         case SpirvOp::Constant:
         case SpirvOp::SpecConstant:
             constants_[operands[1]] = operands[2];
+            break;
+        case SpirvOp::SpecConstantOp:
+            constants_[operands[1]] = evaluate(static_cast<SpirvOp>(operands[2]), constants_[operands[3]],
+                                               constants_[operands.back()]);
+            break;
+        case SpirvOp::ArrayLength:
+            needs_.readsLength = true;
             break;
         case SpirvOp::Variable:
             needs_.sharedBytes += operands[2] == workgroupStorage ? types_[operands[0]].bytes : 0;

@@ -12,6 +12,7 @@ struct ShaderNeeds {
     /// Plain words for each feature, by Vulkan's name for it.
     std::map<std::string, std::string> features;
     std::uint64_t sharedBytes = 0;
+    bool readsLength = false; ///< of a buffer
 
     /// "float atomics (shaderBufferFloat32AtomicAdd), ...".
     [[nodiscard]] std::string listFeatures() const;

@@ -171,7 +171,7 @@ Result Analyzer::analyze(const Request& request, const StageProgress& progress, 
     compute(result, source, stages, preview ? Preview(show) : Preview());
 
     for (std::optional<Side>* side : {&result.reference, &result.observed}) {
-        if (result.plane() != nullptr && side->has_value()) {
+        if (result.plane() != nullptr && side->has_value() && (*side)->histogram.known == Known::Rows) {
             (*side)->fit = fitMoments((*side)->histogram.grid, *result.plane());
         }
     }

@@ -196,8 +196,8 @@ void timeAll(Analyzer& analyzer, const BenchRequest& bench,
             throw InputError(arrays->data ? "a benchmark of ids needs --segments"
                                           : "a benchmark of ids needs --data");
         }
-        const ops::Arguments arguments{.data = io::readArray(analyzer.files(), *arrays->data),
-                                       .ids = io::readArray(analyzer.files(), arrays->ids),
+        const ops::Arguments arguments{.data = io::readArray(analyzer.files(), *arrays->data, arrays->quotes),
+                                       .ids = io::readArray(analyzer.files(), arrays->ids, arrays->quotes),
                                        .segments = arrays->segments};
         timer.time("segment-sum", ops::findOperator("unsorted-segment-sum").plan(arguments), range);
     } else {

@@ -25,13 +25,13 @@ std::optional<Shape> gridOf(const Array& observed) {
 /// Opens arrays, and keeps few of their pages in memory while they are read.
 class ArrayReader {
 public:
-    explicit ArrayReader(io::FileOpener& files) : files_(files) {}
+    ArrayReader(io::FileOpener& files, std::optional<io::Quotes> quotes) : files_(files), quotes_(quotes) {}
 
     [[nodiscard]] io::Numbers numbers(const io::ArrayName& name) {
-        return kept(io::readNumbers(files_, name));
+        return kept(io::readNumbers(files_, name, quotes_));
     }
     [[nodiscard]] Array summands(const io::ArrayName& name) {
-        return kept(io::readSummands(files_, name)).array;
+        return kept(io::readSummands(files_, name, quotes_)).array;
     }
 
     /// For work whose own memory grows with the bins. With few of them, the pages are better kept for the
@@ -48,6 +48,7 @@ private:
     }
 
     io::FileOpener& files_;
+    std::optional<io::Quotes> quotes_;
     std::vector<io::MappedFile> storage_;
 };
 
@@ -162,7 +163,8 @@ io::Numbers runShader(Result& result, const gpu::UserKernel& kernel, const diagn
 void judgeForeign(Result& result, io::FileOpener& files, const std::optional<Source>& points,
                   const StageProgress& progress, const Preview& preview) {
     const Request& request = result.request;
-    ArrayReader reader(files);
+    const auto* ids = std::get_if<IdsSpec>(&request.source);
+    ArrayReader reader(files, ids != nullptr ? ids->quotes : std::nullopt);
     std::optional<io::Numbers> observed = request.observed() != nullptr
                                               ? std::optional(readObserved(reader, *request.observed()))
                                               : std::nullopt;

@@ -30,8 +30,9 @@ Shape shapeFor(const IdsSpec& spec, std::span<const double> ids) {
 } // namespace
 
 IdPoints::IdPoints(io::FileOpener& files, const IdsSpec& spec) {
-    const auto data = spec.data ? std::optional(io::readArray(files, *spec.data)) : std::nullopt;
-    const diagnosis::SegmentArrays arrays = audit::pairArrays(io::readNumbers(files, spec.ids).array, data);
+    const auto data = spec.data ? std::optional(io::readArray(files, *spec.data, spec.quotes)) : std::nullopt;
+    const diagnosis::SegmentArrays arrays =
+        audit::pairArrays(io::readNumbers(files, spec.ids, spec.quotes).array, data);
     if (arrays.data && arrays.data->count != arrays.ids.count) {
         throw InputError(
             std::format("{} has {}, and the data has {}; 'segscope audit' takes arrays that differ",

@@ -41,6 +41,7 @@ struct IdsSpec {
     std::optional<io::ArrayName> data{};
     std::optional<std::uint64_t> segments{}; ///< by default as many as were observed, or up to the largest id
     std::optional<Shape> picture{};          ///< by default the observed shape, or else the squarest
+    std::optional<io::Quotes> quotes{};      ///< of those arrays that are text, the observed one too
 };
 
 /// Where the rows come from. A ready `Source` is for points that the program made itself.

@@ -102,9 +102,12 @@ diagnosis::Rows rowsOf(const SmallCase& input) {
                                   input.segments);
 }
 
-/// The first wrong bin, or nothing.
+/// More than the probes' ids reach past the last bin.
+constexpr std::uint32_t spareBins = 256;
+
+/// The first wrong bin, or nothing. `bins` may go on with spare ones, which must be empty.
 std::string outcomeOf(const SmallCase& input, const Array& bins) {
-    std::vector<double> expected(input.segments);
+    std::vector<double> expected(bins.values.count);
     for (std::size_t row = 0; row < input.ids.size(); ++row) {
         if (const auto id = static_cast<std::uint32_t>(input.ids[row]); id < input.segments) {
             expected[id] += input.values[row];
@@ -112,14 +115,19 @@ std::string outcomeOf(const SmallCase& input, const Array& bins) {
     }
     const std::vector<double> found = numbersOf<double>(bins.values);
     const auto [right, given] = std::ranges::mismatch(expected, found);
-    return right == expected.end() ? ""
-                                   : std::format("bin {} holds {} in place of {}", right - expected.begin(),
-                                                 formatAmount(*given), formatAmount(*right));
+    if (right == expected.end()) {
+        return {};
+    }
+    const auto bin = right - expected.begin();
+    return bin < input.segments
+               ? std::format("bin {} holds {} in place of {}", bin, formatAmount(*given),
+                             formatAmount(*right))
+               : std::format("it writes {} to bin {}, past the end of its buffer", formatAmount(*given), bin);
 }
 
 void probe(gpu::ShaderProcess& process, SmallCase input, Check& check) {
     const diagnosis::Rows rows = rowsOf(input);
-    const Array bins = process.run(rows);
+    const Array bins = process.run(rows, ignoreProgress, spareBins);
     input.outcome = outcomeOf(input, bins);
     if (input.outcome.empty()) {
         return;
@@ -127,13 +135,15 @@ void probe(gpu::ShaderProcess& process, SmallCase input, Check& check) {
     check.failure = std::format("With {} and {}, {}", counted(input.ids.size(), "id"),
                                 counted(input.segments, "segment"), input.outcome);
     check.findings = diagnose({.rows = rows,
-                               .observed = numbersOf<double>(bins.values),
+                               .observed = numbersOf<double>(bins.values.slice(0, input.segments)),
                                .shape = rows.extent,
                                .precision = precisionOf(bins.values.type)})
                          .findings;
     const Stopwatch watch;
     check.smallest = audit::shrink(std::move(input), [&](const SmallCase& smaller) {
-        return watch.seconds() < 5 ? outcomeOf(smaller, process.run(rowsOf(smaller))) : "";
+        return watch.seconds() < 5
+                   ? outcomeOf(smaller, process.run(rowsOf(smaller), ignoreProgress, spareBins))
+                   : "";
     });
 }
 

@@ -225,8 +225,8 @@ std::vector<std::string> remarksOnRows(const Result& result) {
         }
         sentences.push_back(text);
     }
-    if (result.file && result.file->notUtf8) {
-        const io::LogEntry& entry = *result.file->notUtf8;
+    for (const io::LogEntry& entry :
+         result.file ? std::span(result.file->warnings) : std::span<const io::LogEntry>()) {
         sentences.push_back(std::format(
             "In {}, {}.", shortName(std::get<FileSpec>(result.request.source).names()[entry.file]),
             entry.remark.message()));

@@ -120,6 +120,7 @@ void addOpFlags(CLI::App& app, OpFlags& flags) {
     arrays.add("--shape", flags.shape, "D0,D1,...", "The result's for scatter-nd; otherwise, the picture's");
     arrays.add("--bad-indices", flags.badIndices, "P",
                "error, ignore, or default: error on the CPU and ignore on the GPU");
+    arrays.add("--quotes", flags.quotes, "KIND", "double or none, where a text file leaves it in doubt");
     std::string text = "An array A is FILE, FILE:key or FILE:float32. The operators, and what they take:";
     for (const ops::Operator& op : ops::operators()) {
         text += std::format("\n  {:<27}{}", op.name, op.takes);

@@ -47,7 +47,7 @@ OpCommand opCommandFrom(const OpFlags& flags, const Request& common, const Repor
         }
         const io::ArrayName array(*text);
         inputs.push_back(array.path);
-        return io::readArray(files, array);
+        return io::readArray(files, array, quotesFrom(flags.quotes));
     };
 
     const ops::BadIndices policy =

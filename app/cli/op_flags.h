@@ -10,7 +10,7 @@ struct OpFlags {
 
     Flag name;
     Flag data, ids, indices, edges;
-    Flag segments, shape, badIndices;
+    Flag segments, shape, badIndices, quotes;
 };
 
 /// Opens the arrays and checks them. `common` gives the engines and the device. Throws InputError.

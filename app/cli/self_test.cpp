@@ -130,15 +130,20 @@ ExitStatus execute(const SelfTestCommand& command) {
         }
         const gpu::DeviceChoice choice{.backend = &backend, .index = command.device.index};
         Analyzer analyzer;
+        std::size_t index = 0;
         try {
-            analyzer.withDevice(choice, [&](const gpu::Device& device) { log.begin(device.info()); });
+            analyzer.withDevice(choice, [&](const gpu::Device& device) {
+                log.begin(device.info());
+                index = device.info().index;
+            });
         } catch (const gpu::GpuError& error) {
             log.addUnavailable(backend, error.what());
             continue;
         }
         if (const auto* shader = std::get_if<gpu::UserKernel>(&command.kernel)) {
             try {
-                runSelfTest(choice, *shader, std::bind_front(&Log::add, &log));
+                // On that very device, or another could earn it a pass.
+                runSelfTest({.backend = &backend, .index = index}, *shader, std::bind_front(&Log::add, &log));
             } catch (const gpu::UnsupportedShader& error) {
                 log.addUnavailable(backend, error.what());
                 unsupported = true;

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <format>
 
 namespace segscope {
@@ -59,6 +60,28 @@ std::unique_ptr<QFileDevice> openTemporary(const fs::path& path) {
     return file;
 }
 
+/// While it lives, this thread's write to a pipe whose reader has left is an error, and does not end the
+/// program.
+class SigpipeBlock {
+public:
+    SigpipeBlock() {
+        sigemptyset(&pipe_);
+        sigaddset(&pipe_, SIGPIPE);
+        pthread_sigmask(SIG_BLOCK, &pipe_, &before_);
+    }
+    SigpipeBlock(const SigpipeBlock&) = delete;
+    SigpipeBlock& operator=(const SigpipeBlock&) = delete;
+    ~SigpipeBlock() {
+        const timespec noWait{};
+        sigtimedwait(&pipe_, nullptr, &noWait);
+        pthread_sigmask(SIG_SETMASK, &before_, nullptr);
+    }
+
+private:
+    sigset_t pipe_{};
+    sigset_t before_{};
+};
+
 /// A link to a file that is not there yet still decides where that file will be.
 fs::path finalPlace(fs::path path) {
     constexpr int mostLinks = 40;
@@ -79,6 +102,7 @@ OutputFile::OutputFile(fs::path path, const InputFiles& inputs)
 
 /// Past Qt's file, which takes a write that was cut short for a whole one.
 void OutputFile::send(std::string_view bytes) {
+    const SigpipeBlock blocked;
     while (!bytes.empty() && !error_) {
         if (const ssize_t written = ::write(file_->handle(), bytes.data(), bytes.size()); written >= 0) {
             bytes.remove_prefix(static_cast<std::size_t>(written));
@@ -93,21 +117,24 @@ void OutputFile::flush() {
     pending_.clear();
 }
 
-qint64 OutputFile::writeData(const char* data, qint64 size) {
+void OutputFile::gather(std::string_view bytes) {
     constexpr std::size_t gathered = std::size_t{1} << 16U;
-    const std::string_view bytes(data, static_cast<std::size_t>(size));
     if (pending_.size() + bytes.size() < gathered) {
         pending_ += bytes;
     } else {
         flush();
         send(bytes);
     }
+}
+
+qint64 OutputFile::writeData(const char* data, qint64 size) {
+    gather({data, static_cast<std::size_t>(size)});
     // Qt's writers either ignore a failure or print their own words for it.
     return size;
 }
 
 void OutputFile::append(std::string_view bytes) {
-    write(bytes.data(), std::ssize(bytes));
+    gather(bytes);
     if (error_) {
         refuseOutput(path_, error_.message());
     }

@@ -29,10 +29,12 @@ public:
 
     [[nodiscard]] bool isSequential() const override { return true; }
 
-private:
+protected:
     qint64 readData(char* /*data*/, qint64 /*size*/) override { return -1; }
     qint64 writeData(const char* data, qint64 size) override;
 
+private:
+    void gather(std::string_view bytes);
     void flush();
     void send(std::string_view bytes);
 

@@ -91,6 +91,10 @@ RunFlags::Flag nameIn(const auto& names, auto choice) {
                                         : RunFlags::Flag(names[static_cast<std::size_t>(choice)].name);
 }
 
+RunFlags::Flag flagOf(std::optional<io::Quotes> quotes) {
+    return quotes ? RunFlags::Flag(io::quotesNames[static_cast<std::size_t>(*quotes)].name) : std::nullopt;
+}
+
 void describe(RunFlags& flags, const GeneratedSpec& spec, const Request& request) {
     // Only a scenario gives segments, or a treatment.
     const bool segments = std::holds_alternative<LowerBoundBinning>(request.grid);
@@ -128,9 +132,7 @@ void describe(RunFlags& flags, const FileSpec& spec, const Request& request) {
         flags.separator =
             std::ranges::find(io::separatorNames, *options.separator, &io::SeparatorName::separator)->name;
     }
-    if (options.quotes) {
-        flags.quotes = io::quotesNames[static_cast<std::size_t>(*options.quotes)].name;
-    }
+    flags.quotes = flagOf(options.quotes);
     flags.encoding = options.encoding;
     flags.x = options.columns[0];
     flags.y = options.columns[1];
@@ -146,6 +148,7 @@ void describe(RunFlags& flags, const FileSpec& spec, const Request& request) {
 }
 
 void describe(RunFlags& flags, const IdsSpec& spec, const Request& /*request*/) {
+    flags.quotes = flagOf(spec.quotes);
     flags.ids = spec.ids.text();
     flags.data = textOf(spec.data);
     flags.segments = textOf(spec.segments);

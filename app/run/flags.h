@@ -46,6 +46,7 @@ struct FlagInfo {
 /// together.
 [[nodiscard]] Request requestFrom(const RunFlags& flags);
 [[nodiscard]] View viewFrom(const RunFlags& flags);
+[[nodiscard]] std::optional<io::Quotes> quotesFrom(const RunFlags::Flag& flag);
 
 [[nodiscard]] RunFlags flagsOf(const Run& run);
 

@@ -37,7 +37,6 @@ void refuseFileFlags(const RunFlags& flags, std::string_view cause) {
                {"--decimal", flags.decimal},
                {"--header", flags.header},
                {"--separator", flags.separator},
-               {"--quotes", flags.quotes},
                {"--encoding", flags.encoding},
                {"--strict", flags.strict},
                {"more-files", flags.moreFiles}},
@@ -60,9 +59,7 @@ FileSpec fileFrom(const std::string& path, const RunFlags& flags) {
                                                : findNamed(io::separatorNames, *flags.separator, "separator"))
                 .separator;
     }
-    if (flags.quotes) {
-        spec.options.quotes = findNamed(io::quotesNames, *flags.quotes, "kind of quotes").quotes;
-    }
+    spec.options.quotes = quotesFrom(flags.quotes);
     if (flags.header) {
         spec.options.headerLine = parseHeaderLine(*flags.header, "--header");
     }
@@ -74,6 +71,7 @@ FileSpec fileFrom(const std::string& path, const RunFlags& flags) {
 
 void adjust(GeneratedSpec& spec, const RunFlags& flags) {
     refuseFileFlags(flags, "needs a FILE");
+    refuseAny({{"--quotes", flags.quotes}}, "needs a FILE");
     if (flags.samples) {
         spec.samples = parseCount(*flags.samples, "--samples");
     }
@@ -125,7 +123,7 @@ IdsSpec idsFrom(const std::string& ids, const RunFlags& flags) {
     refuseAny({{"FILE", flags.file}, {"--range", flags.range}, {"--reduce", flags.reduce}}, cause);
     refuseFileFlags(flags, cause);
     refuseGeneratorFlags(flags, cause);
-    IdsSpec spec{.ids = io::ArrayName(ids)};
+    IdsSpec spec{.ids = io::ArrayName(ids), .quotes = quotesFrom(flags.quotes)};
     if (flags.data) {
         spec.data.emplace(*flags.data);
     }
@@ -176,6 +174,10 @@ void chooseSubject(Request& request, const RunFlags& flags) {
 }
 
 } // namespace
+
+std::optional<io::Quotes> quotesFrom(const RunFlags::Flag& flag) {
+    return flag ? std::optional(findNamed(io::quotesNames, *flag, "kind of quotes").quotes) : std::nullopt;
+}
 
 Request requestFrom(const RunFlags& flags) {
     Request request = flags.scenario ? findScenario(*flags.scenario).request() : Request{};

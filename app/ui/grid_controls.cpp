@@ -87,7 +87,10 @@ void GridControls::store(Request& request) const {
     if (!plane_) {
         return;
     }
-    PlaneSpec plane{.shape = Shape(countIn(bins_[0]), countIn(bins_[1])),
+    // A histogram of x alone hides the count for y, which must not keep it from having many bins.
+    const bool manyAlongX =
+        bins_[1]->isHidden() && countIn(bins_[0]) > maxBins / std::max<std::uint64_t>(countIn(bins_[1]), 1);
+    PlaneSpec plane{.shape = Shape(countIn(bins_[0]), manyAlongX ? 1 : countIn(bins_[1])),
                     .range = std::nullopt,
                     .asObserved = !bins_[0]->isEnabled()};
     if (!automatic_->isChecked()) {

@@ -52,16 +52,16 @@ Numbers numbersIn(const OpenArray& open) {
 
 } // namespace
 
-Numbers readNumbers(FileOpener& files, const ArrayName& name) {
+Numbers readNumbers(FileOpener& files, const ArrayName& name, std::optional<Quotes> quotes) {
     try {
-        return numbersIn(openArray(name, files.open(name.path), ignoreProgress));
+        return numbersIn(openArray(name, files.open(name.path), ignoreProgress, {.quotes = quotes}));
     } catch (const InputError& error) {
         throw InputError(std::format("{}: {}", name.label(), error.what()));
     }
 }
 
-Numbers readSummands(FileOpener& files, const ArrayName& name) {
-    Numbers numbers = readNumbers(files, name);
+Numbers readSummands(FileOpener& files, const ArrayName& name, std::optional<Quotes> quotes) {
+    Numbers numbers = readNumbers(files, name, quotes);
     if (numbers.type == "uint64" && numbers.array.values.type == ElementType::Float64) {
         throw InputError(name.label() + ": it has a value of 2^63 or more, and integer sums must fit int64");
     }

@@ -16,13 +16,16 @@ struct Numbers {
 
 /// From a file of any format. A uint64 array with a value past int64 becomes float64. Throws InputError,
 /// naming the file.
-[[nodiscard]] Numbers readNumbers(FileOpener& files, const ArrayName& name);
+[[nodiscard]] Numbers readNumbers(FileOpener& files, const ArrayName& name,
+                                  std::optional<Quotes> quotes = {});
 
 /// Likewise, but that one is refused, since its sums would not be exact.
-[[nodiscard]] Numbers readSummands(FileOpener& files, const ArrayName& name);
+[[nodiscard]] Numbers readSummands(FileOpener& files, const ArrayName& name,
+                                   std::optional<Quotes> quotes = {});
 
-[[nodiscard]] inline Array readArray(FileOpener& files, const ArrayName& name) {
-    return readSummands(files, name).array;
+[[nodiscard]] inline Array readArray(FileOpener& files, const ArrayName& name,
+                                     std::optional<Quotes> quotes = {}) {
+    return readSummands(files, name, quotes).array;
 }
 
 } // namespace segscope::io

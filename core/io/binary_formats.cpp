@@ -54,7 +54,7 @@ bool looksBinary(std::string_view head) {
     std::size_t runs = 0;
     bool inRun = false;
     for (const char c : head) {
-        const bool control = (c >= '\0' && c < '\t') || (c > '\r' && c < '\x1a');
+        const bool control = isControlByte(c);
         runs += control && !inRun ? 1 : 0;
         inRun = control;
     }

@@ -8,6 +8,11 @@ namespace segscope::io {
 /// How many of them it takes.
 inline constexpr std::size_t formatHeadBytes = std::size_t{1} << 16U;
 
+/// Of those that text has no use for.
+[[nodiscard]] constexpr bool isControlByte(char c) {
+    return (c >= '\0' && c < '\t') || (c > '\r' && c < '\x1a');
+}
+
 /// Whether they have more control characters than damaged text would.
 [[nodiscard]] bool looksBinary(std::string_view head);
 

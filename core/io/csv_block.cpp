@@ -17,8 +17,7 @@ namespace {
 bool isTotalLabel(std::string_view cell) {
     std::string label(trimmed(cell));
     std::erase_if(label, [](char c) { return c == '"' || c == ':'; });
-    return std::ranges::any_of(std::array{"total", "totals", "grand total", "sum"},
-                               [&](const char* word) { return equalIgnoringCase(label, word); });
+    return isAnyOf(label, {"total", "totals", "grand total", "sum"});
 }
 
 /// As in 01/02/2024 or 1.2.24, perhaps with a time.
@@ -113,10 +112,12 @@ private:
         const bool byCustom = parseCell(cell, job_.mark).has_value();
         if (byCustom != parseCell(cell, otherThan(job_.mark)).has_value()) {
             block_.provenMark = byCustom ? job_.mark : otherThan(job_.mark);
-        } else if (auto& first = cell.find(static_cast<char>(job_.mark)) == std::string_view::npos
-                                     ? doubt_
-                                     : assumption_;
-                   byCustom && !first) {
+            return;
+        }
+        // Money seldom has three decimals, so custom does not settle it.
+        const bool customary =
+            cell.find(static_cast<char>(job_.mark)) != std::string_view::npos && !isPrice(cell);
+        if (auto& first = customary ? assumption_ : doubt_; byCustom && !first) {
             first = {.row = row,
                      .cause = std::format(", {}: {} may have a decimal mark or a thousands separator",
                                           columnInWords(dialect_.columns, position), inQuotes(cell))};
@@ -130,6 +131,9 @@ private:
     [[nodiscard]] std::string whyBad(std::size_t position, std::string_view cell) const {
         std::string cause =
             dialect_.columns[position].kind == ColumnKind::Time ? "is not an ISO date" : "is not a number";
+        if (findNonUtf8(cell) != std::string_view::npos) {
+            cause = notUtf8Advice;
+        }
         if (isYearLastDate(cell)) {
             cause = "may start with its day or its month; save dates with the year first, as in 2024-03-05";
         }

@@ -28,7 +28,7 @@ struct CsvBlock {
     /// By the first cell that only one mark can read.
     std::optional<DecimalMark> provenMark;
     /// The first cell, such as "1,234", that both can read, and in which the customary mark would not be the
-    /// decimal one.
+    /// decimal one, or which is a price.
     std::optional<Remark> doubt;
     /// Likewise, where it would be.
     std::optional<Remark> assumption;

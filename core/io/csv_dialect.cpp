@@ -23,7 +23,7 @@ bool holdsNames(const CsvSample& sample, std::size_t column, std::size_t firstRo
         if (row.cells.size() == sample.width && !row.comment()) {
             const std::string& cell = row.cells[column];
             numbers += kindOf(cell) == CellKind::Number ? 1U : 0U;
-            if (kindOf(cell) == CellKind::Text) {
+            if (kindOf(cell) == CellKind::Text && !isPlaceholder(cell)) {
                 texts.insert(cell);
             }
         }
@@ -157,7 +157,7 @@ CsvDialect detectDialect(std::string_view text, const ReadOptions& options, Purp
     const CsvSample sample = bestSample(plain, spaced, options);
     checkSample(sample);
 
-    const HeaderFinder finder(sample, options.columns);
+    HeaderFinder finder(sample, options.columns);
     const std::optional<std::size_t> header = options.headerLine ? 0 : finder.header();
     const bool named = header && options.headerLine != noHeader;
     const std::size_t first = named ? *header : finder.firstRow();
@@ -175,13 +175,15 @@ CsvDialect detectDialect(std::string_view text, const ReadOptions& options, Purp
     }
     if (const std::size_t bad = findNonUtf8(sample.text.substr(0, sample.rows.back().end));
         bad != std::string_view::npos) {
-        dialect.notUtf8Line = lineAt(sample.text, bad);
+        dialect.warnings.push_back(
+            {.line = lineAt(sample.text, bad), .cause = std::format(" {}", notUtf8Advice)});
     }
     const std::size_t start = startOfLine(text, dialect.dataLine);
     const bool commented = !named && !options.headerLine && sample.syntax.separator == ' ';
     const auto above =
         commented ? namesInComment(text.substr(0, start), sample.width) : std::vector<std::string>();
     dialect.columns = columnsOf(sample, named ? finder.namesIn(first) : above, named ? first + 1 : first);
+    std::ranges::copy(finder.warnings(), std::back_inserter(dialect.warnings));
     dialect.dataOffset = markBytes + start;
     dialect.fewRows = !named && above.empty() && sample.rows.size() <= 4;
     return dialect;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/csv_row.h"
-#include "core/io/read_options.h"
+#include "core/io/table.h"
 
 namespace segscope::io {
 
@@ -15,9 +15,9 @@ struct CsvDialect {
     std::size_t titleLines = 0;
     std::size_t dataOffset = 0; ///< the byte at which the rows start
     std::size_t dataLine = 1;
-    bool fewRows = false;                     ///< and no names, so each row may be a coordinate
-    std::optional<DecimalMark> markShown{};   ///< by any column of the first rows
-    std::optional<std::size_t> notUtf8Line{}; ///< likewise
+    bool fewRows = false;                   ///< and no names, so each row may be a coordinate
+    std::optional<DecimalMark> markShown{}; ///< by any column of the first rows
+    std::vector<Remark> warnings{};
 };
 
 /// Throws InputError where `text` is no table, or may be read in more than one way.

@@ -8,34 +8,38 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
+#include <ranges>
 #include <set>
 
 namespace segscope::io {
 namespace {
 
-bool isAnyOf(std::string_view cell, std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(words, [&](std::string_view word) { return equalIgnoringCase(word, cell); });
-}
-
-/// What people and spreadsheets put where a number is lacking.
-bool isPlaceholder(std::string_view cell) {
-    return cell.find_first_of("<>#") == 0 ||
-           isAnyOf(cell, {"ND", "n.d.", "n/d", "BDL", "LOD", "LOQ", "missing", "unknown", "error"});
-}
-
 /// Whether it would be the name of a column that tells the rows apart.
 bool namesRowLabels(std::string_view name) {
     const std::string_view word = name.substr(name.find_last_of("_ .") + 1);
-    return isAnyOf(word,
-                   {"id", "index", "key", "label", "n", "name", "no", "row", "sample", "site", "step", "t"});
+    return isAnyOf(word, {"date", "day", "i", "id", "index", "key", "label", "n", "name", "no", "row",
+                          "sample", "site", "station", "step", "t", "time", "timestamp"});
 }
 
 bool isYear(double number) {
-    return number >= 1800 && number < 2200 && number == std::trunc(number);
+    return number >= 1800 && number < 2200;
 }
 
+bool isMonotonic(const std::vector<double>& numbers) {
+    return std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end() ||
+           std::ranges::adjacent_find(numbers, std::less_equal()) == numbers.end();
+}
+
+bool allWhole(const std::vector<double>& numbers) {
+    return std::ranges::all_of(numbers, [](double number) { return number == std::trunc(number); });
+}
+
+/// Or months, as in 202401.
 bool allYears(const std::vector<double>& numbers) {
-    return !numbers.empty() && std::ranges::all_of(numbers, isYear);
+    return !numbers.empty() && allWhole(numbers) && std::ranges::all_of(numbers, [](double number) {
+        const double month = std::fmod(number, 100);
+        return isYear(number) || (isYear(number / 100) && month >= 1 && month <= 12);
+    });
 }
 
 /// The difference between neighbours, where there are at least three and it is one and the same.
@@ -57,7 +61,11 @@ HeaderFinder::HeaderFinder(const CsvSample& sample, const ColumnChoice& wanted)
       firstData_(static_cast<std::size_t>(
           std::ranges::find_if(rows_, [&](const CsvRow& row) { return isData(row); }) - rows_.begin())) {}
 
-std::optional<std::size_t> HeaderFinder::header() const {
+std::optional<std::size_t> HeaderFinder::header() {
+    if (const std::size_t first = firstRow();
+        first == firstData_ && first < rows_.size() && hasWantedNumber(rows_[first])) {
+        return first;
+    }
     std::optional<std::size_t> header;
     std::optional<std::size_t> rival; // an earlier row that is as good
     std::size_t mostNames = 1;
@@ -81,10 +89,7 @@ std::optional<std::size_t> HeaderFinder::header() const {
         }
     }
     if (rival && header) {
-        throw InputError(
-            std::format("line {1} may be the header, or a row of text under the header on line {0}; "
-                        "say which with --header {1} or --header {0}",
-                        sample_.lineOf(rows_[*rival]), sample_.lineOf(rows_[*header])));
+        weighRival(rows_[*rival], rows_[*header]);
     }
     return header ? header : shortHeader();
 }
@@ -102,8 +107,9 @@ bool HeaderFinder::mayBeNumberedHeader(const CsvRow& row) const {
     const auto unlabelled =
         std::ranges::count_if(rows_, [](const CsvRow& each) { return each.cells[0].empty(); });
     if (row.cells.size() == sample_.width && row.cells[0].empty() && unlabelled == 1 && rows_.size() > 1 &&
-        std::ranges::all_of(row.cells, isWholeText) &&
-        (sample_.numericColumns.empty() || sample_.numericColumns[0] != 0 || row.cells[1] == "0")) {
+        (sample_.numericColumns.empty() || sample_.numericColumns[0] != 0
+             ? std::ranges::count(row.cells, CellKind::Text, kindOf) == 0
+             : std::ranges::all_of(row.cells, isWholeText) && row.cells[1] == "0")) {
         return true;
     }
     if (!isData(row) || sample_.numericColumns.empty()) {
@@ -112,13 +118,19 @@ bool HeaderFinder::mayBeNumberedHeader(const CsvRow& row) const {
     return (sample_.syntax.separator != ' ' && countsUp(row)) || (sample_.width > 1 && standsOut(row));
 }
 
-std::vector<std::string> HeaderFinder::namesIn(std::size_t header) const {
+std::vector<std::string> HeaderFinder::namesIn(std::size_t header) {
     std::vector<std::string> names = rows_[header].cells;
-    // Some programs end only the data rows with a separator.
-    if (names.size() + 1 != sample_.width || sample_.isEmpty(names.size(), header + 1)) {
+    if (names.size() + 1 != sample_.width || hasEmptyColumnsFrom(names.size(), header + 1)) {
         return names;
     }
     if (hasRowLabelsBelow(header)) {
+        // R puts them in quotes, and the names too.
+        if (!sample_.textOf(rows_.back()).starts_with('"')) {
+            warnings_.push_back(
+                {.line = sample_.lineOf(rows_[header]),
+                 .cause = " is one name short, and the first column is taken for row labels; if it is "
+                          "the last that has no name, add one"});
+        }
         names.insert(names.begin(), "");
         return names;
     }
@@ -130,7 +142,7 @@ std::vector<std::string> HeaderFinder::namesIn(std::size_t header) const {
     }
     throw InputError(std::format(
         "line {}: the header has {} and the rows have {}, so either the first column or the "
-        "last has no name; add that name, or give --x and --y as positions from 0",
+        "last has no name; add that name, or choose the columns by position, from 0",
         sample_.lineOf(rows_[header]), counted(names.size(), "name"), counted(sample_.width, "cell")));
 }
 
@@ -181,44 +193,68 @@ bool HeaderFinder::hasOnlyPlaceholders(std::size_t index) const {
     });
 }
 
-/// Whether `row` follows at once, and both have a label where the table's rows do. Words between spaces, or a
-/// comma and a space, are more likely a title.
+/// Whether `row` follows at once. Words between spaces, or a comma and a space, are more likely a title, and
+/// so is whatever stands over a lone name and has a space.
 bool HeaderFinder::mayBeRowUnder(const CsvRow& header, const CsvRow& row) const {
     const auto isProse = [&](const CsvRow& each) {
-        return sample_.textOf(each).find(", ") != std::string_view::npos;
+        return sample_.textOf(each).find(sample_.width == 1 ? " " : ", ") != std::string_view::npos;
     };
-    if (header.end != row.offset || sample_.syntax.separator == ' ' || header.comment() ||
-        (isProse(header) && !isProse(row))) {
-        return false;
-    }
+    return header.end == row.offset && sample_.syntax.separator != ' ' && !header.comment() &&
+           (!isProse(header) || isProse(row));
+}
+
+/// Where both have a label as the table's rows do, either is as likely to be the header as the other.
+void HeaderFinder::weighRival(const CsvRow& rival, const CsvRow& header) {
+    const std::size_t rivalLine = sample_.lineOf(rival);
+    const std::size_t line = sample_.lineOf(header);
     for (std::size_t column = 0; column < sample_.width; ++column) {
-        if (!std::ranges::binary_search(sample_.numericColumns, column) && !header.cells[column].empty() &&
-            !row.cells[column].empty()) {
-            return true;
+        if (!std::ranges::binary_search(sample_.numericColumns, column) && !rival.cells[column].empty() &&
+            !header.cells[column].empty()) {
+            throw InputError(
+                std::format("line {1} may be the header, or a row of text under the header on line {0}; "
+                            "say which with --header {1} or --header {0}, or choose columns by name",
+                            rivalLine, line));
         }
     }
-    return false;
+    warnings_.push_back(
+        {.line = line,
+         .cause = std::format(" is taken for the header; if that is line {0}, add --header {0}", rivalLine)});
+}
+
+/// Whether the user has asked for a column by a number in this row that is too large for a position.
+bool HeaderFinder::hasWantedNumber(const CsvRow& row) const {
+    return std::ranges::any_of(wanted_, [&](const std::optional<std::string>& name) {
+        return name && parseWhole<std::size_t>(*name).value_or(0) >= sample_.width &&
+               std::ranges::count(row.cells, *name) != 0;
+    });
+}
+
+/// As where a program ends only the data rows with separators.
+bool HeaderFinder::hasEmptyColumnsFrom(std::size_t column, std::size_t firstRow) const {
+    return std::ranges::all_of(std::views::iota(column, sample_.width),
+                               [&](std::size_t each) { return sample_.isEmpty(each, firstRow); });
 }
 
 std::optional<std::size_t> HeaderFinder::shortHeader() const {
-    if (firstData_ == 0 || sample_.width < 3) {
+    if (firstData_ == 0) {
         return std::nullopt;
     }
     const auto& cells = rows_[firstData_ - 1].cells;
-    return cells.size() + 1 == sample_.width && std::ranges::all_of(cells, isName)
-               ? std::optional(firstData_ - 1)
-               : std::nullopt;
+    const bool fits = cells.size() >= 2 && cells.size() < sample_.width &&
+                      (cells.size() + 1 == sample_.width || hasEmptyColumnsFrom(cells.size(), firstData_));
+    return fits && std::ranges::all_of(cells, isName) ? std::optional(firstData_ - 1) : std::nullopt;
 }
 
-/// Whether the first column is as R writes row labels, which it gives no name: all different, and either
-/// text, integers in quotes, or 1, 2, 3.
+/// Whether the first column is as R and pandas write row labels, which they give no name: all different, and
+/// either text, integers in quotes, or a count from 0 or 1.
 bool HeaderFinder::hasRowLabelsBelow(std::size_t header) const {
     std::set<std::string_view> labels;
+    const std::size_t fromZero = rows_[header + 1].cells[0] == "0" ? 1 : 0;
     const auto isLabel = [&](const CsvRow& row) {
         const std::string& cell = row.cells[0];
         return row.cells.size() != sample_.width ||
                (labels.insert(cell).second &&
-                (kindOf(cell) == CellKind::Text || cell == std::to_string(labels.size()) ||
+                (kindOf(cell) == CellKind::Text || cell == std::to_string(labels.size() - fromZero) ||
                  (isWholeText(cell) && sample_.textOf(row).starts_with('"'))));
     };
     return !namesRowLabels(rows_[header].cells[0]) &&
@@ -245,20 +281,38 @@ bool HeaderFinder::countsUp(const CsvRow& row) const {
                                [&](const std::string& cell) { return cell == std::to_string(next++); });
 }
 
-/// Whether the row is unlike those below it, in having only years, or even steps after a label.
+/// Whether the row is unlike most of those below it: in being in quotes, or a series of years, of even steps
+/// after a label, or of integers.
 bool HeaderFinder::standsOut(const CsvRow& row) const {
+    const std::span below(&row + 1, rows_.data() + rows_.size());
+    const auto fewAre = [&](const auto& alike) {
+        return 2 * std::ranges::count_if(below,
+                                         [&](const CsvRow& other) {
+                                             return other.cells.size() == sample_.width && alike(other);
+                                         }) <
+               std::ssize(below);
+    };
+    if (hasOnlyQuotedCells(row) && fewAre(std::bind_front(&HeaderFinder::hasOnlyQuotedCells, this))) {
+        return true;
+    }
     const std::vector<double> numbers = numbersIn(row);
-    const std::optional<double> step = isName(row.cells[0]) ? stepOf(numbers) : std::nullopt;
-    const bool years = allYears(numbers);
-    if (!years && !step) {
+    if (!isMonotonic(numbers)) {
         return false;
     }
-    const std::span below(&row + 1, rows_.data() + rows_.size());
-    const auto alike = std::ranges::count_if(below, [&](const CsvRow& other) {
-        return other.cells.size() == sample_.width &&
-               (years ? allYears(numbersIn(other)) : stepOf(numbersIn(other)) == step);
-    });
-    return 2 * alike < std::ssize(below);
+    const bool labelled = isName(row.cells[0]);
+    const std::optional<double> step = labelled ? stepOf(numbers) : std::nullopt;
+    const bool integers = allWhole(numbers) && numbers.size() >= (labelled ? 2U : 3U) && below.size() >= 2 &&
+                          numbers.front() < numbers.back();
+    return (allYears(numbers) && fewAre([&](const CsvRow& other) { return allYears(numbersIn(other)); })) ||
+           (step && fewAre([&](const CsvRow& other) { return stepOf(numbersIn(other)) == step; })) ||
+           (integers && std::ranges::none_of(below, [&](const CsvRow& other) {
+                return other.cells.size() == sample_.width && allWhole(numbersIn(other));
+            }));
+}
+
+bool HeaderFinder::hasOnlyQuotedCells(const CsvRow& row) const {
+    return std::cmp_equal(std::ranges::count(sample_.textOf(row), '"'), 2 * row.cells.size()) &&
+           sample_.textOf(row).ends_with('"');
 }
 
 std::vector<double> HeaderFinder::numbersIn(const CsvRow& row) const {

@@ -31,10 +31,7 @@ std::optional<double> parsePlain(std::string_view text) {
 }
 
 bool isMissing(std::string_view cell) {
-    constexpr std::array<std::string_view, 8> spellings{"",     "NA",   "N/A",  "#N/A",
-                                                        "<NA>", "null", "None", "NaT"};
-    return std::ranges::any_of(spellings,
-                               [&](std::string_view word) { return equalIgnoringCase(word, cell); });
+    return isAnyOf(cell, {"", "NA", "N/A", "#N/A", "<NA>", "null", "None", "NaT"});
 }
 
 /// With plain signs for a typeset minus, and for the no-break spaces and apostrophes that group digits.
@@ -108,6 +105,11 @@ std::optional<double> parseTimeCell(std::string_view cell) {
     return !time && (isMissing(cell) || equalIgnoringCase(cell, "NaN"))
                ? std::numeric_limits<double>::quiet_NaN()
                : time;
+}
+
+bool isPrice(std::string_view number) {
+    const std::string plain = inAscii(trimmed(number));
+    return withoutCurrency(plain) != plain;
 }
 
 bool isWholeText(std::string_view number) {

@@ -15,7 +15,12 @@ namespace segscope::io {
 /// Whether a number is written as an integer.
 [[nodiscard]] bool isWholeText(std::string_view number);
 
+/// Whether a number has a currency's sign.
+[[nodiscard]] bool isPrice(std::string_view number);
+
 inline constexpr std::string_view askForMark = "say which with --decimal point or --decimal comma";
+inline constexpr std::string_view notUtf8Advice =
+    "is not UTF-8; if Excel saved the file, add --encoding windows-1252";
 
 inline constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
 

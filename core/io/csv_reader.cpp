@@ -218,13 +218,7 @@ public:
 
     [[nodiscard]] std::span<const ColumnInfo> columns() const override { return dialect_.columns; }
 
-    [[nodiscard]] std::optional<Remark> notUtf8() const override {
-        if (!dialect_.notUtf8Line) {
-            return std::nullopt;
-        }
-        return Remark{.line = *dialect_.notUtf8Line,
-                      .cause = " is not UTF-8; if Excel saved the file, add --encoding windows-1252"};
-    }
+    [[nodiscard]] std::span<const Remark> warnings() const override { return dialect_.warnings; }
 
     [[nodiscard]] bool fewRows() const { return dialect_.fewRows; }
 

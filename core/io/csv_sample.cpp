@@ -1,6 +1,7 @@
 #include "core/io/csv_sample.h"
 
 #include "core/io/csv_number.h"
+#include "core/text.h"
 #include "core/time.h"
 
 #include <arpa/inet.h>
@@ -94,6 +95,11 @@ CellKind kindOf(std::string_view cell) {
 bool isName(const std::string& cell) {
     const auto isLetter = [](unsigned char c) { return c >= 0x80 || std::isalpha(c) != 0; };
     return kindOf(cell) == CellKind::Text && std::ranges::any_of(cell, isLetter);
+}
+
+bool isPlaceholder(std::string_view cell) {
+    return cell.find_first_of("<>#") == 0 ||
+           isAnyOf(cell, {"ND", "n.d.", "n/d", "BDL", "LOD", "LOQ", "missing", "unknown", "error"});
 }
 
 CsvSample::CsvSample(std::string_view whole, CsvSyntax splitting) : text(whole), syntax(splitting) {

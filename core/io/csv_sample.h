@@ -17,6 +17,9 @@ enum class CellKind : std::uint8_t { Missing, Number, Text };
 /// Whether it is text with a letter in it.
 [[nodiscard]] bool isName(const std::string& cell);
 
+/// Whether it is what people and spreadsheets put where a number is lacking, such as "ND" or "<0.5".
+[[nodiscard]] bool isPlaceholder(std::string_view cell);
+
 /// A file's first rows that are not blank, as one separator splits them.
 struct CsvSample {
     /// The text must outlive it.

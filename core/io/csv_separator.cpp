@@ -23,20 +23,19 @@ bool spacesSeparate(const CsvSample& spaced, const CsvSample& best) {
                 : spaced.fullRows > best.fullRows + std::min<std::size_t>(best.fullRows, 3));
 }
 
-/// Whether "1,5" may be one number: every row is like it or like "1", and some row or a name has no comma.
-bool mayBeOneColumn(const CsvSample& sample) {
-    const auto isNumber = [](const CsvRow& row) {
-        return row.cells.size() <= 2 && !row.cells.back().empty() &&
-               std::ranges::all_of(row.cells, isWholeText) &&
-               (row.cells.size() == 1 || std::isdigit(static_cast<unsigned char>(row.cells[1][0])) != 0);
+/// Whether "1,5" or "$1,200.50" may be one number with this mark: every row can, and they are prices, or some
+/// row or a name has no comma.
+bool mayBeOneColumn(const CsvSample& sample, DecimalMark mark) {
+    const auto isNumber = [&](const CsvRow& row) {
+        return !row.cells.back().empty() && parseCell(sample.textOf(row), mark).has_value();
     };
     const CsvRow& first = sample.rows.front();
     const bool named =
         first.cells.size() == 1 && first.cells[0].find(' ') == std::string::npos && isName(first.cells[0]);
     const auto rows = std::span(sample.rows).subspan(named ? 1 : 0);
     const auto lone = std::ranges::count(rows, 1U, [](const CsvRow& row) { return row.cells.size(); });
-    return sample.syntax.separator == ',' && sample.width == 2 && std::ranges::all_of(rows, isNumber) &&
-           (named || lone > 0);
+    return sample.syntax.separator == ',' && sample.width >= 2 && std::ranges::all_of(rows, isNumber) &&
+           (named || lone > 0 || isPrice(sample.textOf(first)));
 }
 
 /// Whether "1 234,5" may be one number. Plain pairs such as "100 200", with no name above them, are two.
@@ -50,7 +49,11 @@ bool mayBeSpacedThousands(const CsvSample& lone) {
         return std::ranges::any_of(
             rows, [c](const CsvRow& row) { return row.cells[0].find(c) != std::string::npos; });
     };
-    return have(' ') && (rows.size() < lone.rows.size() || have(',')) &&
+    const auto hasSpaceInDigits = [](const CsvRow& row) {
+        const std::string& cell = row.cells[0];
+        return cell.find(' ', cell.find_first_of("0123456789")) < cell.find_last_of("0123456789");
+    };
+    return std::ranges::any_of(rows, hasSpaceInDigits) && (rows.size() < lone.rows.size() || have(',')) &&
            std::ranges::all_of(rows,
                                [](const CsvRow& row) { return kindOf(row.cells[0]) != CellKind::Text; });
 }
@@ -75,14 +78,21 @@ CsvSample bestSample(std::string_view text, std::string_view spaced, const ReadO
     if (CsvSample bySpaces = sampleBy(' '); spacesSeparate(bySpaces, best)) {
         return bySpaces;
     }
-    if (best.rows.empty() || options.headerLine || !mayBeOneColumn(best)) {
+    if (best.rows.empty() || options.headerLine) {
         return best;
     }
-    if (options.decimalMark != DecimalMark::Comma) {
+    if (options.decimalMark && mayBeOneColumn(best, *options.decimalMark)) {
+        return samples[1];
+    }
+    if (mayBeOneColumn(best, DecimalMark::Comma)) {
         throw InputError("its commas may separate two columns, or be the decimal marks of one; say which "
                          "with --separator comma or --decimal comma");
     }
-    return samples[1];
+    if (mayBeOneColumn(best, DecimalMark::Point)) {
+        throw InputError("its commas may separate columns, or the thousands of one; say which with "
+                         "--separator comma or --decimal point");
+    }
+    return best;
 }
 
 } // namespace segscope::io

@@ -45,12 +45,26 @@ bool namedAsPacked(const std::filesystem::path& path) {
         return purpose == Purpose::Points ? std::format("add --encoding {}", encoding) : "save it as UTF-8";
     };
     if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) {
-        throw InputError("byte 0: it is marked as UTF-16, and text is read as UTF-8; " + decode("utf-16"));
+        const int bits = head.substr(2).starts_with(std::string(2, '\0')) ? 32 : 16;
+        throw InputError(std::format("byte 0: it is marked as UTF-{}, and text is read as UTF-8; {}", bits,
+                                     decode(std::format("utf-{}", bits))));
     }
     throw InputError(
-        "it is in a binary format that segscope does not read. For bare numbers, put their type after "
-        "the name, as in FILE:float32, or FILE:float32x2 for pairs; if it is UTF-16 text, " +
-        decode("utf-16le"));
+        std::format("byte {}: this is not text, so it is in a binary format that segscope does not read. "
+                    "For bare numbers, put their type after the name, as in FILE:float32, or "
+                    "FILE:float32x2 for pairs; if it is UTF-16 text, {}",
+                    std::ranges::find_if(head, isControlByte) - head.begin(), decode("utf-16le")));
+}
+
+/// Unlike a header such as "[id],x".
+bool startsAsJson(std::string_view head) {
+    head = trimmed(head.substr(head.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
+    const std::string_view next = trimmed(head.substr(std::min<std::size_t>(head.size(), 1)));
+    const auto follows = [&](std::string_view word) { return next.starts_with(word); };
+    return head.starts_with('{') ||
+           (head.starts_with('[') &&
+            (next.empty() || next.find_first_of("0123456789-[]{\"") == 0 ||
+             std::ranges::any_of(std::array{"null", "true", "false", "NaN", "Inf"}, follows)));
 }
 
 /// By its name, or else its first bytes. Where that is text, `opening` is left with the file in UTF-8.
@@ -69,18 +83,19 @@ const Format& identify(const std::filesystem::path& path, Opening& opening) {
     refuseOtherFormats(head);
     if (const std::optional<std::string>& encoding = opening.options.encoding) {
         opening.file = decoded(opening.file, *encoding, opening.progress);
+        const bool marked = head.starts_with(byteOrderMark);
         head = headOf(opening.file, formatHeadBytes);
+        if (marked && !head.starts_with(byteOrderMark)) {
+            throw InputError("byte 0: it is marked as UTF-8; leave --encoding out");
+        }
     }
-    const auto isControl = [](char c) { return c >= '\0' && c < '\t'; };
-    if (looksBinary(head) || (named == nullptr && std::ranges::any_of(head.substr(0, 1024), isControl))) {
+    if (looksBinary(head) || (named == nullptr && std::ranges::any_of(head.substr(0, 1024), isControlByte))) {
         refuseAsText(head, opening.purpose);
     }
     if (named != nullptr) {
         return *named;
     }
-    const std::string_view start =
-        trimmed(std::string_view(head).substr(head.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
-    return start.starts_with('[') || start.starts_with('{') ? jsonFormat : textFormat;
+    return startsAsJson(head) ? jsonFormat : textFormat;
 }
 
 std::optional<StoredArray> bareNumbers(const ArrayName& name, const MappedFile& file,
@@ -138,7 +153,7 @@ std::unique_ptr<Table> openTable(const ArrayName& name, Opening opening) {
 }
 
 OpenArray openArray(const ArrayName& name, const MappedFile& file, const Progress& progress,
-                    const ReadOptions& options) {
+                    ReadOptions options) {
     if (auto bare = bareNumbers(name, file, progress)) {
         return {.array = std::move(*bare)};
     }
@@ -149,11 +164,15 @@ OpenArray openArray(const ArrayName& name, const MappedFile& file, const Progres
     const std::size_t colon = key.value_or("").rfind(':');
     auto stated = format.isText() ? numberTypeNamed(key.value_or("").substr(colon + 1)) : std::nullopt;
     opening.purpose = stated ? Purpose::TypedArray : Purpose::Array;
+    const std::optional<std::string> beforeType =
+        key && colon != std::string::npos ? std::optional(key->substr(0, colon)) : std::nullopt;
+    // The column that is wanted helps to tell the header.
+    options.columns = {stated ? beforeType : key, std::string(noColumn)};
     const auto table = format.open(opening);
     if (std::ranges::count(table->columns(), key, &ColumnInfo::name) != 0) {
         stated.reset();
-    } else if (stated && key) {
-        key = colon == std::string::npos ? std::nullopt : std::optional(key->substr(0, colon));
+    } else if (stated) {
+        key = beforeType;
     }
     return {.array = table->array(key, progress), .stated = stated};
 }

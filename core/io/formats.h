@@ -44,6 +44,6 @@ struct OpenArray {
 };
 
 [[nodiscard]] OpenArray openArray(const ArrayName& name, const MappedFile& file, const Progress& progress,
-                                  const ReadOptions& options = {});
+                                  ReadOptions options = {});
 
 } // namespace segscope::io

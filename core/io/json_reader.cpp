@@ -38,6 +38,8 @@ public:
     JsonArray(std::string name, std::size_t budget) : name_(std::move(name)), values_(budget) {}
 
     [[nodiscard]] const std::string& name() const { return name_; }
+    /// 0 for a lone number; nothing where it has no number at all.
+    [[nodiscard]] std::optional<std::size_t> rank() const { return kind_ ? rank_ : std::nullopt; }
     /// The items so far of the innermost array that is open.
     [[nodiscard]] std::uint64_t items() const { return counts_.empty() ? 0 : counts_.back(); }
 
@@ -209,6 +211,15 @@ public:
 
     [[nodiscard]] bool named() const { return base_ != 0; }
 
+    /// As the members of an object.
+    [[nodiscard]] bool hasLoneNumbers() const {
+        return base_ == 1 &&
+               std::ranges::any_of(arrays_, [](const JsonArray& array) { return array.rank() == 0U; });
+    }
+    [[nodiscard]] bool hasArraysOfNumbers() const {
+        return std::ranges::any_of(arrays_, [](const JsonArray& array) { return array.rank() > 0U; });
+    }
+
     [[nodiscard]] std::vector<NamedArray> finish() && {
         std::vector<NamedArray> result;
         for (JsonArray& array : arrays_) {
@@ -304,8 +315,15 @@ private:
     std::size_t current_ = 0;
 };
 
-/// Null where `file` was to hold one value, and more follow it.
-std::unique_ptr<Table> jsonTable(const MappedFile& file, const Opening& opening, bool lines) {
+enum class JsonReading : std::uint8_t {
+    Value,
+    ValueOfLinesFile, ///< in which an object with lone numbers is a record, whatever else it has
+    Lines,
+};
+
+/// Null where it was read as one value, and is JSON Lines.
+std::unique_ptr<Table> jsonTable(const MappedFile& file, const Opening& opening, JsonReading reading) {
+    const bool lines = reading == JsonReading::Lines;
     rapidjson::MemoryStream stream(file.bytes.data(), file.bytes.size());
     JsonHandler handler(file, stream, opening.progress, lines);
     rapidjson::Reader reader;
@@ -332,7 +350,8 @@ std::unique_ptr<Table> jsonTable(const MappedFile& file, const Opening& opening,
         handler.EndArray(0);
     } else {
         readValue();
-        if (moreFollows()) {
+        if (moreFollows() || (handler.hasLoneNumbers() &&
+                              (reading == JsonReading::ValueOfLinesFile || !handler.hasArraysOfNumbers()))) {
             return nullptr;
         }
     }
@@ -342,21 +361,21 @@ std::unique_ptr<Table> jsonTable(const MappedFile& file, const Opening& opening,
                  : tableOf(arrays.front().open(opening.progress), opening, /*rowsArePoints=*/lines);
 }
 
-MappedFile jsonTextOf(const Opening& opening) {
-    const MappedFile file = unpacked(opening.file, opening.progress);
-    return file.part(file.bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+std::unique_ptr<Table> openJsonAs(const Opening& opening, JsonReading first) {
+    MappedFile file = unpacked(opening.file, opening.progress);
+    file = file.part(file.bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+    std::unique_ptr<Table> table = jsonTable(file, opening, first);
+    return table ? std::move(table) : jsonTable(file, opening, JsonReading::Lines);
 }
 
 } // namespace
 
 std::unique_ptr<Table> openJson(const Opening& opening) {
-    const MappedFile file = jsonTextOf(opening);
-    std::unique_ptr<Table> table = jsonTable(file, opening, /*lines=*/false);
-    return table ? std::move(table) : jsonTable(file, opening, /*lines=*/true);
+    return openJsonAs(opening, JsonReading::Value);
 }
 
 std::unique_ptr<Table> openJsonLines(const Opening& opening) {
-    return jsonTable(jsonTextOf(opening), opening, /*lines=*/true);
+    return openJsonAs(opening, JsonReading::ValueOfLinesFile);
 }
 
 } // namespace segscope::io

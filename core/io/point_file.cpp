@@ -29,8 +29,9 @@ public:
         const TextSummary text = table.read(chosen.all(), type_, *this, progress);
         layout_.text.totalsLine = std::max(layout_.text.totalsLine, text.totalsLine);
         marks_.push_back(text.mark);
-        if (const std::optional<Remark> notUtf8 = table.notUtf8(); notUtf8 && !layout_.notUtf8) {
-            layout_.notUtf8 = {.file = file_, .remark = *notUtf8};
+        for (const Remark& warning :
+             layout_.warnings.empty() ? table.warnings() : std::span<const Remark>()) {
+            layout_.warnings.push_back({.file = file_, .remark = warning});
         }
         layout_.text.titleLines += text.titleLines;
         layout_.text.blankRows += text.blankRows;
@@ -232,9 +233,11 @@ PointFile readPoints(FileOpener& opener, std::span<const ArrayName> files, const
             collector = std::make_unique<PointCollector>(std::move(layout), type, budget, options.strict);
             collector->read(*table, collector->layout().chosen, part);
         } catch (const InputError& error) {
-            const std::optional<Remark> notUtf8 = table ? table->notUtf8() : std::nullopt;
-            throw InputError(files[i].label() + ": " + error.what() +
-                             (notUtf8 ? ". Its " + notUtf8->message() : ""));
+            std::string message = files[i].label() + ": " + error.what();
+            for (const Remark& warning : table ? table->warnings() : std::span<const Remark>()) {
+                message += ". Its " + warning.message(); // which may be the cause
+            }
+            throw InputError(message);
         }
     }
     checkOneMark(collector->marks(), files);

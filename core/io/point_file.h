@@ -21,8 +21,8 @@ struct FileLayout {
     ChosenColumns chosen{};
     TextSummary text{};
     std::array<Unreadable, flawCount> unreadable{};
-    std::optional<LogEntry> notUtf8{}; ///< see `Table::notUtf8`
-    MappedFile log{};                  ///< of `LogEntry`s
+    std::vector<LogEntry> warnings{}; ///< of the first file that has any
+    MappedFile log{};                 ///< of `LogEntry`s
 
     [[nodiscard]] bool isTime(std::size_t role) const {
         const std::optional<std::size_t> position = chosen[role];

@@ -58,9 +58,8 @@ public:
 
     [[nodiscard]] virtual std::span<const ColumnInfo> columns() const = 0;
 
-    /// The first line of a text table's first rows that is not UTF-8. Numbers are read all the same, so it is
-    /// an error only where it explains one.
-    [[nodiscard]] virtual std::optional<Remark> notUtf8() const { return std::nullopt; }
+    /// What it has taken for granted, and the user should check.
+    [[nodiscard]] virtual std::span<const Remark> warnings() const { return {}; }
 
     /// Streams some columns as a `type`: float64, or one that holds them all.
     virtual TextSummary read(std::span<const std::size_t> positions, ElementType type, TableSink& sink,

@@ -21,7 +21,7 @@ public:
 
     /// Gives `work()`, unless a file changed. That also explains any error of the work's, and takes its
     /// place.
-    auto whileUnchanged(const auto& work) const {
+    [[nodiscard]] auto whileUnchanged(const auto& work) const {
         try {
             auto result = work();
             checkUnchanged();

@@ -34,7 +34,7 @@ std::string errorsIn(const QString& log, const QString& path) {
         }
     }
     if (log.contains(u"requires SPIR-V 1.")) {
-        errors += "\nsegscope compiles to SPIR-V 1.0, which lacks the operations of GL_KHR_shader_subgroup";
+        errors += "\nsegscope compiles to SPIR-V 1.0, which lacks the functions of GL_KHR_shader_subgroup";
     }
     return errors.empty() ? printable((path + u": "_s + log.simplified()).toStdString()) : errors;
 }
@@ -94,6 +94,20 @@ Interface interfaceOf(const QShaderDescription& description, const QString& path
     return {.groupSize = x, .values = buffers[1], .bins = buffers[2]};
 }
 
+void buildKernel(const CompiledKernel& kernel, Device& device) {
+    // OpenGL has no list of features that matches SPIR-V's, so there the compiler is the one to ask.
+    const Buffer unused(device, sizeof(std::uint32_t));
+    const std::array<std::uint32_t, 2> sizes{};
+    Frame frame(device);
+    try {
+        frame.runGroups(kernel.shader(), 0, {&unused, &unused, &unused}, bytesOf(sizes));
+    } catch (const UnsupportedShader& error) {
+        const std::string features = kernel.needs.listFeatures();
+        throw UnsupportedShader(error.what() + (features.empty() ? "" : ", which uses " + features));
+    }
+    frame.submit();
+}
+
 } // namespace
 
 CompiledKernel compileKernel(const QString& path) {
@@ -108,43 +122,43 @@ CompiledKernel compileKernel(const QString& path) {
     if (!code.isValid()) {
         throw InputError(errorsIn(baker.errorMessage(), path));
     }
-    const QShaderCode spirv = code.shader({QShader::SpirvShader, 100});
+    // The compiler marks it as SPIR-V 1.0 even where it reads gl_SubgroupSize, which came with 1.3.
+    QByteArray spirv = code.shader({QShader::SpirvShader, 100}).shader();
+    constexpr qsizetype minorVersionByte = 5;
+    spirv[minorVersionByte] = 3;
+    code.setShader({QShader::SpirvShader, 100}, {spirv, "main"});
 
     baker.setGeneratedShaders({{QShader::GlslShader, 430}});
     if (const QShader translated = baker.bake(); translated.isValid()) {
         code.setShader({QShader::GlslShader, 430}, translated.shader({QShader::GlslShader, 430}));
     }
-    std::vector<std::uint32_t> words(static_cast<std::size_t>(spirv.shader().size()) / 4);
-    std::memcpy(words.data(), spirv.shader().constData(), words.size() * 4);
+    std::vector<std::uint32_t> words(static_cast<std::size_t>(spirv.size()) / 4);
+    std::memcpy(words.data(), spirv.constData(), words.size() * 4);
     return {.path = path,
             .code = code,
             .interface = interfaceOf(code.description(), path),
             .needs = needsOf(words)};
 }
 
-void buildKernel(const CompiledKernel& kernel, Device& device) {
-    const DeviceInfo& info = device.info();
-    if (kernel.interface.groupSize > info.maxGroupSize) {
-        refuse(kernel.path,
-               std::format("its workgroup has {}, and may have at most {}",
-                           counted(kernel.interface.groupSize, "invocation"), grouped(info.maxGroupSize)));
-    }
-    // OpenGL has no list of features that matches SPIR-V's, so its compiler is the one to ask.
-    if (info.backend->name != "opengl") {
-        return;
-    }
-    const Buffer unused(device, sizeof(std::uint32_t));
-    const std::array<std::uint32_t, 2> sizes{};
-    Frame frame(device);
+std::unique_ptr<Device> deviceFor(const CompiledKernel& kernel, const DeviceChoice& choice) {
+    std::string tooLarge;
+    const auto build = [&](Device& device) {
+        if (const std::uint32_t most = device.info().maxGroupSize; kernel.interface.groupSize > most) {
+            tooLarge = std::format("its workgroup has {}, and {} allows {}",
+                                   counted(kernel.interface.groupSize, "invocation"), device.info().name,
+                                   grouped(most));
+            throw UnsupportedShader(tooLarge);
+        }
+        buildKernel(kernel, device);
+    };
     try {
-        frame.runGroups(kernel.shader(), 0, {&unused, &unused, &unused}, bytesOf(sizes));
-    } catch (const GpuError&) {
-        const ShaderNeeds& needs = kernel.needs;
-        throw UnsupportedShader(std::format(
-            "{} cannot build the shader, which uses {}{}{} of shared memory", info.name, needs.listFeatures(),
-            needs.features.empty() ? "" : " and ", counted(needs.sharedBytes, "byte")));
+        return openDevice(choice, ShaderTrial{.needs = kernel.needs, .build = build});
+    } catch (const UnsupportedShader&) {
+        if (!tooLarge.empty()) {
+            refuse(kernel.path, tooLarge);
+        }
+        throw;
     }
-    frame.submit();
 }
 
 } // namespace segscope::gpu

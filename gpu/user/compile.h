@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/device.h"
+#include "gpu/discovery.h"
 #include "gpu/user/interface.h"
 
 #include <rhi/qshader.h>
@@ -19,8 +19,8 @@ struct CompiledKernel {
 /// Throws InputError with the file and line of a compile error, or with what the interface lacks.
 [[nodiscard]] CompiledKernel compileKernel(const QString& path);
 
-/// Has the device's own compiler build it. Throws UnsupportedShader where that refuses, and InputError for a
-/// workgroup past the device's limit.
-void buildKernel(const CompiledKernel& kernel, Device& device);
+/// The best device of the choice that can run it. Throws UnsupportedShader where there is none, or InputError
+/// where a workgroup that is too large is why.
+[[nodiscard]] std::unique_ptr<Device> deviceFor(const CompiledKernel& kernel, const DeviceChoice& choice);
 
 } // namespace segscope::gpu

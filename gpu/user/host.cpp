@@ -26,7 +26,11 @@ public:
         }
         if (request.contains(Key::Segments)) {
             segments_ = static_cast<std::uint32_t>(request[Key::Segments].toInteger());
-            bins_ = std::make_unique<Buffer>(*device_, segments_ * sizeof(std::uint32_t));
+            // A shader that asks for the buffer's length may take that for its bound.
+            spare_ = kernel_.needs.readsLength
+                         ? 0
+                         : static_cast<std::uint32_t>(request[Key::SpareBins].toInteger());
+            bins_ = std::make_unique<Buffer>(*device_, (segments_ + spare_) * sizeof(std::uint32_t));
         }
         Frame frame(*device_);
         if (request.contains(Key::Segments)) {
@@ -41,7 +45,7 @@ public:
                              &frame.stage(std::as_bytes(std::span(values))), bins_.get()},
                             bytesOf(sizes));
         }
-        QByteArray bins(request.contains(Key::Bins) ? qsizetype{segments_} * 4 : 0, '\0');
+        QByteArray bins(request.contains(Key::Bins) ? qsizetype{segments_ + spare_} * 4 : 0, '\0');
         if (!bins.isEmpty()) {
             frame.read(*bins_, std::as_writable_bytes(std::span(bins)));
         }
@@ -53,10 +57,8 @@ private:
     QCborMap open(const QCborMap& request) {
         const qint64 index = request[Key::Index].toInteger();
         kernel_ = compileKernel(request[Key::Path].toString());
-        device_ = openDevice({.backend = findBackend(request[Key::Backend].toString().toStdString()),
-                              .index = index < 0 ? std::nullopt : std::optional<std::size_t>(index)},
-                             ShaderTrial{.needs = kernel_.needs,
-                                         .build = [&](Device& device) { buildKernel(kernel_, device); }});
+        device_ = deviceFor(kernel_, {.backend = findBackend(request[Key::Backend].toString().toStdString()),
+                                      .index = index < 0 ? std::nullopt : std::optional<std::size_t>(index)});
         const DeviceInfo& info = device_->info();
         const Interface& interface = kernel_.interface;
         const Limits limits = device_->limits();
@@ -80,6 +82,7 @@ private:
     CompiledKernel kernel_;
     std::unique_ptr<Buffer> bins_;
     std::uint32_t segments_ = 0;
+    std::uint32_t spare_ = 0;
 };
 
 } // namespace

@@ -26,6 +26,7 @@ enum Key : std::uint8_t {
     MaxBins,
     // Any later request may start new bins, add a batch to them, and read them, in that order.
     Segments,
+    SpareBins,
     Ids,
     Values,
     Bins,

@@ -141,13 +141,13 @@ std::uint32_t ShaderProcess::wordOf(double value, std::uint64_t row) const {
     return static_cast<std::uint32_t>(static_cast<std::int64_t>(value));
 }
 
-Array ShaderProcess::run(const diagnosis::Rows& rows, const Progress& progress) {
+Array ShaderProcess::run(const diagnosis::Rows& rows, const Progress& progress, std::uint32_t spareBins) {
     const std::uint32_t segments = rows.extent.bins();
     if (segments > maxBins_) {
         throw InputError(std::format("{}: {} are past the limit of {} for a shader of your own", name(),
                                      counted(segments, "bin"), grouped(maxBins_)));
     }
-    QCborMap request{{Key::Segments, segments}};
+    QCborMap request{{Key::Segments, segments}, {Key::SpareBins, spareBins}};
     std::uint64_t first = 0;
     for (;; request.clear()) {
         std::vector<std::uint32_t> ids(std::min(maxRows_, rows.count - first));

@@ -23,9 +23,11 @@ public:
     [[nodiscard]] const DeviceInfo& device() const { return device_; }
     [[nodiscard]] const Interface& interface() const { return interface_; }
 
-    /// The bins that the shader makes of rows that are `asIds`. Throws InputError for a value that its type
+    /// The bins that the shader makes of rows that are `asIds`. Up to `spareBins` more follow them, which
+    /// show writes past the end that bounds checks would drop. Throws InputError for a value that its type
     /// cannot hold, or for more bins than a buffer can.
-    [[nodiscard]] Array run(const diagnosis::Rows& rows, const Progress& progress = ignoreProgress);
+    [[nodiscard]] Array run(const diagnosis::Rows& rows, const Progress& progress = ignoreProgress,
+                            std::uint32_t spareBins = 0);
 
 private:
     /// `waiting` is called every few milliseconds, and may throw.

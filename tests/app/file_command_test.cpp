@@ -96,6 +96,14 @@ private Q_SLOTS:
         VERIFY_CONTAINS(run("bin a.csv --encoding klingon").err, "there is no encoding 'klingon'");
     }
 
+    void arraysCanAnswerTheQuestionOfQuotes() {
+        scratch_.write("a.csv", "id,note\n0,\"at\n1, Main\"\n1,c\n");
+        const QString sum = "op unsorted-segment-sum --ids a.csv:id --data a.csv:id --segments 2";
+        VERIFY_CONTAINS(run(sum).err, "--quotes double or --quotes none");
+        VERIFY_CONTAINS(run(sum + " --quotes none").out, "[0, 2]");
+        QCOMPARE(run("audit --ids a.csv:id --observed - --quotes double", "1\n1\n").status, 0);
+    }
+
     void aPipeMayBeNamedTwice() {
         QCOMPARE(run("bin --engine cpu --samples 10 --bins 2 -o case.npz").status, 0);
         const QByteArray archive = QByteArray::fromStdString(scratch_.read("case.npz"));

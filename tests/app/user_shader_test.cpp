@@ -113,6 +113,8 @@ private Q_SLOTS:
             {"void main() {",
              "shared int64_t own[256];\nvoid main() {\nuint lane = gl_LocalInvocationID.x; own[lane] = 0L;",
              add_, "atomicAdd(own[lane], int64_t(values[row])); atomicAdd(bins[id], int(own[lane]));"});
+        QTest::newRow("subgroup size")
+            << with("GL_KHR_shader_subgroup_basic", {"values[row]);", "int(gl_SubgroupSize > 0u));"});
         QTest::newRow("votes") << with("GL_ARB_shader_group_vote",
                                        {"values[row]);", "int(anyInvocationARB(id >= 0)));"});
     }
@@ -135,7 +137,9 @@ private Q_SLOTS:
         QCOMPARE(refused.status, 3);
         VERIFY_CONTAINS(refused.err, "my.comp cannot run");
 
-        write({"void main() {", "shared int huge[1 << 20];\nvoid main() {\nhuge[ids[0]] = 1;",
+        write({"void main() {",
+               "layout(constant_id = 0) const int n = 1 << 18;\nshared int huge[n * 4];\nvoid main() "
+               "{\nhuge[ids[0]] = 1;",
                "values[row]);", "huge[id]);"});
         const Run nowhere = run("self-test");
         QCOMPARE(nowhere.status, 3);
@@ -148,6 +152,15 @@ private Q_SLOTS:
         for (const char* backend : {"vulkan", "opengl"}) {
             QCOMPARE(run(QString("bin --samples 1000 --json --backend ") + backend).at("verdict"), "match");
         }
+    }
+
+    void theProbesSeeAWriteThatBoundsChecksDrop() {
+        write({" || id >= int(segments)", ""});
+        const Run probes = run("self-test --backend vulkan --json");
+        QCOMPARE(probes.status, 1);
+        VERIFY_CONTAINS(probes.at("smallest_failure.outcome").toString(), "past the end of its buffer");
+        write({"id >= int(segments)", "id >= bins.length()"});
+        QCOMPARE(run("self-test --backend vulkan").status, 0);
     }
 
     void anEndlessShaderIsStopped() {

@@ -143,6 +143,8 @@ private Q_SLOTS:
         add("segscope bin in.csv -o a.csv > a.csv", "what segscope prints goes to the same file");
         add("segscope bin in.csv -o r.segscope && segscope bin r.segscope --skipped-rows r.segscope",
             "it is the input file");
+        add("ln -s /dev/fd/3 a.csv; segscope bin in.csv --engine cpu -o a.csv 3> >(head -c 1)",
+            "Broken pipe");
         add("ulimit -f 1; segscope bin in.csv --engine cpu -o a.svg",
             "a.svg: cannot write it: File too large");
     }

@@ -59,6 +59,7 @@ private Q_SLOTS:
         add("comments", "# a, b, c\n#\nx,y\n1.5,-2\n# 7,8\n#more\n3,4.25\n");
         add("units", "x,y\nmm,kg\n1.5,-2\n3,4.25\n");
         add("trailing separators above", "x,y,,\n1.5,-2\n3,4.25\n");
+        add("two trailing separators below", "x,y\n1.5,-2,,\n3,4.25,,\n");
         add("currencies", "x,y\n$1.50,-€2\n\"US$ 3\",4.25 £\n");
         add("an accountant's currency", "x;y\n1,50 €;(2,00 €)\n3 €;4,25 €\n");
         add("a line break in a name", "\"x\n\",y\n1.5,-2\n3,4.25\n");
@@ -93,9 +94,13 @@ private Q_SLOTS:
     void asksWhereAFirstRowStandsOut() {
         for (const char* text :
              {"land,1990,2000,2010\na,1,2,3\nb,4,5,6\n", "2020\t2015\n1.5\t2\n3\t4\n",
-              "land 1990 2005\na 1 2\nb 3 4\n", "probe,400,410,420\na,0.1,0.7,0.2\nb,3,1,2\n"}) {
+              "\"7\",\"2\"\n10.5,20\n", "month,202401,202402\na,1,2\n",
+              "age,18,25,50\na,0.1,2,3\nb,4,5.5,6\n", ",0.25,0.5\na,1,2\n", "land 1990 2005\na 1 2\nb 3 4\n",
+              "probe,400,410,420\na,0.1,0.7,0.2\nb,3,1,2\n"}) {
             VERIFY_CONTAINS(refusal(text), "--header 1 or --header none");
         }
+        QCOMPARE(points("land,1990,2000\na,1,2\n", columns("2000", "1990")), "2 1");
+        QCOMPARE(points("2000,2000\n1280,720\n"), "2000 2000; 1280 720");
         QCOMPARE(points("1990,1995\n2001,2020\n"), "1990 1995; 2001 2020");
         QCOMPARE(points("a,1,2,3\nb,4,5,6\n"), "1 2; 4 5");
     }
@@ -121,6 +126,29 @@ private Q_SLOTS:
         }
         QCOMPARE(points("a,b\n10.5,50.5,0\n11.5,51.5,1\n", columns("0", "1")), "10.5 50.5; 11.5 51.5");
         QCOMPARE(points("a\tb\nBRCA1\t1\t2\nTP53\t3\t4\n", columns("a", "b")), "1 2; 3 4");
+    }
+
+    void aLikelyGuessIsAWarning() {
+        const auto warningOf = [&](std::string_view text) {
+            const io::PointFile file = test::readPoints(scratch_.write("a.csv", text));
+            return file.warnings.empty() ? QString()
+                                         : QString::fromStdString(file.warnings[0].remark.message());
+        };
+        VERIFY_CONTAINS(warningOf("a,b\n0,1.5,2\n1,2.5,4\n"), "line 1 is one name short");
+        VERIFY_CONTAINS(warningOf("x,y\nfailed,timeout\n1,2\n"), "line 2 is taken for the header");
+        QCOMPARE(warningOf("\"a\",\"b\"\n\"1\",1.5,2\n\"2\",3,4\n"), "");
+        QCOMPARE(warningOf("Survey, final\nx,y\n1,2\n"), "");
+    }
+
+    void pricesAreNeverReadAThousandTimesTooSmall() {
+        VERIFY_CONTAINS(refusal("p,q\n1.200 €,1\n950 €,2\n"), "--decimal");
+        QCOMPARE(points("p,q\n1.200 €,1\n950 €,2\n", {.decimalMark = io::DecimalMark::Comma}),
+                 "1200 1; 950 2");
+        VERIFY_CONTAINS(refusal("1,50 €\n2,30 €\n"), "--separator comma or --decimal comma");
+        const std::string_view lone = "price\n$1,200.50\n$2,300.00\n";
+        VERIFY_CONTAINS(refusal(lone), "--separator comma or --decimal point");
+        QCOMPARE(points(lone, {.decimalMark = io::DecimalMark::Point}), "1200.5; 2300");
+        QCOMPARE(points("price\n1,50 €\n2,25 €\n", {.decimalMark = io::DecimalMark::Comma}), "1.5; 2.25");
     }
 
     void aStrayQuoteSwallowsNoRows() {
@@ -152,6 +180,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusal(wide + 'x', {.encoding = "utf-16"}),
                         "line 50002: it is cut short, or is not utf-16");
 
+        VERIFY_CONTAINS(refusal("\xef\xbb\xbfx,y\n1,2\n", {.encoding = "latin1"}), "marked as UTF-8");
         const std::string_view western = "x;gr\xf6\xdf"
                                          "e\n1,5;2 \x80\n";
         VERIFY_CONTAINS(refusal(western, columns("x", "größe")), "add --encoding windows-1252");
@@ -161,6 +190,7 @@ private Q_SLOTS:
     void datesStartWithTheirYear() {
         QCOMPARE(points("t\n1970/01/02 00:01\n1970/1/2 0:00:01.5\n1970.01.03\n1970-01-02 01:00:00 +01:00\n"),
                  "86460; 86401.5; 172800; 86400");
+        QCOMPARE(points("version,v\n2023.1.5,7\n2023.2.1,8\n"), "7; 8");
         VERIFY_CONTAINS(refusal("t,v\n01/02/2024,1\n", columns("t", "v")),
                         "may start with its day or its month");
         VERIFY_CONTAINS(refusal("t,v\n2024/01/01,1\n2024/13/01,1\n"), "line 3");
@@ -179,6 +209,7 @@ private Q_SLOTS:
         QCOMPARE(points("Unnamed: 0,y\n0,6\n1,8\n"), "0 6; 1 8");
         QCOMPARE(points("ip,x,y\n192.168.100.101,5,6\n172.100.200.250,7,8\n"), "5 6; 7 8");
         QCOMPARE(points("n;y\n1.100.200.100;6\n7.654.321.000;8\n"), "1100200100 6; 7654321000 8");
+        QCOMPARE(points("a,b,c\n1,2,3\n<0.5,4,5\nND,6,7\n"), "1 2");
         QCOMPARE(points("title,x,y\n1776,1,2\nUp,3,4\nIt,5,6\n"), "1 2; 3 4; 5 6");
         VERIFY_CONTAINS(refusal("x,y,z\n1,,3\n4,,6\n"), "column 'y' has no values in the first rows");
     }

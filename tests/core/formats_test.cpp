@@ -243,7 +243,10 @@ private Q_SLOTS:
             VERIFY_CONTAINS(refusal(name, "{\"x\": 1}\n\n{\"x\": \"?\"}\n"), "line 3: '?' is text");
             VERIFY_CONTAINS(refusal(name, "{\"x\": 1}\n{\"x\": 2}\n{\"x\": "), "line 3: it is cut short");
         }
-        QCOMPARE(points("a.jsonl", R"({"x": 1, "y": 2})"), "1 2");
+        QCOMPARE(points("a.jsonl", R"({"x": 1, "y": 2, "z": 3, "tags": [7, 8]})"), "1 2");
+        QCOMPARE(points("piped", R"({"x": 1, "y": 2})"), "1 2");
+        QCOMPARE(points("a.jsonl", R"({"x": [1, 3], "y": [2, 4]})"), "1 2; 3 4");
+        QCOMPARE(points("piped", "[m],[s]\n1,2\n"), "1 2");
         QCOMPARE(array("a.jsonl", "7\n8\n"), "int64 (2,): 7 8");
     }
 

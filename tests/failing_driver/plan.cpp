@@ -41,7 +41,7 @@ bool strikes(std::string_view failure) {
         std::ofstream(plan.file) << plan.text;
         return true;
     }
-    return hasStruck(lost) || hasStruck(exhausted);
+    return hasStruck(lost) || hasStruck(exhausted) || hasStruck(cramped);
 }
 
 bool allocationFails() {

@@ -19,6 +19,8 @@ inline constexpr std::string_view dropped = "dropped";
 inline constexpr std::string_view shortage = "shortage";
 /// So does every later one.
 inline constexpr std::string_view exhausted = "exhausted";
+/// The device has only a word of shared memory. Vulkan only.
+inline constexpr std::string_view cramped = "cramped";
 
 /// For the driver: counts a call, and tells whether it is to fail.
 [[nodiscard]] bool strikes(std::string_view failure);

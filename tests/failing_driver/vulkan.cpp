@@ -94,6 +94,13 @@ PFN_vkVoidFunction deviceFunction(VkDevice device, const char* name) {
     return function;
 }
 
+void getProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties* properties) {
+    real<getProperties>()(device, properties);
+    if (strikes(cramped)) {
+        properties->limits.maxComputeSharedMemorySize = 4;
+    }
+}
+
 template <class Function>
 Function* lavapipe(const char* name) {
     return reinterpret_cast<Function*>(dlsym(dlopen(LAVAPIPE_LIBRARY, RTLD_NOW | RTLD_NODELETE), name));
@@ -108,6 +115,7 @@ extern "C" VkResult vk_icdNegotiateLoaderICDInterfaceVersion(std::uint32_t* vers
 
 extern "C" PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char* name) {
     PFN_vkVoidFunction function = lavapipe<decltype(vk_icdGetInstanceProcAddr)>(__func__)(instance, name);
+    wrap<getProperties>("vkGetPhysicalDeviceProperties", name, function);
     wrap<deviceFunction>("vkGetDeviceProcAddr", name, function);
     return function;
 }

@@ -70,6 +70,17 @@ private Q_SLOTS:
         device_.reset();
     }
 
+    void aDeviceThatCannotRunAShaderIsPassedOver() {
+        QString source = QString::fromStdString(gpu::kernelTemplate());
+        source.replace("void main() {", "shared int s[2];\nvoid main() {\natomicAdd(s[ids[0] & 1], 1);");
+        qputenv(failing::planVariable,
+                std::format("{} 0 {}", failing::cramped, scratch_.path("cramped").string()));
+        const gpu::ShaderProcess process({.path = scratch_.write("my.comp", source.toStdString())}, {});
+        QCOMPARE(process.device().backend->name, "opengl");
+        VERIFY_CONTAINS(QString::fromStdString(process.device().unfit),
+                        "has 4 bytes of shared memory, and the shader takes 8");
+    }
+
     void givesNoWrongAnswer_data() {
         QTest::addColumn<QString>("work");
         QTest::addColumn<QString>("failure");

@@ -16,15 +16,16 @@ namespace {
 
 constexpr std::int64_t billion = 1'000'000'000;
 
-std::optional<std::int64_t> parseIsoSeconds(std::string_view text) {
-    std::int64_t seconds = 0;
-    return arrow::internal::ParseTimestampISO8601(text.data(), text.size(), arrow::TimeUnit::SECOND, &seconds)
-               ? std::optional(seconds)
+std::optional<std::int64_t> parseIso(std::string_view text, arrow::TimeUnit::type unit) {
+    std::int64_t ticks = 0;
+    return arrow::internal::ParseTimestampISO8601(text.data(), text.size(), unit, &ticks)
+               ? std::optional(ticks)
                : std::nullopt;
 }
 
 std::string_view takeDigits(std::string_view& text) {
-    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+    const std::string_view digits(text.begin(),
+                                  std::ranges::find_if(text, [](char c) { return c < '0' || c > '9'; }));
     text.remove_prefix(digits.size());
     return digits;
 }
@@ -68,7 +69,7 @@ std::optional<double> parseLooseTime(std::string_view text) {
         }
     }
     end = std::ranges::copy(trimmed(text), end).out;
-    const std::optional<std::int64_t> seconds = parseIsoSeconds({iso.data(), end});
+    const std::optional<std::int64_t> seconds = parseIso({iso.data(), end}, arrow::TimeUnit::SECOND);
     return seconds ? std::optional(secondsAt(*seconds, nanoseconds)) : std::nullopt;
 }
 
@@ -85,8 +86,9 @@ double secondsAt(std::int64_t seconds, std::int64_t nanoseconds) {
 
 std::optional<double> parseTime(std::string_view text) {
     text.remove_suffix(text.ends_with(" UTC") ? 4 : 0);
-    const std::optional<std::int64_t> seconds = parseIsoSeconds(text);
-    return seconds ? static_cast<double>(*seconds) : parseLooseTime(text);
+    constexpr std::int64_t million = 1'000'000;
+    const std::optional<std::int64_t> micros = parseIso(text, arrow::TimeUnit::MICRO);
+    return micros ? secondsAt(*micros / million, *micros % million * 1000) : parseLooseTime(text);
 }
 
 bool isCalendarTime(double seconds) {

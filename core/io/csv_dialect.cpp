@@ -170,7 +170,7 @@ CsvDialect detectDialect(std::string_view text, const ReadOptions& options, Purp
                        .markShown = markShownBy(sample)};
     if (named) {
         dialect.dataLine += 1 + countLines(sample.textOf(row));
-    } else if (!options.headerLine && purpose != Purpose::TypedArray && finder.mayBeNumberedHeader(row)) {
+    } else if (!options.headerLine && finder.mayBeNumberedHeader(row, purpose)) {
         askOfNumberedHeader(dialect.dataLine, purpose);
     }
     if (const std::size_t bad = findNonUtf8(sample.text.substr(0, sample.rows.back().end));

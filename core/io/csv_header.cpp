@@ -102,7 +102,10 @@ std::size_t HeaderFinder::firstRow() const {
     return first;
 }
 
-bool HeaderFinder::mayBeNumberedHeader(const CsvRow& row) const {
+bool HeaderFinder::mayBeNumberedHeader(const CsvRow& row, Purpose purpose) const {
+    if (purpose == Purpose::TypedArray) {
+        return false;
+    }
     // A table with row labels leaves its corner empty, whatever its columns are called.
     const auto unlabelled =
         std::ranges::count_if(rows_, [](const CsvRow& each) { return each.cells[0].empty(); });
@@ -115,7 +118,8 @@ bool HeaderFinder::mayBeNumberedHeader(const CsvRow& row) const {
     if (!isData(row) || sample_.numericColumns.empty()) {
         return false;
     }
-    return (sample_.syntax.separator != ' ' && countsUp(row)) || (sample_.width > 1 && standsOut(row));
+    return (sample_.syntax.separator != ' ' && countsUp(row)) ||
+           (purpose == Purpose::Points && sample_.width > 1 && standsOut(row));
 }
 
 std::vector<std::string> HeaderFinder::namesIn(std::size_t header) {

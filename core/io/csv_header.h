@@ -18,8 +18,9 @@ public:
     /// With no header. Whatever is no title is a row with gaps or damage, for the reader to count or report.
     [[nodiscard]] std::size_t firstRow() const;
 
-    /// Whether the numbers of that row may be the names of columns.
-    [[nodiscard]] bool mayBeNumberedHeader(const CsvRow& row) const;
+    /// Whether the numbers of that row may be the names of columns. For an array, only those that pandas
+    /// gives count.
+    [[nodiscard]] bool mayBeNumberedHeader(const CsvRow& row, Purpose purpose) const;
 
     /// A name for each column, or none. Throws InputError where the header is one name short, and it is in
     /// doubt which.

@@ -344,6 +344,7 @@ private Q_SLOTS:
     void tablesGiveArraysToo() {
         QCOMPARE(array("a.txt", "# ids\n0\n1\n5\n"), "int64 (3,): 0 1 5");
         QCOMPARE(array("a.txt", "0 1\n2.5 3\n"), "float64 (2, 2): 0 1 2.5 3");
+        QCOMPARE(array("a.csv", "1900,2000\n7,3\n"), "int64 (2, 2): 1900 2000 7 3");
         QCOMPARE(array("a.csv:Y", usualText), "int64 (3,): -2 4 6");
         QCOMPARE(array("a.parquet:id", parquetOf({{"id", arrow::int64(), "[9007199254740993, 1, 2]"}})),
                  "int64 (3,): 9007199254740993 1 2");

@@ -119,7 +119,7 @@ std::string outcomeOf(const SmallCase& input, const Array& bins) {
         return {};
     }
     const auto bin = right - expected.begin();
-    return bin < input.segments
+    return std::cmp_less(bin, input.segments)
                ? std::format("bin {} holds {} in place of {}", bin, formatAmount(*given),
                              formatAmount(*right))
                : std::format("it writes {} to bin {}, past the end of its buffer", formatAmount(*given), bin);

@@ -54,10 +54,7 @@ void HistogramBuilder::take(std::size_t firstCell, std::span<const Limb> cells) 
 
 WeightLedger HistogramBuilder::weightLedger() const {
     const auto sumOf = [&](auto* cell) { return std::span(cell + 1, layout_.sumLimbs); };
-    const auto rounded = [&](const Limb* cell) {
-        return std::bit_cast<double>(
-            roundSum(sumOf(cell), layout_.lowExponent, 1, ElementType::Float64).value_or(0));
-    };
+    const auto rounded = [&](const Limb* cell) { return finiteTotal({cell, layout_.limbs()}, layout_); };
 
     WeightLedger ledger{.input = rounded(input_.data()), .binned = rounded(binned_.data())};
 

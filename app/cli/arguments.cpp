@@ -136,8 +136,7 @@ void addFileFlags(CLI::App& app, RunFlags& flags, const std::string& otherwise) 
                flags.moreFiles = flagFor(std::vector<std::filesystem::path>(names.begin() + 1, names.end()));
            },
            "Points to bin: text, Parquet, Arrow, .npy, .npz, JSON or JSON Lines, also gzip or zstd; - for "
-           "standard "
-           "input; FILE:float32x2 for bare numbers. Or a saved run (.segscope). Without it, " +
+           "standard input; FILE:float32x2 for bare numbers. Or a saved run (.segscope). Without it, " +
                otherwise)
         ->type_name("");
     const Group file{.app = app, .heading = "COLUMNS OF FILE"};

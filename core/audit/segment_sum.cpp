@@ -64,10 +64,10 @@ public:
             return histogram;
         }
         // From the exact sums, since those that were rounded need not add up to the input.
-        WeightLedger weights{.binned = finiteSumOf(binned_)};
-        weights.skipped[static_cast<std::size_t>(Skip::BadId)] = finiteSumOf(dropped_);
+        WeightLedger weights{.binned = finiteTotal(binned_, layout_)};
+        weights.skipped[static_cast<std::size_t>(Skip::BadId)] = finiteTotal(dropped_, layout_);
         mergeCell(binned_.data(), dropped_.data(), layout_);
-        weights.input = finiteSumOf(binned_);
+        weights.input = finiteTotal(binned_, layout_);
         histogram.weights = weights;
         histogram.reduce = Reduce::Sum;
         histogram.values = std::move(sums_).finish();
@@ -75,12 +75,6 @@ public:
     }
 
 private:
-    [[nodiscard]] double finiteSumOf(std::span<const Limb> cell) const {
-        return std::bit_cast<double>(
-            roundSum(cell.subspan(1, layout_.sumLimbs), layout_.lowExponent, 1, ElementType::Float64)
-                .value_or(0));
-    }
-
     void setSum(std::size_t bin, const Limb* cell) {
         if (!weighted_) {
             return;
@@ -89,7 +83,7 @@ private:
         if (!sum) {
             throw InputError(std::format(
                 "the sum at [{}] of the result, about {:.15g}, does not fit int64; save data as float64", bin,
-                finiteSumOf({cell, layout_.limbs()})));
+                finiteTotal({cell, layout_.limbs()}, layout_)));
         }
         sums_.set(bin, *sum);
     }

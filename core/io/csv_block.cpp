@@ -109,15 +109,14 @@ private:
         if (std::ranges::none_of(cell, [](char c) { return c == '.' || c == ','; })) {
             return;
         }
-        const bool byCustom = parseCell(cell, job_.mark).has_value();
-        if (byCustom != parseCell(cell, otherThan(job_.mark)).has_value()) {
-            block_.provenMark = byCustom ? job_.mark : otherThan(job_.mark);
+        block_.provenMark = onlyMarkThatReads(cell);
+        if (block_.provenMark) {
             return;
         }
         // Money seldom has three decimals, so custom does not settle it.
         const bool customary =
             cell.find(static_cast<char>(job_.mark)) != std::string_view::npos && !isPrice(cell);
-        if (auto& first = customary ? assumption_ : doubt_; byCustom && !first) {
+        if (auto& first = customary ? assumption_ : doubt_; !first && parseCell(cell, job_.mark)) {
             first = {.row = row,
                      .cause = std::format(", {}: {} may have a decimal mark or a thousands separator",
                                           columnInWords(dialect_.columns, position), inQuotes(cell))};

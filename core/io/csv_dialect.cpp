@@ -22,8 +22,9 @@ bool holdsNames(const CsvSample& sample, std::size_t column, std::size_t firstRo
     for (const CsvRow& row : std::span(sample.rows).subspan(firstRow)) {
         if (row.cells.size() == sample.width && !row.comment()) {
             const std::string& cell = row.cells[column];
-            numbers += kindOf(cell) == CellKind::Number ? 1U : 0U;
-            if (kindOf(cell) == CellKind::Text && !isPlaceholder(cell)) {
+            const CellKind kind = kindOf(cell);
+            numbers += kind == CellKind::Number ? 1U : 0U;
+            if (kind == CellKind::Text && !isPlaceholder(cell)) {
                 texts.insert(cell);
             }
         }
@@ -133,14 +134,14 @@ void checkQuotesAbove(const CsvSample& sample, std::size_t end) {
 std::optional<DecimalMark> markShownBy(const CsvSample& sample) {
     std::set<DecimalMark> shown;
     for (const CsvRow& row : sample.rows) {
-        for (const std::size_t column : row.cells.size() == sample.width ? std::span(sample.numericColumns)
-                                                                         : std::span<const std::size_t>()) {
+        if (row.cells.size() != sample.width) {
+            continue;
+        }
+        for (const std::size_t column : sample.numericColumns) {
             const std::string& cell = row.cells[column];
-            for (const DecimalMark mark : {DecimalMark::Point, DecimalMark::Comma}) {
-                if (cell.find(static_cast<char>(mark)) != std::string::npos && parseCell(cell, mark) &&
-                    !parseCell(cell, otherThan(mark))) {
-                    shown.insert(mark);
-                }
+            const std::optional<DecimalMark> mark = onlyMarkThatReads(cell);
+            if (mark && cell.find(static_cast<char>(*mark)) != std::string::npos) {
+                shown.insert(*mark);
             }
         }
     }
@@ -150,7 +151,7 @@ std::optional<DecimalMark> markShownBy(const CsvSample& sample) {
 } // namespace
 
 CsvDialect detectDialect(std::string_view text, const ReadOptions& options, Purpose purpose) {
-    const std::size_t markBytes = text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
+    const std::size_t markBytes = byteOrderMarkSize(text);
     text.remove_prefix(markBytes);
     const std::string plain = fromHeaderOn(text, options.headerLine);
     const std::string spaced = squeezeSpaces(plain, options.quotes != Quotes::None, 2 * sampleRows);

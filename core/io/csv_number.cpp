@@ -107,6 +107,14 @@ std::optional<double> parseTimeCell(std::string_view cell) {
                : time;
 }
 
+std::optional<DecimalMark> onlyMarkThatReads(std::string_view cell) {
+    const bool byPoint = parseCell(cell, DecimalMark::Point).has_value();
+    if (byPoint == parseCell(cell, DecimalMark::Comma).has_value()) {
+        return std::nullopt;
+    }
+    return byPoint ? DecimalMark::Point : DecimalMark::Comma;
+}
+
 bool isPrice(std::string_view number) {
     const std::string plain = inAscii(trimmed(number));
     return withoutCurrency(plain) != plain;

@@ -12,6 +12,9 @@ namespace segscope::io {
 /// Likewise, for a column of dates.
 [[nodiscard]] std::optional<double> parseTimeCell(std::string_view cell);
 
+/// Nothing where both marks can read the cell, or neither.
+[[nodiscard]] std::optional<DecimalMark> onlyMarkThatReads(std::string_view cell);
+
 /// Whether a number is written as an integer.
 [[nodiscard]] bool isWholeText(std::string_view number);
 
@@ -23,6 +26,11 @@ inline constexpr std::string_view notUtf8Advice =
     "is not UTF-8; if Excel saved the file, add --encoding windows-1252";
 
 inline constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
+
+/// The bytes of the one that a text starts with, or 0.
+[[nodiscard]] constexpr std::size_t byteOrderMarkSize(std::string_view text) {
+    return text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
+}
 
 [[nodiscard]] constexpr DecimalMark otherThan(DecimalMark mark) {
     return mark == DecimalMark::Point ? DecimalMark::Comma : DecimalMark::Point;

@@ -58,7 +58,7 @@ bool namedAsPacked(const std::filesystem::path& path) {
 
 /// Unlike a header such as "[id],x".
 bool startsAsJson(std::string_view head) {
-    head = trimmed(head.substr(head.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
+    head = trimmed(head.substr(byteOrderMarkSize(head)));
     const std::string_view next = trimmed(head.substr(std::min<std::size_t>(head.size(), 1)));
     const auto follows = [&](std::string_view word) { return next.starts_with(word); };
     return head.starts_with('{') ||

@@ -363,7 +363,7 @@ std::unique_ptr<Table> jsonTable(const MappedFile& file, const Opening& opening,
 
 std::unique_ptr<Table> openJsonAs(const Opening& opening, JsonReading first) {
     MappedFile file = unpacked(opening.file, opening.progress);
-    file = file.part(file.bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+    file = file.part(byteOrderMarkSize(file.bytes));
     std::unique_ptr<Table> table = jsonTable(file, opening, first);
     return table ? std::move(table) : jsonTable(file, opening, JsonReading::Lines);
 }

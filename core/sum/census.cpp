@@ -147,9 +147,12 @@ std::vector<Limb> Census::total(const CellLayout& layout) const {
 double finiteTotal(const Values& values) {
     const Census census(values);
     const CellLayout layout = census.sumLayout(values.count);
-    const std::vector<Limb> cell = census.total(layout);
+    return finiteTotal(census.total(layout), layout);
+}
+
+double finiteTotal(std::span<const Limb> cell, const CellLayout& layout) {
     return std::bit_cast<double>(
-        roundSum({&cell[1], layout.sumLimbs}, layout.lowExponent, 1, ElementType::Float64).value_or(0));
+        roundSum(cell.subspan(1, layout.sumLimbs), layout.lowExponent, 1, ElementType::Float64).value_or(0));
 }
 
 CellLayout segmentLayout(const Values& values, std::uint64_t terms, Reduce reduce) {

@@ -48,6 +48,8 @@ private:
 
 /// The exact sum of those that are finite, rounded once.
 [[nodiscard]] double finiteTotal(const Values& values);
+/// Likewise, of those that a cell has taken.
+[[nodiscard]] double finiteTotal(std::span<const Limb> cell, const CellLayout& layout);
 
 /// For a segment operator that adds up to `terms` of the values.
 [[nodiscard]] CellLayout segmentLayout(const Values& values, std::uint64_t terms, Reduce reduce);

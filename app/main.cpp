@@ -1,7 +1,7 @@
 #include "app/bundle.h"
 #include "app/cli/commands.h"
 #include "app/ui/main_window.h"
-#include "core/error.h"
+#include "core/support/error.h"
 #include "gpu/drivers/search_paths.h"
 #include "gpu/drivers/validation.h"
 

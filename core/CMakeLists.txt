@@ -1,113 +1,20 @@
-add_library(segscope_core STATIC
-    array.cpp
-    axis.cpp
-    binning.cpp
-    comparison.cpp
-    element.cpp
-    gaussian.cpp
-    grid.cpp
-    histogram_builder.cpp
-    ledger.cpp
-    moments.cpp
-    normal_quantile.cpp
-    oracle.cpp
-    pages.cpp
-    source.cpp
-    text.cpp
-    thresholds.cpp
-    time.cpp
-    audit/honest_rounding.cpp
-    audit/judge.cpp
-    audit/segment_sum.cpp
-    audit/small_case.cpp
-    cpu/accumulator.cpp
-    cpu/blocks.cpp
-    cpu/counter.cpp
-    cpu/engine.cpp
-    cpu/extent.cpp
-    cpu/gather.cpp
-    cpu/generate.cpp
-    cpu/locate.cpp
-    cpu/locator.cpp
-    cpu/operators.cpp
-    cpu/quick_cells.cpp
-    cpu/split.cpp
-    diagnosis/diagnosis.cpp
-    diagnosis/faults/bad_ids.cpp
-    diagnosis/faults/edge_rounding.cpp
-    diagnosis/faults/index_overflow.cpp
-    diagnosis/faults/integer_wrap.cpp
-    diagnosis/faults/layout.cpp
-    diagnosis/faults/nan.cpp
-    diagnosis/faults/not_cleared.cpp
-    diagnosis/faults/overrun.cpp
-    diagnosis/faults/overwrite.cpp
-    diagnosis/faults/prefix.cpp
-    diagnosis/faults/race.cpp
-    diagnosis/faults/rounding.cpp
-    diagnosis/faults/saturation.cpp
-    diagnosis/faults/upper_edge.cpp
-    diagnosis/inquiry.cpp
-    diagnosis/model.cpp
-    diagnosis/replay.cpp
-    diagnosis/rows.cpp
-    diagnosis/ruler.cpp
-    diagnosis/sample.cpp
-    diagnosis/scan.cpp
-    diagnosis/search.cpp
-    diagnosis/survey.cpp
-    diagnosis/terms.cpp
-    diagnosis/trace.cpp
-    io/array_table.cpp
-    io/arrays.cpp
-    io/arrow_table.cpp
-    io/binary_formats.cpp
-    io/bus_guard.cpp
-    io/columns.cpp
-    io/csv_block.cpp
-    io/csv_dialect.cpp
-    io/csv_header.cpp
-    io/csv_number.cpp
-    io/csv_quotes.cpp
-    io/csv_reader.cpp
-    io/csv_row.cpp
-    io/csv_sample.cpp
-    io/csv_separator.cpp
-    io/encoding.cpp
-    io/file_opener.cpp
-    io/formats.cpp
-    io/input.cpp
-    io/ipc_reader.cpp
-    io/json_reader.cpp
-    io/mapped_file.cpp
-    io/npy_header.cpp
-    io/npy_reader.cpp
-    io/npz.cpp
-    io/number_type.cpp
-    io/parquet_reader.cpp
-    io/point_file.cpp
-    io/raw_reader.cpp
-    io/row_log.cpp
-    io/spool.cpp
-    io/stored_array.cpp
-    io/table.cpp
-    io/watchlist.cpp
-    ops/awkward.cpp
-    ops/bad_indices.cpp
-    ops/operators.cpp
-    ops/oracle.cpp
-    ops/outcome.cpp
-    sum/cell.cpp
-    sum/census.cpp
-    sum/exact_sum.cpp
-    sum/oracle.cpp
-)
-target_link_libraries(segscope_core PUBLIC TBB::tbb PRIVATE Arrow::arrow_shared Parquet::parquet_shared ICU::uc Eigen3::Eigen hwy::hwy "${ZIP_LIBRARY}")
+# The files' readers in io/ are a target of their own, so that this one needs neither Qt nor Arrow.
+find_package(Eigen3 REQUIRED)
+find_package(hwy REQUIRED GLOBAL)
+find_package(RapidJSON REQUIRED)
+find_package(TBB REQUIRED GLOBAL)
+
+add_layer(segscope_core analysis audit cpu data diagnosis diagnosis/faults histogram platform probe scatter sum support)
+target_link_libraries(segscope_core PUBLIC TBB::tbb PRIVATE Eigen3::Eigen hwy::hwy)
+target_include_directories(segscope_core SYSTEM PUBLIC ${RapidJSON_INCLUDE_DIRS})
+
 # Each SIMD target compiles the kernels again, and these add no instruction that the kernels use.
 target_compile_definitions(segscope_core PUBLIC
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
+
 # GCC misjudges the clean-up of a half-built variant of functions, and warns of every diagnosis::Fault.
 target_compile_options(segscope_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+
 # Highway has these include themselves.
 set_source_files_properties(cpu/extent.cpp cpu/gather.cpp cpu/generate.cpp cpu/locate.cpp cpu/split.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

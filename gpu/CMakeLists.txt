@@ -1,31 +1,5 @@
-add_library(segscope_gpu STATIC
-    accumulator.cpp
-    backend.cpp
-    buffer.cpp
-    device.cpp
-    discovery.cpp
-    dispatch_plan.cpp
-    elements.cpp
-    engine.cpp
-    frame.cpp
-    fused.cpp
-    generator.cpp
-    locator.cpp
-    operators.cpp
-    point_buffers.cpp
-    resolver.cpp
-    shader.cpp
-    shader_needs.cpp
-    tally.cpp
-    drivers/opengl.cpp
-    drivers/search_paths.cpp
-    drivers/validation.cpp
-    drivers/vulkan.cpp
-    drivers/vulkan_device.cpp
-    kernels/kernel.cpp
-    kernels/launches.cpp
-    user/shader_process.cpp
-)
+add_layer(segscope_gpu device drivers engine kernels)
+target_sources(segscope_gpu PRIVATE user/shader_process.cpp)
 find_library(EGL_LIBRARY EGL REQUIRED)
 target_link_libraries(segscope_gpu PUBLIC segscope_core PRIVATE Qt6::GuiPrivate "${EGL_LIBRARY}")
 

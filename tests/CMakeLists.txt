@@ -3,28 +3,32 @@ target_link_libraries(test_support PUBLIC segscope_core Qt6::Test)
 
 add_custom_target(sanitized_tests)
 
-# One program for each LAYER/NAME_test.cpp, labelled with its layer.
+# One program for each LAYER/NAME_test.cpp, labelled with its layer. The target LAYER_tests builds them all.
 function(add_tests layer)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "NAMES;LIBRARIES")
+    if(NOT TARGET ${layer}_tests)
+        add_custom_target(${layer}_tests)
+    endif()
     foreach(name IN LISTS arg_NAMES)
         set(target ${layer}_${name}_test)
         add_executable(${target} ${layer}/${name}_test.cpp)
         target_compile_options(${target} PRIVATE -O0) # they build in half the time, and the work is in the libraries
         set_target_properties(${target} PROPERTIES AUTOMOC ON UNITY_BUILD OFF)
         target_link_libraries(${target} PRIVATE test_support ${arg_LIBRARIES})
+        add_dependencies(${layer}_tests ${target})
         add_test(NAME ${layer}.${name} COMMAND ${target})
         set_tests_properties(${layer}.${name} PROPERTIES LABELS ${layer} ENVIRONMENT QT_QPA_PLATFORM=offscreen)
         if(layer STREQUAL app)
             add_dependencies(${target} segscope-shader-host)
-        elseif(layer STREQUAL core)
+        elseif(NOT layer STREQUAL gpu)
             add_dependencies(sanitized_tests ${target})
         endif()
     endforeach()
 endfunction()
 
-add_tests(core NAMES arrays audit axis comparison cpu_engine csv diagnosis exact_sum formats gaussian moments npy
-                     operators source
-          LIBRARIES hwy::hwy Parquet::parquet_shared "${ZIP_LIBRARY}")
+add_tests(core NAMES audit axis comparison cpu_engine diagnosis exact_sum gaussian moments operators source
+          LIBRARIES hwy::hwy)
+add_tests(io NAMES arrays csv formats npy LIBRARIES segscope_io Parquet::parquet_shared "${ZIP_LIBRARY}")
 add_tests(gpu NAMES dispatch_plan engine failure frame gallery operators shader LIBRARIES segscope_gpu Qt6::GuiPrivate)
 
 find_package(VulkanHeaders REQUIRED)
@@ -57,7 +61,7 @@ target_link_libraries(window_bench PRIVATE test_support segscope_ui)
 
 # Every build compiles the fuzzer, and only the preset of that name has libFuzzer to link it with.
 add_library(readers_fuzz_code OBJECT fuzz/readers_fuzz.cpp)
-target_link_libraries(readers_fuzz_code PUBLIC segscope_run)
+target_link_libraries(readers_fuzz_code PUBLIC segscope_options)
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer")
     add_executable(readers_fuzz)
     target_link_libraries(readers_fuzz PRIVATE readers_fuzz_code)

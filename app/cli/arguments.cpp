@@ -1,11 +1,11 @@
-#include "app/analysis/scenario.h"
 #include "app/cli/bench_flags.h"
 #include "app/cli/op_flags.h"
+#include "app/options/run_file.h"
 #include "app/output/output.h"
-#include "app/run/run_file.h"
-#include "core/error.h"
+#include "app/run/scenario.h"
 #include "core/io/formats.h"
-#include "core/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 #include "gpu/user/shader_process.h"
 
 #include <CLI/CLI.hpp>

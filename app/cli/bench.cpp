@@ -1,7 +1,7 @@
-#include "app/analysis/report.h"
 #include "app/cli/commands.h"
 #include "app/cli/json_output.h"
-#include "core/text.h"
+#include "app/run/report.h"
+#include "core/support/text.h"
 
 #include <QJsonArray>
 #include <QThread>

@@ -1,7 +1,7 @@
 #include "app/cli/bench_flags.h"
 
-#include "app/analysis/values.h"
-#include "core/named.h"
+#include "app/options/values.h"
+#include "core/support/named.h"
 
 namespace segscope::cli {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/analysis/bench.h"
-#include "app/analysis/op_result.h"
-#include "app/run/flags.h"
+#include "app/bench/bench.h"
+#include "app/options/flags.h"
+#include "app/run/op_result.h"
 
 /// What the command line can ask for. The commands write to standard output, and throw InputError or
 /// GpuError.

@@ -1,17 +1,17 @@
 // The commands that compute a result, write it and report it: bin, audit and op.
 
-#include "app/analysis/analyzer.h"
-#include "app/analysis/op_wording.h"
+#include "app/run/analyzer.h"
+#include "app/run/op_wording.h"
 
-#include "app/analysis/wording.h"
 #include "app/cli/commands.h"
 #include "app/cli/json_output.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/summary.h"
 #include "app/output/output.h"
 #include "app/output/rows_csv.h"
-#include "core/text.h"
-#include "gpu/error.h"
+#include "app/run/wording.h"
+#include "core/support/text.h"
+#include "gpu/device/error.h"
 
 #include <format>
 

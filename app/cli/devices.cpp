@@ -1,7 +1,7 @@
-#include "app/analysis/report.h"
 #include "app/cli/commands.h"
 #include "app/cli/json_output.h"
-#include "core/text.h"
+#include "app/run/report.h"
+#include "core/support/text.h"
 
 #include <QJsonArray>
 
@@ -15,9 +15,9 @@ std::string_view kindName(gpu::DeviceKind kind) {
     return names[static_cast<std::size_t>(kind)];
 }
 
-QJsonObject reportOf(const gpu::BackendSurvey& survey) {
+QJsonObject reportOf(const gpu::BackendListing& listing) {
     QJsonArray devices;
-    for (const gpu::DeviceInfo& device : survey.devices) {
+    for (const gpu::DeviceInfo& device : listing.devices) {
         QJsonObject entry = segscope::reportOf(device);
         entry["kind"] = QString::fromUtf8(kindName(device.kind));
         entry["limits"] = QJsonObject{{"workgroups", qint64{device.maxGroups}},
@@ -26,23 +26,23 @@ QJsonObject reportOf(const gpu::BackendSurvey& survey) {
         devices.append(entry);
     }
     QJsonArray problems;
-    for (const std::string& problem : survey.problems) {
+    for (const std::string& problem : listing.problems) {
         problems.append(QString::fromStdString(problem));
     }
     return {
-        {"backend", QString::fromUtf8(survey.backend->name)}, {"devices", devices}, {"problems", problems}};
+        {"backend", QString::fromUtf8(listing.backend->name)}, {"devices", devices}, {"problems", problems}};
 }
 
-void print(const gpu::BackendSurvey& survey) {
-    for (const gpu::DeviceInfo& device : survey.devices) {
-        std::cout << std::format("{:<8}device {}: {} [{}]\n", survey.backend->name, device.index, device.name,
-                                 kindName(device.kind))
+void print(const gpu::BackendListing& listing) {
+    for (const gpu::DeviceInfo& device : listing.devices) {
+        std::cout << std::format("{:<8}device {}: {} [{}]\n", listing.backend->name, device.index,
+                                 device.name, kindName(device.kind))
                   << std::format("{:<8}at most {} workgroups of {}, and {} MiB in a buffer\n", "",
                                  grouped(device.maxGroups), grouped(device.maxGroupSize),
                                  grouped(device.maxStorageBytes >> 20U));
     }
-    for (const std::string& problem : survey.problems) {
-        std::cout << std::format("{:<8}{}\n", survey.backend->name, problem);
+    for (const std::string& problem : listing.problems) {
+        std::cout << std::format("{:<8}{}\n", listing.backend->name, problem);
     }
 }
 
@@ -50,11 +50,11 @@ void print(const gpu::BackendSurvey& survey) {
 
 ExitStatus execute(const DevicesCommand& command) {
     QJsonArray backends;
-    for (const gpu::BackendSurvey& survey : gpu::surveyBackends()) {
+    for (const gpu::BackendListing& listing : gpu::listBackends()) {
         if (command.json) {
-            backends.append(reportOf(survey));
+            backends.append(reportOf(listing));
         } else {
-            print(survey);
+            print(listing);
         }
     }
     if (command.json) {

@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
-#include "core/error.h"
-#include "gpu/error.h"
+#include "core/support/error.h"
+#include "gpu/device/error.h"
 
 namespace segscope::cli {
 

@@ -1,7 +1,7 @@
 #include "app/cli/ledger_table.h"
 
-#include "app/analysis/wording.h"
-#include "core/text.h"
+#include "app/run/wording.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <format>

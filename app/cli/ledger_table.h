@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/histogram.h"
+#include "core/histogram/histogram.h"
 
 namespace segscope::cli {
 

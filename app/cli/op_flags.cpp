@@ -1,9 +1,9 @@
 #include "app/cli/op_flags.h"
 
-#include "app/analysis/values.h"
+#include "app/options/values.h"
 #include "app/output/output.h"
 #include "core/io/arrays.h"
-#include "core/named.h"
+#include "core/support/named.h"
 
 #include <format>
 

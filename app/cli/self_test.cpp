@@ -1,11 +1,11 @@
-#include "app/analysis/self_test.h"
+#include "app/self_test/self_test.h"
 
-#include "app/analysis/report.h"
-#include "app/analysis/wording.h"
 #include "app/cli/commands.h"
 #include "app/cli/json_output.h"
 #include "app/cli/summary.h"
-#include "gpu/error.h"
+#include "app/run/report.h"
+#include "app/run/wording.h"
+#include "gpu/device/error.h"
 
 #include <QJsonArray>
 
@@ -25,7 +25,7 @@ QJsonObject reportOf(const audit::SmallCase& input) {
     return {{"ids", listOf(input.ids)},
             {"values", listOf(input.values)},
             {"segments", qint64{input.segments}},
-            {"outcome", QString::fromStdString(input.outcome)}};
+            {"outcome", QString::fromStdString(input.failure)}};
 }
 
 /// Prints the checks as they end, or gathers them for the JSON report.
@@ -66,7 +66,7 @@ public:
         }
         if (check.smallest) {
             say(std::format("          Shrunk to {}: {}", audit::describe(*check.smallest),
-                            check.smallest->outcome));
+                            check.smallest->failure));
         }
     }
 
@@ -97,7 +97,7 @@ public:
         }
         if (smallest_) {
             say(std::format("The smallest failing input that was found: {}. There, {}.",
-                            audit::describe(*smallest_), smallest_->outcome));
+                            audit::describe(*smallest_), smallest_->failure));
         }
         say(std::format("{} passed, {} failed", passed_, failed_));
         return failed_ == 0 ? ExitStatus::Done : ExitStatus::Disagree;

@@ -1,9 +1,9 @@
 #include "app/cli/summary.h"
 
-#include "app/analysis/op_wording.h"
-#include "app/analysis/wording.h"
 #include "app/cli/ledger_table.h"
-#include "core/text.h"
+#include "app/run/op_wording.h"
+#include "app/run/wording.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <cmath>

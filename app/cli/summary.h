@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/analysis/op_result.h"
-#include "app/analysis/result.h"
+#include "app/run/op_result.h"
+#include "app/run/result.h"
 
 namespace segscope::cli {
 

@@ -60,8 +60,8 @@ void keepHighest(std::span<std::uint8_t> highest, const std::uint8_t* codes) {
 
 } // namespace
 
-Bitmap::Bitmap(std::shared_ptr<const Sheet> sheet, std::optional<ColourScale> scale)
-    : sheet_(std::move(sheet)), scale_(std::move(scale)), codes_(sheet_->values.size()) {
+Bitmap::Bitmap(std::shared_ptr<const ValueGrid> grid, std::optional<ColourScale> scale)
+    : grid_(std::move(grid)), scale_(std::move(scale)), codes_(grid_->values.size()) {
     // Most bins hold small counts, whose codes are worked out once.
     constexpr int small = 256;
     std::array<std::uint8_t, 2 * std::size_t{small}> known{};
@@ -71,9 +71,9 @@ Bitmap::Bitmap(std::shared_ptr<const Sheet> sheet, std::optional<ColourScale> sc
     for (std::size_t i = 0; i < known.size(); ++i) {
         known[i] = code(static_cast<double>(i) - small);
     }
-    std::ranges::transform(sheet_->values, codes_.begin(), [&](double value) {
+    std::ranges::transform(grid_->values, codes_.begin(), [&](double value) {
         if (std::isnan(value)) {
-            return Sheet::isEmpty(value) ? emptyCode : nanCode;
+            return ValueGrid::isEmpty(value) ? emptyCode : nanCode;
         }
         extent_ = {.lo = std::min(extent_.lo, value), .hi = std::max(extent_.hi, value)};
         const int whole = std::abs(value) < small ? static_cast<int>(value) : 0;
@@ -97,10 +97,10 @@ QImage Bitmap::render(const Range& window, QSize pixels, const Theme& theme) con
     for (std::size_t code = 0; code < colours.size(); ++code) {
         colours[code] = colourOfCode(static_cast<std::uint8_t>(code), theme);
     }
-    const Shape shape = sheet_->shape;
+    const Shape shape = grid_->shape;
     const double halo = notable_ * 100 < codes_.size() ? std::max(pixels.width() / 200.0, 1.5) : 0;
-    const std::vector<Run> columns = runsOf(window.x, sheet_->range.x, shape.nx(), pixels.width(), halo);
-    const std::vector<Run> rows = runsOf(window.y, sheet_->range.y, shape.ny(), pixels.height(), halo);
+    const std::vector<Run> columns = runsOf(window.x, grid_->range.x, shape.nx(), pixels.width(), halo);
+    const std::vector<Run> rows = runsOf(window.y, grid_->range.y, shape.ny(), pixels.height(), halo);
     const std::size_t low = rows.front().first;
 
     QImage image(pixels, QImage::Format_RGB32);
@@ -127,7 +127,7 @@ QImage Bitmap::render(const Range& window, QSize pixels, const Theme& theme) con
 }
 
 QImage Bitmap::render(const Theme& theme) const {
-    const Shape shape = sheet_->shape;
+    const Shape shape = grid_->shape;
     QImage image(static_cast<int>(shape.nx()), static_cast<int>(shape.ny()), QImage::Format_RGB32);
     auto* const out = reinterpret_cast<QRgb*>(image.bits());
     for (std::size_t id = 0; id < codes_.size() && out != nullptr; ++id) {

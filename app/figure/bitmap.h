@@ -9,13 +9,13 @@
 
 namespace segscope {
 
-/// A sheet with its colours decided, so that any part of it can be drawn at any size within a frame.
+/// A grid with its colours decided, so that any part of it can be drawn at any size within a frame.
 class Bitmap {
 public:
     /// With no scale, it is a mask: every bin that is not empty has the theme's colour of alarm.
-    Bitmap(std::shared_ptr<const Sheet> sheet, std::optional<ColourScale> scale);
+    Bitmap(std::shared_ptr<const ValueGrid> grid, std::optional<ColourScale> scale);
 
-    [[nodiscard]] const Sheet& sheet() const { return *sheet_; }
+    [[nodiscard]] const ValueGrid& grid() const { return *grid_; }
     [[nodiscard]] const std::optional<ColourScale>& scale() const { return scale_; }
     [[nodiscard]] std::size_t filled() const { return filled_; }
     [[nodiscard]] bool hasNan() const { return hasNan_; }
@@ -35,7 +35,7 @@ public:
 private:
     [[nodiscard]] QRgb colourOfCode(std::uint8_t code, const Theme& theme) const;
 
-    std::shared_ptr<const Sheet> sheet_;
+    std::shared_ptr<const ValueGrid> grid_;
     std::optional<ColourScale> scale_;
     std::vector<std::uint8_t> codes_; ///< of colours; the more remarkable a bin, the higher
     std::size_t filled_ = 0;

@@ -1,7 +1,7 @@
 #include "app/figure/charts.h"
 
-#include "app/analysis/wording.h"
-#include "app/figure/sheet.h"
+#include "app/figure/value_grid.h"
+#include "app/run/wording.h"
 #include "core/diagnosis/trace.h"
 
 namespace segscope {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/analysis/result.h"
 #include "app/figure/ticks.h"
+#include "app/run/result.h"
 
 #include <QPolygonF>
 #include <QString>

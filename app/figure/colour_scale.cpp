@@ -1,6 +1,6 @@
 #include "app/figure/colour_scale.h"
 
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <format>
@@ -11,12 +11,12 @@ using namespace Qt::StringLiterals;
 
 /// The extent of the finite values, and enough of them to estimate their quantiles.
 struct ColourScale::Sample {
-    explicit Sample(std::span<const Sheet* const> sheets) {
+    explicit Sample(std::span<const ValueGrid* const> grids) {
         constexpr std::size_t most = std::size_t{1} << 18U;
         std::size_t stride = 1;
         std::size_t wait = 1;
-        for (const Sheet* sheet : sheets) {
-            for (const double value : sheet->values) {
+        for (const ValueGrid* grid : grids) {
+            for (const double value : grid->values) {
                 if (!std::isfinite(value)) {
                     continue;
                 }
@@ -69,8 +69,8 @@ QString mapFor(Colours colours, bool diverges) {
 
 } // namespace
 
-ColourScale::ColourScale(Kind kind, std::span<const Sheet* const> sheets, const Colouring& colouring)
-    : ColourScale(kind, Sample(sheets), colouring) {}
+ColourScale::ColourScale(Kind kind, std::span<const ValueGrid* const> grids, const Colouring& colouring)
+    : ColourScale(kind, Sample(grids), colouring) {}
 
 ColourScale::ColourScale(Kind kind, Sample sample, const Colouring& colouring)
     : diverges_(kind == Kind::Signed || kind == Kind::Ratios ||

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/figure/colour_map.h"
-#include "app/figure/sheet.h"
 #include "app/figure/ticks.h"
+#include "app/figure/value_grid.h"
 #include "app/figure/view.h"
 
 #include <span>
@@ -22,8 +22,8 @@ public:
         Ratios, ///< linear, either way from 1
     };
 
-    /// One scale for all the sheets.
-    ColourScale(Kind kind, std::span<const Sheet* const> sheets, const Colouring& colouring);
+    /// One scale for all the grids.
+    ColourScale(Kind kind, std::span<const ValueGrid* const> grids, const Colouring& colouring);
 
     /// From 0 to 1 along the colour bar.
     [[nodiscard]] double position(double value) const;

@@ -1,9 +1,9 @@
 #include "app/figure/figure.h"
 
-#include "app/analysis/op_wording.h"
-#include "app/analysis/wording.h"
-#include "core/ops/outcome.h"
-#include "core/text.h"
+#include "app/run/op_wording.h"
+#include "app/run/wording.h"
+#include "core/scatter/outcome.h"
+#include "core/support/text.h"
 
 #include <QRegularExpression>
 
@@ -19,7 +19,7 @@ QString text(const std::string& words) {
 }
 
 /// One engine's numbers.
-struct Numbers {
+struct PaneValues {
     std::optional<std::int64_t> rows; ///< none where only the sums are known
     double total = 0;                 ///< of the sums
     Values values;
@@ -50,66 +50,66 @@ Kind kindFor(Reduce reduce) {
     return reduce == Reduce::Sum ? Kind::Sums : Kind::Levels;
 }
 
-std::shared_ptr<const Sheet> sheetOf(const Setting& setting, const Numbers& numbers) {
+std::shared_ptr<const ValueGrid> gridOf(const Setting& setting, const PaneValues& numbers) {
     std::vector<double> values = numbersOf<double>(numbers.values);
     for (std::size_t id = 0; id < values.size(); ++id) {
         if (numbers.counts.empty() ? numbers.hasFiller && numbers.values[id] == numbers.filler
                                    : numbers.counts[id] == 0) {
-            values[id] = Sheet::empty;
+            values[id] = ValueGrid::empty;
         } else if (std::isnan(values[id])) {
-            values[id] = Sheet::nan;
+            values[id] = ValueGrid::nan;
         }
     }
-    return std::make_shared<const Sheet>(setting.shape, setting.range, std::move(values));
+    return std::make_shared<const ValueGrid>(setting.shape, setting.range, std::move(values));
 }
 
 /// Nothing where the sides agree. A gap that cannot be subtracted is drawn as the largest.
-double gapAt(const Numbers& reference, const Numbers& observed, std::size_t id) {
+double gapAt(const PaneValues& reference, const PaneValues& observed, std::size_t id) {
     if (reference.values[id] == observed.values[id]) {
         // A bin that lost rows may yet have kept its value.
-        return observed.counts.empty() || reference.counts[id] == observed.counts[id] ? Sheet::empty : 0;
+        return observed.counts.empty() || reference.counts[id] == observed.counts[id] ? ValueGrid::empty : 0;
     }
     const long double right = numberOf(reference.values[id], reference.values.type);
     const long double found = numberOf(observed.values[id], observed.values.type);
     if (gapBetween(right, found) == 0) {
-        return Sheet::empty;
+        return ValueGrid::empty;
     }
     return static_cast<double>(std::isnan(found - right)
                                    ? std::copysign(gapBetween(right, found), std::isnan(found) ? -1.0L : 1.0L)
                                    : found - right);
 }
 
-/// `sides` are the sheets of `numbers`.
-std::shared_ptr<const Bitmap> differenceOf(const Setting& setting, std::span<const Numbers> numbers,
-                                           std::span<const Sheet* const> sides,
+/// `sides` are the grids of `numbers`.
+std::shared_ptr<const Bitmap> differenceOf(const Setting& setting, std::span<const PaneValues> numbers,
+                                           std::span<const ValueGrid* const> sides,
                                            const Difference& difference) {
     const DifferenceKind kind = setting.colouring.difference;
-    std::vector<double> values(setting.shape.bins(), Sheet::empty);
+    std::vector<double> values(setting.shape.bins(), ValueGrid::empty);
     for (std::size_t id = 0; id < values.size() && (difference.bins != 0 || kind == DifferenceKind::Ratio);
          ++id) {
         const double gap = !difference.excused.empty() && difference.excused[id]
-                               ? Sheet::empty
+                               ? ValueGrid::empty
                                : gapAt(numbers[0], numbers[1], id);
         const double right = sides[0]->values[id];
         if (kind != DifferenceKind::Ratio) {
             values[id] = gap;
-        } else if (Sheet::isEmpty(gap) || gap == 0) {
-            values[id] = Sheet::isEmpty(right) ? Sheet::empty : 1;
+        } else if (ValueGrid::isEmpty(gap) || gap == 0) {
+            values[id] = ValueGrid::isEmpty(right) ? ValueGrid::empty : 1;
         } else {
             values[id] = std::isfinite(right) && right != 0 ? 1 + gap / right
                                                             : std::numeric_limits<double>::infinity();
         }
     }
-    const auto sheet = std::make_shared<const Sheet>(setting.shape, setting.range, std::move(values));
+    const auto grid = std::make_shared<const ValueGrid>(setting.shape, setting.range, std::move(values));
     if (kind == DifferenceKind::Mask) {
-        return std::make_shared<const Bitmap>(sheet, std::nullopt);
+        return std::make_shared<const Bitmap>(grid, std::nullopt);
     }
     return std::make_shared<const Bitmap>(
-        sheet, ColourScale(kind == DifferenceKind::Ratio ? Kind::Ratios : Kind::Signed,
-                           std::array{sheet.get()}, {.scale = setting.colouring.scale}));
+        grid, ColourScale(kind == DifferenceKind::Ratio ? Kind::Ratios : Kind::Signed, std::array{grid.get()},
+                          {.scale = setting.colouring.scale}));
 }
 
-Pane differencePane(const Setting& setting, std::span<const Numbers> numbers, const Difference& difference,
+Pane differencePane(const Setting& setting, std::span<const PaneValues> numbers, const Difference& difference,
                     const QString& observedName) {
     const std::int64_t due = numbers[0].rows.value_or(0);
     const std::int64_t lost = due - numbers[1].rows.value_or(due);
@@ -134,12 +134,12 @@ template <class SideType>
 std::vector<Pane> panesOf(const Compared<SideType>& result, const Setting& setting,
                           const auto& numbersOfSide) {
     std::vector<Pane> panes;
-    std::vector<Numbers> numbers;
-    std::vector<std::shared_ptr<const Sheet>> sheets;
-    std::vector<const Sheet*> sides;
+    std::vector<PaneValues> numbers;
+    std::vector<std::shared_ptr<const ValueGrid>> grids;
+    std::vector<const ValueGrid*> sides;
     result.forEachSide([&](std::string_view name, const SideType& side) {
-        const Numbers& own = numbers.emplace_back(numbersOfSide(side));
-        sides.push_back(sheets.emplace_back(sheetOf(setting, own)).get());
+        const PaneValues& own = numbers.emplace_back(numbersOfSide(side));
+        sides.push_back(grids.emplace_back(gridOf(setting, own)).get());
         const bool software = name == "GPU" && result.device && result.device->software();
         panes.push_back({.kind = name == "CPU" ? Panes::Cpu : Panes::Gpu,
                          .title = QString::fromUtf8(name) + (software ? u" (software driver)"_s : QString()),
@@ -149,8 +149,8 @@ std::vector<Pane> panesOf(const Compared<SideType>& result, const Setting& setti
     });
     // With most samples gone a blob looks the same on a scale of its own.
     const ColourScale shared(setting.kind, sides, setting.colouring);
-    for (std::size_t i = 0; i < sheets.size(); ++i) {
-        panes[i].bitmap = std::make_shared<const Bitmap>(sheets[i], shared);
+    for (std::size_t i = 0; i < grids.size(); ++i) {
+        panes[i].bitmap = std::make_shared<const Bitmap>(grids[i], shared);
         panes[i].notice = panes[i].bitmap->filled() == 0 ? u"Every bin is empty"_s : QString();
     }
     if (result.difference) {
@@ -166,7 +166,7 @@ void standAsBars(Figure& figure) {
     const auto heightsOf = [&](bool difference) {
         Interval extent{.lo = 0, .hi = 0};
         for (const Pane& pane : figure.panes) {
-            for (const double value : pane.bitmap->sheet().values) {
+            for (const double value : pane.bitmap->grid().values) {
                 if ((pane.kind == Panes::Difference) == difference && std::isfinite(value)) {
                     widen(extent, value);
                 }
@@ -216,11 +216,11 @@ Figure figureOf(const Result& result, const Colouring& colouring) {
     const bool onlySums = result.observed && result.observed->histogram.known == Known::Values;
     const auto numbersOfSide = [&](const Side& side) {
         const Histogram& histogram = side.histogram;
-        return Numbers{.rows = onlySums ? std::nullopt : std::optional(histogram.ledger.binned),
-                       .total = histogram.weights.value_or(WeightLedger{}).binned,
-                       .values = histogram.shown().values,
-                       .counts = histogram.known == Known::Rows ? histogram.grid.counts()
-                                                                : std::span<const std::int64_t>()};
+        return PaneValues{.rows = onlySums ? std::nullopt : std::optional(histogram.ledger.binned),
+                          .total = histogram.weights.value_or(WeightLedger{}).binned,
+                          .values = histogram.shown().values,
+                          .counts = histogram.known == Known::Rows ? histogram.grid.counts()
+                                                                   : std::span<const std::int64_t>()};
     };
 
     Figure figure = wordsOf(result);
@@ -258,10 +258,10 @@ Figure figureOf(const OpResult& result, Shape shape, const Colouring& colouring)
     const std::uint64_t filler =
         scatter != nullptr ? ops::emptySegment(scatter->reduce, operation.resultType()) : 0;
     const auto numbersOfSide = [&](const OpSide& side) {
-        return Numbers{.rows = side.outcome.ledger.binned,
-                       .values = side.outcome.result.values,
-                       .filler = filler,
-                       .hasFiller = filler != 0};
+        return PaneValues{.rows = side.outcome.ledger.binned,
+                          .values = side.outcome.result.values,
+                          .filler = filler,
+                          .hasFiller = filler != 0};
     };
 
     Figure figure = wordsOf(result);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/analysis/op_result.h"
-#include "app/analysis/result.h"
 #include "app/figure/bitmap.h"
 #include "app/figure/charts.h"
+#include "app/run/op_result.h"
+#include "app/run/result.h"
 
 #include <QStringList>
 
@@ -47,7 +47,7 @@ struct Figure {
     [[nodiscard]] const Pane* pane(Panes kind) const;
     /// That one, or all where there is no such.
     [[nodiscard]] std::span<const Pane> panesFor(Panes choice) const;
-    [[nodiscard]] const Sheet& sheet() const { return panes.front().bitmap->sheet(); }
+    [[nodiscard]] const ValueGrid& grid() const { return panes.front().bitmap->grid(); }
 };
 
 [[nodiscard]] Figure figureOf(const Result& result, const Colouring& colouring = {});

@@ -1,7 +1,7 @@
 #include "app/figure/page_painter.h"
 
 #include "app/figure/chart_painter.h"
-#include "core/error.h"
+#include "core/support/error.h"
 
 #include <format>
 
@@ -67,7 +67,7 @@ Page::Page(const Figure& figure, const View& view)
 
 Scene Page::scene(double pixelsPerUnit) const {
     return {.axes = figure_.axes,
-            .window = view_.window.value_or(figure_.sheet().range),
+            .window = view_.window.value_or(figure_.grid().range),
             .theme = theme_,
             .fills = view_.size && panes_.size() == 1,
             .pixelsPerUnit = pixelsPerUnit};

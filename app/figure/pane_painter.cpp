@@ -70,7 +70,7 @@ private:
 
     void heatmap() {
         if (pane_.bitmap && scene_.axes.heights) {
-            bars(pane_.bitmap->sheet());
+            bars(pane_.bitmap->grid());
         } else if (pane_.bitmap) {
             painter_.drawImage(
                 box_, pane_.bitmap->render(scene_.window, box_.size() * scene_.pixelsPerUnit, theme_));
@@ -85,18 +85,18 @@ private:
     }
 
     /// Each is at least a pixel wide and high, so that a lone row is never lost.
-    void bars(const Sheet& sheet) {
+    void bars(const ValueGrid& grid) {
         painter_.fillRect(box_, theme_.empty);
         const Plot plot{.box = box_, .range = {.x = scene_.window.x, .y = pane_.heights}};
         std::vector<Interval> columns(static_cast<std::size_t>(box_.width()), {.lo = 0, .hi = 0});
-        for (std::size_t id = 0; id < sheet.values.size(); ++id) {
-            const QRectF place = plot.toPixels(sheet.boxOf(id)).translated(-box_.left(), 0);
+        for (std::size_t id = 0; id < grid.values.size(); ++id) {
+            const QRectF place = plot.toPixels(grid.boxOf(id)).translated(-box_.left(), 0);
             const int first = qRound(place.left());
             const int end = std::max(qRound(place.right()) - (place.width() >= 6 ? 1 : 0), first + 1);
-            for (int x = std::max(first, 0); x < std::min(end, box_.width()) && !std::isnan(sheet.values[id]);
+            for (int x = std::max(first, 0); x < std::min(end, box_.width()) && !std::isnan(grid.values[id]);
                  ++x) {
                 widen(columns[static_cast<std::size_t>(x)],
-                      std::clamp(sheet.values[id], pane_.heights.lo, pane_.heights.hi));
+                      std::clamp(grid.values[id], pane_.heights.lo, pane_.heights.hi));
             }
         }
         for (auto start = columns.begin(); start != columns.end();) {
@@ -114,8 +114,8 @@ private:
     }
 
     void valuesInCells(const Bitmap& bitmap) {
-        const Sheet& sheet = bitmap.sheet();
-        const Range first = sheet.boxOf(0);
+        const ValueGrid& grid = bitmap.grid();
+        const Range first = grid.boxOf(0);
         const QSizeF cell(
             box_.width() * (first.x.hi - first.x.lo) / (scene_.window.x.hi - scene_.window.x.lo),
             box_.height() * (first.y.hi - first.y.lo) / (scene_.window.y.hi - scene_.window.y.lo));
@@ -134,16 +134,16 @@ private:
         // Probes a cell apart meet each cell once.
         for (int column = 0; column <= box_.width() / cell.width(); ++column) {
             for (int row = 0; row <= box_.height() / cell.height(); ++row) {
-                const auto id = sheet.binAt(plot_.toPoint(
+                const auto id = grid.binAt(plot_.toPoint(
                     box_.topLeft() + QPointF(column * cell.width() + 0.01, row * cell.height() + 0.01) +
                     QPointF(std::min<double>(cell.width(), box_.width()),
                             std::min<double>(cell.height(), box_.height())) /
                         2));
-                if (!id || !std::isfinite(sheet.values[*id])) {
+                if (!id || !std::isfinite(grid.values[*id])) {
                     continue;
                 }
-                const QRect place = plot_.toPixels(sheet.boxOf(*id)).toRect() & box_;
-                const QString label = bitmap.scale()->label(sheet.values[*id]);
+                const QRect place = plot_.toPixels(grid.boxOf(*id)).toRect() & box_;
+                const QString label = bitmap.scale()->label(grid.values[*id]);
                 if (place.width() > painter_.fontMetrics().horizontalAdvance(label) + 2 &&
                     place.height() >= line - 2) {
                     write(place, Qt::AlignCenter, label,

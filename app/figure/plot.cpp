@@ -1,6 +1,6 @@
 #include "app/figure/plot.h"
 
-#include "app/figure/sheet.h"
+#include "app/figure/value_grid.h"
 
 namespace segscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/analysis/compared.h"
+#include "app/run/compared.h"
 
 #include <QColor>
 #include <QFont>

@@ -1,6 +1,6 @@
 #include "app/figure/ticks.h"
 
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <cmath>

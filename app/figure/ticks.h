@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/axis.h"
+#include "core/histogram/axis.h"
 
 #include <QString>
 

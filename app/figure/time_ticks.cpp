@@ -1,5 +1,5 @@
 #include "app/figure/ticks.h"
-#include "core/time.h"
+#include "core/io/time.h"
 
 #include <algorithm>
 #include <chrono>

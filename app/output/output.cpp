@@ -1,9 +1,9 @@
 #include "app/output/output.h"
 
-#include "app/analysis/report.h"
-#include "app/run/run_file.h"
-#include "core/error.h"
-#include "core/text.h"
+#include "app/options/run_file.h"
+#include "app/run/report.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 namespace segscope {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/figure/figure.h"
+#include "app/options/flags.h"
 #include "app/output/output_file.h"
-#include "app/run/flags.h"
 
 #include <QJsonObject>
 

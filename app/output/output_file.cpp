@@ -1,7 +1,7 @@
 #include "app/output/output_file.h"
 
-#include "core/error.h"
-#include "core/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <QFile>
 #include <QSaveFile>

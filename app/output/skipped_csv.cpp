@@ -1,7 +1,7 @@
 #include "app/output/output_file.h"
 #include "app/output/rows_csv.h"
 #include "core/cpu/block.h"
-#include "core/time.h"
+#include "core/io/time.h"
 
 #include <cmath>
 #include <format>

@@ -1,6 +1,6 @@
 #include "app/ui/audit_controls.h"
 
-#include "app/analysis/values.h"
+#include "app/options/values.h"
 
 #include <QLineEdit>
 

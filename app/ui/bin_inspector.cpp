@@ -1,9 +1,9 @@
 #include "app/ui/bin_inspector.h"
 
-#include "app/analysis/inspection.h"
-#include "app/analysis/wording.h"
-#include "core/text.h"
-#include "core/time.h"
+#include "app/run/inspection.h"
+#include "app/run/wording.h"
+#include "core/io/time.h"
+#include "core/support/text.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -72,12 +72,12 @@ BinInspector::BinInspector() : heading_(new QLabel), table_(new QTableWidget) {
     layout->setContentsMargins(8, 6, 8, 4);
     layout->addWidget(heading_);
     layout->addWidget(table_, 1);
-    connect(&runner_, &Runner::failed, heading_, &QLabel::setText);
+    connect(&jobs_, &BackgroundJobs::failed, heading_, &QLabel::setText);
     inspect(nullptr, std::nullopt);
 }
 
 void BinInspector::inspect(const std::shared_ptr<const Result>& result, std::optional<std::size_t> bin) {
-    runner_.cancel();
+    jobs_.cancel();
     table_->setRowCount(0);
     table_->setColumnCount(0);
     if (!result || !bin) {
@@ -88,7 +88,7 @@ void BinInspector::inspect(const std::shared_ptr<const Result>& result, std::opt
     const QString name = QString::fromStdString(describeBin(*result, *bin))
                              .replace(QStringLiteral("    "), QStringLiteral("\n"));
     heading_->setText(name);
-    runner_.start([this, result, name, id = *bin](const Runner::Context& context) {
+    jobs_.start([this, result, name, id = *bin](const BackgroundJobs::Context& context) {
         context.tell([this, result, name,
                       rows = rowsInBin(*result, id, mostRows, during(context.progress, "Searching"))] {
             fill(*table_, *result, rows);

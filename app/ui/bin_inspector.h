@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ui/runner.h"
+#include "app/ui/background_jobs.h"
 
 #include <QWidget>
 
@@ -19,7 +19,7 @@ public:
 private:
     QLabel* heading_;
     QTableWidget* table_;
-    Runner runner_;
+    BackgroundJobs jobs_;
 };
 
 } // namespace segscope

@@ -26,8 +26,8 @@ Computation::Computation() {
     grace_.setSingleShot(true);
     grace_.setInterval(grace);
     connect(&grace_, &QTimer::timeout, this, &Computation::advance);
-    connect(&runner_, &Runner::progressed, this, &Computation::progressed);
-    connect(&runner_, &Runner::failed, this, [this](const QString& message) {
+    connect(&jobs_, &BackgroundJobs::progressed, this, &Computation::progressed);
+    connect(&jobs_, &BackgroundJobs::failed, this, [this](const QString& message) {
         Q_EMIT failed(message);
         advance();
     });
@@ -43,7 +43,7 @@ void Computation::start(const Request& request, const Colouring& colouring) {
 void Computation::cancel() {
     waiting_.reset();
     grace_.stop();
-    runner_.cancel();
+    jobs_.cancel();
 }
 
 void Computation::advance() {
@@ -55,34 +55,34 @@ void Computation::advance() {
     grace_.start();
     Q_EMIT progressed(tr("Starting"), 0);
     const bool gesture = std::exchange(sinceRequest_, {}).seconds() < burstSeconds;
-    runner_.start(
-        [this, gesture, request = next->first, colouring = next->second](const Runner::Context& context) {
-            const auto deliver = [&](Result found, bool partial) {
-                const auto result = std::make_shared<const Result>(std::move(found));
-                if (!partial) {
-                    context.progress("Drawing", 1, 1);
-                }
-                context.tell([this, outcome = Outcome{.result = result,
-                                                      .figure = figureOf(*result, colouring),
-                                                      .colouring = colouring,
-                                                      .partial = partial}] {
-                    // An outcome that is already out of date is only a step on the way.
-                    Outcome shown = outcome;
-                    shown.partial = shown.partial || waiting_;
-                    Q_EMIT landed(shown);
-                    advance();
-                });
-            };
-            deliver(context.analyzer.run(request, context.progress,
-                                         [&](Result part) {
-                                             const bool cpuDone = part.primary().seconds > 0;
-                                             deliver(std::move(part), true);
-                                             if (gesture && cpuDone) {
-                                                 linger(context.progress);
-                                             }
-                                         }),
-                    false);
-        });
+    jobs_.start([this, gesture, request = next->first,
+                 colouring = next->second](const BackgroundJobs::Context& context) {
+        const auto deliver = [&](Result found, bool partial) {
+            const auto result = std::make_shared<const Result>(std::move(found));
+            if (!partial) {
+                context.progress("Drawing", 1, 1);
+            }
+            context.tell([this, drawn = DrawnResult{.result = result,
+                                                    .figure = figureOf(*result, colouring),
+                                                    .colouring = colouring,
+                                                    .partial = partial}] {
+                // A result that is already out of date is only a step on the way.
+                DrawnResult shown = drawn;
+                shown.partial = shown.partial || waiting_;
+                Q_EMIT landed(shown);
+                advance();
+            });
+        };
+        deliver(context.analyzer.run(request, context.progress,
+                                     [&](Result part) {
+                                         const bool cpuDone = part.primary().seconds > 0;
+                                         deliver(std::move(part), true);
+                                         if (gesture && cpuDone) {
+                                             linger(context.progress);
+                                         }
+                                     }),
+                false);
+    });
 }
 
 } // namespace segscope

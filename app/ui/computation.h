@@ -1,21 +1,21 @@
 #pragma once
 
 #include "app/figure/figure.h"
-#include "app/ui/runner.h"
+#include "app/ui/background_jobs.h"
 
 #include <QTimer>
 
 namespace segscope {
 
 /// A result, and its figure, which is too slow to make on the UI thread.
-struct Outcome {
+struct DrawnResult {
     std::shared_ptr<const Result> result;
     Figure figure;
     Colouring colouring;
     bool partial = false; ///< more is on its way
 };
 
-/// Takes the window's requests to outcomes. The newest request wins.
+/// Takes the window's requests to drawn results. The newest request wins.
 class Computation final : public QObject {
     Q_OBJECT
 
@@ -28,7 +28,7 @@ public:
 
 Q_SIGNALS:
     void progressed(const QString& stage, int permille);
-    void landed(const segscope::Outcome& outcome);
+    void landed(const segscope::DrawnResult& drawn);
     void failed(const QString& message);
 
 private:
@@ -38,7 +38,7 @@ private:
     std::optional<std::pair<Request, Colouring>> waiting_;
     QTimer grace_; ///< runs until the current request has its first picture
     Stopwatch sinceRequest_;
-    Runner runner_;
+    BackgroundJobs jobs_;
 };
 
 } // namespace segscope

@@ -1,7 +1,7 @@
 #include "app/ui/controls.h"
 
-#include "app/analysis/values.h"
-#include "core/text.h"
+#include "app/options/values.h"
+#include "core/support/text.h"
 
 #include <QComboBox>
 #include <QFormLayout>

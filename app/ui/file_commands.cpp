@@ -1,14 +1,14 @@
 #include "app/ui/file_commands.h"
 
 #include "app/figure/page_painter.h"
+#include "app/options/run_file.h"
 #include "app/output/output.h"
 #include "app/output/rows_csv.h"
-#include "app/run/run_file.h"
 #include "app/ui/control_panel.h"
 #include "app/ui/file_dialogs.h"
 #include "app/ui/result_view.h"
 #include "app/ui/workspace.h"
-#include "core/error.h"
+#include "core/support/error.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -26,8 +26,8 @@ namespace fs = std::filesystem;
 } // namespace
 
 FileCommands::FileCommands(Workspace& workspace) : workspace_(workspace) {
-    connect(&runner_, &Runner::progressed, this, &FileCommands::progressed);
-    connect(&runner_, &Runner::failed, this, [this](const QString& message) {
+    connect(&jobs_, &BackgroundJobs::progressed, this, &FileCommands::progressed);
+    connect(&jobs_, &BackgroundJobs::failed, this, [this](const QString& message) {
         writing_ = false;
         workspace_.view().setError(message, {});
         Q_EMIT settled();
@@ -125,7 +125,7 @@ void FileCommands::write(const std::optional<fs::path>& path,
     }
     writing_ = true;
     Q_EMIT progressed(tr("Writing"), 0);
-    runner_.start([this, to = *path, writer = std::move(writer)](const Runner::Context& context) {
+    jobs_.start([this, to = *path, writer = std::move(writer)](const BackgroundJobs::Context& context) {
         writer(to, during(context.progress, "Writing"));
         context.tell([this, to] {
             writing_ = false;
@@ -139,7 +139,7 @@ void FileCommands::write(const std::optional<fs::path>& path,
 }
 
 bool FileCommands::cancel() {
-    runner_.cancel();
+    jobs_.cancel();
     const bool wasWriting = std::exchange(writing_, false);
     if (wasWriting) {
         Q_EMIT settled();

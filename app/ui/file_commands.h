@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/run/flags.h"
-#include "app/ui/runner.h"
+#include "app/options/flags.h"
+#include "app/ui/background_jobs.h"
 
 #include <QStringList>
 
@@ -54,7 +54,7 @@ private:
 
     Workspace& workspace_;
     bool writing_ = false;
-    Runner runner_;
+    BackgroundJobs jobs_;
 };
 
 } // namespace segscope

@@ -1,6 +1,6 @@
 #include "app/ui/file_controls.h"
 
-#include "app/analysis/values.h"
+#include "app/options/values.h"
 
 #include <QCheckBox>
 #include <QComboBox>

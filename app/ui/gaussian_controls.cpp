@@ -1,7 +1,7 @@
 #include "app/ui/gaussian_controls.h"
 
-#include "core/error.h"
-#include "core/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <QComboBox>
 #include <QLineEdit>

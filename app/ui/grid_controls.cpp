@@ -1,8 +1,8 @@
 #include "app/ui/grid_controls.h"
 
-#include "app/analysis/values.h"
-#include "app/analysis/wording.h"
-#include "core/time.h"
+#include "app/options/values.h"
+#include "app/run/wording.h"
+#include "core/io/time.h"
 
 #include <QCheckBox>
 #include <QFormLayout>

@@ -89,11 +89,11 @@ std::vector<const Pane*> HeatmapView::shown() const {
 }
 
 Range HeatmapView::window() const {
-    return viewport_.value_or(figure_ ? figure_->sheet().range : Range{});
+    return viewport_.value_or(figure_ ? figure_->grid().range : Range{});
 }
 
 std::optional<std::size_t> HeatmapView::binAt(const std::optional<QPointF>& point) const {
-    return figure_ && point ? figure_->sheet().binAt(*point) : std::nullopt;
+    return figure_ && point ? figure_->grid().binAt(*point) : std::nullopt;
 }
 
 Scene HeatmapView::scene(const Theme& theme) const {
@@ -106,7 +106,7 @@ Scene HeatmapView::scene(const Theme& theme) const {
     if (drag_ && drag_->box && drag_->far) {
         scene.outline = drag_->covered;
     } else if (const auto bin = pinned(); bin && figure_) {
-        scene.outline = figure_->sheet().boxOf(*bin);
+        scene.outline = figure_->grid().boxOf(*bin);
     }
     return scene;
 }
@@ -136,7 +136,7 @@ void HeatmapView::moveTo(const Range& viewport) {
         }
     }
     setViewport(Range{.x = tidied(viewport.x),
-                      .y = figure_->axes.heights ? figure_->sheet().range.y : tidied(viewport.y)});
+                      .y = figure_->axes.heights ? figure_->grid().range.y : tidied(viewport.y)});
     Q_EMIT moved();
 }
 
@@ -235,7 +235,7 @@ void HeatmapView::keyPressEvent(QKeyEvent* event) {
         return;
     }
     const auto bin = event->modifiers().testFlag(Qt::ShiftModifier) ? std::nullopt : pinned();
-    const Range box = bin ? figure_->sheet().boxOf(*bin) : window();
+    const Range box = bin ? figure_->grid().boxOf(*bin) : window();
     const QPointF by(step.x() * sizeOf(box).x(), step.y() * sizeOf(box).y());
     hover_.reset();
     if (!bin) {

@@ -1,7 +1,7 @@
 #include "app/ui/ledger_bar.h"
 
-#include "app/analysis/wording.h"
 #include "app/figure/plot.h"
+#include "app/run/wording.h"
 #include "app/ui/widget_theme.h"
 
 namespace segscope {

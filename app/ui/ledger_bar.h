@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/analysis/result.h"
+#include "app/run/result.h"
 
 #include <QWidget>
 

@@ -1,8 +1,8 @@
 #include "app/ui/ledger_table.h"
 
-#include "app/analysis/wording.h"
+#include "app/run/wording.h"
 #include "app/ui/widget_theme.h"
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <QHeaderView>
 

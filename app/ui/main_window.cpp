@@ -1,7 +1,7 @@
 #include "app/ui/main_window.h"
 
-#include "app/analysis/wording.h"
 #include "app/output/rows_csv.h"
+#include "app/run/wording.h"
 #include "app/ui/file_commands.h"
 #include "app/ui/heatmap_view.h"
 #include "app/ui/result_view.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/run/flags.h"
+#include "app/options/flags.h"
 #include "app/ui/menus.h"
 
 #include <QMainWindow>

@@ -1,6 +1,6 @@
 #include "app/ui/menus.h"
 
-#include "app/analysis/scenario.h"
+#include "app/run/scenario.h"
 #include "app/ui/control_panel.h"
 #include "app/ui/file_commands.h"
 #include "app/ui/heatmap_view.h"

@@ -1,6 +1,6 @@
 #include "app/ui/result_view.h"
 
-#include "app/analysis/inspection.h"
+#include "app/run/inspection.h"
 #include "app/ui/banner.h"
 #include "app/ui/bin_inspector.h"
 #include "app/ui/charts_view.h"
@@ -113,13 +113,13 @@ void ResultView::clearError() {
     error_->hide();
 }
 
-void ResultView::setOutcome(const Outcome& outcome, const Colouring& colouring) {
+void ResultView::setResult(const DrawnResult& drawn, const Colouring& colouring) {
     colouring_ = colouring;
-    show(outcome);
+    show(drawn);
 }
 
-void ResultView::show(const Outcome& outcome) {
-    shown_ = outcome;
+void ResultView::show(const DrawnResult& drawn) {
+    shown_ = drawn;
     if (shown_.colouring != colouring_) {
         shown_.figure = figureOf(*shown_.result, colouring_);
         shown_.colouring = colouring_;
@@ -142,7 +142,7 @@ void ResultView::show(const Outcome& outcome) {
 
 void ResultView::dropPartial() {
     if (shown_.partial && whole_.result) {
-        show(Outcome(whole_));
+        show(DrawnResult(whole_));
     } else if (!whole_.result) {
         shown_ = {};
         heatmaps_->setFigure(std::nullopt);
@@ -156,7 +156,7 @@ void ResultView::setColouring(const Colouring& colouring) {
             whole_.figure = figureOf(*whole_.result, colouring);
             whole_.colouring = colouring;
         }
-        show(Outcome(shown_));
+        show(DrawnResult(shown_));
     }
 }
 
@@ -210,7 +210,7 @@ bool ResultView::stepWorst(int by) {
         return false;
     }
     rank_ = (rank_ + (by > 0 ? 1 : worst_.size() - 1)) % worst_.size();
-    heatmaps_->pin(centreOf(whole_.figure.sheet().boxOf(worst_[rank_])));
+    heatmaps_->pin(centreOf(whole_.figure.grid().boxOf(worst_[rank_])));
     return true;
 }
 

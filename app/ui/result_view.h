@@ -30,9 +30,9 @@ public:
 
     [[nodiscard]] const Figure& figure() const { return whole_.figure; }
 
-    /// A partial outcome replaces only the CPU's pane. The rest stays, faded, until the whole has landed.
-    void setOutcome(const Outcome& outcome, const Colouring& colouring);
-    /// Goes back to the last whole outcome, or to nothing.
+    /// A partial result replaces only the CPU's pane. The rest stays, faded, until the whole has landed.
+    void setResult(const DrawnResult& drawn, const Colouring& colouring);
+    /// Goes back to the last whole result, or to nothing.
     void dropPartial();
     void setColouring(const Colouring& colouring);
     void setError(const QString& message, const QString& consequence);
@@ -50,7 +50,7 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
-    void show(const Outcome& outcome);
+    void show(const DrawnResult& drawn);
     void showWords();
     void showPointed();
 
@@ -67,8 +67,8 @@ private:
     BinInspector* inspector_;
 
     Colouring colouring_;
-    Outcome whole_;
-    Outcome shown_;
+    DrawnResult whole_;
+    DrawnResult shown_;
     std::vector<std::size_t> worst_; ///< found on first use
     std::size_t rank_ = 0;
 };

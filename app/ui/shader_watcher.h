@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/analysis/request.h"
+#include "app/run/request.h"
 
 #include <QDateTime>
 #include <QTimer>

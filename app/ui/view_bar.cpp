@@ -1,7 +1,7 @@
 #include "app/ui/view_bar.h"
 
-#include "app/analysis/values.h"
-#include "core/error.h"
+#include "app/options/values.h"
+#include "core/support/error.h"
 
 #include <QComboBox>
 #include <QLabel>

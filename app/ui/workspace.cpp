@@ -1,12 +1,12 @@
 #include "app/ui/workspace.h"
 
-#include "app/analysis/wording.h"
+#include "app/run/wording.h"
 #include "app/ui/control_panel.h"
 #include "app/ui/heatmap_view.h"
 #include "app/ui/result_view.h"
 #include "app/ui/view_bar.h"
 #include "app/ui/widget_theme.h"
-#include "core/error.h"
+#include "core/support/error.h"
 
 #include <QBoxLayout>
 
@@ -108,8 +108,8 @@ void Workspace::cancel() {
     refuse(tr("The run was cancelled; F5 starts it again"));
 }
 
-void Workspace::present(const Outcome& outcome) {
-    const Result& result = *outcome.result;
+void Workspace::present(const DrawnResult& drawn) {
+    const Result& result = *drawn.result;
     HeatmapView& heatmaps = view_->heatmaps();
     const std::string coordinates = coordinatesOf(result);
     const bool moved = std::exchange(coordinates_, coordinates) != coordinates;
@@ -123,9 +123,9 @@ void Workspace::present(const Outcome& outcome) {
     if (awaited || moved) {
         heatmaps.pin(std::nullopt);
     }
-    view_->setOutcome(outcome, viewBar_.colouring());
+    view_->setResult(drawn, viewBar_.colouring());
     // Not with every preview, which would undo what the user is typing.
-    if (awaited || !outcome.partial) {
+    if (awaited || !drawn.partial) {
         controls_->learn(result);
     }
     if (moved && !awaited && heatmaps.viewport()) {
@@ -133,7 +133,7 @@ void Workspace::present(const Outcome& outcome) {
         run();
         return;
     }
-    if (outcome.partial) {
+    if (drawn.partial) {
         return;
     }
     if (result.device && !result.device->passedOver.empty()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/run/flags.h"
+#include "app/options/flags.h"
 #include "app/ui/computation.h"
 #include "app/ui/shader_watcher.h"
 
@@ -46,7 +46,7 @@ Q_SIGNALS:
     void settled();
 
 private:
-    void present(const Outcome& outcome);
+    void present(const DrawnResult& drawn);
     void applyView();
     [[nodiscard]] bool rebins(const Request& request) const;
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/data/precision.h"
 #include "core/diagnosis/rows.h"
-#include "core/precision.h"
 
 namespace segscope::audit {
 

@@ -2,7 +2,7 @@
 
 #include "core/audit/honest_rounding.h"
 #include "core/diagnosis/replay.h"
-#include "core/sum/census.h"
+#include "core/sum/value_statistics.h"
 
 namespace segscope::audit {
 
@@ -80,9 +80,10 @@ allowanceFor(const diagnosis::Rows& rows, const Values& expected, const Values& 
             return tolerance.absolute.value_or(0) + tolerance.relative.value_or(0) * std::abs(right);
         };
     }
-    const diagnosis::Survey survey = rows.weighted ? diagnosis::Survey(rows, progress) : diagnosis::Survey();
+    const diagnosis::RowStatistics statistics =
+        rows.weighted ? diagnosis::RowStatistics(rows, progress) : diagnosis::RowStatistics();
     const bool integers = rows.arrays && rows.arrays->data && !formatOf(rows.arrays->data->type).isFloat();
-    if (survey.whole || integers) {
+    if (statistics.whole || integers) {
         return [](std::size_t /*bin*/, long double /*expected*/) { return 0.0L; };
     }
     if (tolerance.exact) {
@@ -95,7 +96,7 @@ allowanceFor(const diagnosis::Rows& rows, const Values& expected, const Values& 
             return std::numeric_limits<long double>::infinity();
         };
     }
-    return [allowances = diagnosis::Replay(evidence(), survey, {}, progress).allowances](
+    return [allowances = diagnosis::Replay(evidence(), statistics, {}, progress).allowances](
                std::size_t bin, long double /*expected*/) -> long double { return allowances[bin]; };
 }
 

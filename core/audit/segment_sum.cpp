@@ -3,9 +3,9 @@
 #include "core/audit/working_memory.h"
 #include "core/cpu/accumulator.h"
 #include "core/cpu/block.h"
-#include "core/error.h"
-#include "core/sum/census.h"
-#include "core/text.h"
+#include "core/sum/value_statistics.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <format>
 
@@ -130,7 +130,7 @@ Histogram sumSegments(const diagnosis::Rows& rows, Shape shape, const Progress& 
     // Data that is shorter than the rows is constant.
     const Array one = arrayOf(std::vector{1.0F});
     Values data = weighted ? *arrays.data : one.values;
-    const CellLayout layout = Census(data, progress).sumLayout(rows.count);
+    const CellLayout layout = ValueStatistics(data, progress).sumLayout(rows.count);
     data.stride = data.count < rows.count ? 0 : data.stride;
     data.count = rows.count;
 

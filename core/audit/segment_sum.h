@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/diagnosis/rows.h"
-#include "core/histogram.h"
+#include "core/histogram/histogram.h"
 
 namespace segscope::audit {
 

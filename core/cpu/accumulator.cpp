@@ -1,6 +1,6 @@
 #include "core/cpu/accumulator.h"
 
-#include "core/sum/census.h"
+#include "core/sum/value_statistics.h"
 
 #include <tbb/parallel_for.h>
 

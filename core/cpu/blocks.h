@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cpu/options.h"
-#include "core/progress.h"
+#include "core/support/progress.h"
 
 namespace segscope::cpu {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cpu/per_thread.h"
-#include "core/histogram.h"
+#include "core/histogram/histogram.h"
 
 #include <span>
 #include <vector>

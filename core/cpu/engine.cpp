@@ -6,7 +6,7 @@
 #include "core/cpu/generate.h"
 #include "core/cpu/locate.h"
 #include "core/cpu/locator.h"
-#include "core/histogram_builder.h"
+#include "core/histogram/histogram_builder.h"
 
 #include <atomic>
 #include <cmath>
@@ -104,14 +104,14 @@ Histogram weigh(const Values& weights, HistogramBuilder builder, Shape shape, co
 
 Histogram bin(const Source& source, const Binning& binning, const Progress& progress,
               const Options& options) {
-    const std::optional<Census> census = source.census(progress, options);
+    const std::optional<ValueStatistics> statistics = source.weightStatistics(progress, options);
     const Locate locate = source.visit(
-        [&](const auto& all) { return locatorFor(all, binning, !census || census->allFinite()); });
+        [&](const auto& all) { return locatorFor(all, binning, !statistics || statistics->allFinite()); });
     const std::optional<Values> weights = source.weights();
-    Histogram histogram = weights
-                              ? weigh(*weights, HistogramBuilder(shapeOf(binning), census, source.reduce()),
-                                      shapeOf(binning), locate, progress, options)
-                              : count(source, shapeOf(binning), locate, progress, options);
+    Histogram histogram =
+        weights ? weigh(*weights, HistogramBuilder(shapeOf(binning), statistics, source.reduce()),
+                        shapeOf(binning), locate, progress, options)
+                : count(source, shapeOf(binning), locate, progress, options);
     histogram.ledger.input = static_cast<std::int64_t>(source.rows());
     return histogram;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/binning.h"
 #include "core/cpu/options.h"
-#include "core/histogram.h"
-#include "core/source.h"
+#include "core/data/source.h"
+#include "core/histogram/binning.h"
+#include "core/histogram/histogram.h"
 
 namespace segscope::cpu {
 

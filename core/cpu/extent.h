@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/source.h"
+#include "core/data/source.h"
 
 namespace segscope::cpu {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cpu/block.h"
-#include "core/source.h"
+#include "core/data/source.h"
 
 namespace segscope::cpu {
 

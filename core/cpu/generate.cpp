@@ -1,7 +1,7 @@
 #include "core/cpu/generate.h"
 
-#include "core/normal_quantile.h"
-#include "core/philox.h"
+#include "core/data/normal_quantile.h"
+#include "core/data/philox.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/cpu/generate.cpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cpu/block.h"
-#include "core/gaussian.h"
+#include "core/data/gaussian.h"
 
 namespace segscope::cpu {
 

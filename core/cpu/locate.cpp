@@ -86,7 +86,7 @@ HWY_INLINE auto fixedPositions(const T* values, const FixedAxis<T>& axis) {
 
 template <class T>
 bool findSureIds(const T* x, const T* y, std::array<FixedAxis<T>, 2> axes, std::uint32_t* HWY_RESTRICT ids,
-                 Doubts& doubts) {
+                 UncertainRows& uncertain) {
     const WordTag d;
     const auto ny = hn::Set(d, axes[1].limit >> axes[1].fractionBits);
     std::size_t count = 0;
@@ -109,15 +109,15 @@ bool findSureIds(const T* x, const T* y, std::array<FixedAxis<T>, 2> axes, std::
         if (HWY_UNLIKELY(!hn::AllTrue(whole, certain))) {
             for (std::uint64_t lanes = hn::BitsFromMask(whole, hn::Not(certain)); lanes != 0;
                  lanes &= lanes - 1) {
-                doubts.rows[count++] =
+                uncertain.rows[count++] =
                     static_cast<std::uint32_t>(i + hwy::Num0BitsBelowLS1Bit_Nonzero64(lanes));
             }
-            if (count > Doubts::most) {
+            if (count > UncertainRows::most) {
                 return false;
             }
         }
     }
-    doubts.count = count;
+    uncertain.count = count;
     return true;
 }
 
@@ -169,17 +169,17 @@ template void slotsByLine(const double*, const Thresholds<double>&, double, Bloc
 
 template <class T>
 bool sureIds(const T* x, const T* y, const std::array<FixedAxis<T>, 2>& axes, Block<std::uint32_t>& ids,
-             Doubts& doubts) {
+             UncertainRows& uncertain) {
     HWY_EXPORT_T(table, findSureIds<T>);
-    return HWY_DYNAMIC_DISPATCH_T(table)(x, y, axes, ids.data(), doubts);
+    return HWY_DYNAMIC_DISPATCH_T(table)(x, y, axes, ids.data(), uncertain);
 }
 
 template bool sureIds(const std::int32_t*, const std::int32_t*, const std::array<FixedAxis<std::int32_t>, 2>&,
-                      Block<std::uint32_t>&, Doubts&);
+                      Block<std::uint32_t>&, UncertainRows&);
 template bool sureIds(const float*, const float*, const std::array<FixedAxis<float>, 2>&,
-                      Block<std::uint32_t>&, Doubts&);
+                      Block<std::uint32_t>&, UncertainRows&);
 template bool sureIds(const double*, const double*, const std::array<FixedAxis<double>, 2>&,
-                      Block<std::uint32_t>&, Doubts&);
+                      Block<std::uint32_t>&, UncertainRows&);
 
 HWY_EXPORT(combine);
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/cpu/block.h"
-#include "core/ledger.h"
-#include "core/thresholds.h"
+#include "core/histogram/ledger.h"
+#include "core/histogram/thresholds.h"
 
 /// The SIMD stages between a block of coordinates and its bin ids.
 namespace segscope::cpu {
@@ -32,7 +32,7 @@ struct FixedAxis {
 };
 
 /// Rows near an edge, outside or not finite.
-struct Doubts {
+struct UncertainRows {
     static constexpr std::size_t most = 48;
     std::array<std::uint32_t, most + 16> rows;
     std::size_t count = 0;
@@ -41,7 +41,7 @@ struct Doubts {
 /// The ids of all but the doubtful rows. It gives up, and is false, where there are too many of those.
 template <class T>
 [[nodiscard]] bool sureIds(const T* x, const T* y, const std::array<FixedAxis<T>, 2>& axes,
-                           Block<std::uint32_t>& ids, Doubts& doubts);
+                           Block<std::uint32_t>& ids, UncertainRows& uncertain);
 
 /// A skipped row's id lies past the grid, at bins + its `Skip`, so one counter serves grid and ledger.
 void combineSlots(const Block<std::int32_t>& x, const Block<std::int32_t>& y, Shape shape,

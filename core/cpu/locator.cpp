@@ -121,8 +121,8 @@ std::uint32_t Locator<T>::idOf(T x, T y, const Thresholds<T>& alongY) const {
 
 template <class T>
 void Locator<T>::locate(const T* x, const T* y, Block<std::uint32_t>& ids) const {
-    if (Doubts doubts; fixed_ && thresholds_.y && sureIds(x, y, *fixed_, ids, doubts)) {
-        for (const std::uint32_t row : std::span(doubts.rows).first(doubts.count)) {
+    if (UncertainRows uncertain; fixed_ && thresholds_.y && sureIds(x, y, *fixed_, ids, uncertain)) {
+        for (const std::uint32_t row : std::span(uncertain.rows).first(uncertain.count)) {
             ids[row] = idOf(x[row], y[row], *thresholds_.y);
         }
         return;

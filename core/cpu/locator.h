@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cpu/locate.h"
-#include "core/thresholds.h"
+#include "core/histogram/thresholds.h"
 
 namespace segscope::cpu {
 

@@ -2,7 +2,7 @@
 
 #include "core/cpu/accumulator.h"
 #include "core/cpu/split.h"
-#include "core/ops/outcome.h"
+#include "core/scatter/outcome.h"
 
 #include <algorithm>
 #include <cmath>

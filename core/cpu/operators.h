@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/cpu/options.h"
-#include "core/ops/operation.h"
-#include "core/progress.h"
+#include "core/scatter/operation.h"
+#include "core/support/progress.h"
 
 namespace segscope::cpu {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cpu/blocks.h"
-#include "core/pages.h"
+#include "core/platform/pages.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/array.h"
 #include "core/cpu/block.h"
+#include "core/data/array.h"
 
 #include <optional>
 

@@ -1,7 +1,7 @@
 #include "core/diagnosis/diagnosis.h"
 
 #include "core/diagnosis/search.h"
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <format>
 

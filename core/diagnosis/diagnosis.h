@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/diagnosis/trace.h"
-#include "core/histogram.h"
-#include "core/ops/operation.h"
+#include "core/histogram/histogram.h"
+#include "core/scatter/operation.h"
 
 namespace segscope {
 

@@ -1,6 +1,6 @@
 #include "core/diagnosis/inquiry.h"
 
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <format>
 #include <utility>
@@ -44,8 +44,8 @@ std::string hintFor(const Inquiry& inquiry) {
     return std::format(
         "{}Check that the inputs, bins and range are those that the program had, and were not cast on the "
         "way. Run it twice: if the output changes, look for a missing barrier or atomic.",
-        inquiry.survey.nan != 0
-            ? std::format("The input has {} with a NaN. ", counted(inquiry.survey.nan, "row"))
+        inquiry.statistics.nan != 0
+            ? std::format("The input has {} with a NaN. ", counted(inquiry.statistics.nan, "row"))
             : "");
 }
 

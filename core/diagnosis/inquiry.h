@@ -7,7 +7,7 @@ namespace segscope::diagnosis {
 /// The question put to each suspect: what might account for the bins that this model still gets wrong?
 struct Inquiry {
     const Evidence& evidence;
-    const Survey& survey;
+    const RowStatistics& statistics;
     const Model& model;
     const Replay& replay; ///< the model's; at least one bin is wrong
     const Progress& progress;
@@ -31,7 +31,7 @@ struct Inquiry {
     }
     /// Whether rows that the model leaves out may have been added.
     [[nodiscard]] bool mayHaveGained() const {
-        return replay.surplus > 0 || survey.leastValue < 0 || replay.missing == 0;
+        return replay.surplus > 0 || statistics.leastValue < 0 || replay.missing == 0;
     }
 
     /// Whether each wrong bin holds its sum divided by its rows.

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/data/precision.h"
 #include "core/diagnosis/finding.h"
 #include "core/diagnosis/rows.h"
-#include "core/precision.h"
 
 #include <variant>
 

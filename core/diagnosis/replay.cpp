@@ -71,19 +71,20 @@ double Leaning::factor() const {
     return std::abs(error_) > spread_ + 2 * std::abs(drift_) ? std::abs(error_) / allowed_ / 2 : 1;
 }
 
-Replay::Replay(const Evidence& evidence, const Survey& survey, const Model& model, const Progress& progress) {
+Replay::Replay(const Evidence& evidence, const RowStatistics& statistics, const Model& model,
+               const Progress& progress) {
     if (const auto* addition = model.find<Addition>()) {
         imitate(evidence, model, *addition, progress);
     } else if (evidence.rows.weighted || model.find<Rounding>() != nullptr) {
-        weigh(evidence, survey.whole, model, progress);
+        weigh(evidence, statistics.whole, model, progress);
     } else {
         count(evidence, model, progress);
     }
-    finish(evidence, survey.whole, model);
+    finish(evidence, statistics.whole, model);
 }
 
-Replay::Replay(const Evidence& evidence, const Survey& survey, const Model& model, const Replay& before,
-               std::span<const Fault> last)
+Replay::Replay(const Evidence& evidence, const RowStatistics& statistics, const Model& model,
+               const Replay& before, std::span<const Fault> last)
     : sums(before.sums), terms(before.terms), changed(before.changed) {
     for (const Fault& fault : last) {
         if (const auto* route = std::get_if<Route>(&fault.effect)) {
@@ -93,7 +94,7 @@ Replay::Replay(const Evidence& evidence, const Survey& survey, const Model& mode
     }
     // Relocations come earlier in the pipeline, and so keep their places.
     changed.resize(model.faults().size());
-    finish(evidence, survey.whole, model);
+    finish(evidence, statistics.whole, model);
 }
 
 void Replay::finish(const Evidence& evidence, bool whole, const Model& model) {

@@ -2,7 +2,7 @@
 
 #include "core/diagnosis/evidence.h"
 #include "core/diagnosis/model.h"
-#include "core/diagnosis/survey.h"
+#include "core/diagnosis/row_statistics.h"
 #include "core/diagnosis/terms.h"
 
 namespace segscope::diagnosis {
@@ -28,13 +28,14 @@ private:
 
 /// What a model makes of the rows.
 struct Replay {
-    Replay(const Evidence& evidence, const Survey& survey, const Model& model, const Progress& progress);
+    Replay(const Evidence& evidence, const RowStatistics& statistics, const Model& model,
+           const Progress& progress);
 
     /// The same as the replay of `model`, which is that of `before` and then `last`: routes, or a store. It
     /// reads no
     /// rows, and needs `before` to add plainly.
-    Replay(const Evidence& evidence, const Survey& survey, const Model& model, const Replay& before,
-           std::span<const Fault> last);
+    Replay(const Evidence& evidence, const RowStatistics& statistics, const Model& model,
+           const Replay& before, std::span<const Fault> last);
 
     [[nodiscard]] double allowance(std::size_t bin) const { return allowances.empty() ? 0 : allowances[bin]; }
     [[nodiscard]] bool fits(std::size_t bin, double observed) const {

@@ -66,9 +66,10 @@ Rows pointRows(const Source& source, const Binning& binning) {
                 .extent = plane != nullptr ? plane->shape() : Shape(shapeOf(binning).bins(), 1),
                 .weighted = source.reduce() != Reduce::Count,
                 .plane = plane != nullptr ? std::optional(*plane) : std::nullopt};
-    const auto x = plane != nullptr ? std::make_shared<const Ruler>(plane->x)
-                                    : std::make_shared<const Ruler>(std::get<LowerBoundBinning>(binning));
-    const auto y = plane != nullptr ? std::make_shared<const Ruler>(plane->y) : nullptr;
+    const auto x = plane != nullptr
+                       ? std::make_shared<const AxisIndexer>(plane->x)
+                       : std::make_shared<const AxisIndexer>(std::get<LowerBoundBinning>(binning));
+    const auto y = plane != nullptr ? std::make_shared<const AxisIndexer>(plane->y) : nullptr;
     result.read = [source, x, y, weighted = result.weighted](std::uint64_t first, std::span<Row> rows) {
         source.visit([&](const auto& all) { readPoints(all, first, rows); });
         for (Row& row : rows) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/diagnosis/ruler.h"
-#include "core/source.h"
+#include "core/data/source.h"
+#include "core/diagnosis/axis_indexer.h"
 
 namespace segscope::diagnosis {
 

@@ -2,7 +2,7 @@
 
 #include "core/diagnosis/inquiry.h"
 #include "core/diagnosis/sample.h"
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <format>
 #include <utility>
@@ -72,11 +72,11 @@ struct Impact {
 class Search {
 public:
     Search(const Evidence& evidence, const Progress& progress)
-        : evidence_(evidence), progress_(progress), survey_(evidence.rows, progress) {}
+        : evidence_(evidence), progress_(progress), statistics_(evidence.rows, progress) {}
 
     Conclusion run() {
         std::vector<Lead> leads;
-        leads.push_back({.model = {}, .replay = Replay(evidence_, survey_, {}, progress_)});
+        leads.push_back({.model = {}, .replay = Replay(evidence_, statistics_, {}, progress_)});
         if (leads.front().replay.wrong.empty()) {
             return {.findings = {}, .exact = Model()};
         }
@@ -105,7 +105,7 @@ private:
 
     [[nodiscard]] Inquiry inquiryOf(const Lead& lead) {
         return {.evidence = evidence_,
-                .survey = survey_,
+                .statistics = statistics_,
                 .model = lead.model,
                 .replay = lead.replay,
                 .progress = progress_,
@@ -156,8 +156,8 @@ private:
         }
         const bool onGrid = inquiry.addsPlainly() && (std::holds_alternative<Route>(fault.effect) ||
                                                       std::holds_alternative<Store>(fault.effect));
-        Replay replay = onGrid ? Replay(evidence_, survey_, model, lead.replay, faults)
-                               : Replay(evidence_, survey_, model, progress_);
+        Replay replay = onGrid ? Replay(evidence_, statistics_, model, lead.replay, faults)
+                               : Replay(evidence_, statistics_, model, progress_);
         const Impact impact(evidence_, lead.replay, replay);
         if (replay.wrong.empty()) {
             const bool certain = std::ranges::all_of(model.faults(), [](const Fault& fault) {
@@ -182,7 +182,7 @@ private:
             std::holds_alternative<Addition>(fault.effect) || std::holds_alternative<Store>(fault.effect);
         const bool ownType = fault.finding.parameter.name == "significand_bits" &&
                              std::cmp_equal(fault.finding.parameter.value, evidence_.precision.digits);
-        return onSums && !ownType && survey_.whole && before.wrong.size() < 3 &&
+        return onSums && !ownType && statistics_.whole && before.wrong.size() < 3 &&
                before.missing + before.surplus < 10 && evidence_.rows.count > 20;
     }
 
@@ -193,7 +193,7 @@ private:
         const double distance = after.missing + after.surplus;
         const double was = before.missing + before.surplus;
         const bool mends = impact.mended != 0 && 5 * impact.mended >= 3 * impact.bins;
-        const bool telling = impact.mended >= 3 || impact.size >= 10 || !survey_.whole;
+        const bool telling = impact.mended >= 3 || impact.size >= 10 || !statistics_.whole;
         // A fitted length or count brings almost any output closer, so only the bins that it mends speak for
         // it.
         const bool fitted =
@@ -205,7 +205,7 @@ private:
                                 impact.bins >= 3 && impact.size >= 100 && distance < was / 10);
         const bool closer =
             mends || distance < 0.75 * was || (after.surplus < before.surplus / 2 && distance < was);
-        if (impact.bins == 0 || (survey_.whole && std::holds_alternative<Rounding>(fault.effect)) ||
+        if (impact.bins == 0 || (statistics_.whole && std::holds_alternative<Rounding>(fault.effect)) ||
             !(supported || fault.promising || (certain && closer))) {
             return;
         }
@@ -271,7 +271,7 @@ private:
 
     const Evidence& evidence_;
     const Progress& progress_;
-    Survey survey_;
+    RowStatistics statistics_;
     std::size_t kept_ = 0;
     std::vector<Lead> next_;
     std::vector<Account> accounts_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/precision.h"
+#include "core/data/precision.h"
 
 namespace segscope::diagnosis {
 

@@ -1,7 +1,7 @@
 #include "core/io/arrays.h"
 
-#include "core/error.h"
-#include "core/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <cmath>
 #include <format>
@@ -30,7 +30,7 @@ bool hasNegative(const Values& integers) {
                                [&](std::size_t i) { return integers.integerAt(i) < 0; });
 }
 
-Numbers numbersIn(const OpenArray& open) {
+SavedArray numbersIn(const OpenArray& open) {
     const StoredArray& stored = open.array;
     const NumberType type =
         open.stated.value_or(stored.whole ? numberTypeOf(ElementType::Int64) : stored.type);
@@ -52,7 +52,7 @@ Numbers numbersIn(const OpenArray& open) {
 
 } // namespace
 
-Numbers readNumbers(FileOpener& files, const ArrayName& name, std::optional<Quotes> quotes) {
+SavedArray readNumbers(FileOpener& files, const ArrayName& name, std::optional<Quotes> quotes) {
     try {
         return numbersIn(openArray(name, files.open(name.path), ignoreProgress, {.quotes = quotes}));
     } catch (const InputError& error) {
@@ -60,8 +60,8 @@ Numbers readNumbers(FileOpener& files, const ArrayName& name, std::optional<Quot
     }
 }
 
-Numbers readSummands(FileOpener& files, const ArrayName& name, std::optional<Quotes> quotes) {
-    Numbers numbers = readNumbers(files, name, quotes);
+SavedArray readSummands(FileOpener& files, const ArrayName& name, std::optional<Quotes> quotes) {
+    SavedArray numbers = readNumbers(files, name, quotes);
     if (numbers.type == "uint64" && numbers.array.values.type == ElementType::Float64) {
         throw InputError(name.label() + ": it has a value of 2^63 or more, and integer sums must fit int64");
     }

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "core/data/precision.h"
 #include "core/io/file_opener.h"
 #include "core/io/formats.h"
-#include "core/precision.h"
 
 namespace segscope::io {
 
 /// An array of any real type, in an `ElementType` that holds it.
-struct Numbers {
+struct SavedArray {
     Array array;
     std::string type; ///< as it was saved, such as "uint8"
     Precision precision = precisions::float64;
@@ -16,12 +16,12 @@ struct Numbers {
 
 /// From a file of any format. A uint64 array with a value past int64 becomes float64. Throws InputError,
 /// naming the file.
-[[nodiscard]] Numbers readNumbers(FileOpener& files, const ArrayName& name,
-                                  std::optional<Quotes> quotes = {});
+[[nodiscard]] SavedArray readNumbers(FileOpener& files, const ArrayName& name,
+                                     std::optional<Quotes> quotes = {});
 
 /// Likewise, but that one is refused, since its sums would not be exact.
-[[nodiscard]] Numbers readSummands(FileOpener& files, const ArrayName& name,
-                                   std::optional<Quotes> quotes = {});
+[[nodiscard]] SavedArray readSummands(FileOpener& files, const ArrayName& name,
+                                      std::optional<Quotes> quotes = {});
 
 [[nodiscard]] inline Array readArray(FileOpener& files, const ArrayName& name,
                                      std::optional<Quotes> quotes = {}) {

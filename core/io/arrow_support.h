@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/error.h"
-#include "core/io/mapped_file.h"
-#include "core/text.h"
+#include "core/platform/mapped_file.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <arrow/buffer.h>
 #include <arrow/io/memory.h>

@@ -1,6 +1,6 @@
 #include "core/io/binary_formats.h"
 
-#include "core/error.h"
+#include "core/support/error.h"
 
 #include <array>
 #include <format>

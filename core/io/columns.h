@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/element.h"
+#include "core/data/element.h"
 
 #include <array>
 #include <optional>

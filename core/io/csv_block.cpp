@@ -2,7 +2,7 @@
 
 #include "core/io/csv_number.h"
 #include "core/io/csv_quotes.h"
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <arrow/csv/options.h>
 #include <arrow/csv/parser.h>

@@ -1,11 +1,11 @@
 #include "core/io/csv_dialect.h"
 
-#include "core/error.h"
 #include "core/io/csv_header.h"
 #include "core/io/csv_number.h"
 #include "core/io/csv_quotes.h"
 #include "core/io/csv_separator.h"
-#include "core/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <format>

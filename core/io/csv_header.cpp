@@ -1,9 +1,9 @@
 #include "core/io/csv_header.h"
 
-#include "core/error.h"
 #include "core/io/csv_number.h"
-#include "core/text.h"
-#include "core/time.h"
+#include "core/io/time.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "core/io/csv_number.h"
 
-#include "core/text.h"
-#include "core/time.h"
+#include "core/io/time.h"
+#include "core/support/text.h"
 
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>

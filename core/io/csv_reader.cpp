@@ -1,11 +1,11 @@
 // Text tables, in blocks: one thread cuts them, all read them, and one hands them on in order.
-#include "core/error.h"
 #include "core/io/array_table.h"
 #include "core/io/arrow_support.h"
 #include "core/io/csv_block.h"
 #include "core/io/csv_number.h"
 #include "core/io/csv_row.h"
 #include "core/io/input.h"
+#include "core/support/error.h"
 
 #include <arrow/csv/chunker.h>
 #include <tbb/parallel_pipeline.h>

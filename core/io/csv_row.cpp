@@ -1,7 +1,7 @@
 #include "core/io/csv_row.h"
 
-#include "core/error.h"
-#include "core/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <arrow/csv/parser.h>
 

@@ -1,8 +1,8 @@
 #include "core/io/csv_sample.h"
 
 #include "core/io/csv_number.h"
-#include "core/text.h"
-#include "core/time.h"
+#include "core/io/time.h"
+#include "core/support/text.h"
 
 #include <arpa/inet.h>
 

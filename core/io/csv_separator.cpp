@@ -1,7 +1,7 @@
 #include "core/io/csv_separator.h"
 
-#include "core/error.h"
 #include "core/io/csv_number.h"
+#include "core/support/error.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #include "core/io/encoding.h"
 
-#include "core/error.h"
 #include "core/io/input.h"
 #include "core/io/spool.h"
-#include "core/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <unicode/ucnv.h>
 

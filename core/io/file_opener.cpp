@@ -1,7 +1,7 @@
 #include "core/io/file_opener.h"
 
-#include "core/error.h"
 #include "core/io/spool.h"
+#include "core/support/error.h"
 
 namespace segscope::io {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/watchlist.h"
-#include "core/progress.h"
+#include "core/support/progress.h"
 
 #include <map>
 

@@ -1,6 +1,5 @@
 #include "core/io/formats.h"
 
-#include "core/error.h"
 #include "core/io/array_table.h"
 #include "core/io/binary_formats.h"
 #include "core/io/csv_number.h"
@@ -8,7 +7,8 @@
 #include "core/io/file_opener.h"
 #include "core/io/input.h"
 #include "core/io/raw_reader.h"
-#include "core/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <format>
 

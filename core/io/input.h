@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/io/mapped_file.h"
-#include "core/progress.h"
+#include "core/platform/mapped_file.h"
+#include "core/support/progress.h"
 
 #include <string>
 

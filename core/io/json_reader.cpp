@@ -1,14 +1,14 @@
 // JSON: an array of numbers of any rank, an object of such arrays, or an array of records. An object whose
 // keys count up from "0" is an array, since that is how JavaScript writes a typed one. JSON Lines is read as
 // the array of its values.
-#include "core/error.h"
 #include "core/io/array_table.h"
 #include "core/io/csv_number.h"
 #include "core/io/input.h"
 #include "core/io/npy_header.h"
 #include "core/io/spool.h"
-#include "core/text.h"
-#include "core/time.h"
+#include "core/io/time.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <rapidjson/error/en.h>
 #include <rapidjson/memorystream.h>

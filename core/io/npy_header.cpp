@@ -1,8 +1,8 @@
 #include "core/io/npy_header.h"
 
-#include "core/error.h"
 #include "core/io/columns.h"
-#include "core/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <unicode/unistr.h>
 

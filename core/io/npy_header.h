@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/array.h"
+#include "core/data/array.h"
 
 namespace segscope::io {
 

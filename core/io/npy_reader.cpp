@@ -1,10 +1,10 @@
 // .npy files, and .npz archives of them.
-#include "core/error.h"
 #include "core/io/array_table.h"
 #include "core/io/input.h"
 #include "core/io/npy_header.h"
 #include "core/io/npz.h"
-#include "core/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <format>
 

@@ -1,7 +1,7 @@
 #include "core/io/npz.h"
 
-#include "core/error.h"
 #include "core/io/spool.h"
+#include "core/support/error.h"
 
 #include <zip.h>
 

@@ -1,7 +1,7 @@
 #include "core/io/number_type.h"
 
-#include "core/text.h"
-#include "core/time.h"
+#include "core/io/time.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <bit>

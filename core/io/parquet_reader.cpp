@@ -1,7 +1,7 @@
 #include "core/io/arrow_support.h"
 #include "core/io/arrow_table.h"
 #include "core/io/input.h"
-#include "core/time.h"
+#include "core/io/time.h"
 
 #include <arrow/array.h>
 #include <arrow/record_batch.h>

@@ -1,8 +1,8 @@
 #include "core/io/point_file.h"
 
-#include "core/error.h"
 #include "core/io/csv_number.h"
-#include "core/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <format>
 
@@ -198,7 +198,7 @@ Progress PointFile::releasing(Progress progress) const {
     std::ranges::copy_if(storage, std::back_inserter(spilt), [](const MappedFile& column) {
         return column.backing == MappedFile::Backing::TemporaryFile;
     });
-    return io::releasing(std::move(spilt), std::move(progress));
+    return segscope::releasing(std::move(spilt), std::move(progress));
 }
 
 PointFile readPoints(FileOpener& opener, std::span<const ArrayName> files, const ReadOptions& options,

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/data/source.h"
 #include "core/io/file_opener.h"
 #include "core/io/formats.h"
 #include "core/io/row_log.h"
-#include "core/source.h"
 
 namespace segscope::io {
 

@@ -1,8 +1,8 @@
 #include "core/io/spool.h"
 
-#include "core/error.h"
-#include "core/pages.h"
-#include "core/text.h"
+#include "core/platform/pages.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <unistd.h>
 

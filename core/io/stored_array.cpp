@@ -1,7 +1,7 @@
 #include "core/io/stored_array.h"
 
 #include "core/io/spool.h"
-#include "core/progress.h"
+#include "core/support/progress.h"
 
 namespace segscope::io {
 namespace {

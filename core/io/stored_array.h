@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/array.h"
-#include "core/io/mapped_file.h"
+#include "core/data/array.h"
 #include "core/io/number_type.h"
+#include "core/platform/mapped_file.h"
 
 namespace segscope::io {
 

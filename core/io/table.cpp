@@ -1,7 +1,7 @@
 #include "core/io/table.h"
 
-#include "core/error.h"
 #include "core/io/spool.h"
+#include "core/support/error.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "core/io/read_options.h"
 #include "core/io/stored_array.h"
-#include "core/progress.h"
+#include "core/support/progress.h"
 
 namespace segscope::io {
 

@@ -1,8 +1,8 @@
 #include "core/io/watchlist.h"
 
-#include "core/error.h"
-#include "core/io/bus_guard.h"
-#include "core/text.h"
+#include "core/platform/bus_guard.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/mapped_file.h"
+#include "core/platform/mapped_file.h"
 
 #include <vector>
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/array.h"
-#include "core/progress.h"
+#include "core/data/array.h"
 #include "core/sum/exact_sum.h"
 #include "core/sum/reduce.h"
+#include "core/support/progress.h"
 
 namespace segscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/element.h"
+#include "core/data/element.h"
 
 #include <atomic>
 #include <bit>

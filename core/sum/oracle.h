@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/element.h"
+#include "core/data/element.h"
 #include "core/sum/reduce.h"
 
 #include <optional>

@@ -1,7 +1,7 @@
+#include "gpu/device/error.h"
 #include "gpu/drivers/driver.h"
 #include "gpu/drivers/validation.h"
 #include "gpu/drivers/vulkan_device.h"
-#include "gpu/error.h"
 
 #include <QVulkanFunctions>
 #include <QtGui/private/qbasicvulkanplatforminstance_p.h>

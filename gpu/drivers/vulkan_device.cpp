@@ -1,7 +1,7 @@
 #include "gpu/drivers/vulkan_device.h"
 
-#include "core/text.h"
-#include "gpu/error.h"
+#include "core/support/text.h"
+#include "gpu/device/error.h"
 
 #include <QVulkanFunctions>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/shader_needs.h"
+#include "gpu/device/shader_needs.h"
 
 #include <QVulkanInstance>
 

@@ -1,6 +1,6 @@
 #include "gpu/kernels/kernel.h"
 
-#include "core/named.h"
+#include "core/support/named.h"
 
 #include <array>
 

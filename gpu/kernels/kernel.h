@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/thresholds.h"
-#include "gpu/shader.h"
+#include "core/histogram/thresholds.h"
+#include "gpu/device/shader.h"
 
 #include <span>
 #include <vector>

@@ -1,9 +1,9 @@
 #include "gpu/user/compile.h"
 
-#include "core/error.h"
-#include "core/text.h"
-#include "gpu/error.h"
-#include "gpu/frame.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
+#include "gpu/device/error.h"
+#include "gpu/device/frame.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>

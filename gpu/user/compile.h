@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/discovery.h"
+#include "gpu/device/discovery.h"
 #include "gpu/user/interface.h"
 
 #include <rhi/qshader.h>

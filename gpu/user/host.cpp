@@ -1,8 +1,8 @@
 // segscope-shader-host: compiles and runs one shader of the user's, for the ShaderProcess that started it.
-#include "core/error.h"
-#include "gpu/discovery.h"
-#include "gpu/error.h"
-#include "gpu/frame.h"
+#include "core/support/error.h"
+#include "gpu/device/discovery.h"
+#include "gpu/device/error.h"
+#include "gpu/device/frame.h"
 #include "gpu/user/compile.h"
 #include "gpu/user/protocol.h"
 

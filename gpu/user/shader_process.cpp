@@ -2,10 +2,10 @@
 
 #include "core/cpu/block.h"
 
-#include "core/error.h"
+#include "core/support/error.h"
 
-#include "core/text.h"
-#include "gpu/error.h"
+#include "core/support/text.h"
+#include "gpu/device/error.h"
 #include "gpu/user/protocol.h"
 
 #include <QCoreApplication>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/diagnosis/rows.h"
-#include "gpu/discovery.h"
+#include "gpu/device/discovery.h"
 #include "gpu/user/interface.h"
 
 class QCborMap;

@@ -53,7 +53,7 @@ float approximately(Value value) {
 
 #elif defined(LATTICE)
 
-// Generated coordinates: whole lattice steps (core/gaussian.h).
+// Generated coordinates: whole lattice steps (core/data/gaussian.h).
 #define Value int
 
 bool isFinite(Value value) {

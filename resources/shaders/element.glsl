@@ -1,4 +1,4 @@
-// Array elements of any type (core/element.h), handled as integers, so that no driver can flush or round them.
+// Array elements of any type (core/data/element.h), handled as integers, so that no driver can flush or round them.
 //
 // In a buffer, an element has two words if it has 64 bits, and otherwise one. Here it is a uvec2, low word
 // first, and moved up so that its sign is always the top bit.

@@ -1,9 +1,9 @@
-// Gaussian::sample (core/gaussian.cpp), bit for bit.
+// Gaussian::sample (core/data/gaussian.cpp), bit for bit.
 #include "philox.glsl"
 
 layout(std430, binding = 1) readonly buffer Quantiles { uvec2 pieces[]; };
 
-// Placement, in core/gaussian.h.
+// Placement, in core/data/gaussian.h.
 struct Placement {
     ivec2 centre;
     uint xFromX;

@@ -1,4 +1,4 @@
-// Philox4x32-10, as in core/philox.h.
+// Philox4x32-10, as in core/data/philox.h.
 
 // The upper word of a * b, from 16-bit halves: umulExtended translates to broken HLSL.
 uint multiplyHigh(uint a, uint b) {

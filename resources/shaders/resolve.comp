@@ -3,7 +3,7 @@
 #include "dispatch.glsl"
 #include "tally.glsl"
 
-// An IndexMap (core/ops/operation.h): checks each item's indices, and gives its position, or -1.
+// An IndexMap (core/scatter/operation.h): checks each item's indices, and gives its position, or -1.
 
 layout(std430, binding = 1) readonly buffer Indices { uint indices[]; };
 layout(std430, binding = 2) readonly buffer Bounds { uint bounds[]; };

@@ -2,7 +2,7 @@
 //
 // Only integer comparisons decide, because drivers flush denormals and fuse multiply-adds as they like.
 
-// The part of an axis's thresholds (core/thresholds.h) that this pass holds. It is all of them unless they
+// The part of an axis's thresholds (core/histogram/thresholds.h) that this pass holds. It is all of them unless they
 // outgrow a buffer; then windows overlap by one threshold, and each row belongs to one pass.
 struct Window {
     float origin;
@@ -14,7 +14,7 @@ struct Window {
     uint total; // thresholds on the whole axis; 0 where there is no such axis
 };
 
-// Skip, in core/ledger.h.
+// Skip, in core/histogram/ledger.h.
 const uint notFinite = 0u;
 const uint belowX = 1u;
 const uint aboveX = 2u;

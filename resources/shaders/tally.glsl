@@ -1,4 +1,4 @@
-// The device's own count of the items that it saw and dropped (gpu/tally.h). A group counts in shared memory,
+// The device's own count of the items that it saw and dropped (gpu/engine/tally.h). A group counts in shared memory,
 // and adds to the totals once.
 
 const uint reasons = 6u;

@@ -1,4 +1,4 @@
-#include "app/analysis/scenario.h"
+#include "app/run/scenario.h"
 #include "app/ui/workspace.h"
 #include "tests/support/window.h"
 
@@ -29,7 +29,7 @@ class ExplorerTest : public QObject, test::WindowDriver {
     [[nodiscard]] QColor colourAt(double x, double y, std::size_t pane = 0) const {
         return heatmaps()->grab().toImage().pixelColor(at(x, y, pane));
     }
-    [[nodiscard]] Range binned() const { return heatmaps()->figure().value_or(Figure{}).sheet().range; }
+    [[nodiscard]] Range binned() const { return heatmaps()->figure().value_or(Figure{}).grid().range; }
 
     [[nodiscard]] QString viewport(std::size_t pane = 0) const {
         const Range range = heatmaps()->plot(pane).range;

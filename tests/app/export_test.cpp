@@ -1,6 +1,6 @@
-#include "app/analysis/scenario.h"
 #include "app/figure/theme.h"
-#include "app/run/run_file.h"
+#include "app/options/run_file.h"
+#include "app/run/scenario.h"
 #include "core/io/arrays.h"
 #include "core/io/npz.h"
 #include "tests/support/arrays.h"
@@ -93,7 +93,7 @@ private Q_SLOTS:
         QCOMPARE(array("out.npz:observed"), "float64 (3, 1): 0.1 0 -1e-300");
         QCOMPARE(array("out.npz:x_edges"), "float64 (4,): 0 0.3333333333333333 0.6666666666666666 1");
 
-        const io::MappedFile text =
+        const MappedFile text =
             io::NpzArchive(io::Watchlist().map(scratch_.path("out.npz"))).unpack(4, ignoreProgress);
         const QString json =
             QString::fromUcs4(reinterpret_cast<const char32_t*>(text.bytes.substr(128).data()),

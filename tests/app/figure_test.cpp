@@ -1,6 +1,6 @@
-#include "app/analysis/analyzer.h"
-#include "app/analysis/scenario.h"
 #include "app/figure/page_painter.h"
+#include "app/run/analyzer.h"
+#include "app/run/scenario.h"
 
 #include "app/figure/ticks.h"
 #include "tests/support/arrays.h"
@@ -23,7 +23,7 @@ QImage plotOf(const Figure& figure, std::size_t pane) {
     return image.copy(page.plot(pane).box.adjusted(1, 1, -1, -1));
 }
 
-Sheet rowOf(std::vector<double> values) {
+ValueGrid rowOf(std::vector<double> values) {
     const Shape shape(values.size(), 1);
     return {.shape = shape, .range = {}, .values = std::move(values)};
 }
@@ -102,13 +102,13 @@ private Q_SLOTS:
 
     void oneDifferingBinSurvivesShrinking() {
         for (const auto& [x, y] : {std::pair{0U, 0U}, {1023U, 1501U}, {2047U, 2047U}}) {
-            Sheet sheet{.shape = {2048, 2048},
-                        .range = {},
-                        .values = std::vector(std::size_t{2048} * 2048, Sheet::empty)};
-            sheet.values[x * 2048 + y] = -1;
-            const ColourScale scale(ColourScale::Kind::Signed, std::array<const Sheet*, 1>{&sheet}, {});
+            ValueGrid grid{.shape = {2048, 2048},
+                           .range = {},
+                           .values = std::vector(std::size_t{2048} * 2048, ValueGrid::empty)};
+            grid.values[x * 2048 + y] = -1;
+            const ColourScale scale(ColourScale::Kind::Signed, std::array<const ValueGrid*, 1>{&grid}, {});
             const QImage image =
-                Bitmap(std::make_shared<const Sheet>(sheet), scale).render({}, {211, 190}, Theme::light());
+                Bitmap(std::make_shared<const ValueGrid>(grid), scale).render({}, {211, 190}, Theme::light());
             QCOMPARE(
                 image.pixelColor(static_cast<int>(x * 211 / 2048), 189 - static_cast<int>(y * 190 / 2048)),
                 QColor(0x7a0c1c));
@@ -118,9 +118,9 @@ private Q_SLOTS:
     }
 
     void scalesPlaceValuesAsTheirNamesSay() {
-        const Sheet sheet = rowOf({1, 2, 10, 99, 100});
+        const ValueGrid grid = rowOf({1, 2, 10, 99, 100});
         const auto position = [&](Scale scale, double value, std::optional<Interval> limits = {}) {
-            return ColourScale(ColourScale::Kind::Counts, std::array{&sheet},
+            return ColourScale(ColourScale::Kind::Counts, std::array{&grid},
                                {.scale = scale, .limits = limits})
                 .position(value);
         };
@@ -130,7 +130,7 @@ private Q_SLOTS:
         QCOMPARE(position(Scale::Equalised, 99), 0.75);
         QCOMPARE(position(Scale::Linear, 99, Interval{.lo = 0, .hi = 396}), 0.25);
 
-        const Sheet mixed = rowOf({-100, -1, 0, 1, 10});
+        const ValueGrid mixed = rowOf({-100, -1, 0, 1, 10});
         for (const Scale scale : {Scale::Linear, Scale::Sqrt, Scale::Log, Scale::Equalised}) {
             const ColourScale colours(ColourScale::Kind::Sums, std::array{&mixed}, {.scale = scale});
             QCOMPARE(colours.position(0), 0.5);

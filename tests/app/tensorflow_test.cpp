@@ -1,6 +1,6 @@
-#include "app/analysis/analyzer.h"
-#include "core/named.h"
+#include "app/run/analyzer.h"
 #include "core/sum/oracle.h"
+#include "core/support/named.h"
 #include "tests/support/arrays.h"
 #include "tests/support/checks.h"
 #include "tests/support/drivers.h"

@@ -210,7 +210,7 @@ private Q_SLOTS:
         AWAIT_TEXT("Verdict", "agree in every bin\n5 of 6 rows binned; 1 with a bad id");
         type(find("Rows of the picture"), "2");
         type(find("Columns of the picture"), "3");
-        QTRY_COMPARE(heatmaps()->figure().value_or(Figure{}).sheet().shape, Shape(2, 3));
+        QTRY_COMPARE(heatmaps()->figure().value_or(Figure{}).grid().shape, Shape(2, 3));
         settle();
 
         answer({"out.npy"});
@@ -264,7 +264,7 @@ private Q_SLOTS:
         }
         settle();
         VERIFY_CONTAINS(text("Verdict"), "of 40,040 rows");
-        QCOMPARE(heatmaps()->figure().value_or(Figure{}).sheet().shape, Shape(280, 256));
+        QCOMPARE(heatmaps()->figure().value_or(Figure{}).grid().shape, Shape(280, 256));
     }
 
     void withNoGpuTheCpuSideStillWorks() {

@@ -1,4 +1,4 @@
-#include "app/analysis/inspection.h"
+#include "app/run/inspection.h"
 #include "app/ui/computation.h"
 #include "tests/support/checks.h"
 #include "tests/support/scratch.h"
@@ -43,9 +43,9 @@ private Q_SLOTS:
 
     void onlyTheNewestJobIsHeardFrom() {
         std::vector<int> heard;
-        Runner runner;
+        BackgroundJobs jobs;
         for (int job = 0; job < 200; ++job) {
-            runner.start([&, job](const Runner::Context& context) {
+            jobs.start([&, job](const BackgroundJobs::Context& context) {
                 context.progress("Working", 1, 2);
                 context.tell([&, job] { heard.push_back(job); });
             });
@@ -59,10 +59,10 @@ private Q_SLOTS:
         const auto path = scratch.write("a.npy", test::npyOf("<f8", "(5000, 2)", std::vector(10'000, 0.5)));
         std::uint32_t binsShown = 0;
         std::size_t rowsListed = 0;
-        Runner inspector;
+        BackgroundJobs inspector;
         Computation computation;
-        connect(&computation, &Computation::landed, this, [&](const Outcome& outcome) {
-            inspector.start([&, result = outcome.result](const Runner::Context& context) {
+        connect(&computation, &Computation::landed, this, [&](const DrawnResult& drawn) {
+            inspector.start([&, result = drawn.result](const BackgroundJobs::Context& context) {
                 const std::size_t rows =
                     rowsInBin(*result, 0, 5000, during(context.progress, "Searching")).size();
                 context.tell([&, rows, bins = result->shape().nx()] {

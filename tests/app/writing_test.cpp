@@ -1,6 +1,6 @@
-#include "app/analysis/analyzer.h"
 #include "app/output/output.h"
 #include "app/output/rows_csv.h"
+#include "app/run/analyzer.h"
 #include "tests/support/checks.h"
 #include "tests/support/drivers.h"
 #include "tests/support/program.h"

@@ -1,5 +1,5 @@
 // Times what a user of the window waits for. It needs no display.
-#include "app/analysis/analyzer.h"
+#include "app/run/analyzer.h"
 #include "tests/support/window.h"
 
 #include <QProcess>
@@ -75,7 +75,7 @@ void timeRebinning(test::WindowDriver& driver, std::string_view what, const Sour
         const Stopwatch watch;
         driver.heatmaps()->zoom(run % 2 == 0 ? 1.5 : 0.7);
         waitFor([&] {
-            return driver.heatmaps()->figure().value_or(Figure{}).sheet().range ==
+            return driver.heatmaps()->figure().value_or(Figure{}).grid().range ==
                    driver.heatmaps()->viewport();
         });
         driver.heatmaps()->repaint();

@@ -1,7 +1,7 @@
 #include "core/audit/honest_rounding.h"
 #include "core/audit/judge.h"
 #include "core/audit/segment_sum.h"
-#include "core/audit/small_case.h"
+#include "core/probe/small_case.h"
 #include "tests/support/arrays.h"
 #include "tests/support/checks.h"
 #include "tests/support/faulty.h"

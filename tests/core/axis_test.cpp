@@ -1,4 +1,4 @@
-#include "core/binning.h"
+#include "core/histogram/binning.h"
 #include "tests/support/checks.h"
 
 using namespace segscope;

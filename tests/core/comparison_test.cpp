@@ -1,4 +1,4 @@
-#include "core/comparison.h"
+#include "core/analysis/comparison.h"
 #include "tests/support/checks.h"
 
 using namespace segscope;

@@ -1,6 +1,6 @@
 #include "core/cpu/engine.h"
 #include "core/cpu/generate.h"
-#include "core/oracle.h"
+#include "core/histogram/oracle.h"
 #include "tests/support/arrays.h"
 #include "tests/support/checks.h"
 #include "tests/support/known_answers.h"

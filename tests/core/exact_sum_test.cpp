@@ -1,6 +1,6 @@
-#include "core/ops/awkward.h"
-#include "core/sum/census.h"
+#include "core/probe/awkward.h"
 #include "core/sum/oracle.h"
+#include "core/sum/value_statistics.h"
 #include "tests/support/arrays.h"
 
 #include <QTest>
@@ -115,9 +115,9 @@ private Q_SLOTS:
         for (std::uint64_t seed = 0; seed < 60; ++seed) {
             const Array array =
                 ops::awkwardArray(static_cast<ElementType>(seed % 5), {seed < 30 ? 40U : 140'000U}, seed);
-            const Census census(array.values);
-            const CellLayout layout = census.sumLayout(array.values.count);
-            QVERIFY(valueOfCell(census.total(layout).data(), layout, Reduce::Sum, layout.type) ==
+            const ValueStatistics statistics(array.values);
+            const CellLayout layout = statistics.sumLayout(array.values.count);
+            QVERIFY(valueOfCell(statistics.total(layout).data(), layout, Reduce::Sum, layout.type) ==
                     byOracle(array.values, Reduce::Sum));
         }
     }

@@ -1,6 +1,6 @@
-#include "core/gaussian.h"
-#include "core/normal_quantile.h"
-#include "core/philox.h"
+#include "core/data/gaussian.h"
+#include "core/data/normal_quantile.h"
+#include "core/data/philox.h"
 #include "tests/support/checks.h"
 
 #include <numbers>

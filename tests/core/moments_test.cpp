@@ -1,4 +1,4 @@
-#include "core/moments.h"
+#include "core/histogram/moments.h"
 #include "tests/support/checks.h"
 
 using namespace segscope;

@@ -1,4 +1,4 @@
-#include "core/source.h"
+#include "core/data/source.h"
 #include "tests/support/checks.h"
 
 using namespace segscope;

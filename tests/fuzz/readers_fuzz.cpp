@@ -1,9 +1,9 @@
 // For libFuzzer, through `./run fuzz`. The first byte chooses a reader and its options, and the rest is the
 // file. A reader may refuse it with an InputError; anything else is a finding.
-#include "app/run/run_file.h"
-#include "core/error.h"
+#include "app/options/run_file.h"
 #include "core/io/csv_row.h"
 #include "core/io/formats.h"
+#include "core/support/error.h"
 
 namespace {
 
@@ -42,7 +42,7 @@ void readTable(std::string_view extension, std::string_view bytes, unsigned vari
         variant % 4 == 2 ? std::optional(io::separatorNames[variant / 4 % 5].separator) : std::nullopt;
     options.quotes = variant / 16 == 1 ? std::optional(io::Quotes::None) : std::nullopt;
     const io::ArrayName name("absent" + std::string(extension));
-    const io::MappedFile file{.bytes = bytes, .owner = nullptr};
+    const MappedFile file{.bytes = bytes, .owner = nullptr};
     if (variant % 4 == 1) {
         std::ignore = numbersOf<double>(
             io::openArray(name, file, ignoreProgress).array.as(ElementType::Float64).values);

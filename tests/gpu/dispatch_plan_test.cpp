@@ -1,4 +1,4 @@
-#include "gpu/dispatch_plan.h"
+#include "gpu/device/dispatch_plan.h"
 
 #include <QTest>
 

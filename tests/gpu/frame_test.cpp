@@ -1,5 +1,5 @@
-#include "gpu/error.h"
-#include "gpu/frame.h"
+#include "gpu/device/error.h"
+#include "gpu/device/frame.h"
 #include "tests/support/checks.h"
 #include "tests/support/gpu.h"
 

@@ -1,5 +1,5 @@
-#include "core/oracle.h"
-#include "gpu/engine.h"
+#include "core/histogram/oracle.h"
+#include "gpu/engine/engine.h"
 #include "tests/support/checks.h"
 #include "tests/support/gpu.h"
 

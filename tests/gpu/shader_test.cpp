@@ -1,4 +1,4 @@
-#include "gpu/shader.h"
+#include "gpu/device/shader.h"
 
 #include <QTest>
 #include <rhi/qshader.h>

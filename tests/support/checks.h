@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/error.h"
-#include "core/histogram.h"
+#include "core/histogram/histogram.h"
+#include "core/support/error.h"
 
 #include <QTest>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/discovery.h"
+#include "gpu/device/discovery.h"
 #include "tests/support/drivers.h"
 
 #include <QTest>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/binning.h"
-#include "core/source.h"
+#include "core/data/source.h"
+#include "core/histogram/binning.h"
 
 #include <string>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/error.h"
-#include "core/ops/operators.h"
+#include "core/scatter/operators.h"
+#include "core/support/error.h"
 
 #include <algorithm>
 #include <numeric>

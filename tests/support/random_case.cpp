@@ -1,6 +1,6 @@
 #include "tests/support/random_case.h"
 
-#include "core/ops/awkward.h"
+#include "core/probe/awkward.h"
 
 #include <algorithm>
 #include <cmath>

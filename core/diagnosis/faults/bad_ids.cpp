@@ -1,6 +1,6 @@
 // negative-wrap, id-modulo and id-clamp: an index that is out of range was used, in place of being dropped.
 #include "core/diagnosis/inquiry.h"
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <format>
 
@@ -78,8 +78,8 @@ constexpr std::array policies{
 bool isWorthTrying(const Policy& policy, const Inquiry& inquiry) {
     // An earlier fault may have pushed indices out.
     const bool pushed = inquiry.model.find<Relocation>() != nullptr;
-    const bool below = inquiry.survey.below != 0 || pushed;
-    const bool above = inquiry.survey.above != 0 || pushed;
+    const bool below = inquiry.statistics.below != 0 || pushed;
+    const bool above = inquiry.statistics.above != 0 || pushed;
     const std::array met{below, above, below && above, below || above};
     const bool forPoints = policy.applies != Applies::ToIds;
     return met[static_cast<std::size_t>(policy.needs)] &&
@@ -111,7 +111,7 @@ Relocation effectOf(const Policy& policy, Shape extent) {
 /// Whether most of the rows that it would let in go to bins that have gained something. This is for outliers
 /// too rare for a sample to find.
 bool isPlausible(const Inquiry& inquiry, const Model& model) {
-    const std::vector<Row>& dropped = inquiry.survey.outliers;
+    const std::vector<Row>& dropped = inquiry.statistics.outliers;
     if (dropped.empty() || inquiry.model.find<Prefix>() != nullptr ||
         inquiry.model.find<Relocation>() != nullptr) {
         return true;
@@ -122,7 +122,7 @@ bool isPlausible(const Inquiry& inquiry, const Model& model) {
         if (const std::uint32_t bin = model.land(row, inquiry.rows().extent);
             bin != nowhere && row.value != 0) {
             ++admitted;
-            shown += inquiry.isWrong(bin) && (inquiry.survey.leastValue < 0 || !inquiry.addsPlainly() ||
+            shown += inquiry.isWrong(bin) && (inquiry.statistics.leastValue < 0 || !inquiry.addsPlainly() ||
                                               !(inquiry.excess(bin) < 0))
                          ? 1U
                          : 0U;

@@ -2,7 +2,7 @@
 // edge.
 #include "core/diagnosis/inquiry.h"
 #include "core/diagnosis/scan.h"
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <format>
 #include <map>

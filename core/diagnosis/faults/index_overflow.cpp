@@ -1,6 +1,6 @@
 // index-overflow: the id passed through a type that cannot hold it.
 #include "core/diagnosis/inquiry.h"
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <format>
 #include <ranges>

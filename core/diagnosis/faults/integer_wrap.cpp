@@ -1,13 +1,13 @@
 // integer-wrap: a narrow counter starts again from its lowest value.
 #include "core/diagnosis/inquiry.h"
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <format>
 
 namespace segscope::diagnosis {
 
 void suspectIntegerWrap(const Inquiry& inquiry) {
-    if (!inquiry.survey.whole || !inquiry.addsPlainly()) {
+    if (!inquiry.statistics.whole || !inquiry.addsPlainly()) {
         return;
     }
     std::vector<int> widths{8, 16, 32};

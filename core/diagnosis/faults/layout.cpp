@@ -1,6 +1,6 @@
 // transposed, flipped and shifted: the right sums, in the wrong places.
 #include "core/diagnosis/inquiry.h"
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <format>
 #include <map>
@@ -201,7 +201,7 @@ bool offerOffset(const Inquiry& inquiry, const Finding& finding, std::array<Inde
 
 bool offerLayout(const Inquiry& inquiry, const Layout& layout) {
     // Rows from outside may come in only if the shift is made before the check.
-    const bool outliers = inquiry.survey.below + inquiry.survey.above != 0;
+    const bool outliers = inquiry.statistics.below + inquiry.statistics.above != 0;
     if (layout.offset && outliers && offerOffset(inquiry, layout.moves.front().first, *layout.offset)) {
         return true;
     }
@@ -224,8 +224,8 @@ bool offerLayout(const Inquiry& inquiry, const Layout& layout) {
 void offerSwappedAxes(const Inquiry& inquiry, const PlaneBinning& plane) {
     const Shape shape = plane.shape();
     const auto swapped = [](const Axis& first, const Axis& second, std::string explanation, std::string fix) {
-        const auto change = [along = std::make_shared<const std::array<Ruler, 2>>(
-                                 std::array{Ruler(first), Ruler(second)})](Row& row) {
+        const auto change = [along = std::make_shared<const std::array<AxisIndexer, 2>>(
+                                 std::array{AxisIndexer(first), AxisIndexer(second)})](Row& row) {
             row.ix = (*along)[0].indexOf(row.y);
             row.iy = (*along)[1].indexOf(row.x);
         };

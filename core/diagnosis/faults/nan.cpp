@@ -36,17 +36,17 @@ Fault nanToIndex(Shape extent, Target target, bool infinitiesToo) {
 } // namespace
 
 void suspectNan(const Inquiry& inquiry) {
-    const Survey& survey = inquiry.survey;
+    const RowStatistics& statistics = inquiry.statistics;
     if (!inquiry.mayHaveGained() && std::isfinite(inquiry.excess(inquiry.worstBin()))) {
         return;
     }
     for (const Target target : {Target::FirstOnAxis, Target::FirstBin, Target::LastOnAxis}) {
-        if ((survey.nan != 0 && inquiry.offer(nanToIndex(inquiry.rows().extent, target, false))) ||
-            (survey.infinite != 0 && inquiry.offer(nanToIndex(inquiry.rows().extent, target, true)))) {
+        if ((statistics.nan != 0 && inquiry.offer(nanToIndex(inquiry.rows().extent, target, false))) ||
+            (statistics.infinite != 0 && inquiry.offer(nanToIndex(inquiry.rows().extent, target, true)))) {
             return;
         }
     }
-    if (survey.skipped != 0) {
+    if (statistics.skipped != 0) {
         inquiry.offer({.finding = {.cause = Cause::NanBinned,
                                    .explanation = "A row whose weight is NaN or infinite was added to its "
                                                   "bin, where the reference skips it.",

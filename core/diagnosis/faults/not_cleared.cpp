@@ -1,6 +1,6 @@
 // not-cleared: the output still held something when the kernel began.
 #include "core/diagnosis/inquiry.h"
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <format>
 #include <numeric>
@@ -52,7 +52,7 @@ void suspectNotCleared(const Inquiry& inquiry) {
                      formatAmount(times)),
                  .fix = clearFirst,
                  .parameter = {.name = "multiple", .value = static_cast<std::int64_t>(times)},
-                 .confidence = (filled >= 3 || expected >= 50 || !inquiry.survey.whole) &&
+                 .confidence = (filled >= 3 || expected >= 50 || !inquiry.statistics.whole) &&
                                        (times <= 32 || inquiry.model.faults().empty())
                                    ? Confidence::Exact
                                    : Confidence::Likely},

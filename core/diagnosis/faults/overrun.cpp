@@ -1,6 +1,6 @@
 // long-data and padded-tail: the kernel read past the last id, and all that it found went to one bin.
 #include "core/diagnosis/inquiry.h"
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <format>
 
@@ -17,9 +17,9 @@ struct Stray {
 std::vector<Stray> straysOf(const Rows& rows) {
     std::vector<Stray> strays{{.row = {}, .description = "id 0"}};
     if (rows.plane) {
-        strays.push_back(
-            {.row = {.ix = Ruler(rows.plane->x).indexOf(0), .iy = Ruler(rows.plane->y).indexOf(0)},
-             .description = "the point (0, 0)"});
+        strays.push_back({.row = {.ix = AxisIndexer(rows.plane->x).indexOf(0),
+                                  .iy = AxisIndexer(rows.plane->y).indexOf(0)},
+                          .description = "the point (0, 0)"});
     }
     strays.push_back({.row = rows.at(rows.count - 1),
                       .description = rows.plane ? "the last point again" : "the last id again"});
@@ -28,7 +28,7 @@ std::vector<Stray> straysOf(const Rows& rows) {
 
 bool offerPaddedTail(const Inquiry& inquiry, const Stray& stray, std::uint32_t bin) {
     const std::uint64_t count = inquiry.rows().count;
-    const double value = inquiry.survey.constant() ? inquiry.survey.leastValue : stray.row.value;
+    const double value = inquiry.statistics.constant() ? inquiry.statistics.leastValue : stray.row.value;
     for (const std::uint64_t size : groupSizes()) {
         const std::uint64_t lanes = (size - count % size) % size;
         const double added = value * static_cast<double>(lanes);

@@ -7,8 +7,8 @@ namespace segscope::diagnosis {
 
 void suspectOverwrite(const Inquiry& inquiry) {
     const Precision precision = inquiry.evidence.precision;
-    const double least = precision.round(inquiry.survey.leastValue);
-    const double greatest = precision.round(inquiry.survey.greatestValue);
+    const double least = precision.round(inquiry.statistics.leastValue);
+    const double greatest = precision.round(inquiry.statistics.greatestValue);
     const auto couldBeOneValue = [&](double value) {
         return value == 0 || !std::isfinite(value) || (least <= value && value <= greatest);
     };

@@ -2,7 +2,7 @@
 // apart.
 #include "core/diagnosis/inquiry.h"
 #include "core/diagnosis/scan.h"
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <format>
 #include <set>
@@ -44,8 +44,8 @@ double logChoose(double n, double k) {
 
 double logChanceOf(const Inquiry& inquiry, std::span<const Running> cells) {
     // Values that vary are a check of their own, unless hardly a bin is wrong.
-    if (!inquiry.survey.constant() || !inquiry.addsPlainly()) {
-        return inquiry.replay.wrong.size() < (inquiry.survey.whole ? 3U : 2U)
+    if (!inquiry.statistics.constant() || !inquiry.addsPlainly()) {
+        return inquiry.replay.wrong.size() < (inquiry.statistics.whole ? 3U : 2U)
                    ? std::log(0.01)
                    : -std::numeric_limits<double>::infinity();
     }
@@ -53,7 +53,7 @@ double logChanceOf(const Inquiry& inquiry, std::span<const Running> cells) {
     double kept = 0;
     double logWays = 0;
     for (std::size_t bin = 0; bin < cells.size(); ++bin) {
-        const double here = std::round(inquiry.observed(bin) / inquiry.survey.leastValue);
+        const double here = std::round(inquiry.observed(bin) / inquiry.statistics.leastValue);
         if (here >= 0 && here <= cells[bin].rows) {
             rows += cells[bin].rows;
             kept += here;
@@ -223,8 +223,8 @@ void suspectPrefix(const Inquiry& inquiry) {
         }
     }
     const bool onlyGained =
-        inquiry.replay.missing == 0 && inquiry.survey.leastValue >= 0 && inquiry.addsPlainly();
-    const bool couldTie = inquiry.replay.surplus == 0 && inquiry.survey.whole;
+        inquiry.replay.missing == 0 && inquiry.statistics.leastValue >= 0 && inquiry.addsPlainly();
+    const bool couldTie = inquiry.replay.surplus == 0 && inquiry.statistics.whole;
     if ((onlyGained && !fitted) || (inquiry.proved() && !couldTie) ||
         (fitted && inquiry.model.faults().size() == 1) || inquiry.model.find<Padding>() != nullptr) {
         return;

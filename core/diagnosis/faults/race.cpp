@@ -1,6 +1,6 @@
 // race: read, add and write, with nothing to stop another thread between them. It cannot be replayed.
 #include "core/diagnosis/inquiry.h"
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <format>
 
@@ -15,12 +15,13 @@ bool couldBeSomeRows(const Inquiry& inquiry, std::uint32_t bin) {
     const std::vector<Terms>& terms = inquiry.replay.terms;
     const double magnitude = terms.empty() ? sum : terms[bin].magnitude();
     const double slack = inquiry.replay.allowance(bin);
-    const double least = inquiry.survey.leastValue > 0 ? inquiry.survey.leastValue : (sum - magnitude) / 2;
+    const double least =
+        inquiry.statistics.leastValue > 0 ? inquiry.statistics.leastValue : (sum - magnitude) / 2;
     // Some row always gets through, and fractions that vary do not cancel.
-    const bool unlike = !inquiry.survey.whole && !inquiry.survey.constant() && observed == 0;
+    const bool unlike = !inquiry.statistics.whole && !inquiry.statistics.constant() && observed == 0;
     return !unlike && inquiry.replay.rowsIn(bin) > 1 && observed >= least - slack &&
            observed <= (sum + magnitude) / 2 + slack &&
-           (!inquiry.survey.whole || observed == std::trunc(observed));
+           (!inquiry.statistics.whole || observed == std::trunc(observed));
 }
 
 /// Some of the bins.
@@ -40,7 +41,7 @@ std::array<Group, 2> splitByContention(const Inquiry& inquiry) {
         all.rows += replay.rowsIn(bin);
         all.crowding += replay.rowsIn(bin) * replay.rowsIn(bin);
     }
-    const bool oneSign = inquiry.survey.leastValue >= 0 || inquiry.survey.greatestValue <= 0;
+    const bool oneSign = inquiry.statistics.leastValue >= 0 || inquiry.statistics.greatestValue <= 0;
     std::array<Group, 2> groups;
     for (std::size_t bin = 0; bin < replay.sums.size(); ++bin) {
         const double rows = replay.rowsIn(bin);
@@ -75,8 +76,8 @@ void suspectRace(const Inquiry& inquiry) {
     }
     const double contrast = quiet.rows == 0 ? 1 : (busy.crowding / busy.rows) / (quiet.crowding / quiet.rows);
     const bool grows = busy.odds() > 1.15 * quiet.odds();
-    const bool sorted = inquiry.survey.repeats > inquiry.rows().count / 2;
-    const bool mixedSigns = inquiry.survey.leastValue < 0 && inquiry.survey.greatestValue > 0;
+    const bool sorted = inquiry.statistics.repeats > inquiry.rows().count / 2;
+    const bool mixedSigns = inquiry.statistics.leastValue < 0 && inquiry.statistics.greatestValue > 0;
     const auto filled =
         std::ranges::count_if(replay.terms, [](const Terms& terms) { return terms.count() != 0; });
     if ((contrast > 1.4 && !grows && !sorted) ||

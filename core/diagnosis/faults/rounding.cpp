@@ -14,7 +14,7 @@ void suspectRounding(const Inquiry& inquiry) {
         // Small whole numbers fit every type, and are rounded in none.
         const bool couldRound = std::ranges::any_of(inquiry.replay.wrong, [&](std::uint32_t bin) {
             const std::vector<Terms>& terms = inquiry.replay.terms;
-            return !inquiry.survey.whole ||
+            return !inquiry.statistics.whole ||
                    (terms.empty() ? inquiry.expected(bin) : terms[bin].magnitude()) > precision.plateau();
         });
         if (!couldRound || !std::ranges::all_of(inquiry.evidence.observed,
@@ -43,12 +43,12 @@ void suspectRounding(const Inquiry& inquiry) {
             return;
         }
         // The observed type's own rounding has been allowed for already.
-        if (!inquiry.survey.whole && precision.digits >= inquiry.evidence.precision.digits) {
+        if (!inquiry.statistics.whole && precision.digits >= inquiry.evidence.precision.digits) {
             continue;
         }
         if (inquiry.offer({.finding = finding("added up in", Confidence::Likely),
                            .effect = Rounding{precision},
-                           .promising = !inquiry.survey.whole})) {
+                           .promising = !inquiry.statistics.whole})) {
             inquiry.offer(
                 {.finding = finding("added up in", Confidence::Exact), .effect = addingIn(precision)});
             return;

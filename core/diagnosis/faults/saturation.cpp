@@ -1,6 +1,6 @@
 // saturation: the accumulator stops growing.
 #include "core/diagnosis/inquiry.h"
-#include "core/text.h"
+#include "core/support/text.h"
 
 #include <format>
 #include <ranges>
@@ -36,7 +36,7 @@ Addition cappedAt(double cap) {
 
 /// Several accumulators that each stall, and are added up at the end.
 bool offerPartials(const Inquiry& inquiry, const Precision& precision) {
-    const double step = inquiry.survey.leastValue;
+    const double step = inquiry.statistics.leastValue;
     const double plateau = precision.plateau() * std::exp2(std::ceil(std::log2(step)));
     const double top = std::ranges::max(inquiry.evidence.observed);
     const double partials = top / plateau;
@@ -75,7 +75,7 @@ bool offerFloat(const Inquiry& inquiry, const Precision& precision) {
     if (inType && inquiry.offer({.finding = finding, .effect = addingIn(precision)})) {
         return true;
     }
-    if (inquiry.survey.constant() && inquiry.survey.leastValue > 0) {
+    if (inquiry.statistics.constant() && inquiry.statistics.leastValue > 0) {
         return offerPartials(inquiry, precision);
     }
     return inType && std::ranges::all_of(wrong, stalled) &&

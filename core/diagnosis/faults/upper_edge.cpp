@@ -7,7 +7,7 @@ namespace segscope::diagnosis {
 
 void suspectUpperEdge(const Inquiry& inquiry) {
     const std::optional<PlaneBinning>& plane = inquiry.rows().plane;
-    if (!plane || inquiry.survey.onUpperEdge == 0) {
+    if (!plane || inquiry.statistics.onUpperEdge == 0) {
         return;
     }
     const double topX = plane->x.interval().hi;

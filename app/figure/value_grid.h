@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/histogram/axis.h"
+#include "core/histogram/grid.h"
+
+#include <QPointF>
+
+#include <cmath>
+#include <limits>
+#include <optional>
+
+namespace segscope {
+
+/// The values to draw, indexed as a grid is, and where they lie.
+struct ValueGrid {
+    /// Both are NaNs, told apart by their sign.
+    static constexpr double empty = std::numeric_limits<double>::quiet_NaN();
+    static constexpr double nan = -empty;
+
+    [[nodiscard]] static bool isEmpty(double value) { return std::isnan(value) && !std::signbit(value); }
+
+    /// Edges for drawing, which may be an ulp from those of the binning.
+    [[nodiscard]] Range boxOf(std::size_t id) const;
+    [[nodiscard]] std::optional<std::size_t> binAt(QPointF point) const;
+
+    Shape shape;
+    Range range;
+    std::vector<double> values;
+};
+
+/// From 0 to 1 across the interval.
+[[nodiscard]] inline double fractionOf(double value, Interval interval) {
+    return (value - interval.lo) / (interval.hi - interval.lo);
+}
+
+[[nodiscard]] inline double valueAt(double fraction, Interval interval) {
+    return interval.lo + fraction * (interval.hi - interval.lo);
+}
+
+[[nodiscard]] inline QPointF centreOf(const Range& range) {
+    return {valueAt(0.5, range.x), valueAt(0.5, range.y)};
+}
+
+} // namespace segscope

@@ -1,0 +1,116 @@
+#include "app/run/inspection.h"
+
+#include "core/cpu/block.h"
+#include "core/io/time.h"
+#include "core/support/text.h"
+
+#include <format>
+#include <queue>
+
+namespace segscope {
+
+namespace {
+
+long double valueIn(const Side& side, std::size_t bin) {
+    const Values values = side.histogram.shown().values;
+    return numberOf(values[bin], values.type);
+}
+
+/// With the digits that tell the edges apart.
+std::string spanOf(const Axis& axis, std::uint32_t index, bool time) {
+    const double lo = axis.edge(index);
+    const double hi = axis.edge(index + 1);
+    if (time) {
+        const auto text = [&](double edge) { return formatTime(hi - lo >= 10 ? std::round(edge) : edge); };
+        return text(lo) + " to " + text(hi);
+    }
+    const double narrowness = hi > lo ? std::max(std::abs(lo), std::abs(hi)) / (hi - lo) : 1e17;
+    return std::format("[{1:.{0}g}, {2:.{0}g}{3}",
+                       std::clamp(4 + static_cast<int>(std::log10(narrowness)), 4, 17), lo, hi,
+                       index + 1 == axis.bins() ? ']' : ')');
+}
+
+} // namespace
+
+std::string describeBin(const Result& result, std::size_t bin) {
+    const auto x = static_cast<std::uint32_t>(bin / result.shape().ny());
+    const auto y = static_cast<std::uint32_t>(bin % result.shape().ny());
+    const PlaneBinning* plane = result.plane();
+    std::string text = result.xAlone() ? std::format("Bin {}    ", x) : std::format("Bin [{}, {}]    ", x, y);
+    text += plane != nullptr ? "x in " + spanOf(plane->x, x, result.isTime(0)) : "id " + grouped(bin);
+    if (plane != nullptr && !result.xAlone()) {
+        text += "    y in " + spanOf(plane->y, y, result.isTime(1));
+    }
+    result.forEachSide([&](std::string_view name, const Side& side) {
+        const Histogram& histogram = side.histogram;
+        text += std::format("    {} {}", name, formatWeight(static_cast<double>(valueIn(side, bin))));
+        if (histogram.reduce != Reduce::Count && histogram.known == Known::Rows) {
+            text += " (" + counted(histogram.grid.counts()[bin], "row") + ')';
+        }
+    });
+    if (result.reference && result.observed) {
+        const long double right = valueIn(*result.reference, bin);
+        const long double found = valueIn(*result.observed, bin);
+        text +=
+            std::format("    difference {}{}", found > right ? "+" : "",
+                        formatAmount(gapBetween(right, found) == 0 ? 0 : static_cast<double>(found - right)));
+    }
+    return text;
+}
+
+std::vector<std::size_t> worstBins(const Result& result, std::size_t most) {
+    if (!result.reference || !result.observed || !result.difference) {
+        return {};
+    }
+    const Histogram& reference = result.reference->histogram;
+    const Histogram& observed = result.observed->histogram;
+    const Values right = reference.shown().values;
+    const Values found = observed.shown().values;
+    const std::vector<bool>& excused = result.difference->excused;
+    // The top of the heap is the mildest that has been kept.
+    std::priority_queue<std::pair<long double, std::size_t>> kept;
+    for (std::size_t bin = 0; bin < right.count; ++bin) {
+        const long double gap = right[bin] == found[bin] ? 0
+                                                         : gapBetween(numberOf(right[bin], right.type),
+                                                                      numberOf(found[bin], found.type));
+        const bool rowsDiffer =
+            observed.known == Known::Rows && reference.grid.counts()[bin] != observed.grid.counts()[bin];
+        if ((gap != 0 || rowsDiffer) && (excused.empty() || !excused[bin]) &&
+            (kept.size() < most || -gap < kept.top().first)) {
+            kept.emplace(-gap, bin);
+            if (kept.size() > most) {
+                kept.pop();
+            }
+        }
+    }
+    std::vector<std::size_t> bins(kept.size());
+    for (; !kept.empty(); kept.pop()) {
+        bins[kept.size() - 1] = kept.top().second;
+    }
+    return bins;
+}
+
+std::vector<NumberedRow> rowsInBin(const Result& result, std::size_t bin, std::size_t most,
+                                   const Progress& progress) {
+    result.checkUnchanged();
+    const diagnosis::Rows& rows = result.rows;
+    if (result.reference) {
+        most = std::min(most, static_cast<std::size_t>(result.reference->histogram.grid.counts()[bin]));
+    }
+    std::vector<NumberedRow> found;
+    cpu::Block<diagnosis::Row> block;
+    for (std::uint64_t first = 0; first < rows.count && found.size() < most; first += block.size()) {
+        progress(first, rows.count);
+        const auto part = std::span(block).first(std::min(block.size(), rows.count - first));
+        rows.read(first, part);
+        for (std::size_t i = 0; i < part.size() && found.size() < most; ++i) {
+            if (part[i].binIn(rows.extent) == bin) {
+                found.push_back({.position = first + i, .row = part[i]});
+            }
+        }
+    }
+    result.checkUnchanged();
+    return found;
+}
+
+} // namespace segscope

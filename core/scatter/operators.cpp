@@ -1,0 +1,241 @@
+#include "core/scatter/operators.h"
+
+#include "core/support/named.h"
+
+#include <algorithm>
+#include <format>
+#include <utility>
+
+namespace segscope::ops {
+namespace {
+
+using Axes = std::span<const std::uint64_t>;
+
+/// The size of an array, were it not empty. An empty one may hide a huge axis, along which positions
+/// overflow.
+std::uint64_t reachOf(Dimensions shape) {
+    std::erase(shape, 0);
+    return elementCount(shape);
+}
+
+template <class T>
+const T& required(const std::optional<T>& argument, std::string_view flag) {
+    if (!argument) {
+        throw InputError(std::format("{} is missing", flag));
+    }
+    return *argument;
+}
+
+const Array& integers(const std::optional<Array>& argument, std::string_view name) {
+    const Array& array = required(argument, "--" + std::string(name));
+    if (const ElementFormat& format = formatOf(array.values.type); format.isFloat()) {
+        throw InputError(std::format("{} must be int32 or int64, not {}", name, format.name));
+    }
+    return array;
+}
+
+/// Data whose rows are picked by index.
+const Array& table(const std::optional<Array>& argument, std::string_view name) {
+    const Array& array = required(argument, "--" + std::string(name));
+    if (array.shape.empty()) {
+        throw InputError(std::format("{} is a scalar, and needs at least one axis", name));
+    }
+    if (reachOf(array.shape) > maxTableElements) {
+        throw InputError(std::format("{} of shape {} is past the limit of {} (2^31 - 1) elements", name,
+                                     formatShape(array.shape), grouped(maxTableElements)));
+    }
+    return array;
+}
+
+/// Picks slices along the first `depth` axes of `shape`.
+IndexMap mapInto(Axes shape, std::size_t depth, std::string name, const Array& indices) {
+    return {.name = std::move(name),
+            .indices = indices,
+            .bounds = joined(shape.first(depth), {}),
+            .width = elementCount(shape.subspan(depth))};
+}
+
+IndexMap segmentMap(Axes shape, const Array& ids) {
+    IndexMap map = mapInto(shape, 1, "ids", ids);
+    map.dropNegative = true;
+    return map;
+}
+
+Operation planUnsorted(const Arguments& arguments, Reduce reduce) {
+    const Array& data = required(arguments.data, "--data");
+    const Array& ids = integers(arguments.ids, "ids");
+    const std::size_t rank = ids.shape.size();
+    const Axes perId = Axes(data.shape).subspan(std::min(rank, data.shape.size()));
+    if (const Dimensions expected = joined(ids.shape, perId); data.shape != expected) {
+        throw InputError(
+            std::format("the shape of ids, {}, must be a prefix of the shape of data, {}. Give data one row "
+                        "for every id, so that its shape is {}",
+                        formatShape(ids.shape), formatShape(data.shape), formatShape(expected)));
+    }
+    const Dimensions shape = joined(std::array{required(arguments.segments, "--segments")}, perId);
+    return {.data = data,
+            .resultShape = shape,
+            .step = Scatter{.map = segmentMap(shape, ids), .source = {}, .reduce = reduce}};
+}
+
+Operation planGradient(const Arguments& arguments, Reduce /*reduce*/) {
+    const Array& data = table(arguments.data, "data");
+    const Array& ids = integers(arguments.ids, "ids");
+    return {.data = data,
+            .resultShape = joined(ids.shape, Axes(data.shape).subspan(1)),
+            .step = Gather{segmentMap(data.shape, ids)}};
+}
+
+void checkSparse(const Array& indices, const Array& ids, std::uint64_t rows) {
+    if (indices.shape.size() != 1 || indices.shape != ids.shape) {
+        throw InputError(
+            std::format("indices and ids must be vectors of one length, and their shapes are {} and {}",
+                        formatShape(indices.shape), formatShape(ids.shape)));
+    }
+    std::int64_t previous = 0;
+    for (std::size_t i = 0; i < ids.values.count; ++i) {
+        const std::int64_t id = ids.values.integerAt(i);
+        if (id < 0) {
+            throw InputError(std::format("ids[{}] = {} is negative", i, id));
+        }
+        if (id < previous) {
+            throw InputError(
+                std::format("ids must be sorted, and ids[{}] = {} follows {}. Sort ids and indices together",
+                            i, id, previous));
+        }
+        previous = id;
+        if (const std::int64_t index = indices.values.integerAt(i);
+            index < 0 || std::cmp_greater_equal(index, rows)) {
+            throw InputError(
+                std::format("indices[{}] = {} is outside the {} of data", i, index, counted(rows, "row")));
+        }
+    }
+}
+
+Operation planSparse(const Arguments& arguments, Reduce reduce) {
+    const Array& data = table(arguments.data, "data");
+    const Array& indices = integers(arguments.indices, "indices");
+    const Array& ids = integers(arguments.ids, "ids");
+    checkSparse(indices, ids, data.shape[0]);
+
+    const std::size_t count = ids.values.count;
+    const std::uint64_t needed =
+        count == 0 ? 0 : static_cast<std::uint64_t>(ids.values.integerAt(count - 1)) + 1;
+    const std::uint64_t segments = arguments.segments.value_or(needed);
+    if (segments < needed) {
+        throw InputError(std::format("ids[{}] = {} needs --segments of at least {}, not {}", count - 1,
+                                     needed - 1, needed, segments));
+    }
+    const Dimensions shape = joined(std::array{segments}, Axes(data.shape).subspan(1));
+    return {.data = data,
+            .resultShape = shape,
+            .step = Scatter{.map = segmentMap(shape, ids),
+                            .source = mapInto(data.shape, 1, "indices", indices),
+                            .reduce = reduce}};
+}
+
+Operation planScatter(const Arguments& arguments, Reduce reduce) {
+    const Array& data = required(arguments.data, "--data");
+    Array indices = integers(arguments.indices, "indices");
+    const Dimensions& shape = required(arguments.shape, "--shape");
+    // A plain vector is one index, unless there is a slice of data for each of its numbers.
+    if (indices.shape.size() == 1 && !shape.empty() &&
+        data.shape == joined(indices.shape, Axes(shape).subspan(1))) {
+        indices.shape.push_back(1);
+    }
+    if (indices.shape.empty() || indices.shape.back() == 0 || indices.shape.back() > shape.size()) {
+        throw InputError(std::format(
+            "indices has shape {}, and its last axis must be from 1 to {}, the rank of --shape {}",
+            formatShape(indices.shape), shape.size(), formatShape(shape)));
+    }
+    const std::size_t depth = indices.shape.back();
+    const Dimensions expected =
+        joined(Axes(indices.shape).first(indices.shape.size() - 1), Axes(shape).subspan(depth));
+    if (data.shape != expected) {
+        throw InputError(std::format(
+            "data has shape {}, and indices of shape {} into {} need data of shape {}",
+            formatShape(data.shape), formatShape(indices.shape), formatShape(shape), formatShape(expected)));
+    }
+    return {.data = data,
+            .resultShape = shape,
+            .step =
+                Scatter{.map = mapInto(shape, depth, "indices", indices), .source = {}, .reduce = reduce}};
+}
+
+Operation planLowerBound(const Arguments& arguments, Reduce /*reduce*/) {
+    const Array& data = required(arguments.data, "--data");
+    const Array& edges = table(arguments.edges, "edges");
+    const Axes rows = Axes(edges.shape).first(edges.shape.size() - 1);
+    if (!rows.empty() && (data.shape.size() != edges.shape.size() ||
+                          !std::ranges::equal(rows, Axes(data.shape).first(rows.size())))) {
+        throw InputError(
+            std::format("edges has shape {}, and must be a vector, or match data {} on all but the last axis",
+                        formatShape(edges.shape), formatShape(data.shape)));
+    }
+    const Values& values = edges.values;
+    for (std::size_t i = 0; i < values.count; ++i) {
+        const bool follows = i % edges.shape.back() != 0;
+        if (formatOf(values.type).isNan(values[i]) ||
+            (follows && numberOf(values[i], values.type) < numberOf(values[i - 1], values.type))) {
+            throw InputError(
+                std::format("edges must be sorted, and edges{} = {}{}", formatPlace(placeOf(i, edges.shape)),
+                            formatElement(values[i], values.type),
+                            follows ? " follows " + formatElement(values[i - 1], values.type) : ""));
+        }
+    }
+    return {.data = data,
+            .resultShape = data.shape,
+            .step = Search{.edges = edges,
+                           .edgesPerRow = edges.shape.back(),
+                           .valuesPerRow = rows.empty() ? data.values.count : data.shape.back()}};
+}
+
+constexpr std::string_view unsortedFlags = "--data --ids --segments";
+constexpr std::string_view sparseFlags = "--data --indices --ids [--segments]";
+
+constexpr std::array all{
+    Operator{.name = "unsorted-segment-sum", .takes = unsortedFlags, .planner = planUnsorted},
+    Operator{.name = "unsorted-segment-mean",
+             .takes = unsortedFlags,
+             .planner = planUnsorted,
+             .reduce = Reduce::Mean},
+    Operator{.name = "unsorted-segment-min",
+             .takes = unsortedFlags,
+             .planner = planUnsorted,
+             .reduce = Reduce::Min},
+    Operator{.name = "unsorted-segment-max",
+             .takes = unsortedFlags,
+             .planner = planUnsorted,
+             .reduce = Reduce::Max},
+    Operator{.name = "unsorted-segment-sum-grad", .takes = "--data --ids", .planner = planGradient},
+    Operator{.name = "sparse-segment-sum", .takes = sparseFlags, .planner = planSparse},
+    Operator{
+        .name = "sparse-segment-mean", .takes = sparseFlags, .planner = planSparse, .reduce = Reduce::Mean},
+    Operator{.name = "scatter-nd", .takes = "--indices --data --shape", .planner = planScatter},
+    Operator{.name = "lower-bound", .takes = "--edges --data", .planner = planLowerBound},
+};
+
+} // namespace
+
+Operation Operator::plan(const Arguments& arguments) const {
+    try {
+        Operation operation = planner(arguments, reduce);
+        if (reachOf(operation.resultShape) > maxResultElements) {
+            throw InputError(std::format("a result of shape {} is past the limit of {} (2^28) elements",
+                                         formatShape(operation.resultShape), grouped(maxResultElements)));
+        }
+        return operation;
+    } catch (const InputError& error) {
+        throw InputError(std::format("{}: {}", name, error.what()));
+    }
+}
+
+std::span<const Operator> operators() {
+    return all;
+}
+
+const Operator& findOperator(std::string_view name) {
+    return findNamed(all, name, "operator");
+}
+
+} // namespace segscope::ops

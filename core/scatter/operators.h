@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/scatter/operation.h"
+
+namespace segscope::ops {
+
+struct Arguments {
+    std::optional<Array> data{};
+    std::optional<Array> ids{};
+    std::optional<Array> indices{};
+    std::optional<Array> edges{};
+    std::optional<std::uint64_t> segments{};
+    std::optional<Dimensions> shape{};
+};
+
+/// One of TensorFlow's segment and scatter operators.
+struct Operator {
+    std::string_view name;
+    std::string_view takes; ///< its flags; one in brackets may be left out
+    Operation (*planner)(const Arguments& arguments, Reduce reduce);
+    Reduce reduce = Reduce::Sum;
+
+    /// Checks whatever is wrong on every engine, and allocates nothing large. Throws InputError.
+    [[nodiscard]] Operation plan(const Arguments& arguments) const;
+
+    [[nodiscard]] bool accepts(std::string_view flag) const {
+        return takes.find(flag) != std::string_view::npos;
+    }
+};
+
+[[nodiscard]] std::span<const Operator> operators();
+
+/// In any letter case. Throws InputError, listing the operators there are.
+[[nodiscard]] const Operator& findOperator(std::string_view name);
+
+} // namespace segscope::ops

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/scatter/operation.h"
+
+namespace segscope::ops {
+
+/// The operation by its definition, for the tests and the self-test to judge both engines by. Nothing where
+/// an integer sum does not fit.
+[[nodiscard]] std::optional<Outcome> runByOracle(const Operation& operation);
+
+} // namespace segscope::ops

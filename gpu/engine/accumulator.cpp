@@ -1,0 +1,60 @@
+#include "gpu/engine/accumulator.h"
+
+#include "gpu/engine/elements.h"
+
+namespace segscope::gpu {
+
+Accumulator::Accumulator(Device& device, const Limits& limits, const CellLayout& layout, std::uint32_t first,
+                         std::uint32_t count)
+    : device_(device), layout_(layout) {
+    const auto most =
+        static_cast<std::uint32_t>(std::max<std::size_t>(limits.bufferBytes / layout.bytes(), 1));
+    for (std::uint32_t done = 0; done < count; done += most) {
+        const std::uint32_t cells = std::min(most, count - done);
+        tiles_.push_back(
+            {.words = Buffer(device, cells * layout.bytes()), .first = first + done, .count = cells});
+    }
+    Frame frame(device, limits);
+    for (const Tile& tile : tiles_) {
+        frame.clear(tile.words);
+    }
+    frame.submit();
+}
+
+void Accumulator::add(Frame& frame, const Buffer& ids, const Buffer& values, const Launch& launch) const {
+    const Buffer& data = frame.stage(std::as_bytes(std::span(launch.data)));
+    const bool twoSteps =
+        (layout_.extra == Extra::Min || layout_.extra == Extra::Max) && formatOf(layout_.type).bits == 64;
+    for (const Tile& tile : tiles_) {
+        const AccumulateParameters parameters{.format = shaderFormat(layout_.type),
+                                              .firstCell = tile.first,
+                                              .cells = tile.count,
+                                              .cellWords = static_cast<std::uint32_t>(2 * layout_.limbs()),
+                                              .sumWords = 2 * layout_.sumLimbs,
+                                              .lowExponent = layout_.lowExponent,
+                                              .extra = static_cast<std::uint32_t>(layout_.extra),
+                                              .hasData = launch.data.empty() ? 0U : 1U};
+        for (int run = 0; run < launch.runs; ++run) {
+            frame.run(launch.shader, launch.rows, {&ids, &data, &values, &tile.words}, bytesOf(parameters));
+        }
+        if (twoSteps) {
+            frame.run(shaders::refineExtreme, launch.rows, {&ids, &data, &values, &tile.words},
+                      bytesOf(parameters));
+        }
+    }
+}
+
+void Accumulator::read(std::size_t first, const CellSink& sink) const {
+    std::vector<Limb> cells;
+    // A frame for each tile, so that only one is ever staged.
+    for (const Tile& tile : tiles_) {
+        cells.resize(tile.count * layout_.limbs());
+        Frame frame(device_);
+        frame.read(tile.words, std::as_writable_bytes(std::span(cells)));
+        frame.submit();
+        sink(first, cells);
+        first += tile.count;
+    }
+}
+
+} // namespace segscope::gpu

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/data/source.h"
+#include "core/histogram/binning.h"
+#include "core/histogram/histogram.h"
+#include "gpu/device/device.h"
+#include "gpu/kernels/kernel.h"
+
+namespace segscope::gpu {
+
+/// Bins on the device, a batch at a time. The ledger's skipped rows
+/// are counted by the shaders, and `binned` is what the bins hold. Throws GpuError.
+[[nodiscard]] Histogram bin(Device& device, const Source& source, const Binning& binning,
+                            const Kernel& kernel = exactKernel(), const Progress& progress = ignoreProgress,
+                            const Limits& wanted = {});
+
+/// The samples that the device makes, read back to be checked. There must be no more than a batch.
+[[nodiscard]] std::vector<LatticePoint> generate(Device& device, const GeneratedChunk& samples);
+
+} // namespace segscope::gpu

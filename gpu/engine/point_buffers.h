@@ -1,0 +1,45 @@
+#pragma once
+
+#include "gpu/engine/generator.h"
+
+#include <deque>
+
+namespace segscope::gpu {
+
+/// A batch of points on the device, in their own type.
+class PointBuffers {
+public:
+    PointBuffers(Device& device, const Limits& limits, std::size_t bytesPerColumn, bool weighted,
+                 Buffer::Uploads uploads = Buffer::Uploads::Many);
+
+    /// Makes the samples on the device, and waits for it.
+    void fill(const GeneratedChunk& samples);
+
+    /// Uploads the points, and waits likewise.
+    template <class T>
+    void fill(const StoredChunk<T>& points);
+
+    [[nodiscard]] const Buffer& x() const { return x_; }
+    [[nodiscard]] const Buffer& y() const { return y_; }
+    [[nodiscard]] const Buffer& weights() const { return weights_; }
+    [[nodiscard]] bool weighted() const { return weighted_; }
+
+private:
+    Device& device_;
+    Limits limits_;
+    Buffer x_;
+    Buffer y_;
+    Buffer weights_;
+    bool weighted_;
+    std::optional<Generator> generator_;
+};
+
+/// What stays on a device from one binning of some points to the next.
+struct KeptPoints {
+    Source source;
+    std::optional<ValueStatistics> statistics;
+    std::size_t batchRows = 0;
+    std::deque<PointBuffers> batches{}; ///< the first, as far as `Limits::keptBytes` allows
+};
+
+} // namespace segscope::gpu

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/scatter/operation.h"
+#include "gpu/engine/tally.h"
+
+namespace segscope::gpu {
+
+/// Checks an index map's indices on the device, and turns a batch of its items into positions.
+class Resolver {
+public:
+    /// The most items whose indices fit one buffer.
+    [[nodiscard]] static std::size_t batchFor(const ops::IndexMap& map, const Limits& limits);
+
+    Resolver(Device& device, const ops::IndexMap& map, std::size_t batch);
+
+    /// The result holds a position for each item, or -1.
+    [[nodiscard]] const Buffer& resolve(Frame& frame, std::uint64_t first, std::size_t count);
+
+    /// After the frame is submitted: what that batch dropped. Throws GpuError if it did not all run.
+    [[nodiscard]] ops::IndexTally dropped() const;
+
+private:
+    const ops::IndexMap& map_;
+    Buffer indices_;
+    Buffer positions_;
+    Tally tally_;
+    std::uint64_t firstSlice_ = 0;
+    std::size_t count_ = 0;
+};
+
+} // namespace segscope::gpu

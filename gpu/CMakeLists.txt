@@ -6,7 +6,7 @@ target_link_libraries(segscope_gpu PUBLIC segscope_core PRIVATE Qt6::GuiPrivate 
 # Not qt_add_shaders: its dependency files break on a path with a space, and then every build is stale.
 set(shader_sources "${PROJECT_SOURCE_DIR}/resources/shaders")
 set(includes accumulate.glsl cell.glsl coordinate.glsl dispatch.glsl element.glsl gaussian.glsl locate.glsl
-             philox.glsl slots.glsl tally.glsl words.glsl)
+             philox.glsl resolve.glsl slots.glsl tally.glsl words.glsl)
 list(TRANSFORM includes PREPEND "${shader_sources}/")
 
 # Further arguments go to qsb.
@@ -22,7 +22,8 @@ macro(add_shader source suffix)
 endmacro()
 
 foreach(source accumulate checksum clear gather generate refine_extreme resolve search
-               faults/integer_wrap faults/overwrite faults/padded_tail faults/race faults/saturation)
+               faults/integer_wrap faults/overwrite faults/padded_tail faults/race faults/resolve_clamp
+               faults/resolve_modulo faults/resolve_transposed faults/saturation)
     add_shader(${source} "")
 endforeach()
 foreach(source locate faults/edge_rounding faults/id_clamp faults/id_modulo faults/nan_binned faults/transposed)

@@ -26,8 +26,11 @@ function(add_tests layer)
     endforeach()
 endfunction()
 
-add_tests(core NAMES audit axis comparison cpu_engine diagnosis exact_sum gaussian moments operators source
+add_tests(core NAMES audit axis comparison cpu_engine diagnosis exact_sum gaussian moments operators parts source
           LIBRARIES hwy::hwy)
+add_tests(core NAMES library LIBRARIES segscope::segscope)
+add_test(NAME installed.example COMMAND "${CMAKE_COMMAND}" "-Dbuild=${PROJECT_BINARY_DIR}" "-Dcompiler=${CMAKE_CXX_COMPILER}"
+         "-Dscratch=${CMAKE_CURRENT_BINARY_DIR}/installed" -P "${CMAKE_CURRENT_SOURCE_DIR}/installed/check.cmake")
 add_tests(io NAMES arrays csv formats npy LIBRARIES segscope_io Parquet::parquet_shared "${ZIP_LIBRARY}")
 add_tests(gpu NAMES dispatch_plan engine failure frame gallery operators shader LIBRARIES segscope_gpu Qt6::GuiPrivate)
 
@@ -49,8 +52,9 @@ set_property(TEST app.explorer app.window APPEND PROPERTY LABELS window)
 # Mesa and fontconfig keep memory until the end, which LeakSanitizer would report.
 set_property(TEST app.explorer app.window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 add_dependencies(sanitized_tests app_explorer_test app_window_test)
-add_tests(app NAMES audit_command command_line file_command user_shader LIBRARIES Qt6::Gui)
-foreach(name audit_command command_line export file_command user_shader writing)
+add_tests(app NAMES audit_command command_line file_command merge_command released user_shader
+          LIBRARIES segscope_io Qt6::Gui)
+foreach(name audit_command command_line export file_command merge_command released user_shader writing)
     add_dependencies(app_${name}_test segscope)
 endforeach()
 

@@ -4,11 +4,11 @@
 #include "core/cpu/engine.h"
 #include "core/cpu/generate.h"
 #include "core/cpu/operators.h"
-#include "core/histogram/histogram_builder.h"
 #include "core/histogram/oracle.h"
 #include "core/scatter/operators.h"
 #include "core/scatter/oracle.h"
 
+#include "core/histogram/cells.h"
 #include "gpu/engine/engine.h"
 #include "gpu/engine/fused.h"
 #include "gpu/engine/operators.h"
@@ -27,17 +27,6 @@ std::size_t judgedRows(std::size_t sums) {
 double medianOf(std::vector<double> values) {
     std::ranges::sort(values);
     return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
-
-Source firstRowsOf(const Source& source, std::size_t most) {
-    const Source part = source.visit([most]<class Chunk>(const Chunk& all) {
-        if constexpr (std::is_same_v<Chunk, GeneratedChunk>) {
-            return Source(all.gaussian, std::min(all.rows, most));
-        } else {
-            return Source(all.slice(0, std::min(all.rows, most)), nullptr);
-        }
-    });
-    return part.reducedBy(source.reduce());
 }
 
 ops::Operation firstRowsOf(ops::Operation operation) {
@@ -69,40 +58,34 @@ public:
     Bench(Analyzer& analyzer, const BenchRequest& bench, const std::function<void(const Timing&)>& report)
         : analyzer_(analyzer), bench_(bench), report_(report) {}
 
-    void time(const std::string& work, const Source& source, std::optional<Range> range) const {
-        range = range ? range : source.defaultRange();
+    void time(const std::string& work, const Source& source, std::vector<Interval> range) const {
+        range = range.empty() ? source.defaultRange() : range;
         for (const Shape shape : bench_.shapes) {
-            const Binning binning = binningOf(PlaneSpec{.shape = shape, .range = range}, source);
-            const Histogram expected = cpu::bin(source, binning);
-            const Source few = firstRowsOf(source, judgedRows(source.weights() ? shape.bins() : 0));
+            const Binning binning = binningOf({.bins = shape.dimensions(), .range = range}, source);
+            const Answer expected = cpu::bin(source, binning);
+            const Source few = source.head(judgedRows(source.weights() ? shape.bins() : 0));
             const Timing timing{.work = work,
                                 .rows = source.rows(),
-                                .shape = shapeOf(binning),
+                                .shape = binning.extent(),
                                 .correct = expected.ledger.unaccounted() == 0 &&
                                            expected.weights.value_or(WeightLedger{}).unaccounted == 0 &&
                                            cpu::bin(few, binning) == binByOracle(few, binning)};
-            const auto generated =
-                source.visit([]<class Chunk>(const Chunk& all) -> std::optional<GeneratedChunk> {
-                    if constexpr (std::is_same_v<Chunk, GeneratedChunk>) {
-                        return all;
-                    }
-                    return std::nullopt;
-                });
+            const GeneratedChunk* generated = source.generated();
             if (bench_.request.engines != Engines::Gpu) {
-                const Timing onCpu =
-                    generated ? measure(timing, "generate", true, [&] { return generateAlone(*generated); })
-                              : timing;
+                const Timing onCpu = generated != nullptr ? measure(timing, "generate", true,
+                                                                    [&] { return generateAlone(*generated); })
+                                                          : timing;
                 report_(measure(onCpu, "all", expected, [&] { return cpu::bin(source, binning); }));
             }
             onGpu([&](gpu::Device& device) {
-                timeVariants(device, timing, source, binning, expected, generated.has_value());
+                timeVariants(device, timing, source, binning, expected, generated != nullptr);
             });
         }
     }
 
     void time(const std::string& work, const ops::Operation& operation,
-              const std::optional<Range>& /*range*/) const {
-        const ops::Outcome expected = cpu::run(operation);
+              const std::vector<Interval>& /*range*/) const {
+        const Answer expected = cpu::run(operation);
         const ops::Operation few = firstRowsOf(operation);
         const Timing timing{.work = work,
                             .rows = static_cast<std::uint64_t>(expected.ledger.input),
@@ -128,11 +111,10 @@ private:
 
     /// Uploads take the same time whichever fused variant follows, so only one is timed with them.
     void timeVariants(gpu::Device& device, Timing timing, const Source& source, const Binning& binning,
-                      const Histogram& expected, bool generated) const {
+                      const Answer& expected, bool generated) const {
         using enum gpu::Variant;
-        const bool fuses = gpu::canFuse(
-            binning, HistogramBuilder(Shape(1, 1), source.weightStatistics(), source.reduce()).layout(),
-            device.limits());
+        const CellPlan plan = planCells(source, binning);
+        const bool fuses = gpu::canFuse(source, binning, plan.layout, device.limits());
         for (const auto& [variant, kept] :
              {std::pair{Staged, false}, {Shared, false}, {Shared, true}, {Direct, true}}) {
             if ((generated && variant == Shared && kept) || (!fuses && variant != Staged)) {
@@ -143,7 +125,10 @@ private:
             timing.kept = kept && !generated;
             report_(measure(
                 timing, "all", expected,
-                [&] { return gpu::bin(device, source, binning, gpu::exactKernel(), ignoreProgress, limits); },
+                [&] {
+                    return gpu::bin(device, source, binning, gpu::exactKernel(), ignoreProgress, limits,
+                                    kept ? std::optional(plan) : std::nullopt);
+                },
                 &device));
         }
         device.forgetPoints();
@@ -182,44 +167,39 @@ private:
     const std::function<void(const Timing&)>& report_;
 };
 
-void timeAll(Analyzer& analyzer, const BenchRequest& bench,
-             const std::function<void(const Timing&)>& report) {
+} // namespace
+
+void runBench(Analyzer& analyzer, const BenchRequest& bench,
+              const std::function<void(const Timing&)>& report) {
     const Bench timer(analyzer, bench, report);
-    const Request& request = bench.request;
-    const std::optional<Range> range = std::get<PlaneSpec>(request.grid).range;
-    if (const auto* file = std::get_if<FileSpec>(&request.source)) {
-        const Source points = analyzer.pointsOf(request);
-        timer.time(std::format("{}-{}", file->more.empty() ? "file" : "files", nameOf(points.reduce())),
-                   points, range);
-    } else if (const auto* arrays = std::get_if<IdsSpec>(&request.source)) {
-        if (!arrays->data || !arrays->segments) {
-            throw InputError(arrays->data ? "a benchmark of ids needs --segments"
-                                          : "a benchmark of ids needs --data");
-        }
-        const ops::Arguments arguments{.data = io::readArray(analyzer.files(), *arrays->data, arrays->quotes),
-                                       .ids = io::readArray(analyzer.files(), arrays->ids, arrays->quotes),
-                                       .segments = arrays->segments};
-        timer.time("segment-sum", ops::findOperator("unsorted-segment-sum").plan(arguments), range);
-    } else {
+    Request request = bench.request;
+    const std::vector<Interval> range = std::get<AxesSpec>(request.grid).range;
+    if (std::holds_alternative<GeneratedSpec>(request.source)) {
         for (const BenchWork& work : benchWorks()) {
             if (bench.works.empty() || std::ranges::count(bench.works, work.name) != 0) {
                 std::visit(
                     [&](const auto& input) {
                         timer.time(std::string(work.name), input,
-                                   range.value_or(Gaussian({}).defaultRange()));
+                                   range.empty() ? Source(Gaussian({}), 0).defaultRange() : range);
                     },
                     work.make(bench.samples));
             }
         }
+        return;
     }
-}
-
-} // namespace
-
-void runBench(Analyzer& analyzer, const BenchRequest& bench,
-              const std::function<void(const Timing&)>& report) {
-    std::ignore = analyzer.files().opened.whileUnchanged([&] {
-        timeAll(analyzer, bench, report);
+    if (auto* arrays = std::get_if<ArraysSpec>(&request.source)) {
+        arrays->op = &ops::findOperator("unsorted-segment-sum");
+    }
+    Loader loader(io::defaultBudget);
+    const Problem problem = loader.load(request).problem;
+    std::ignore = loader.watched().whileUnchanged([&] {
+        if (const auto* histogram = std::get_if<HistogramProblem>(&problem)) {
+            timer.time(std::format("{}-{}", request.files().size() == 1 ? "file" : "files",
+                                   nameOf(histogram->points.reduce())),
+                       histogram->points, range);
+        } else {
+            timer.time("segment-sum", std::get<ops::Operation>(problem), range);
+        }
         return true;
     });
 }

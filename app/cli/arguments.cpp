@@ -1,8 +1,8 @@
 #include "app/cli/bench_flags.h"
-#include "app/cli/op_flags.h"
 #include "app/options/run_file.h"
 #include "app/output/output.h"
 #include "app/run/scenario.h"
+#include "app/run/wording.h"
 #include "core/io/formats.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
@@ -22,6 +22,7 @@ constexpr auto footer = R"(Examples:
   segscope audit --ids ids.npy --data data.npy --observed out.npy
   segscope self-test --kernel my.comp
   segscope op unsorted-segment-sum --data d.npy --ids i.npy --segments 100 -o sums.npy
+  segscope merge day*.segpart -o year.png
 
 Exit status:
   0  done; if two results were compared, they agree
@@ -30,186 +31,89 @@ Exit status:
   3  the GPU that was asked for is missing or failed
   4  an internal error)";
 
-/// Adds flags under one heading of the help.
-struct Group {
-    CLI::App& app;
-    std::string heading;
+/// In the order of `Section`.
+constexpr std::array headings{"",
+                              "COLUMNS OF FILE",
+                              "SEGMENT IDS (an array A is FILE, FILE:key or FILE:float32)",
+                              "OTHER ARGUMENTS",
+                              "OPTIONS",
+                              "GAUSSIAN SAMPLES",
+                              "GRID",
+                              "GPU",
+                              "GPU",
+                              "GPU",
+                              "OPTIONS",
+                              "TOLERANCE, FOR --observed OR A SHADER OF YOUR OWN",
+                              "FIGURE"};
 
-    void add(const std::string& name, RunFlags::Flag& flag, const std::string& value,
-             const std::string& help) const {
-        app.add_option(name, flag, help)->type_name(value)->group(heading);
+void addOption(CLI::App& app, Flags& flags, const Option& option) {
+    const std::string key(option.name);
+    const std::string names = key == "colour-map" ? "--colour-map,--colormap,--cmap" : "--" + key;
+    const std::string help = CLI::detail::find_and_replace(option.help, "{}", listed(option.binding.choices));
+    CLI::Option* added = nullptr;
+    if (option.isSwitch()) {
+        added = app.add_flag_callback(names, [&flags, key] { flags[key] = ""; }, help);
+    } else if (key == "component") {
+        added = app.add_option_function<std::vector<std::string>>(
+                       names,
+                       [&flags, key](const std::vector<std::string>& each) {
+                           flags[key] = CLI::detail::join(each, ";");
+                       },
+                       help)
+                    ->allow_extra_args(false);
+    } else {
+        // As in a script's --weight "$W", an empty value is no value.
+        added = app.add_option_function<Flag>(
+            names,
+            [&flags, key](const Flag& text) {
+                if (text) {
+                    flags[key] = *text;
+                }
+            },
+            help);
     }
+    added->type_name(std::string(option.value))->group(headings[static_cast<std::size_t>(option.section)]);
+}
 
-    void addSwitch(const std::string& name, RunFlags::Flag& flag, const std::string& help) const {
-        app.add_flag_callback(name, [&flag] { flag = ""; }, help)->group(heading);
+/// Those of some sections, and perhaps one more.
+void addOptions(CLI::App& app, Flags& flags, std::initializer_list<Section> sections,
+                std::string_view another = {}) {
+    for (const Option& option : allOptions()) {
+        if (std::ranges::count(sections, option.section) != 0 || option.name == another) {
+            addOption(app, flags, option);
+        }
     }
-};
-
-void addDeviceFlags(CLI::App& app, RunFlags& flags) {
-    const Group gpu{.app = app, .heading = "GPU"};
-    gpu.add("--backend", flags.backend, "NAME",
-            "auto (default; prefers real hardware), " + listed(gpu::backends(), &gpu::Backend::name));
-    gpu.add("--device", flags.device, "N", "The backend's device, as 'segscope devices' numbers them");
 }
 
-void addKernelFlags(CLI::App& app, RunFlags& flags) {
-    const Group gpu{.app = app, .heading = "GPU"};
-    gpu.add("--kernel", flags.kernel, "NAME|FILE",
-            "exact (default), a shader of your own, or a fault: " +
-                listed(gpu::kernels().subspan(1), &gpu::Kernel::name));
-    gpu.add("--time-limit", flags.timeLimit, "S",
-            "Seconds that your shader may take for a dispatch (default 10)");
-}
-
-void addToleranceFlags(CLI::App& app, RunFlags& flags) {
-    const Group group{.app = app, .heading = "TOLERANCE, FOR --observed OR A SHADER OF YOUR OWN"};
-    group.addSwitch("--exact", flags.exact,
-                    "Allow only the exact sum, rounded once (default: whole numbers are exact, and honest "
-                    "rounding passes)");
-    group.add("--rtol", flags.rtol, "R", "Allow this much relative error instead");
-    group.add("--atol", flags.atol, "E", "Likewise, absolute; the two add up");
-}
-
-void addViewFlags(CLI::App& app, RunFlags& flags) {
-    const Group group{.app = app, .heading = "FIGURE"};
-    const auto namesIn = [](const auto& names) {
-        return listed(names, &OptionName::name) + " (default " + std::string(names[0].name) + ')';
-    };
-    group.add("--pane", flags.pane, "NAME", namesIn(panesNames));
-    group.add("--difference", flags.difference, "NAME", namesIn(differenceNames));
-    group.add("--colour-map,--colormap,--cmap", flags.colourMap, "NAME", namesIn(coloursNames));
-    group.add("--scale", flags.scale, "NAME", namesIn(scaleNames));
-    group.add("--limits", flags.limits, "LO,HI",
-              "The ends of the colour bar (default: the bulk of the bins)");
-    group.add("--view", flags.window, "X0,X1,Y0,Y1", "The part of the grid to draw (default: all)");
-    group.add("--theme", flags.theme, "NAME", namesIn(shadeNames));
-    group.add("--title", flags.title, "TEXT", "Above the verdict");
-    group.add("--size", flags.size, "WxH", "In pixels, each from 320 to 8192");
-    group.addSwitch("--bare", flags.bare, "Make a PNG of one pane alone, with a pixel for each bin");
-}
-
-void addIdsFlags(CLI::App& app, RunFlags& flags) {
-    const Group group{.app = app,
-                      .heading =
-                          "SEGMENT IDS, IN PLACE OF POINTS (an array A is FILE, FILE:key or FILE:float32)"};
-    group.add("--ids", flags.ids, "A", "One for each row; --bins lays their sums out as rows x columns");
-    group.add("--data", flags.data, "A", "A value for each id, or in an audit a row of them (default: ones)");
-    group.add("--segments", flags.segments, "K",
-              "How many there are (default: as observed, or up to the largest id)");
-}
-
-void addAuditFlags(CLI::App& app, RunFlags& flags) {
-    Group{.app = app, .heading = "OPTIONS"}.add("--observed", flags.observed, "A",
-                                                "Another program's output to judge: flat, or indexed [x, y]");
-}
-
-void addEngineFlags(CLI::App& app, RunFlags& flags) {
-    Group{.app = app, .heading = "GPU"}.add("--engine", flags.engine, "NAME",
-                                            listed(enginesNames, &EnginesName::name) + " (default both)");
-    addDeviceFlags(app, flags);
-}
-
-void addOpFlags(CLI::App& app, OpFlags& flags) {
-    app.add_option("NAME", flags.name, "The operator; see below")->type_name("");
-    const Group arrays{.app = app, .heading = "ARGUMENTS"};
-    arrays.add("--data", flags.data, "A", "Values: float16, float32, float64, int32 or int64");
-    arrays.add("--ids", flags.ids, "A", "Segment ids: int32 or int64");
-    arrays.add("--indices", flags.indices, "A", "Rows of data, or places in the result");
-    arrays.add("--edges", flags.edges, "A", "Sorted edges");
-    arrays.add("--segments", flags.segments, "K", "The number of segments");
-    arrays.add("--shape", flags.shape, "D0,D1,...", "The result's for scatter-nd; otherwise, the picture's");
-    arrays.add("--bad-indices", flags.badIndices, "P",
-               "error, ignore, or default: error on the CPU and ignore on the GPU");
-    arrays.add("--quotes", flags.quotes, "KIND", "double or none, where a text file leaves it in doubt");
-    std::string text = "An array A is FILE, FILE:key or FILE:float32. The operators, and what they take:";
-    for (const ops::Operator& op : ops::operators()) {
-        text += std::format("\n  {:<27}{}", op.name, op.takes);
-    }
-    app.footer(text);
-}
-
-void addFileFlags(CLI::App& app, RunFlags& flags, const std::string& otherwise) {
-    app.add_option_function<std::vector<std::string>>(
-           "FILE",
-           [&flags](const std::vector<std::string>& names) {
-               flags.file = names.front();
-               flags.moreFiles = flagFor(std::vector<std::filesystem::path>(names.begin() + 1, names.end()));
-           },
+void addFiles(CLI::App& app, std::vector<std::string>& files, const std::string& otherwise) {
+    app.add_option(
+           "FILE", files,
            "Points to bin: text, Parquet, Arrow, .npy, .npz, JSON or JSON Lines, also gzip or zstd; - for "
            "standard input; FILE:float32x2 for bare numbers. Or a saved run (.segscope). Without it, " +
                otherwise)
         ->type_name("");
-    const Group file{.app = app, .heading = "COLUMNS OF FILE"};
-    file.add("--x", flags.x, "COL", "A name or a 0-based position (default: the first numeric)");
-    file.add("--y", flags.y, "COL", "Likewise (default: the next numeric); none for a histogram of x alone");
-    file.add("--weight", flags.weight, "COL", "Likewise; its sums are exact (default: count rows)");
-    file.add("--reduce", flags.reduce, "NAME",
-             listed(reduceNames, &ReduceName::name) + " (default: sum with a weight)");
-    file.add("--header", flags.header, "LINE",
-             "The header's line, or none, where the file leaves it in doubt");
-    file.add("--separator", flags.separator, "NAME",
-             listed(io::separatorNames, &io::SeparatorName::name) + ", likewise");
-    file.addSwitch("--strict", flags.strict,
-                   "Stop at a row that cannot be read (default: count it in the ledger)");
-    file.add("--decimal", flags.decimal, "MARK", "point or comma, where the file leaves it in doubt");
-    file.add("--quotes", flags.quotes, "KIND", "double, or none where quotes are plain text; likewise");
-    file.add("--encoding", flags.encoding, "NAME",
-             "Of a text file, such as Excel's utf-16 or windows-1252 (default utf-8)");
 }
 
-void addGridFlags(CLI::App& app, RunFlags& flags, const std::string& defaultBins) {
-    const Group grid{.app = app, .heading = "GRID"};
-    grid.add("--bins", flags.bins, "N|NXxNY",
-             "Bins on each axis, up to 2^26 in all (default " + defaultBins + ')');
-    grid.add("--range", flags.range, "X0,X1,Y0,Y1",
-             "Numbers or ISO dates (default: a file's extent, or the mean +- 4 sigma)");
+void addOperators(CLI::App& app, Flag& name) {
+    app.add_option("NAME", name, "The operator; see below")->type_name("");
+    std::string text = "Data is float16, float32, float64, int32 or int64; ids and indices are "
+                       "integers.\nThe operators, and what they take:";
+    for (const ops::Operator& op : ops::operators()) {
+        text += std::format("\n  {:<27}{}", op.name, spelled(op.takes, asFlag));
+    }
+    app.footer(text);
 }
 
-void addRequestFlags(CLI::App& app, RunFlags& flags) {
-    Group{.app = app, .heading = "OPTIONS"}.add("--scenario", flags.scenario, "NAME",
-                                                "A source, grid and kernel that show one fault: " +
-                                                    listed(scenarios(), &Scenario::name));
-    addFileFlags(app, flags, "Gaussian samples");
-    const Group samples{.app = app, .heading = "GAUSSIAN SAMPLES"};
-    samples.add("--samples", flags.samples, "N", "How many, up to 1e12 (default 1e6)");
-    samples.add("--seed", flags.seed, "S", "Which ones (default 0)");
-    samples.add("--mean", flags.mean, "X,Y", "Their centre (default 0,0)");
-    samples.add("--sigma", flags.sigma, "X,Y", "Their standard deviations (default 1,1)");
-    samples.add("--rho", flags.rho, "R", "Their correlation, between -1 and 1 (default 0)");
-
-    app.add_option_function<std::vector<std::string>>(
-           "--component",
-           [&flags](const std::vector<std::string>& each) { flags.component = CLI::detail::join(each, ";"); },
-           "One Gaussian of a mixture: MX,MY,SX,SY[,RHO[,WEIGHT]]; repeat it, up to 8 times")
-        ->type_name("LIST")
-        ->allow_extra_args(false)
-        ->group(samples.heading);
-    addIdsFlags(app, flags);
-    addGridFlags(app, flags, "256");
-    addEngineFlags(app, flags);
-    addKernelFlags(app, flags);
-    addToleranceFlags(app, flags);
-}
-
-void addBenchFlags(CLI::App& app, RunFlags& flags, BenchFlags& own) {
-    const Group group{.app = app, .heading = "OPTIONS"};
+void addBenchFlags(CLI::App& app, BenchFlags& own) {
     app.add_option("--work", own.works, "Only this; repeatable: " + listed(benchWorks(), &BenchWork::name))
         ->type_name("NAME")
         ->allow_extra_args(false);
-    group.add("--samples", flags.samples, "N", "Rows in each piece of work (default 1e7)");
-    group.add("--runs", own.runs, "N", "Timed runs after the warm-up (default 3)");
-    addFileFlags(app, flags, "every built-in piece of work");
-    const Group sum{.app = app, .heading = "A SEGMENT SUM OF YOUR OWN, WHICH NEEDS ALL THREE"};
-    sum.add("--ids", flags.ids, "A", "An integer for each row");
-    sum.add("--data", flags.data, "A", "A value for each id, or a row of them");
-    sum.add("--segments", flags.segments, "K", "How many there are");
-    addGridFlags(app, flags, "256, and then 2048");
-    addEngineFlags(app, flags);
+    app.add_option("--runs", own.runs, "Timed runs after the warm-up (default 3)")->type_name("N");
 }
 
 /// A window has no exit status to give for a file that is not there, and the "file" may be a mistyped
 /// command.
-void checkExists(const RunFlags::Flag& file) {
+void checkExists(const Flag& file) {
     std::error_code error;
     if (file && *file != "-" && !std::filesystem::exists(io::ArrayName(*file).path, error)) {
         throw InputError(printable(*file) + ": there is no such file or command; see 'segscope --help'");
@@ -223,17 +127,13 @@ Command parseArguments(std::vector<std::string> arguments) {
         arguments.erase(alias);
         arguments.insert(arguments.begin(), "self-test");
     }
-    std::string typed = "segscope";
-    for (const std::string& argument : arguments) {
-        typed += ' ' + shellQuoted(argument);
-    }
-
-    RunFlags flags;
-    OpFlags opFlags;
+    Flags flags;
+    std::vector<std::string> files;
+    Flag operatorName;
     BenchFlags benchFlags;
     std::vector<std::string> outputs;
-    RunFlags::Flag wrongedRows;
-    RunFlags::Flag skippedRows;
+    Flag wrongedRows;
+    Flag skippedRows;
     bool json = false;
     bool window = false;
 
@@ -255,12 +155,13 @@ Command parseArguments(std::vector<std::string> arguments) {
     CLI::App* audit =
         addCommand("audit", "Judge the saved output of another program, and say why it is wrong");
     CLI::App* op = addCommand("op", "Run a segment or scatter operator on arrays, exactly");
+    CLI::App* merge = addCommand("merge", "Add up partial results (.segpart) exactly, in any order");
     CLI::App* selfTest = addCommand("self-test", "Check this machine's GPU (also: segscope --self-test)");
     CLI::App* bench = addCommand("bench", "Time each engine and stage, and check every result");
     const CLI::App* devices = addCommand("devices", "List backends, devices and limits");
     const CLI::App* kernelTemplate =
         app.add_subcommand("kernel-template", "Print a shader to start your own from");
-    for (CLI::App* command : {bin, audit, op}) {
+    for (CLI::App* command : {bin, audit, op, merge}) {
         command
             ->add_option("-o,--output", outputs,
                          "Write " + listed(outputFormats(), &OutputFormat::extension) + "; repeatable")
@@ -278,24 +179,26 @@ Command parseArguments(std::vector<std::string> arguments) {
     }
     audit->add_flag("--window", window, "Open the result in the window")
         ->excludes("--json", "--output", "--lost-rows", "--skipped-rows");
-    addRequestFlags(app, flags);
-    addAuditFlags(app, flags);
-    addRequestFlags(*bin, flags);
-    addAuditFlags(*audit, flags);
-    addIdsFlags(*audit, flags);
-    addToleranceFlags(*audit, flags);
-    addFileFlags(*audit, flags, "--ids");
-    addGridFlags(*audit, flags, "the observed shape");
-    addKernelFlags(*audit, flags);
-    addDeviceFlags(*audit, flags);
-    addOpFlags(*op, opFlags);
-    addEngineFlags(*op, flags);
-    for (CLI::App* command : {&app, bin, audit, op}) {
-        addViewFlags(*command, flags);
+    using enum Section;
+    for (CLI::App* command : {&app, bin}) {
+        addFiles(*command, files, "Gaussian samples");
+        addOptions(*command, flags,
+                   {File, Segments, Scenario, Samples, Grid, Engine, Device, Kernel, Tolerance, View},
+                   command == &app ? "observed" : "");
     }
-    addBenchFlags(*bench, flags, benchFlags);
-    addDeviceFlags(*selfTest, flags);
-    addKernelFlags(*selfTest, flags);
+    addFiles(*audit, files, "--ids");
+    addOptions(*audit, flags, {File, Segments, Grid, Device, Kernel, Observed, Tolerance, View});
+    addOperators(*op, operatorName);
+    addOptions(*op, flags, {Segments, Operator, Engine, Device, View}, "quotes");
+    std::vector<std::string> parts;
+    merge->add_option("PART", parts, "Files that bin or op wrote with -o FILE.segpart, all on one grid")
+        ->type_name("")
+        ->required();
+    addOptions(*merge, flags, {View});
+    addBenchFlags(*bench, benchFlags);
+    addFiles(*bench, files, "every built-in piece of work");
+    addOptions(*bench, flags, {File, Segments, Grid, Engine, Device}, "samples");
+    addOptions(*selfTest, flags, {Device, Kernel});
     app.footer(footer);
 
     try {
@@ -313,32 +216,35 @@ Command parseArguments(std::vector<std::string> arguments) {
                          "--help'");
     }
 
+    const Flag opened = files.empty() ? std::nullopt : Flag(files.front());
     if (app.get_subcommands().empty() || app.count("FILE") > 0) {
-        checkExists(flags.file);
+        checkExists(opened);
     }
     if (kernelTemplate->parsed()) {
         return PrintCommand{gpu::kernelTemplate()};
     }
-    const RunFlags::Flag opened = flags.file;
-    flags = withSavedRun(flags);
-    if (audit->parsed() && !flags.observed && !(flags.ids && flags.kernel)) {
+    if (op->parsed()) {
+        flags["operator"] = operatorName ? *operatorName
+                                         : throw InputError("op needs the name of an operator: " +
+                                                            listed(ops::operators(), &ops::Operator::name));
+    } else if (merge->parsed()) {
+        flags["parts"] = flagFor(std::vector<std::filesystem::path>(parts.begin(), parts.end())).value_or("");
+    }
+    flags = withFiles(flags, std::vector<std::filesystem::path>(files.begin(), files.end()));
+    if (audit->parsed() && !flags.contains("observed") &&
+        !(flags.contains("ids") && flags.contains("kernel"))) {
         throw InputError(
             "audit needs the output to judge, as in --observed out.npy; see 'segscope audit --help'");
     }
-    const Request request = requestFrom(flags);
-    const Reporting reporting{
-        .outputs = {outputs.begin(), outputs.end()}, .view = viewFrom(flags), .json = json};
-    if (bin->parsed() || (audit->parsed() && !window)) {
-        return BinCommand{.request = request,
-                          .reporting = reporting,
+    const Run run = runFrom(flags);
+    const Request& request = run.request;
+    if (bin->parsed() || op->parsed() || merge->parsed() || (audit->parsed() && !window)) {
+        return RunCommand{.run = run,
+                          .outputs = {outputs.begin(), outputs.end()},
                           .wrongedRows = wrongedRows,
                           .skippedRows = skippedRows,
-                          .opened = opened};
-    }
-    if (op->parsed()) {
-        OpCommand command = opCommandFrom(opFlags, request, reporting);
-        command.command = typed;
-        return command;
+                          .opened = opened,
+                          .json = json};
     }
     if (selfTest->parsed()) {
         return SelfTestCommand{.device = request.device, .kernel = request.subject, .json = json};
@@ -349,7 +255,7 @@ Command parseArguments(std::vector<std::string> arguments) {
     if (devices->parsed()) {
         return DevicesCommand{.json = json};
     }
-    return WindowCommand{.run = {.request = request, .view = reporting.view}, .opened = opened};
+    return WindowCommand{.run = run, .opened = opened};
 }
 
 } // namespace segscope::cli

@@ -1,12 +1,11 @@
 #include "app/cli/commands.h"
-#include "app/cli/json_output.h"
 #include "app/run/report.h"
 #include "core/support/text.h"
 
-#include <QJsonArray>
 #include <QThread>
 
 #include <format>
+#include <iostream>
 
 namespace segscope::cli {
 namespace {
@@ -31,20 +30,20 @@ void printTiming(const Timing& timing) {
               << std::flush;
 }
 
-void appendTiming(QJsonArray& results, const Timing& timing) {
+void appendTiming(Json::List& results, const Timing& timing) {
     for (const auto& [stage, seconds] : timing.seconds) {
-        QJsonObject entry{{"work", QString::fromStdString(timing.work)},
-                          {"rows", static_cast<qint64>(timing.rows)},
-                          {"bins", QJsonArray{qint64{timing.shape.nx()}, qint64{timing.shape.ny()}}},
-                          {"engine", QString::fromUtf8(timing.engine)},
-                          {"stage", QString::fromUtf8(stage)},
-                          {"seconds", seconds},
-                          {"correct", timing.correct}};
+        Json::Object entry{{"work", timing.work},
+                           {"rows", timing.rows},
+                           {"bins", Json::List{timing.shape.nx(), timing.shape.ny()}},
+                           {"engine", timing.engine},
+                           {"stage", stage},
+                           {"seconds", seconds},
+                           {"correct", timing.correct}};
         if (!timing.variant.empty()) {
-            entry["variant"] = QString::fromUtf8(timing.variant);
+            entry["variant"] = timing.variant;
             entry["kept"] = timing.kept;
         }
-        results.append(entry);
+        results.emplace_back(entry);
     }
 }
 
@@ -53,8 +52,7 @@ void appendTiming(QJsonArray& results, const Timing& timing) {
 ExitStatus execute(const BenchCommand& command) {
     const BenchRequest& bench = command.request;
     const int threads = QThread::idealThreadCount();
-    QJsonObject report{
-        {"schema", reportSchema}, {"runs", static_cast<qint64>(bench.runs)}, {"threads", threads}};
+    Json::Object report{{"schema", reportSchema}, {"runs", bench.runs}, {"threads", threads}};
     std::string heading = std::format("CPU     {}\n", counted(threads, "thread"));
     Analyzer analyzer;
     if (bench.request.engines != Engines::Cpu) {
@@ -63,10 +61,10 @@ ExitStatus execute(const BenchCommand& command) {
             heading += std::format("GPU     {}\n", device.info().label());
         });
     }
-    QJsonArray results;
+    Json::List results;
     bool correct = true;
     runBench(analyzer, bench, [&](const Timing& timing) {
-        if (!command.json && results.isEmpty()) {
+        if (!command.json && results.empty()) {
             std::cout
                 << std::format(
                        "{}Times   ms for {}, the median of {} after a warm-up; every result is checked\n\n",
@@ -83,7 +81,7 @@ ExitStatus execute(const BenchCommand& command) {
     if (command.json) {
         report["verdict"] = correct ? "pass" : "fail";
         report["results"] = results;
-        printJson(report);
+        std::cout << Json(report).text();
     } else if (bench.request.engines != Engines::Cpu) {
         std::cout << "\n'kept' points are on the device already. 'all' includes work on the host, and not "
                      "the reading of a file.\n";

@@ -5,23 +5,29 @@
 
 namespace segscope::cli {
 
-BenchRequest benchFrom(const Request& request, const RunFlags& flags, const BenchFlags& own) {
-    const auto* plane = std::get_if<PlaneSpec>(&request.grid);
-    if (plane == nullptr || (!own.works.empty() && (flags.file || flags.ids))) {
+BenchRequest benchFrom(const Request& request, const Flags& flags, const BenchFlags& own) {
+    const auto* axes = std::get_if<AxesSpec>(&request.grid);
+    if (axes == nullptr || flags.contains("parts") ||
+        (!own.works.empty() && (flags.contains("file") || flags.contains("ids")))) {
         throw InputError("bench times either its own --work, or a FILE of points, or --ids");
     }
-    if (nameOf(request.subject) != gpu::exactKernel().name || flags.seed || flags.scenario) {
+    if (nameOf(request.subject) != gpu::exactKernel().name || flags.contains("seed") ||
+        flags.contains("scenario")) {
         throw InputError(
             "bench times only the exact kernel, and makes its own samples, so it cannot time this saved run");
     }
-    BenchRequest bench{.request = request, .shapes = {plane->shape}, .works = {}};
-    if (!flags.bins) {
+    // One count is for both axes, unless only one axis could have so many bins.
+    const Dimensions& bins = axes->bins;
+    const Shape shape(bins.front(),
+                      bins.size() > 1 || bins.front() * bins.front() <= maxBins ? bins.back() : 1);
+    BenchRequest bench{.request = request, .shapes = {shape}, .works = {}};
+    if (!flags.contains("bins")) {
         bench.shapes.emplace_back(2048, 2048);
     }
     for (const std::string& work : own.works) {
         bench.works.emplace_back(findNamed(benchWorks(), work, "work").name);
     }
-    bench.samples = flags.samples ? parseCount(*flags.samples, "--samples") : bench.samples;
+    bench.samples = flags.contains("samples") ? parseCount(flags.at("samples"), "--samples") : bench.samples;
     bench.runs = own.runs ? parseCount(*own.runs, "--runs") : bench.runs;
     if (bench.runs == 0 || bench.samples == 0) {
         throw InputError("--runs and --samples must be at least 1");

@@ -6,11 +6,11 @@ namespace segscope::cli {
 
 /// The arguments that only `bench` has, as typed.
 struct BenchFlags {
-    RunFlags::Flag runs;
+    Flag runs;
     std::vector<std::string> works;
 };
 
 /// `request` is what `flags` ask for. Throws InputError.
-[[nodiscard]] BenchRequest benchFrom(const Request& request, const RunFlags& flags, const BenchFlags& own);
+[[nodiscard]] BenchRequest benchFrom(const Request& request, const Flags& flags, const BenchFlags& own);
 
 } // namespace segscope::cli

@@ -2,7 +2,6 @@
 
 #include "app/bench/bench.h"
 #include "app/options/flags.h"
-#include "app/run/op_result.h"
 
 /// What the command line can ask for. The commands write to standard output, and throw InputError or
 /// GpuError.
@@ -23,31 +22,19 @@ struct WindowCommand {
     std::optional<std::filesystem::path> opened; ///< for the list of recent files
 };
 
-struct Reporting {
+/// bin, audit, op or merge.
+struct RunCommand {
+    Run run;
     std::vector<std::filesystem::path> outputs;
-    View view;
-    bool json = false;
-};
-
-struct BinCommand {
-    Request request; ///< also that of an audit
-    Reporting reporting;
     std::optional<std::filesystem::path> wrongedRows;
     std::optional<std::filesystem::path> skippedRows;
     std::optional<std::filesystem::path> opened; ///< FILE as it was typed, which may be a saved run
-};
-
-struct OpCommand {
-    OpRequest request;
-    std::vector<std::filesystem::path> inputs;
-    std::optional<Shape> picture; ///< there wherever an output is one
-    std::string command{};
-    Reporting reporting;
+    bool json = false;
 };
 
 struct SelfTestCommand {
     gpu::DeviceChoice device;
-    Subject kernel = &gpu::exactKernel();
+    SubjectSpec kernel = &gpu::exactKernel();
     bool json = false;
 };
 
@@ -65,14 +52,13 @@ struct PrintCommand {
     std::string text;
 };
 
-using Command = std::variant<WindowCommand, BinCommand, OpCommand, SelfTestCommand, BenchCommand,
-                             DevicesCommand, PrintCommand>;
+using Command =
+    std::variant<WindowCommand, RunCommand, SelfTestCommand, BenchCommand, DevicesCommand, PrintCommand>;
 
 /// `arguments` leaves out the program's name.
 [[nodiscard]] Command parseArguments(std::vector<std::string> arguments);
 
-[[nodiscard]] ExitStatus execute(const BinCommand& command);
-[[nodiscard]] ExitStatus execute(const OpCommand& command);
+[[nodiscard]] ExitStatus execute(const RunCommand& command);
 [[nodiscard]] ExitStatus execute(const SelfTestCommand& command);
 [[nodiscard]] ExitStatus execute(const BenchCommand& command);
 [[nodiscard]] ExitStatus execute(const DevicesCommand& command);

@@ -1,19 +1,20 @@
-// The commands that compute a result, write it and report it: bin, audit and op.
+// The commands that compute a result, write it and report it: bin, audit, op and merge.
 
 #include "app/run/analyzer.h"
-#include "app/run/op_wording.h"
 
 #include "app/cli/commands.h"
-#include "app/cli/json_output.h"
 #include "app/cli/progress_line.h"
 #include "app/cli/summary.h"
 #include "app/output/output.h"
 #include "app/output/rows_csv.h"
+#include "app/run/merge.h"
+#include "app/run/report.h"
 #include "app/run/wording.h"
 #include "core/support/text.h"
 #include "gpu/device/error.h"
 
 #include <format>
+#include <iostream>
 
 namespace segscope::cli {
 namespace {
@@ -21,8 +22,8 @@ namespace {
 using Path = std::optional<std::filesystem::path>;
 
 /// Before the run, so that it is not wasted.
-void checkOutputs(const InputFiles& inputs, const Reporting& reporting,
-                  std::initializer_list<std::pair<std::string_view, const Path&>> listsOfRows = {}) {
+void checkOutputs(const RunCommand& command) {
+    const InputFiles inputs = command.run.request.files();
     std::vector<std::pair<std::string, std::filesystem::path>> earlier;
     const auto add = [&](std::string contents, const std::filesystem::path& path) {
         checkWritable(inputs, path);
@@ -33,22 +34,28 @@ void checkOutputs(const InputFiles& inputs, const Reporting& reporting,
         }
         earlier.emplace_back(std::move(contents), path);
     };
-    for (const auto& path : reporting.outputs) {
+    for (const auto& path : command.outputs) {
         add(std::format("-o FILE{}", outputFormatOf(path).extension), path);
     }
-    for (const auto& [flag, path] : listsOfRows) {
+    for (const auto& [flag, path] :
+         {std::pair{"--lost-rows", command.wrongedRows}, {"--skipped-rows", command.skippedRows}}) {
         if (path) {
-            add(std::string(flag), *path);
+            add(flag, *path);
+            // A saved run may be saved again in its place, and nothing else may go there.
+            checkWritable(command.opened ? InputFiles{*command.opened} : InputFiles{}, *path);
         }
+    }
+    if (command.skippedRows && !std::holds_alternative<FileSpec>(command.run.request.source)) {
+        throw InputError("--skipped-rows needs a FILE");
     }
 }
 
-auto analyze(const auto& request, bool ownShader = false) {
+RunResult runShowingProgress(const Request& request) {
     try {
         ProgressLine progress;
         return Analyzer().run(request, std::bind_front(&ProgressLine::show, &progress));
     } catch (const gpu::GpuError& error) {
-        if (ownShader) {
+        if (request.shader() != nullptr) {
             throw;
         }
         throw gpu::GpuError(std::format(
@@ -56,74 +63,57 @@ auto analyze(const auto& request, bool ownShader = false) {
     }
 }
 
-ExitStatus deliver(const auto& result, const Exportable& exportable, const Reporting& reporting,
-                   std::string written = {}) {
+void warn(std::string_view sentence) {
+    std::cerr << "segscope: " << sentence << '\n';
+}
+
+void warnOf(const RunResult& result) {
+    std::ranges::for_each(result.remarks, warn);
     if (result.device && !result.device->passedOver.empty()) {
-        std::cerr << "segscope: using a software driver, since the hardware failed. "
-                  << result.device->passedOver << '\n';
+        warn("using a software driver, since the hardware failed. " + result.device->passedOver);
     }
     if (result.device && !result.device->unfit.empty()) {
-        std::cerr << "segscope: skipped what cannot run the shader. " << result.device->unfit << '\n';
+        warn("skipped what cannot run the shader. " + result.device->unfit);
     }
-
-    for (const auto& path : reporting.outputs) {
-        writeOutput(exportable, path);
-        written += "Wrote " + printable(path.string()) + '\n';
+    if (const Request& request = result.request;
+        request.keepsPartial && result.file && std::get<AxesSpec>(request.grid).range.empty()) {
+        warn("this part's range is its own rows' extent; to merge it with others, give them all the same "
+             "--range");
     }
-    if (reporting.json) {
-        printJson(exportable.report);
-    } else {
-        std::cout << summaryOf(result) << written;
-    }
-    return result.verdict() == Verdict::Mismatch ? ExitStatus::Disagree : ExitStatus::Done;
 }
 
 } // namespace
 
-ExitStatus execute(const BinCommand& command) {
-    const Request& request = command.request;
-    if (command.skippedRows && !std::holds_alternative<FileSpec>(request.source)) {
-        throw InputError("--skipped-rows needs a FILE");
-    }
-    checkOutputs(request.files(), command.reporting,
-                 {{"--lost-rows", command.wrongedRows}, {"--skipped-rows", command.skippedRows}});
-    // A saved run may be saved again in its place, and nothing else may go there.
-    for (const Path& path : {command.wrongedRows, command.skippedRows}) {
-        if (path && command.opened) {
-            checkWritable({*command.opened}, *path);
-        }
-    }
-    const Result result = analyze(request, request.shader() != nullptr);
-    std::string written;
-    if (const auto& path = command.wrongedRows) {
-        if (const std::string obstacle = whyNoWrongedRows(result); !obstacle.empty()) {
-            std::cerr << std::format("segscope: {} was not written, since {}\n", printable(path->string()),
-                                     obstacle);
-        } else {
-            writeWrongedRows(result, *path);
-            written = "Wrote " + printable(path->string()) + '\n';
-        }
-    }
-    if (const auto& path = command.skippedRows) {
-        writeSkippedRows(result, *path);
-        written += "Wrote " + printable(path->string()) + '\n';
-    }
-    for (const std::string& sentence : remarksOnRows(result)) {
-        std::cerr << "segscope: " << sentence << '\n';
-    }
-    return deliver(result, exportableOf(result, command.reporting.view), command.reporting, written);
-}
+ExitStatus execute(const RunCommand& command) {
+    checkOutputs(command);
+    Request request = command.run.request;
+    request.keepsPartial = std::ranges::any_of(command.outputs, isPartFile);
+    request.needsPicture =
+        std::ranges::any_of(command.outputs, [](const auto& path) { return outputFormatOf(path).picture; });
+    const RunResult result = runShowingProgress(request);
+    warnOf(result);
 
-ExitStatus execute(const OpCommand& command) {
-    checkOutputs(command.inputs, command.reporting);
-    const OpResult result = analyze(command.request);
-    for (const std::string& line : describeDropped(result)) {
-        std::cerr << "segscope: " << line << '\n';
+    std::string written;
+    const auto note = [&](const std::filesystem::path& path) {
+        written += "Wrote " + printable(path.string()) + '\n';
+    };
+    if (const Path& path = command.wrongedRows; path && !whyNoWrongedRows(result).empty()) {
+        warn(
+            std::format("{} was not written, since {}", printable(path->string()), whyNoWrongedRows(result)));
+    } else if (path) {
+        writeWrongedRows(result, *path);
+        note(*path);
     }
-    return deliver(
-        result,
-        exportableOf(result, command.picture, command.reporting.view, command.command, command.inputs),
-        command.reporting);
+    if (const Path& path = command.skippedRows) {
+        writeSkippedRows(result, *path);
+        note(*path);
+    }
+    for (const auto& path : command.outputs) {
+        writeOutput(result, command.run.view, path);
+        note(path);
+    }
+    std::cout << (command.json ? reportOf(result).text() : summaryOf(result) + written);
+    return result.verdict() == Verdict::Mismatch ? ExitStatus::Disagree : ExitStatus::Done;
 }
 
 } // namespace segscope::cli

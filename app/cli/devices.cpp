@@ -1,11 +1,9 @@
 #include "app/cli/commands.h"
-#include "app/cli/json_output.h"
 #include "app/run/report.h"
 #include "core/support/text.h"
 
-#include <QJsonArray>
-
 #include <format>
+#include <iostream>
 
 namespace segscope::cli {
 namespace {
@@ -15,22 +13,21 @@ std::string_view kindName(gpu::DeviceKind kind) {
     return names[static_cast<std::size_t>(kind)];
 }
 
-QJsonObject reportOf(const gpu::BackendListing& listing) {
-    QJsonArray devices;
+Json::Object reportOf(const gpu::BackendListing& listing) {
+    Json::List devices;
     for (const gpu::DeviceInfo& device : listing.devices) {
-        QJsonObject entry = segscope::reportOf(device);
-        entry["kind"] = QString::fromUtf8(kindName(device.kind));
-        entry["limits"] = QJsonObject{{"workgroups", qint64{device.maxGroups}},
-                                      {"workgroup_size", qint64{device.maxGroupSize}},
-                                      {"storage_bytes", static_cast<qint64>(device.maxStorageBytes)}};
-        devices.append(entry);
+        Json::Object entry = segscope::reportOf(device);
+        entry["kind"] = kindName(device.kind);
+        entry["limits"] = Json::Object{{"workgroups", device.maxGroups},
+                                       {"workgroup_size", device.maxGroupSize},
+                                       {"storage_bytes", device.maxStorageBytes}};
+        devices.emplace_back(entry);
     }
-    QJsonArray problems;
+    Json::List problems;
     for (const std::string& problem : listing.problems) {
-        problems.append(QString::fromStdString(problem));
+        problems.emplace_back(problem);
     }
-    return {
-        {"backend", QString::fromUtf8(listing.backend->name)}, {"devices", devices}, {"problems", problems}};
+    return {{"backend", listing.backend->name}, {"devices", devices}, {"problems", problems}};
 }
 
 void print(const gpu::BackendListing& listing) {
@@ -49,16 +46,16 @@ void print(const gpu::BackendListing& listing) {
 } // namespace
 
 ExitStatus execute(const DevicesCommand& command) {
-    QJsonArray backends;
+    Json::List backends;
     for (const gpu::BackendListing& listing : gpu::listBackends()) {
         if (command.json) {
-            backends.append(reportOf(listing));
+            backends.emplace_back(reportOf(listing));
         } else {
             print(listing);
         }
     }
     if (command.json) {
-        printJson({{"schema", reportSchema}, {"backends", backends}});
+        std::cout << Json(Json::Object{{"schema", reportSchema}, {"backends", backends}}).text();
     }
     return ExitStatus::Done;
 }

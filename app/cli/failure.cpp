@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/run/wording.h"
 #include "core/support/error.h"
 #include "gpu/device/error.h"
 
@@ -9,11 +10,11 @@ Failure currentFailure() {
     try {
         throw;
     } catch (const gpu::GpuError& error) {
-        return {.status = ExitStatus::NoGpu, .message = error.what()};
+        return {.status = ExitStatus::NoGpu, .message = spelled(error.what(), asFlag)};
     } catch (const std::bad_alloc&) {
         return {.status = ExitStatus::BadInput, .message = outOfMemory};
     } catch (const InputError& error) {
-        return {.status = ExitStatus::BadInput, .message = error.what()};
+        return {.status = ExitStatus::BadInput, .message = spelled(error.what(), asFlag)};
     } catch (const std::exception& error) {
         return {.status = ExitStatus::InternalError, .message = internal + error.what()};
     } catch (...) {

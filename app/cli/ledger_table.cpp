@@ -10,48 +10,50 @@ namespace segscope::cli {
 
 namespace {
 
-auto linesOf(const LedgerColumn& column) {
-    return ledgerLines(column.ledger, column.weights.value_or(WeightLedger{}));
+auto linesOf(const Side& side) {
+    return ledgerLines(side.answer.ledger, side.answer.weights.value_or(WeightLedger{}));
 }
 
-std::string cellOf(const LedgerColumn& column, std::size_t line, bool ofRows) {
-    const auto lines = linesOf(column);
+std::string cellOf(const Side& side, std::size_t line, bool ofRows) {
+    const auto lines = linesOf(side);
     if (!ofRows) {
         return formatWeight(lines[line].weight);
     }
-    const bool unknown = column.known == Known::Values && (line == 1 || line + 1 == lines.size());
+    const bool unknown = !side.answer.binnedIsKnown && (line == 1 || line + 1 == lines.size());
     return unknown ? "unknown" : grouped(lines[line].rows);
 }
 
 } // namespace
 
-std::string ledgerTable(std::span<const LedgerColumn> columns, std::string_view binned) {
-    const bool weighted = columns.front().weights.has_value();
+std::string ledgerTable(const Result& result) {
+    const bool weighted = result.primary().answer.weights.has_value();
     std::string table;
     const auto addRow = [&](std::string_view label, const auto& textOf) {
         table += std::format("{:<12}", label);
-        for (const LedgerColumn& column : columns) {
-            table += std::format("{:>{}}", textOf(column), weighted ? 26 : 19);
-        }
+        result.forEachSide([&](Role role, const Side& side) {
+            table += std::format("{:>{}}", textOf(role, side), weighted ? 26 : 19);
+        });
         table += '\n';
     };
     const auto addLedger = [&](std::string_view title, bool ofRows) {
-        addRow(title, [](const LedgerColumn& column) { return column.engine; });
+        addRow(title, [&](Role role, const Side& /*side*/) { return result.nameOf(role); });
         const auto lines = ledgerLines({});
         for (std::size_t i = 0; i < lines.size(); ++i) {
-
-            const bool always = i < 2 || i + 1 == lines.size();
-            if (always || std::ranges::any_of(columns, [&](const LedgerColumn& column) {
-                    return linesOf(column)[i].rows != 0;
-                })) {
-                addRow(i == 1 ? binned : lines[i].label,
-                       [&](const LedgerColumn& column) { return cellOf(column, i, ofRows); });
+            bool shown = i < 2 || i + 1 == lines.size();
+            result.forEachSide(
+                [&](Role /*role*/, const Side& side) { shown = shown || linesOf(side)[i].rows != 0; });
+            if (shown) {
+                addRow(i == 1 && result.isOperator() ? "Used" : lines[i].label,
+                       [&](Role /*role*/, const Side& side) { return cellOf(side, i, ofRows); });
             }
         }
     };
     addLedger(weighted ? "Rows" : "", true);
-    addRow("Time",
-           [](const LedgerColumn& column) { return column.seconds > 0 ? duration(column.seconds) : ""; });
+    if (result.problem) {
+        addRow("Time", [](Role /*role*/, const Side& side) {
+            return side.seconds > 0 ? duration(side.seconds) : "";
+        });
+    }
     if (weighted) {
         table += '\n';
         addLedger("Weight", false);

@@ -1,31 +1,24 @@
 #include "app/self_test/self_test.h"
 
 #include "app/cli/commands.h"
-#include "app/cli/json_output.h"
-#include "app/cli/summary.h"
+
 #include "app/run/report.h"
 #include "app/run/wording.h"
 #include "gpu/device/error.h"
 
-#include <QJsonArray>
-
 #include <format>
+#include <iostream>
 
 namespace segscope::cli {
 namespace {
 
 using segscope::reportOf;
 
-QJsonObject reportOf(const audit::SmallCase& input) {
-    const auto listOf = [](const std::vector<std::int32_t>& numbers) {
-        QJsonArray array;
-        std::ranges::copy(numbers, std::back_inserter(array));
-        return array;
-    };
-    return {{"ids", listOf(input.ids)},
-            {"values", listOf(input.values)},
-            {"segments", qint64{input.segments}},
-            {"outcome", QString::fromStdString(input.failure)}};
+Json::Object reportOf(const SmallCase& input) {
+    return {{"ids", Json::listOf(input.ids)},
+            {"values", Json::listOf(input.values)},
+            {"segments", input.segments},
+            {"outcome", input.failure}};
 }
 
 /// Prints the checks as they end, or gathers them for the JSON report.
@@ -41,63 +34,64 @@ public:
         }
     }
 
-    void add(const Check& check) {
+    void add(Check check) {
+        check.failure = spelled(check.failure, asFlag);
+        for (Finding& finding : check.findings) {
+            finding.fix = spelled(finding.fix, asFlag);
+        }
         const bool ok = check.failure.empty();
         ++(ok ? passed_ : failed_);
-        QJsonObject entry = device_;
-        entry["name"] = QString::fromStdString(check.name);
+        Json::Object entry = device_;
+        entry["name"] = check.name;
         entry["passed"] = ok;
         entry["seconds"] = check.seconds;
         if (!ok) {
-            entry["failure"] = QString::fromStdString(check.failure);
+            entry["failure"] = check.failure;
         }
         if (!check.note.empty()) {
-            entry["note"] = QString::fromStdString(check.note);
+            entry["note"] = check.note;
         }
         entry["diagnosis"] = reportOf(check.findings);
         if (check.smallest && (!smallest_ || check.smallest->size() < smallest_->size())) {
             smallest_ = check.smallest;
         }
-        checks_.append(entry);
+        checks_.emplace_back(entry);
         say(ok ? "  ok    " + check.name + (check.note.empty() ? "" : ": " + check.note)
                : std::format("  FAIL  {}. {}", check.name, check.failure));
         if (!json_) {
-            std::cout << summaryOf(check.findings, "          ");
+            std::cout << segscope::summaryOf(check.findings, "          ");
         }
         if (check.smallest) {
-            say(std::format("          Shrunk to {}: {}", audit::describe(*check.smallest),
+            say(std::format("          Shrunk to {}: {}", describe(*check.smallest),
                             check.smallest->failure));
         }
     }
 
     void addUnavailable(const gpu::Backend& backend, const std::string& reason) {
-        unavailable_.append(QJsonObject{{"backend", QString::fromUtf8(backend.name)},
-                                        {"reason", QString::fromStdString(reason)}});
+        unavailable_.emplace_back(Json::Object{{"backend", backend.name}, {"reason", reason}});
         say("Not tested. " + reason);
     }
 
     /// `whyNoChecks` is the error where there were none.
-    ExitStatus finish(const Subject& kernel, const std::string& whyNoChecks) {
+    ExitStatus finish(const SubjectSpec& kernel, const std::string& whyNoChecks) {
         if (json_) {
             const char* verdict = failed_ == 0 ? "pass" : "fail";
-            QJsonObject report{{"schema", reportSchema},
-                               {"verdict", checks_.isEmpty() ? "unchecked" : verdict},
-                               {"kernel", QString::fromStdString(nameOf(kernel))},
-                               {"passed", passed_},
-                               {"failed", failed_},
-                               {"checks", checks_},
-                               {"unavailable", unavailable_}};
+            Json::Object report{
+                {"schema", reportSchema},     {"verdict", checks_.empty() ? "unchecked" : verdict},
+                {"kernel", nameOf(kernel)},   {"passed", passed_},
+                {"failed", failed_},          {"checks", checks_},
+                {"unavailable", unavailable_}};
             if (smallest_) {
                 report["smallest_failure"] = reportOf(*smallest_);
             }
-            printJson(report);
+            std::cout << Json(report).text();
         }
-        if (checks_.isEmpty()) {
+        if (checks_.empty()) {
             throw gpu::GpuError(whyNoChecks);
         }
         if (smallest_) {
-            say(std::format("The smallest failing input that was found: {}. There, {}.",
-                            audit::describe(*smallest_), smallest_->failure));
+            say(std::format("The smallest failing input that was found: {}. There, {}.", describe(*smallest_),
+                            smallest_->failure));
         }
         say(std::format("{} passed, {} failed", passed_, failed_));
         return failed_ == 0 ? ExitStatus::Done : ExitStatus::Disagree;
@@ -111,10 +105,10 @@ private:
     }
 
     bool json_;
-    QJsonObject device_;
-    QJsonArray checks_;
-    QJsonArray unavailable_;
-    std::optional<audit::SmallCase> smallest_;
+    Json::Object device_;
+    Json::List checks_;
+    Json::List unavailable_;
+    std::optional<SmallCase> smallest_;
     int passed_ = 0;
     int failed_ = 0;
 };

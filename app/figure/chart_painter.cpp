@@ -9,7 +9,7 @@ namespace {
 QColor colourOf(const Series& series, const Theme& theme) {
     const std::array colours{series.style == Series::Style::Dots ? theme.faint : theme.neutral, theme.accent,
                              theme.bad, theme.caution};
-    return colours[static_cast<std::size_t>(series.role)];
+    return colours[static_cast<std::size_t>(series.tone)];
 }
 
 void paintSeries(QPainter& painter, const Plot& plot, const Series& series, const QColor& colour) {

@@ -10,7 +10,7 @@ namespace {
 
 using namespace Qt::StringLiterals;
 using Style = Series::Style;
-using Role = Series::Role;
+using Tone = Series::Tone;
 
 /// Equal steps across the interval.
 QPolygonF stepsOf(std::span<const double> heights, Interval across) {
@@ -25,11 +25,11 @@ QPolygonF stepsOf(std::span<const double> heights, Interval across) {
 }
 
 /// What adds up along an axis: sums, or else rows.
-std::vector<double> amountsOf(const Histogram& histogram) {
+std::vector<double> amountsOf(const Answer& answer) {
     std::vector<double> amounts =
-        histogram.reduce == Reduce::Sum
-            ? numbersOf<double>(histogram.shown().values)
-            : std::vector<double>(histogram.grid.counts().begin(), histogram.grid.counts().end());
+        answer.reduce == Reduce::Sum
+            ? numbersOf<double>(answer.shown().values)
+            : std::vector<double>(answer.rowCounts().begin(), answer.rowCounts().end());
     std::ranges::replace_if(amounts, [](double amount) { return !std::isfinite(amount); }, 0);
     return amounts;
 }
@@ -48,10 +48,10 @@ std::vector<double> coarsened(const std::vector<double>& totals) {
     return heights;
 }
 
-std::vector<Chart> marginalsOf(const Result& result, const Range& range) {
+std::vector<Chart> marginalsOf(const RunResult& result, const Range& range) {
     const Shape shape = result.shape();
     const auto labels = axisLabels(result);
-    const QString amount = result.primary().histogram.reduce == Reduce::Sum ? u"Sum"_s : u"Rows"_s;
+    const QString amount = result.primary().answer.reduce == Reduce::Sum ? u"Sum"_s : u"Rows"_s;
     std::vector<Chart> charts;
     charts.reserve(4);
     for (std::size_t axis = 0; axis < 2; ++axis) {
@@ -59,8 +59,8 @@ std::vector<Chart> marginalsOf(const Result& result, const Range& range) {
                           .range = {.x = axis == 0 ? range.x : range.y, .y = {.lo = 0, .hi = 0}},
                           .across = marksOf(result, axis)});
     }
-    result.forEachSide([&](const char* name, const Side& side) {
-        const std::vector<double> amounts = amountsOf(side.histogram);
+    result.forEachSide([&](Role role, const Side& side) {
+        const std::vector<double> amounts = amountsOf(side.answer);
         std::array totals{std::vector<double>(shape.nx()), std::vector<double>(shape.ny())};
         for (std::size_t x = 0; x < shape.nx(); ++x) {
             for (std::size_t y = 0; y < shape.ny(); ++y) {
@@ -74,9 +74,9 @@ std::vector<Chart> marginalsOf(const Result& result, const Range& range) {
             for (const double height : heights) {
                 widen(charts[axis].range.y, height);
             }
-            charts[axis].series.push_back({.name = QString::fromUtf8(name),
+            charts[axis].series.push_back({.name = QString::fromUtf8(result.nameOf(role)),
                                            .style = first ? Style::Area : Style::Line,
-                                           .role = first ? Role::Reference : Role::Observed,
+                                           .tone = first ? Tone::Reference : Tone::Observed,
                                            .points = stepsOf(heights, charts[axis].range.x)});
         }
     });
@@ -86,13 +86,13 @@ std::vector<Chart> marginalsOf(const Result& result, const Range& range) {
     return charts;
 }
 
-Chart scatterOf(const Result& result) {
-    Chart chart{.title = u"Each bin: %1 against CPU"_s.arg(QString::fromUtf8(result.observedName()))};
+Chart scatterOf(const RunResult& result) {
+    Chart chart{.title = u"Each bin: %1 against CPU"_s.arg(QString::fromUtf8(result.nameOf(Role::Observed)))};
     if (!result.reference || !result.observed) {
         return {.title = u"Each bin: one side against the other"_s, .notice = u"Needs both sides"_s};
     }
-    const std::vector<double> right = numbersOf<double>(result.reference->histogram.shown().values);
-    const std::vector<double> found = numbersOf<double>(result.observed->histogram.shown().values);
+    const std::vector<double> right = numbersOf<double>(result.reference->answer.shown().values);
+    const std::vector<double> found = numbersOf<double>(result.observed->answer.shown().values);
 
     Interval extent{.lo = 0, .hi = 0};
     for (std::size_t id = 0; id < right.size(); ++id) {
@@ -112,7 +112,7 @@ Chart scatterOf(const Result& result) {
     };
     chart.series = {{.name = {}, .points = {{extent.lo, extent.lo}, {extent.hi, extent.hi}}},
                     {.name = u"agree"_s, .style = Style::Dots},
-                    {.name = u"differ"_s, .style = Style::Dots, .role = Role::Bad}};
+                    {.name = u"differ"_s, .style = Style::Dots, .tone = Tone::Bad}};
     const std::vector<bool> excused = result.difference.value_or(Difference{}).excused;
     for (std::size_t id = 0; id < right.size(); ++id) {
         if (!std::isfinite(right[id]) || !std::isfinite(found[id])) {
@@ -128,8 +128,8 @@ Chart scatterOf(const Result& result) {
     return chart;
 }
 
-Chart stripOf(const Result& result) {
-    const auto rows = static_cast<double>(std::max<std::int64_t>(result.primary().histogram.ledger.input, 1));
+Chart stripOf(const RunResult& result) {
+    const auto rows = static_cast<double>(std::max<std::int64_t>(result.primary().answer.ledger.input, 1));
     Chart chart{.title = u"% of rows, along the input"_s,
                 .range = {.x = {.lo = 0, .hi = rows}, .y = {.lo = 0, .hi = 100}}};
     const auto& trace = result.diagnosis.trace;
@@ -161,13 +161,13 @@ Chart stripOf(const Result& result) {
     if (total.wronged() != total.lost) {
         chart.series.push_back({.name = total.moved != 0 ? u"moved"_s : u"let in"_s,
                                 .style = Style::Area,
-                                .role = Role::Caution,
+                                .tone = Tone::Caution,
                                 .points = stepsOf(heights[1], chart.range.x)});
     }
     if (total.lost != 0) {
         chart.series.push_back({.name = u"lost"_s,
                                 .style = Style::Area,
-                                .role = Role::Bad,
+                                .tone = Tone::Bad,
                                 .points = stepsOf(heights[2], chart.range.x)});
     }
     return chart;
@@ -186,16 +186,16 @@ void widen(Interval& extent, double value) {
     extent = {.lo = std::min(extent.lo, value), .hi = std::max(extent.hi, value)};
 }
 
-Marks marksOf(const Result& result, std::size_t axis) {
-    if (result.plane() == nullptr) {
+Marks marksOf(const RunResult& result, std::size_t axis) {
+    if (result.axes().empty()) {
         return Marks::WholeNumbers;
     }
     return result.isTime(axis) ? Marks::Times : Marks::Numbers;
 }
 
-std::vector<Chart> chartsOf(const Result& result, const Range& range) {
+std::vector<Chart> chartsOf(const RunResult& result, const Range& range) {
     std::vector<Chart> charts = marginalsOf(result, range);
-    if (result.xAlone()) {
+    if (result.axes().size() == 1) {
         charts.pop_back();
     }
     charts.push_back(scatterOf(result));

@@ -10,11 +10,11 @@ namespace segscope {
 
 struct Series {
     enum class Style : std::uint8_t { Area, Line, Dots };
-    enum class Role : std::uint8_t { Reference, Observed, Bad, Caution };
+    enum class Tone : std::uint8_t { Reference, Observed, Bad, Caution };
 
     QString name; ///< for the legend
     Style style = Style::Line;
-    Role role = Role::Reference;
+    Tone tone = Tone::Reference;
     QPolygonF points{}; ///< of an area, the two ends of each step
 };
 
@@ -32,9 +32,9 @@ void widen(Interval& extent, double value);
 /// With 0 in it, and room to spare, whatever the values.
 [[nodiscard]] Interval spanning(Interval extent);
 
-[[nodiscard]] Marks marksOf(const Result& result, std::size_t axis);
+[[nodiscard]] Marks marksOf(const RunResult& result, std::size_t axis);
 
 /// The two marginal histograms, observed against reference, and what became of the rows along the input.
-[[nodiscard]] std::vector<Chart> chartsOf(const Result& result, const Range& range);
+[[nodiscard]] std::vector<Chart> chartsOf(const RunResult& result, const Range& range);
 
 } // namespace segscope

@@ -1,8 +1,6 @@
 #include "app/figure/figure.h"
 
-#include "app/run/op_wording.h"
 #include "app/run/wording.h"
-#include "core/scatter/outcome.h"
 #include "core/support/text.h"
 
 #include <QRegularExpression>
@@ -38,16 +36,20 @@ struct Setting {
     Colouring colouring;
 };
 
-Range indexRange(Shape shape) {
-    return {.x = {.lo = 0, .hi = static_cast<double>(shape.nx())},
-            .y = {.lo = 0, .hi = static_cast<double>(shape.ny())}};
+/// Segments and elements lie at their indices.
+Range rangeOf(const RunResult& result) {
+    const Shape shape = result.shape();
+    const std::vector<UniformAxis> axes = result.axes();
+    return {.x = axes.empty() ? Interval{.lo = 0, .hi = static_cast<double>(shape.nx())} : axes[0].interval(),
+            .y = axes.size() < 2 ? Interval{.lo = 0, .hi = static_cast<double>(shape.ny())}
+                                 : axes[1].interval()};
 }
 
-Kind kindFor(Reduce reduce) {
-    if (reduce == Reduce::Count) {
+Kind kindFor(const Answer& answer) {
+    if (!answer.values) {
         return Kind::Counts;
     }
-    return reduce == Reduce::Sum ? Kind::Sums : Kind::Levels;
+    return answer.reduce == Reduce::Sum ? Kind::Sums : Kind::Levels;
 }
 
 std::shared_ptr<const ValueGrid> gridOf(const Setting& setting, const PaneValues& numbers) {
@@ -69,14 +71,14 @@ double gapAt(const PaneValues& reference, const PaneValues& observed, std::size_
         // A bin that lost rows may yet have kept its value.
         return observed.counts.empty() || reference.counts[id] == observed.counts[id] ? ValueGrid::empty : 0;
     }
-    const long double right = numberOf(reference.values[id], reference.values.type);
-    const long double found = numberOf(observed.values[id], observed.values.type);
+    const ExactValue right = reference.values.exactAt(id);
+    const ExactValue found = observed.values.exactAt(id);
     if (gapBetween(right, found) == 0) {
         return ValueGrid::empty;
     }
-    return static_cast<double>(std::isnan(found - right)
-                                   ? std::copysign(gapBetween(right, found), std::isnan(found) ? -1.0L : 1.0L)
-                                   : found - right);
+    return std::isnan(found - right)
+               ? std::copysign(gapBetween(right, found), std::isnan(found.rounded) ? -1.0 : 1.0)
+               : found - right;
 }
 
 /// `sides` are the grids of `numbers`.
@@ -109,8 +111,9 @@ std::shared_ptr<const Bitmap> differenceOf(const Setting& setting, std::span<con
                           {.scale = setting.colouring.scale}));
 }
 
-Pane differencePane(const Setting& setting, std::span<const PaneValues> numbers, const Difference& difference,
-                    const QString& observedName) {
+Pane differencePane(const Setting& setting, std::span<const PaneValues> numbers, const RunResult& result,
+                    const Difference& difference) {
+    const QString observedName = QString::fromUtf8(result.nameOf(Role::Observed));
     const std::int64_t due = numbers[0].rows.value_or(0);
     const std::int64_t lost = due - numbers[1].rows.value_or(due);
     const std::array labels{observedName + u" − CPU"_s, observedName + u" ÷ CPU"_s, u"bins that differ"_s};
@@ -123,26 +126,41 @@ Pane differencePane(const Setting& setting, std::span<const PaneValues> numbers,
               .tone = difference.any() ? Verdict::Mismatch : Verdict::Match,
               .notice = difference.bins == 0 ? u"No bin differs"_s : QString(),
               .scaleLabel = labels[static_cast<std::size_t>(setting.colouring.difference)]};
-    if (lost == 0 && difference.bins != 0) {
+    // For an operator, "dropped" is already the word for bad ids.
+    if (result.isOperator() || (lost == 0 && difference.bins != 0)) {
         pane.number = text(grouped(difference.bins));
-        pane.caption = difference.bins == 1 ? u"bin differs"_s : u"bins differ"_s;
+        pane.caption = (result.isOperator() ? u"element"_s : u"bin"_s) +
+                       (difference.bins == 1 ? u" differs"_s : u"s differ"_s);
     }
     return pane;
 }
 
-template <class SideType>
-std::vector<Pane> panesOf(const Compared<SideType>& result, const Setting& setting,
-                          const auto& numbersOfSide) {
+PaneValues valuesOf(const RunResult& result, const Answer& answer) {
+    const bool onlySums = result.observed && !result.observed->answer.binnedIsKnown;
+    const Values& values = answer.shown().values;
+    // What stands in for an operator's empty minimum or maximum is no data, and would flatten the scale. Its
+    // empty sum is a 0 like any other.
+    const std::uint64_t filler = ops::emptySegment(answer.reduce, values.type);
+    return {.rows = onlySums ? std::nullopt : std::optional(answer.ledger.binned),
+            .total = answer.weights.value_or(WeightLedger{}).binned,
+            .values = values,
+            .counts = answer.rowCounts(),
+            .filler = filler,
+            .hasFiller = !result.isOperator() || filler != 0};
+}
+
+std::vector<Pane> panesOf(const RunResult& result, const Setting& setting) {
     std::vector<Pane> panes;
     std::vector<PaneValues> numbers;
     std::vector<std::shared_ptr<const ValueGrid>> grids;
     std::vector<const ValueGrid*> sides;
-    result.forEachSide([&](std::string_view name, const SideType& side) {
-        const PaneValues& own = numbers.emplace_back(numbersOfSide(side));
+    result.forEachSide([&](Role role, const Side& side) {
+        const PaneValues& own = numbers.emplace_back(valuesOf(result, side.answer));
         sides.push_back(grids.emplace_back(gridOf(setting, own)).get());
-        const bool software = name == "GPU" && result.device && result.device->software();
-        panes.push_back({.kind = name == "CPU" ? Panes::Cpu : Panes::Gpu,
-                         .title = QString::fromUtf8(name) + (software ? u" (software driver)"_s : QString()),
+        const bool software = role == Role::Observed && result.device && result.device->software();
+        panes.push_back({.kind = role == Role::Reference ? Panes::Cpu : Panes::Gpu,
+                         .title = QString::fromUtf8(result.nameOf(role)) +
+                                  (software ? u" (software driver)"_s : QString()),
                          .number = text(own.rows ? grouped(*own.rows) : formatAmount(own.total)),
                          .caption = own.rows ? setting.rowsCaption : u"in all"_s,
                          .scaleLabel = setting.quantity});
@@ -154,8 +172,7 @@ std::vector<Pane> panesOf(const Compared<SideType>& result, const Setting& setti
         panes[i].notice = panes[i].bitmap->filled() == 0 ? u"Every bin is empty"_s : QString();
     }
     if (result.difference) {
-        panes.push_back(
-            differencePane(setting, numbers, *result.difference, QString::fromUtf8(result.observedName())));
+        panes.push_back(differencePane(setting, numbers, result, *result.difference));
         panes.back().bitmap = differenceOf(setting, numbers, sides, *result.difference);
     }
     return panes;
@@ -174,20 +191,11 @@ void standAsBars(Figure& figure) {
         }
         return spanning(extent);
     };
+    const std::array heights{heightsOf(false), heightsOf(true)};
     for (Pane& pane : figure.panes) {
-        pane.heights = heightsOf(pane.kind == Panes::Difference);
+        pane.heights = heights[pane.kind == Panes::Difference ? 1 : 0];
     }
     figure.axes.heights = figure.panes.front().heights;
-}
-
-Figure wordsOf(const auto& result) {
-    return {.verdict = result.verdict(),
-            .headline = text(headline(result)),
-            .evidence = text(evidence(result)),
-            .causes = text(listCauses(result.diagnosis)),
-            .diagnosis =
-                text(explain(result.diagnosis)).replace(QRegularExpression(u"`(\\w+)`"_s), u"‘\\1’"_s),
-            .footnotes = {}};
 }
 
 } // namespace
@@ -202,83 +210,40 @@ std::span<const Pane> Figure::panesFor(Panes choice) const {
     return chosen != nullptr ? std::span(chosen, 1) : std::span<const Pane>(panes);
 }
 
-Figure figureOf(const Result& result, const Colouring& colouring) {
-    const Histogram& primary = result.primary().histogram;
-    const PlaneBinning* plane = result.plane();
+Figure figureOf(const RunResult& result, const Colouring& colouring) {
+    const Answer& primary = result.primary().answer;
     const Setting setting{.shape = result.shape(),
-                          .range = plane != nullptr
-                                       ? Range{.x = plane->x.interval(), .y = plane->y.interval()}
-                                       : indexRange(result.shape()),
-                          .kind = kindFor(primary.reduce),
+                          .range = rangeOf(result),
+                          .kind = kindFor(primary),
                           .quantity = text(describeQuantity(result)),
-                          .rowsCaption = u"binned"_s,
+                          .rowsCaption = result.isOperator() ? u"rows used"_s : u"binned"_s,
                           .colouring = colouring};
-    const bool onlySums = result.observed && result.observed->histogram.known == Known::Values;
-    const auto numbersOfSide = [&](const Side& side) {
-        const Histogram& histogram = side.histogram;
-        return PaneValues{.rows = onlySums ? std::nullopt : std::optional(histogram.ledger.binned),
-                          .total = histogram.weights.value_or(WeightLedger{}).binned,
-                          .values = histogram.shown().values,
-                          .counts = histogram.known == Known::Rows ? histogram.grid.counts()
-                                                                   : std::span<const std::int64_t>()};
-    };
-
-    Figure figure = wordsOf(result);
-    figure.verdict = primary.ledger.unaccounted() != 0 ? Verdict::Mismatch : result.verdict();
-    figure.footnotes = {text(describeSource(result)), text(describeGrid(result))};
-    for (const std::string& sentence : remarksOnRows(result)) {
-        figure.evidence += u' ' + text(sentence);
+    const auto labels = axisLabels(result);
+    Figure figure{.verdict = primary.ledger.unaccounted() != 0 ? Verdict::Mismatch : result.verdict(),
+                  .headline = text(headline(result)),
+                  .evidence = text(evidence(result)),
+                  .causes = text(listCauses(result.diagnosis)),
+                  .diagnosis =
+                      text(explain(result.diagnosis)).replace(QRegularExpression(u"`(\\w+)`"_s), u"‘\\1’"_s),
+                  .footnotes = {text(describeSource(result))},
+                  .axes = {.x = text(labels[0]),
+                           .y = text(labels[1]),
+                           .marks = {marksOf(result, 0), marksOf(result, 1)}},
+                  .panes = panesOf(result, setting)};
+    // An operator's evidence has its dropped rows already, and its result has no grid to describe or to add
+    // up along.
+    if (!result.isOperator()) {
+        for (const std::string& sentence : result.remarks) {
+            figure.evidence += u' ' + text(sentence);
+        }
+        figure.footnotes.append(text(describeGrid(result)));
+        figure.charts = chartsOf(result, setting.range);
     }
     if (result.observed) {
         figure.footnotes.append(text(describeSubject(result)));
     }
-    const auto labels = axisLabels(result);
-    figure.axes = {
-        .x = text(labels[0]), .y = text(labels[1]), .marks = {marksOf(result, 0), marksOf(result, 1)}};
-    figure.panes = panesOf(result, setting, numbersOfSide);
-    if (result.xAlone()) {
+    if (result.axes().size() == 1) {
         standAsBars(figure);
-    }
-    figure.charts = chartsOf(result, setting.range);
-    return figure;
-}
-
-Figure figureOf(const OpResult& result, Shape shape, const Colouring& colouring) {
-    const ops::Operation& operation = result.request.operation;
-    const auto* scatter = std::get_if<ops::Scatter>(&operation.step);
-    const Setting setting{.shape = shape,
-                          .range = indexRange(shape),
-                          .kind = scatter != nullptr ? kindFor(scatter->reduce) : Kind::Levels,
-                          .quantity =
-                              QString::fromUtf8(scatter != nullptr ? nameOf(scatter->reduce) : "value"),
-                          .rowsCaption = u"rows used"_s,
-                          .colouring = colouring};
-    // What stands in for an empty minimum or maximum is no data, and would flatten the scale. An empty sum is
-    // a 0 like any other.
-    const std::uint64_t filler =
-        scatter != nullptr ? ops::emptySegment(scatter->reduce, operation.resultType()) : 0;
-    const auto numbersOfSide = [&](const OpSide& side) {
-        return PaneValues{.rows = side.outcome.ledger.binned,
-                          .values = side.outcome.result.values,
-                          .filler = filler,
-                          .hasFiller = filler != 0};
-    };
-
-    Figure figure = wordsOf(result);
-    figure.footnotes = {text(std::string(result.request.op->name) + " of " + describeArray(operation.data))};
-    if (result.device) {
-        figure.footnotes.append(text(result.device->label()));
-    }
-    const bool folded = operation.resultShape.size() != 2 || operation.resultShape[0] != shape.nx();
-    figure.axes = {.x = folded ? u"index div %1"_s.arg(shape.ny()) : u"axis 0"_s,
-                   .y = folded ? u"index mod %1"_s.arg(shape.ny()) : u"axis 1"_s,
-                   .marks = {Marks::WholeNumbers, Marks::WholeNumbers}};
-    figure.panes = panesOf(result, setting, numbersOfSide);
-    if (result.difference) {
-        // Here "dropped" is already the word for bad ids.
-        figure.panes.back().number = text(grouped(result.difference->bins));
-        figure.panes.back().caption =
-            result.difference->bins == 1 ? u"element differs"_s : u"elements differ"_s;
     }
     return figure;
 }

@@ -2,7 +2,6 @@
 
 #include "app/figure/bitmap.h"
 #include "app/figure/charts.h"
-#include "app/run/op_result.h"
 #include "app/run/result.h"
 
 #include <QStringList>
@@ -50,9 +49,7 @@ struct Figure {
     [[nodiscard]] const ValueGrid& grid() const { return panes.front().bitmap->grid(); }
 };
 
-[[nodiscard]] Figure figureOf(const Result& result, const Colouring& colouring = {});
-
-/// `shape` must hold exactly the result's elements, which are laid out as a grid's.
-[[nodiscard]] Figure figureOf(const OpResult& result, Shape shape, const Colouring& colouring = {});
+/// Throws InputError where the result has no picture.
+[[nodiscard]] Figure figureOf(const RunResult& result, const Colouring& colouring = {});
 
 } // namespace segscope

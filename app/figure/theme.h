@@ -1,7 +1,6 @@
 #pragma once
 
-#include "app/run/compared.h"
-
+#include "core/analysis/result.h"
 #include <QColor>
 #include <QFont>
 

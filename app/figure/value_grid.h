@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/data/shape.h"
 #include "core/histogram/axis.h"
-#include "core/histogram/grid.h"
 
 #include <QPointF>
 

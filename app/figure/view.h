@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/shape.h"
 #include "core/histogram/axis.h"
 
 #include <QSize>

@@ -1,240 +1,73 @@
 #include "app/options/flags.h"
 
 #include "app/run/scenario.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
-#include <algorithm>
 #include <format>
-#include <sstream>
 
 namespace segscope {
-
 namespace {
 
-using Kind = FlagInfo::Kind;
-
-constexpr auto table = std::to_array<FlagInfo>({
-    {"source", "file", &RunFlags::file, Kind::Path},
-    {"source", "more-files", &RunFlags::moreFiles, Kind::Paths},
-    {"source", "x", &RunFlags::x},
-    {"source", "y", &RunFlags::y},
-    {"source", "weight", &RunFlags::weight},
-    {"source", "reduce", &RunFlags::reduce},
-    {"source", "decimal", &RunFlags::decimal},
-    {"source", "header", &RunFlags::header},
-    {"source", "separator", &RunFlags::separator},
-    {"source", "quotes", &RunFlags::quotes},
-    {"source", "encoding", &RunFlags::encoding},
-    {"source", "strict", &RunFlags::strict, Kind::Switch},
-    {"source", "ids", &RunFlags::ids, Kind::Path},
-    {"source", "data", &RunFlags::data, Kind::Path},
-    {"source", "segments", &RunFlags::segments},
-    {"source", "scenario", &RunFlags::scenario},
-    {"source", "samples", &RunFlags::samples},
-    {"source", "seed", &RunFlags::seed},
-    {"source", "mean", &RunFlags::mean},
-    {"source", "sigma", &RunFlags::sigma},
-    {"source", "rho", &RunFlags::rho},
-    {"source", "component", &RunFlags::component},
-    {"grid", "bins", &RunFlags::bins},
-    {"grid", "range", &RunFlags::range},
-    {"kernel", "engine", &RunFlags::engine},
-    {"kernel", "backend", &RunFlags::backend},
-    {"kernel", "device", &RunFlags::device},
-    {"kernel", "kernel", &RunFlags::kernel, Kind::Path},
-    {"kernel", "time-limit", &RunFlags::timeLimit},
-    {"kernel", "observed", &RunFlags::observed, Kind::Path},
-    {"kernel", "exact", &RunFlags::exact, Kind::Switch},
-    {"kernel", "rtol", &RunFlags::rtol},
-    {"kernel", "atol", &RunFlags::atol},
-    {"view", "pane", &RunFlags::pane},
-    {"view", "difference", &RunFlags::difference},
-    {"view", "colour-map", &RunFlags::colourMap},
-    {"view", "scale", &RunFlags::scale},
-    {"view", "limits", &RunFlags::limits},
-    {"view", "view", &RunFlags::window},
-    {"view", "theme", &RunFlags::theme},
-    {"view", "title", &RunFlags::title},
-    {"view", "size", &RunFlags::size},
-    {"view", "bare", &RunFlags::bare, Kind::Switch},
-});
-
-std::string textOf(const Range& range) {
-    return std::format("{},{},{},{}", range.x.lo, range.x.hi, range.y.lo, range.y.hi);
-}
-
-std::string textOf(Shape shape) {
-    return std::format("{}x{}", shape.nx(), shape.ny());
-}
-
-std::string textOf(const std::array<double, 2>& pair) {
-    return std::format("{},{}", pair[0], pair[1]);
-}
-
-std::string textOf(const io::ArrayName& name) {
-    return name.text();
-}
-
-template <class Number>
-    requires std::is_arithmetic_v<Number>
-std::string textOf(Number number) {
-    return std::format("{}", number);
-}
-
-template <class T>
-RunFlags::Flag textOf(const std::optional<T>& value) {
-    return value ? RunFlags::Flag(textOf(*value)) : std::nullopt;
-}
-
-/// Nothing for the first, which is the default.
-RunFlags::Flag nameIn(const auto& names, auto choice) {
-    return choice == decltype(choice){} ? std::nullopt
-                                        : RunFlags::Flag(names[static_cast<std::size_t>(choice)].name);
-}
-
-RunFlags::Flag flagOf(std::optional<io::Quotes> quotes) {
-    return quotes ? RunFlags::Flag(io::quotesNames[static_cast<std::size_t>(*quotes)].name) : std::nullopt;
-}
-
-void describe(RunFlags& flags, const GeneratedSpec& spec, const Request& request) {
-    // Only a scenario gives segments, or a treatment.
-    const bool segments = std::holds_alternative<LowerBoundBinning>(request.grid);
-    for (const Scenario& scenario :
-         segments || spec.treatment != nullptr ? scenarios() : std::span<const Scenario>()) {
-        const Request setting = scenario.setting();
-        if (setting.grid.index() == request.grid.index() &&
-            std::get<GeneratedSpec>(setting.source).treatment == spec.treatment) {
-            flags.scenario = scenario.name;
+void refuseAny(const Flags& flags, std::initializer_list<std::string_view> names, std::string_view cause) {
+    for (const std::string_view name : names) {
+        if (flags.contains(name)) {
+            throw InputError(std::format("--{} {}", name, cause));
         }
     }
-    const GaussianParameters& gaussian = spec.gaussian;
-    flags.samples = textOf(spec.samples);
-    flags.seed = textOf(gaussian.seed);
-    if (gaussian.others.empty()) {
-        flags.mean = textOf(gaussian.mean);
-        flags.sigma = textOf(gaussian.sigma);
-        flags.rho = textOf(gaussian.rho);
-        return;
-    }
-    std::string list;
-    for (const Component& each : gaussian.components()) {
-        list += std::format("{}{},{},{},{}", list.empty() ? "" : ";", textOf(each.mean), textOf(each.sigma),
-                            each.rho, each.weight);
-    }
-    flags.component = list;
 }
 
-void describe(RunFlags& flags, const FileSpec& spec, const Request& request) {
-    const io::ReadOptions& options = spec.options;
-    flags.file = spec.path.string();
-    flags.moreFiles = flagFor(spec.more);
-    flags.strict = options.strict ? RunFlags::Flag("") : std::nullopt;
-    if (options.separator) {
-        flags.separator =
-            std::ranges::find(io::separatorNames, *options.separator, &io::SeparatorName::separator)->name;
-    }
-    flags.quotes = flagOf(options.quotes);
-    flags.encoding = options.encoding;
-    flags.x = options.columns[0];
-    flags.y = options.columns[1];
-    flags.weight = options.columns[io::weightColumn];
-    if (request.reduce && flags.weight) {
-        flags.reduce = nameOf(*request.reduce);
-    }
-    flags.header = options.headerLine == io::noHeader ? "none" : textOf(options.headerLine);
-    if (options.decimalMark) {
-        flags.decimal =
-            std::ranges::find(io::decimalMarkNames, *options.decimalMark, &io::DecimalMarkName::mark)->name;
-    }
-}
-
-void describe(RunFlags& flags, const IdsSpec& spec, const Request& /*request*/) {
-    flags.quotes = flagOf(spec.quotes);
-    flags.ids = spec.ids.text();
-    flags.data = textOf(spec.data);
-    flags.segments = textOf(spec.segments);
-    flags.bins = textOf(spec.picture);
-}
-
-void describe(RunFlags& /*flags*/, const Source& /*made*/, const Request& /*request*/) {}
-
-void describeSubject(RunFlags& flags, const Request& request) {
-    if (request.observed() != nullptr) {
-        flags.observed = nameOf(request.subject);
-    } else if (request.engines == Engines::Cpu) {
-        flags.engine = nameIn(enginesNames, request.engines);
-        return;
-    } else {
-        flags.engine = nameIn(enginesNames, request.engines);
-        flags.kernel = nameOf(request.subject);
-        flags.device = textOf(request.device.index);
-        if (request.device.backend != nullptr) {
-            flags.backend = request.device.backend->name;
+/// Its options come later.
+Request requestWithSource(const Flags& flags) {
+    if (const auto name = flags.find("operator"); name != flags.end()) {
+        const ops::Operator& op = ops::findOperator(name->second);
+        for (const std::string_view argument : {"data", "ids", "indices", "edges", "segments"}) {
+            if (flags.contains(argument) && !op.accepts(argument)) {
+                throw InputError(std::format("{} takes {}, and not --{}", op.name, op.takes, argument));
+            }
         }
+        return {.source = ArraysSpec{.op = &op}};
     }
-    if (const gpu::UserKernel* shader = request.shader();
-        shader != nullptr && shader->timeLimit != gpu::UserKernel{}.timeLimit) {
-        flags.timeLimit = textOf(shader->timeLimit);
+    if (const auto parts = flags.find("parts"); parts != flags.end()) {
+        refuseAny(flags, {"reduce", "kernel", "observed"}, "cannot change partial results");
+        return {.source = PartsSpec{pathsIn(parts->second)}};
     }
-    if (!std::holds_alternative<const gpu::Kernel*>(request.subject)) {
-        flags.exact = request.tolerance.exact ? RunFlags::Flag("") : std::nullopt;
-        flags.rtol = textOf(request.tolerance.relative);
-        flags.atol = textOf(request.tolerance.absolute);
+    if (flags.contains("ids")) {
+        refuseAny(flags, {"reduce"}, "is for points, and cannot go with --ids");
+        return {.source = ArraysSpec{}};
     }
+    if (const auto file = flags.find("file"); file != flags.end()) {
+        return {.source = FileSpec{.path = file->second, .options = {}}};
+    }
+    if (flags.contains("observed")) {
+        throw InputError("--observed needs what the program was given: --ids, or a FILE of points");
+    }
+    const auto scenario = flags.find("scenario");
+    return scenario != flags.end() ? findScenario(scenario->second).request() : Request{};
 }
 
-void describe(RunFlags& flags, const View& view) {
-    flags.pane = nameIn(panesNames, view.panes);
-    flags.difference = nameIn(differenceNames, view.colouring.difference);
-    flags.colourMap = nameIn(coloursNames, view.colouring.colours);
-    flags.scale = nameIn(scaleNames, view.colouring.scale);
-    flags.theme = nameIn(shadeNames, view.shade);
-    flags.window = textOf(view.window);
-    if (const auto& limits = view.colouring.limits) {
-        flags.limits = textOf(std::array{limits->lo, limits->hi});
+void refuseConflicts(const Flags& flags, const Run& run) {
+    if (flags.contains("component")) {
+        refuseAny(flags, {"mean", "sigma", "rho"}, "cannot go with --component, which has its own");
     }
-    if (!view.title.isEmpty()) {
-        flags.title = view.title.toStdString();
+    if (flags.contains("observed")) {
+        refuseAny(flags, {"kernel", "engine", "backend", "device"},
+                  "cannot go with --observed, which takes the place of the GPU");
     }
-    if (view.size) {
-        flags.size = std::format("{}x{}", view.size->width(), view.size->height());
+    if (run.request.engines == Engines::Cpu) {
+        refuseAny(flags, {"kernel"}, "runs on the GPU, and cannot go with --engine cpu");
     }
-    flags.bare = view.bare ? RunFlags::Flag("") : std::nullopt;
-}
-
-} // namespace
-
-std::span<const FlagInfo> flagTable() {
-    return table;
-}
-
-RunFlags::Flag flagFor(std::span<const std::filesystem::path> paths) {
-    std::string list;
-    for (const std::filesystem::path& path : paths) {
-        list += path.string() + '\0';
+    if (flags.contains("exact")) {
+        refuseAny(flags, {"rtol", "atol"}, "cannot go with --exact");
     }
-    return list.empty() ? std::nullopt : RunFlags::Flag(list);
-}
-
-std::vector<std::filesystem::path> pathsIn(const RunFlags::Flag& flag) {
-    std::vector<std::filesystem::path> paths;
-    std::istringstream list(flag.value_or(""));
-    for (std::string path; std::getline(list, path, '\0');) {
-        paths.emplace_back(path);
+    if (run.request.hasBuiltInKernel()) {
+        refuseAny(flags, {"rtol", "atol"},
+                  "is for --observed or a shader of your own; the built-in kernels must be exact");
     }
-    return paths;
-}
-
-RunFlags flagsOf(const Run& run) {
-    const Request& request = run.request;
-    RunFlags flags;
-    std::visit([&](const auto& spec) { describe(flags, spec, request); }, request.source);
-    if (const auto* plane = std::get_if<PlaneSpec>(&request.grid); plane != nullptr && !flags.ids) {
-        flags.bins = plane->asObserved ? std::nullopt : RunFlags::Flag(textOf(plane->shape));
-        flags.range = !plane->range && flags.scenario ? "auto" : textOf(plane->range);
+    if (const View& view = run.view; view.bare && (view.window || view.size || view.panes == Panes::Plots)) {
+        throw InputError("--bare draws a whole heatmap with a pixel for each bin, so it cannot go with "
+                         "--view, --size or --pane plots");
     }
-    describeSubject(flags, request);
-    describe(flags, run.view);
-    return flags;
 }
 
 std::string shellQuoted(std::string_view argument) {
@@ -262,25 +95,59 @@ std::string shellQuoted(std::string_view argument) {
     return quoted + '\'';
 }
 
+} // namespace
+
+Run runFrom(const Flags& flags) {
+    Run run{.request = requestWithSource(flags)};
+    if (flags.contains("observed")) {
+        run.request.grid = AxesSpec{.bins = {}};
+    }
+    for (const Option& option : allOptions()) {
+        if (const auto given = flags.find(option.name); given != flags.end()) {
+            option.binding.read(run, given->second,
+                                option.section == Section::Inputs ? std::string(option.value)
+                                                                  : std::format("--{}", option.name));
+        }
+    }
+    refuseConflicts(flags, run);
+    validate(run.request);
+    return run;
+}
+
+Flags flagsOf(const Run& run) {
+    Flags flags;
+    for (const Option& option : allOptions()) {
+        if (const Flag text = option.binding.write(run)) {
+            flags.emplace(option.name, *text);
+        }
+    }
+    return flags;
+}
+
 std::string commandOf(const Run& run) {
-    const RunFlags flags = flagsOf(run);
-    std::string command = flags.observed ? "segscope audit" : "segscope bin";
-    for (const FlagInfo& info : table) {
-        const RunFlags::Flag& value = flags.*info.member;
-        if (!value) {
+    const Flags flags = flagsOf(run);
+    std::string command = "segscope bin";
+    for (const auto& [name, word] :
+         {std::pair{"observed", "audit"}, {"operator", "op"}, {"parts", "merge"}}) {
+        command = flags.contains(name) ? std::format("segscope {}", word) : command;
+    }
+    for (const Option& option : allOptions()) {
+        const auto given = flags.find(option.name);
+        if (given == flags.end()) {
             continue;
         }
-        if (info.member == &RunFlags::file || info.kind == Kind::Paths) {
-            for (const std::filesystem::path& path : pathsIn(value)) {
+        const std::string& text = given->second;
+        if (option.section == Section::Inputs) {
+            for (const std::filesystem::path& path : pathsIn(text)) {
                 command +=
                     ' ' +
                     shellQuoted((path != "-" && path.string().starts_with('-') ? "." / path : path).string());
             }
-        } else if (info.kind == Kind::Switch) {
-            command += std::format(" --{}", info.name);
+        } else if (option.isSwitch()) {
+            command += std::format(" --{}", option.name);
         } else {
             command +=
-                std::format(" --{}{}{}", info.name, value->starts_with('-') ? '=' : ' ', shellQuoted(*value));
+                std::format(" --{}{}{}", option.name, text.starts_with('-') ? '=' : ' ', shellQuoted(text));
         }
     }
     return command;

@@ -1,5 +1,6 @@
 #include "app/options/run_file.h"
 
+#include "app/run/merge.h"
 #include "core/io/watchlist.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
@@ -15,67 +16,82 @@ namespace segscope {
 namespace {
 
 namespace fs = std::filesystem;
-using Kind = FlagInfo::Kind;
+using Kind = Option::Kind;
 
 constexpr int version = 1;
 constexpr std::size_t maxBytes = std::size_t{1} << 20U;
 constexpr QLatin1StringView versionKey("segscope");
 
-/// A built-in kernel's name is no path, and nor is standard input.
-bool isPath(const FlagInfo& info, const std::string& value) {
-    return info.kind == Kind::Path && value != "-" &&
-           (info.member != &RunFlags::kernel || value.find_first_of("./") != std::string::npos);
+/// The object of the file that has the option. Empty for those of an operator or a merge, which are not
+/// saved.
+std::string_view groupOf(const Option& option) {
+    if (option.section == Section::Operator || option.name == "operator" || option.name == "parts") {
+        return {};
+    }
+    if (option.section <= Section::Samples) {
+        return "source";
+    }
+    if (option.section == Section::Grid) {
+        return "grid";
+    }
+    return option.section == Section::View ? "view" : "kernel";
 }
 
-std::string textOf(const QJsonValue& value, const FlagInfo& info) {
-    if (value.isString() && info.kind != Kind::Switch) {
+/// A built-in kernel's name is no path, and nor is standard input.
+bool isPath(const Option& option, const std::string& value) {
+    return option.kind == Kind::Path && value != "-" &&
+           (option.name != "kernel" || value.find_first_of("./") != std::string::npos);
+}
+
+std::string textOf(const QJsonValue& value, const Option& option) {
+    if (value.isString() && !option.isSwitch()) {
         return value.toString().toStdString();
     }
-    if (value.isDouble() && info.kind == Kind::Text) {
+    if (value.isDouble() && !option.isSwitch() && option.kind == Kind::Text) {
         return value.toVariant().toString().toStdString();
     }
-    if (value != true || info.kind != Kind::Switch) {
-        throw InputError(std::format("{}.{} must be {}", info.group, info.name,
-                                     info.kind == Kind::Switch ? "true, or left out" : "a string"));
+    if (value != true || !option.isSwitch()) {
+        throw InputError(std::format("{}.{} must be {}", groupOf(option), option.name,
+                                     option.isSwitch() ? "true, or left out" : "a string"));
     }
     return {};
 }
 
-RunFlags::Flag flagFrom(const QJsonValue& value, const FlagInfo& info, const fs::path& folder) {
-    if (info.kind != Kind::Paths) {
-        const std::string text = textOf(value, info);
-        return isPath(info, text) ? (folder / text).string() : text;
+Flag flagFrom(const QJsonValue& value, const Option& option, const fs::path& folder) {
+    if (option.kind != Kind::Paths) {
+        const std::string text = textOf(value, option);
+        return isPath(option, text) ? (folder / text).string() : text;
     }
     if (!value.isArray()) {
-        throw InputError(std::format("{}.{} must be a list", info.group, info.name));
+        throw InputError(std::format("{}.{} must be a list", groupOf(option), option.name));
     }
     std::vector<fs::path> paths;
     for (const QJsonValueConstRef each : value.toArray()) {
-        paths.push_back(folder / textOf(each, info));
+        paths.push_back(folder / textOf(each, option));
     }
     return flagFor(paths);
 }
 
-QJsonValue valueToSave(const std::string& text, const FlagInfo& info, const fs::path& folder) {
+QJsonValue valueToSave(const std::string& text, const Option& option, const fs::path& folder) {
     const auto portable = [&](const fs::path& path) {
         const fs::path whole = fs::absolute(path).lexically_normal();
         const fs::path within = whole.lexically_relative(fs::absolute(folder / ".").lexically_normal());
         return QString::fromStdString((within.empty() || *within.begin() == ".." ? whole : within).string());
     };
-    if (info.kind == Kind::Paths) {
+    if (option.kind == Kind::Paths) {
         QJsonArray paths;
         std::ranges::transform(pathsIn(text), std::back_inserter(paths), portable);
         return paths;
     }
-    if (info.kind == Kind::Switch) {
+    if (option.isSwitch()) {
         return true;
     }
-    return isPath(info, text) ? portable(text) : QString::fromStdString(text);
+    return isPath(option, text) ? portable(text) : QString::fromStdString(text);
 }
 
 } // namespace
 
-RunFlags parseRunFile(std::string_view bytes, const fs::path& folder) {
+Flags parseRunFile(std::string_view bytes, const fs::path& folder) {
     if (bytes.size() > maxBytes) {
         throw InputError("it is past the limit of 1 MiB for a saved run");
     }
@@ -92,25 +108,24 @@ RunFlags parseRunFile(std::string_view bytes, const fs::path& folder) {
                              ? "a newer segscope saved it"
                              : R"(it is not a saved run, which starts {"segscope": 1})");
     }
-    RunFlags flags;
+    Flags flags;
     for (const QString& group : root.keys()) {
         if (!root[group].isObject()) {
             throw InputError(inQuotes(group.toStdString()) + " must be an object");
         }
         const QJsonObject members = root[group].toObject();
         for (const QString& name : members.keys()) {
-            const auto info = std::ranges::find_if(flagTable(), [&](const FlagInfo& each) {
-                return each.group == group.toStdString() && each.name == name.toStdString();
-            });
-            if (info == flagTable().end()) {
+            const Option* option = findOption(name.toStdString());
+            if (option == nullptr || groupOf(*option).empty() || groupOf(*option) != group.toStdString()) {
                 throw InputError("a saved run has no member " +
                                  inQuotes((group + u'.' + name).toStdString()));
             }
-            flags.*info->member = flagFrom(members[name], *info, folder);
+            if (const Flag text = flagFrom(members[name], *option, folder)) {
+                flags.emplace(option->name, *text);
+            }
         }
     }
-    std::ignore = requestFrom(flags);
-    std::ignore = viewFrom(flags);
+    std::ignore = runFrom(flags);
     return flags;
 }
 
@@ -119,19 +134,21 @@ bool isRunFile(const fs::path& path) {
 }
 
 QByteArray formatRunFile(const Run& run, const fs::path& folder) {
-    const RunFlags flags = flagsOf(run);
+    const Flags flags = flagsOf(run);
     QJsonObject root{{versionKey, version}};
-    for (const FlagInfo& info : flagTable()) {
-        QJsonObject group = root[QString::fromUtf8(info.group)].toObject();
-        if (const RunFlags::Flag& value = flags.*info.member) {
-            group[QString::fromUtf8(info.name)] = valueToSave(*value, info, folder);
+    for (const Option& option : allOptions()) {
+        if (const QString name = QString::fromUtf8(groupOf(option)); !name.isEmpty()) {
+            QJsonObject group = root[name].toObject();
+            if (const auto given = flags.find(option.name); given != flags.end()) {
+                group[QString::fromUtf8(option.name)] = valueToSave(given->second, option, folder);
+            }
+            root[name] = group;
         }
-        root[QString::fromUtf8(info.group)] = group;
     }
     return QJsonDocument(root).toJson();
 }
 
-RunFlags readRunFile(const fs::path& path) {
+Flags readRunFile(const fs::path& path) {
     try {
         return parseRunFile(io::Watchlist().map(path).bytes, path.parent_path());
     } catch (const InputError& error) {
@@ -139,24 +156,33 @@ RunFlags readRunFile(const fs::path& path) {
     }
 }
 
-RunFlags withSavedRun(const RunFlags& flags) {
-    if (!flags.file || !isRunFile(*flags.file)) {
+Flags withFiles(Flags flags, std::span<const fs::path> files) {
+    if (files.empty()) {
         return flags;
     }
-    if (flags.scenario) {
+    if (isPartFile(files.front())) {
+        flags["parts"] = flagFor(files).value_or("");
+        return flags;
+    }
+    if (const Flag more = flagFor(files.subspan(1))) {
+        flags["more-files"] = *more;
+    }
+    if (!isRunFile(files.front())) {
+        flags["file"] = files.front().string();
+        return flags;
+    }
+    if (flags.contains("scenario")) {
         throw InputError("--scenario is a run of its own, and cannot go with a saved one");
     }
-    RunFlags merged = readRunFile(*flags.file);
+    Flags saved = readRunFile(files.front());
     // What the file says of the GPU must not stand in the way of running without one.
-    if (flags.engine && equalIgnoringCase(*flags.engine, "cpu")) {
-        merged.kernel = merged.timeLimit = merged.rtol = merged.atol = std::nullopt;
-    }
-    for (const FlagInfo& info : flagTable()) {
-        if (info.member != &RunFlags::file && flags.*info.member) {
-            merged.*info.member = flags.*info.member;
+    if (flags.contains("engine") && equalIgnoringCase(flags["engine"], "cpu")) {
+        for (const char* name : {"kernel", "time-limit", "rtol", "atol"}) {
+            saved.erase(name);
         }
     }
-    return merged;
+    flags.merge(saved);
+    return flags;
 }
 
 } // namespace segscope

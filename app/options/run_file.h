@@ -13,12 +13,13 @@ namespace segscope {
 [[nodiscard]] QByteArray formatRunFile(const Run& run, const std::filesystem::path& folder);
 
 /// Throws InputError.
-[[nodiscard]] RunFlags parseRunFile(std::string_view bytes, const std::filesystem::path& folder);
+[[nodiscard]] Flags parseRunFile(std::string_view bytes, const std::filesystem::path& folder);
 
 /// Likewise, naming the file.
-[[nodiscard]] RunFlags readRunFile(const std::filesystem::path& path);
+[[nodiscard]] Flags readRunFile(const std::filesystem::path& path);
 
-/// If `flags.file` is a saved run: its flags, with the others given here in their place. Otherwise `flags`.
-[[nodiscard]] RunFlags withSavedRun(const RunFlags& flags);
+/// Adds the files that the user named: points, partial results, or a saved run, whose own flags yield to
+/// those that were given. Throws InputError.
+[[nodiscard]] Flags withFiles(Flags flags, std::span<const std::filesystem::path> files);
 
 } // namespace segscope

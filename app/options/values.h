@@ -2,7 +2,7 @@
 
 #include "core/data/array.h"
 #include "core/data/gaussian.h"
-#include "core/histogram/grid.h"
+#include "core/data/shape.h"
 
 #include <array>
 #include <string_view>

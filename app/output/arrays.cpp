@@ -1,8 +1,8 @@
+#include "app/options/flags.h"
 #include "app/output/output.h"
+#include "app/run/report.h"
 #include "core/io/npy_header.h"
 #include "core/io/npz.h"
-
-#include <QJsonDocument>
 
 namespace segscope {
 
@@ -22,38 +22,25 @@ std::string npyOf(const QString& text) {
                 static_cast<std::size_t>(characters.size()) * 4);
 }
 
-Array edgesOf(const Axis& axis) {
-    std::vector<double> edges;
-    edges.reserve(axis.bins() + 1);
-    for (std::uint32_t i = 0; i <= axis.bins(); ++i) {
-        edges.push_back(axis.edge(i));
-    }
-    return arrayOf(std::move(edges));
-}
-
 } // namespace
 
-void writeNpy(const Exportable& result, const Destination& to) {
-    to.file.append(npyOf(result.primary()));
+void writeNpy(const RunResult& result, const Destination& to) {
+    to.file.append(npyOf(result.arrayOf(result.primary())));
 }
 
-void writeNpz(const Exportable& result, const Destination& to) {
+void writeNpz(const RunResult& result, const Destination& to) {
     std::vector<io::NpzEntry> entries;
-    if (result.reference) {
-        entries.push_back({.key = "reference", .npyFile = npyOf(*result.reference)});
+    result.forEachSide([&](Role role, const Side& side) {
+        entries.push_back({.key = role == Role::Reference ? "reference" : "observed",
+                           .npyFile = npyOf(result.arrayOf(side))});
+    });
+    for (char name = 'x'; const UniformAxis& axis : result.axes()) {
+        entries.push_back({.key = name++ + std::string("_edges"), .npyFile = npyOf(arrayOf(axis.edges()))});
     }
-    if (result.observed) {
-        entries.push_back({.key = "observed", .npyFile = npyOf(*result.observed)});
-    }
-    if (result.plane != nullptr) {
-        entries.push_back({.key = "x_edges", .npyFile = npyOf(edgesOf(result.plane->x))});
-    }
-    if (result.plane != nullptr && !result.xAlone) {
-        entries.push_back({.key = "y_edges", .npyFile = npyOf(edgesOf(result.plane->y))});
-    }
+    entries.push_back({.key = "report", .npyFile = npyOf(QString::fromStdString(reportOf(result).text()))});
     entries.push_back(
-        {.key = "report", .npyFile = npyOf(QString::fromUtf8(QJsonDocument(result.report).toJson()))});
-    entries.push_back({.key = "command", .npyFile = npyOf(QString::fromStdString(result.command))});
+        {.key = "command",
+         .npyFile = npyOf(QString::fromStdString(commandOf({.request = result.request, .view = to.view})))});
     to.file.append(io::packNpz(entries));
 }
 

@@ -7,50 +7,51 @@ namespace segscope {
 namespace {
 
 /// With the digits that give the same float64, or integer, back.
-std::string textOf(long double number, ElementType type) {
-    return formatOf(type).isFloat() ? std::format("{}", static_cast<double>(number))
-                                    : std::format("{:.0f}", number);
+std::string cellOf(const Values& values, std::size_t id) {
+    return formatOf(values.type).isFloat() ? std::format("{}", values.exactAt(id).rounded)
+                                           : std::to_string(values.integerAt(id));
+}
+
+std::string differenceCell(const Values& reference, const Values& observed, std::size_t id) {
+    if (formatOf(reference.type).isFloat()) {
+        return std::format("{}", observed.exactAt(id).rounded - reference.exactAt(id).rounded);
+    }
+    return std::format("{}", Int128{observed.integerAt(id)} - reference.integerAt(id));
+}
+
+std::string placeCells(std::span<const UniformAxis> axes, std::size_t id) {
+    if (axes.size() < 2) {
+        const auto x = static_cast<std::uint32_t>(id);
+        return axes.empty() ? std::to_string(id)
+                            : std::format("{},{},{}", x, axes[0].edge(x), axes[0].edge(x + 1));
+    }
+    const auto x = static_cast<std::uint32_t>(id / axes[1].bins());
+    const auto y = static_cast<std::uint32_t>(id % axes[1].bins());
+    return std::format("{},{},{},{},{},{}", x, y, axes[0].edge(x), axes[0].edge(x + 1), axes[1].edge(y),
+                       axes[1].edge(y + 1));
 }
 
 } // namespace
 
-void writeCsv(const Exportable& result, const Destination& to) {
-    const PlaneBinning* plane = result.plane;
-    const ElementType type = result.primary().values.type;
-    const std::string_view place = result.xAlone ? "ix,x0,x1" : "ix,iy,x0,x1,y0,y1";
-    std::string text = std::format("{}{}{}{}\n", plane != nullptr ? place : "index",
-                                   result.reference ? ",reference" : "", result.observed ? ",observed" : "",
-                                   result.reference && result.observed ? ",difference" : "");
-    const auto appendLine = [&](std::size_t id) {
-        if (plane != nullptr && result.xAlone) {
-            const auto x = static_cast<std::uint32_t>(id);
-            std::format_to(std::back_inserter(text), "{},{},{}", x, plane->x.edge(x), plane->x.edge(x + 1));
-        } else if (plane != nullptr) {
-            const auto x = static_cast<std::uint32_t>(id / plane->y.bins());
-            const auto y = static_cast<std::uint32_t>(id % plane->y.bins());
-            std::format_to(std::back_inserter(text), "{},{},{},{},{},{}", x, y, plane->x.edge(x),
-                           plane->x.edge(x + 1), plane->y.edge(y), plane->y.edge(y + 1));
-        } else {
-            text += std::to_string(id);
-        }
-        long double difference = 0;
-        for (const std::optional<Array>* side : {&result.reference, &result.observed}) {
-            if (side->has_value()) {
-                const long double number = numberOf((*side)->values[id], type);
-                difference = number - difference;
-                text += ',' + textOf(number, type);
-            }
-        }
-        text += result.reference && result.observed ? ',' + textOf(difference, type) + '\n' : "\n";
-    };
-    forEachChunk(result.primary().values.count, 4096, to.progress, [&](std::size_t first, std::size_t count) {
-        for (std::size_t id = first; id < first + count; ++id) {
-            appendLine(id);
-        }
-        to.file.append(text);
-        text.clear();
+void writeCsv(const RunResult& result, const Destination& to) {
+    const std::vector<UniformAxis> axes = result.axes();
+    std::string header = std::array{"index", "ix,x0,x1", "ix,iy,x0,x1,y0,y1"}.at(axes.size());
+    std::vector<Values> sides;
+    result.forEachSide([&](Role role, const Side& side) {
+        header += role == Role::Reference ? ",reference" : ",observed";
+        sides.push_back(side.answer.shown().values);
     });
-    to.file.append(text);
+    to.file.append(header + (sides.size() == 2 ? ",difference\n" : "\n"));
+    forEachChunk(sides[0].count, 4096, to.progress, [&](std::size_t first, std::size_t count) {
+        for (std::size_t id = first; id < first + count; ++id) {
+            std::string line = placeCells(axes, id);
+            for (const Values& side : sides) {
+                line.append(1, ',') += cellOf(side, id);
+            }
+            to.file.append(line +
+                           (sides.size() == 2 ? ',' + differenceCell(sides[0], sides[1], id) + '\n' : "\n"));
+        }
+    });
 }
 
 } // namespace segscope

@@ -2,17 +2,36 @@
 
 #include "app/options/run_file.h"
 #include "app/run/report.h"
+#include "core/analysis/analysis.h"
+#include "core/parts/part_file.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
+#include <format>
 
 namespace segscope {
 namespace {
 
-void writeRun(const Exportable& result, const Destination& to) {
-    if (!result.run) {
-        throw InputError(printable(to.file.path().string()) + ": an operator cannot be saved as a run");
+void writeRun(const RunResult& result, const Destination& to) {
+    if (result.isOperator() || !result.problem) {
+        throw InputError(std::format("{}: {} cannot be saved as a run", printable(to.file.path().string()),
+                                     result.problem ? "an operator" : "a merge"));
     }
-    to.file.append(formatRunFile(*result.run, to.file.path().parent_path()));
+    to.file.append(formatRunFile({.request = result.request, .view = to.view}, to.file.path().parent_path()));
+}
+
+void writePart(const RunResult& result, const Destination& to) {
+    if (result.primary().answer.partial || !result.problem) {
+        to.file.append(formatPart(partOf(result, result.labels)));
+        return;
+    }
+    // Its cells have been rounded, so the rows are binned again.
+    result.checkUnchanged();
+    const StageProgress progress = [&](std::string_view /*stage*/, std::uint64_t done, std::uint64_t total) {
+        to.progress(done, total);
+    };
+    to.file.append(formatPart(
+        partOf(analyze(*result.problem, {}, {.keepsPartial = true, .progress = progress}), result.labels)));
+    result.checkUnchanged();
 }
 
 constexpr std::array formats{
@@ -25,58 +44,13 @@ constexpr std::array formats{
     OutputFormat{.extension = ".csv", .title = "A row for each bin", .picture = false, .write = writeCsv},
     OutputFormat{
         .extension = ".segscope", .title = "The run, to open again", .picture = false, .write = writeRun},
+    OutputFormat{.extension = ".segpart",
+                 .title = "An exact partial result, to merge",
+                 .picture = false,
+                 .write = writePart},
 };
 
 } // namespace
-
-const Array& Exportable::primary() const {
-    const std::optional<Array>& side = reference ? reference : observed;
-    if (!side) {
-        throw std::logic_error("a result has no side");
-    }
-    return *side;
-}
-
-Exportable exportableOf(const Result& result, const View& view) {
-    const auto arrayOfSide = [&](const std::optional<Side>& side) -> std::optional<Array> {
-        if (!side) {
-            return std::nullopt;
-        }
-        Array array = side->histogram.shown();
-        array.shape = result.foreign && !result.binning ? result.foreign->shape : array.shape;
-        array.shape.resize(result.xAlone() ? 1 : array.shape.size());
-        return array;
-    };
-    const Run run{.request = result.request, .view = view};
-    return {.reference = arrayOfSide(result.reference),
-            .observed = arrayOfSide(result.observed),
-            .plane = result.plane(),
-            .xAlone = result.xAlone(),
-            .figure = [&result, view] { return figureOf(result, view.colouring); },
-            .view = view,
-            .report = reportOf(result),
-            .command = commandOf(run),
-            .run = run,
-            .inputs = result.request.files()};
-}
-
-Exportable exportableOf(const OpResult& result, std::optional<Shape> picture, const View& view,
-                        std::string command, InputFiles inputs) {
-    const auto arrayOfSide = [](const std::optional<OpSide>& side) {
-        return side ? std::optional(side->outcome.result) : std::nullopt;
-    };
-    return {.reference = arrayOfSide(result.reference),
-            .observed = arrayOfSide(result.observed),
-            .figure =
-                [&result, picture, view] {
-                    return figureOf(result, picture.value(), view.colouring);
-                }, // NOLINT(bugprone-unchecked-optional-access)
-            .view = view,
-            .report = reportOf(result),
-            .command = std::move(command),
-            .run = {},
-            .inputs = std::move(inputs)};
-}
 
 std::span<const OutputFormat> outputFormats() {
     return formats;
@@ -92,10 +66,11 @@ const OutputFormat& outputFormatOf(const std::filesystem::path& path) {
                  "segscope writes files whose names end in " + listed(formats, &OutputFormat::extension));
 }
 
-void writeOutput(const Exportable& result, const std::filesystem::path& path, const Progress& progress) {
+void writeOutput(const RunResult& result, const View& view, const std::filesystem::path& path,
+                 const Progress& progress) {
     const OutputFormat& format = outputFormatOf(path);
-    OutputFile file(path, result.inputs);
-    format.write(result, {.file = file, .progress = progress});
+    OutputFile file(path, result.request.files());
+    format.write(result, {.file = file, .view = view, .progress = progress});
     progress(1, 1); // the last chance to cancel
     file.commit();
 }

@@ -5,14 +5,14 @@
 namespace segscope {
 
 /// Why a result cannot tell which rows went wrong, or nothing where it can.
-[[nodiscard]] std::string whyNoWrongedRows(const Result& result);
+[[nodiscard]] std::string whyNoWrongedRows(const RunResult& result);
 
 /// A CSV file with a line for each input row that was lost, moved or let in. As `writeOutput` otherwise.
-void writeWrongedRows(const Result& result, const std::filesystem::path& path,
+void writeWrongedRows(const RunResult& result, const std::filesystem::path& path,
                       const Progress& progress = ignoreProgress);
 
 /// Likewise, for each row of a file of points that is in no bin.
-void writeSkippedRows(const Result& result, const std::filesystem::path& path,
+void writeSkippedRows(const RunResult& result, const std::filesystem::path& path,
                       const Progress& progress = ignoreProgress);
 
 } // namespace segscope

@@ -35,12 +35,13 @@ std::string_view reasonFor(const diagnosis::Row& row, Shape extent) {
 /// Merges the rows that the engines skipped with those that could not be read, in the order of the files.
 class SkippedWriter {
 public:
-    SkippedWriter(const Result& result, const io::PointFile& layout, OutputFile& out)
+    SkippedWriter(const RunResult& result, const io::PointFile& layout, const Binning& binning,
+                  OutputFile& out)
         : layout_(layout),
           out_(out),
           log_(layout.log.bytes),
           next_(io::takeEntry(log_)),
-          rows_(diagnosis::pointRows(layout.points, *result.plane())) {
+          rows_(diagnosis::pointRows(layout.points, binning)) {
         for (const io::ArrayName& name : std::get<FileSpec>(result.request.source).names()) {
             files_.push_back(textCell(name.text()));
         }
@@ -85,12 +86,10 @@ private:
 
     void addRow(std::uint64_t position, const diagnosis::Row& row, std::string_view reason) {
         const auto cell = [&](std::size_t role, double value) {
-            const std::optional<std::size_t> column = layout_.chosen[role];
-            if (!column) {
+            if (!layout_.chosen[role]) {
                 return std::string();
             }
-            return layout_.columns[*column].kind == io::ColumnKind::Time ? formatTime(value)
-                                                                         : std::format("{}", value);
+            return layout_.isTime(role) ? formatTime(value) : std::format("{}", value);
         };
         const io::Remark& known = anchor_.remark;
         out_.append(std::format("{},{},{},{},{},{},{},\n", files_[anchor_.file],
@@ -112,13 +111,13 @@ private:
 
 } // namespace
 
-void writeSkippedRows(const Result& result, const std::filesystem::path& path, const Progress& progress) {
-    if (!result.file) {
+void writeSkippedRows(const RunResult& result, const std::filesystem::path& path, const Progress& progress) {
+    if (!result.file || !result.binning) {
         throw InputError("only a file of points has skipped rows to write");
     }
     result.checkUnchanged();
     OutputFile file(path, result.request.files());
-    SkippedWriter(result, *result.file, file).write(progress);
+    SkippedWriter(result, *result.file, *result.binning, file).write(progress);
     result.checkUnchanged();
     file.commit();
 }

@@ -1,63 +1,44 @@
 #pragma once
 
-#include "app/run/op_result.h"
+#include "app/run/loader.h"
 #include "app/run/result.h"
-#include "app/run/stages.h"
+#include "app/run/wording.h"
 
 namespace segscope {
 
-/// A command runs once, in little memory, and a GPU's failure ends it. The window bins the same points again
-/// and again, and keeps the CPU's side where the GPU fails.
-enum class Use : std::uint8_t { Command, Window };
+/// The defaults suit a command, which runs once and in little memory.
+struct AnalyzerOptions {
+    std::size_t readBytes =
+        io::defaultBudget;           ///< for a file's columns; past that they stream from temporary files
+    std::size_t deviceBytes = 0;     ///< of points that stay on the GPU for the next run
+    bool survivesGpuFailure = false; ///< the result then has the CPU's side, and the reason
+    Spelling spelling = asFlag;      ///< for the parameters that a result names
+};
 
-/// The one path from request to result. It keeps the device and the last file open between runs, and so
-/// stays on one thread.
+/// Gets what there is of a result so far: part or all of the CPU's side.
+using Preview = std::function<void(RunResult)>;
+
+/// Loads a request, and hands it to `analyze` with its GPU. It keeps the device and the last file open
+/// between runs, and so stays on one thread.
 class Analyzer {
 public:
-    explicit Analyzer(Use use = Use::Command) : use_(use) {}
+    explicit Analyzer(AnalyzerOptions options = {})
+        : options_(std::move(options)), loader_(options_.readBytes) {}
 
     /// Throws InputError, GpuError, or whatever `progress` throws.
-    [[nodiscard]] Result run(const Request& request, const StageProgress& progress = {},
-                             const Preview& preview = {});
-
-    /// Likewise. Bad indices that the request's policy forbids are an InputError.
-    [[nodiscard]] OpResult run(const OpRequest& request, const StageProgress& progress = {});
-
-    /// Reads the file, if there is one and it has changed. The request must be for points. Throws InputError.
-    [[nodiscard]] Source pointsOf(const Request& request, const Progress& progress = ignoreProgress);
-
-    /// For whoever reads files beside it, and must check them afterwards.
-    [[nodiscard]] io::FileOpener& files() { return files_; }
+    [[nodiscard]] RunResult run(const Request& request, const StageProgress& progress = {},
+                                const Preview& preview = {});
 
     /// Runs `use` with the chosen device. After a GpuError, the next use opens it afresh.
     void withDevice(const gpu::DeviceChoice& choice, const std::function<void(gpu::Device&)>& use);
 
 private:
-    struct OpenFile {
-        FileSpec spec;
-        std::vector<std::filesystem::file_time_type> modified;
-        io::PointFile contents;
-        io::Watchlist watched;
-    };
+    void solve(RunResult& result, const Loaded& input, const StageProgress& progress, const Preview& preview);
+    /// It notes its device in the result.
+    [[nodiscard]] Engine gpuEngine(RunResult& result, const StageProgress& progress, bool watched);
 
-    [[nodiscard]] Result analyze(const Request& request, const StageProgress& progress,
-                                 const Preview& preview);
-    [[nodiscard]] OpResult analyze(const OpRequest& request, const StageProgress& progress);
-
-    template <class SideType>
-    void runSides(Compared<SideType>& result, Engines engines, const gpu::DeviceChoice& choice,
-                  const auto& onCpu, const auto& onGpu, const std::function<void()>& between = {});
-
-    void runEngines(Result& result, const Source& source, const Binning& binning, const gpu::Kernel& kernel,
-                    const StageProgress& progress, const Preview& preview);
-    void compute(Result& result, const std::optional<Source>& source, const StageProgress& progress,
-                 const Preview& preview);
-    void closeFile();
-    [[nodiscard]] const io::PointFile& read(const FileSpec& spec, const Progress& progress);
-
-    Use use_;
-    io::FileOpener files_; ///< which watches those of the current run
-    std::optional<OpenFile> file_;
+    AnalyzerOptions options_;
+    Loader loader_;
     gpu::DeviceChoice choice_;
     std::unique_ptr<gpu::Device> device_;
 };

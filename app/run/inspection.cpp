@@ -11,13 +11,12 @@ namespace segscope {
 
 namespace {
 
-long double valueIn(const Side& side, std::size_t bin) {
-    const Values values = side.histogram.shown().values;
-    return numberOf(values[bin], values.type);
+ExactValue valueIn(const Side& side, std::size_t bin) {
+    return side.answer.shown().values.exactAt(bin);
 }
 
 /// With the digits that tell the edges apart.
-std::string spanOf(const Axis& axis, std::uint32_t index, bool time) {
+std::string spanOf(const UniformAxis& axis, std::uint32_t index, bool time) {
     const double lo = axis.edge(index);
     const double hi = axis.edge(index + 1);
     if (time) {
@@ -32,49 +31,45 @@ std::string spanOf(const Axis& axis, std::uint32_t index, bool time) {
 
 } // namespace
 
-std::string describeBin(const Result& result, std::size_t bin) {
+std::string describeBin(const RunResult& result, std::size_t bin) {
     const auto x = static_cast<std::uint32_t>(bin / result.shape().ny());
     const auto y = static_cast<std::uint32_t>(bin % result.shape().ny());
-    const PlaneBinning* plane = result.plane();
-    std::string text = result.xAlone() ? std::format("Bin {}    ", x) : std::format("Bin [{}, {}]    ", x, y);
-    text += plane != nullptr ? "x in " + spanOf(plane->x, x, result.isTime(0)) : "id " + grouped(bin);
-    if (plane != nullptr && !result.xAlone()) {
-        text += "    y in " + spanOf(plane->y, y, result.isTime(1));
+    const std::vector<UniformAxis> axes = result.axes();
+    std::string text =
+        axes.size() == 1 ? std::format("Bin {}    ", x) : std::format("Bin [{}, {}]    ", x, y);
+    text += axes.empty() ? "id " + grouped(bin) : "x in " + spanOf(axes[0], x, result.isTime(0));
+    if (axes.size() > 1) {
+        text += "    y in " + spanOf(axes[1], y, result.isTime(1));
     }
-    result.forEachSide([&](std::string_view name, const Side& side) {
-        const Histogram& histogram = side.histogram;
-        text += std::format("    {} {}", name, formatWeight(static_cast<double>(valueIn(side, bin))));
-        if (histogram.reduce != Reduce::Count && histogram.known == Known::Rows) {
-            text += " (" + counted(histogram.grid.counts()[bin], "row") + ')';
+    result.forEachSide([&](Role role, const Side& side) {
+        text += std::format("    {} {}", result.nameOf(role), formatWeight(valueIn(side, bin).rounded));
+        if (side.answer.values && side.answer.counts) {
+            text += " (" + counted(side.answer.rowCounts()[bin], "row") + ')';
         }
     });
     if (result.reference && result.observed) {
-        const long double right = valueIn(*result.reference, bin);
-        const long double found = valueIn(*result.observed, bin);
-        text +=
-            std::format("    difference {}{}", found > right ? "+" : "",
-                        formatAmount(gapBetween(right, found) == 0 ? 0 : static_cast<double>(found - right)));
+        const ExactValue right = valueIn(*result.reference, bin);
+        const ExactValue found = valueIn(*result.observed, bin);
+        text += std::format("    difference {}{}", found > right ? "+" : "",
+                            formatAmount(gapBetween(right, found) == 0 ? 0 : found - right));
     }
     return text;
 }
 
-std::vector<std::size_t> worstBins(const Result& result, std::size_t most) {
+std::vector<std::size_t> worstBins(const RunResult& result, std::size_t most) {
     if (!result.reference || !result.observed || !result.difference) {
         return {};
     }
-    const Histogram& reference = result.reference->histogram;
-    const Histogram& observed = result.observed->histogram;
+    const Answer& reference = result.reference->answer;
+    const Answer& observed = result.observed->answer;
     const Values right = reference.shown().values;
     const Values found = observed.shown().values;
     const std::vector<bool>& excused = result.difference->excused;
     // The top of the heap is the mildest that has been kept.
-    std::priority_queue<std::pair<long double, std::size_t>> kept;
+    std::priority_queue<std::pair<double, std::size_t>> kept;
     for (std::size_t bin = 0; bin < right.count; ++bin) {
-        const long double gap = right[bin] == found[bin] ? 0
-                                                         : gapBetween(numberOf(right[bin], right.type),
-                                                                      numberOf(found[bin], found.type));
-        const bool rowsDiffer =
-            observed.known == Known::Rows && reference.grid.counts()[bin] != observed.grid.counts()[bin];
+        const double gap = right[bin] == found[bin] ? 0 : gapBetween(right.exactAt(bin), found.exactAt(bin));
+        const bool rowsDiffer = observed.counts && reference.rowCounts()[bin] != observed.rowCounts()[bin];
         if ((gap != 0 || rowsDiffer) && (excused.empty() || !excused[bin]) &&
             (kept.size() < most || -gap < kept.top().first)) {
             kept.emplace(-gap, bin);
@@ -90,12 +85,13 @@ std::vector<std::size_t> worstBins(const Result& result, std::size_t most) {
     return bins;
 }
 
-std::vector<NumberedRow> rowsInBin(const Result& result, std::size_t bin, std::size_t most,
+std::vector<NumberedRow> rowsInBin(const RunResult& result, std::size_t bin, std::size_t most,
                                    const Progress& progress) {
     result.checkUnchanged();
-    const diagnosis::Rows& rows = result.rows;
-    if (result.reference) {
-        most = std::min(most, static_cast<std::size_t>(result.reference->histogram.grid.counts()[bin]));
+    const diagnosis::Rows rows =
+        (result.problem ? rowsOf(*result.problem) : std::nullopt).value_or(diagnosis::Rows{});
+    if (result.reference && result.reference->answer.counts) {
+        most = std::min(most, static_cast<std::size_t>(result.reference->answer.rowCounts()[bin]));
     }
     std::vector<NumberedRow> found;
     cpu::Block<diagnosis::Row> block;
@@ -105,7 +101,8 @@ std::vector<NumberedRow> rowsInBin(const Result& result, std::size_t bin, std::s
         rows.read(first, part);
         for (std::size_t i = 0; i < part.size() && found.size() < most; ++i) {
             if (part[i].binIn(rows.extent) == bin) {
-                found.push_back({.position = first + i, .row = part[i]});
+                found.push_back({.position = rows.arePoints() ? first + i : (first + i) / rows.extent.ny(),
+                                 .row = part[i]});
             }
         }
     }

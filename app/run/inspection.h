@@ -6,10 +6,10 @@
 namespace segscope {
 
 /// "Bin [3, 4]   x 0.5 to 0.75   y 1 to 2   CPU 12   GPU 9   difference −3".
-[[nodiscard]] std::string describeBin(const Result& result, std::size_t bin);
+[[nodiscard]] std::string describeBin(const RunResult& result, std::size_t bin);
 
 /// Up to `most` of the bins that differ, the worst first.
-[[nodiscard]] std::vector<std::size_t> worstBins(const Result& result, std::size_t most);
+[[nodiscard]] std::vector<std::size_t> worstBins(const RunResult& result, std::size_t most);
 
 struct NumberedRow {
     std::uint64_t position = 0;
@@ -17,7 +17,7 @@ struct NumberedRow {
 };
 
 /// The first `most` input rows that belong in a bin.
-[[nodiscard]] std::vector<NumberedRow> rowsInBin(const Result& result, std::size_t bin, std::size_t most,
+[[nodiscard]] std::vector<NumberedRow> rowsInBin(const RunResult& result, std::size_t bin, std::size_t most,
                                                  const Progress& progress = ignoreProgress);
 
 } // namespace segscope

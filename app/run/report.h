@@ -1,22 +1,14 @@
 #pragma once
 
-#include "app/run/op_result.h"
 #include "app/run/result.h"
+#include "core/analysis/report.h"
 
-#include <QJsonArray>
-#include <QJsonObject>
-
-/// The JSON that programs read; docs/report.md describes it. Members may be added, and never renamed.
 namespace segscope {
 
-inline constexpr int reportSchema = 1;
-
-[[nodiscard]] QJsonObject reportOf(const Result& result);
-[[nodiscard]] QJsonObject reportOf(const OpResult& result);
-
-[[nodiscard]] QJsonArray reportOf(std::span<const Finding> findings);
+/// Core's report, with the source, the subject's name and the device.
+[[nodiscard]] Json reportOf(const RunResult& result);
 
 /// The members that name a device, wherever one is named.
-[[nodiscard]] QJsonObject reportOf(const gpu::DeviceInfo& device);
+[[nodiscard]] Json::Object reportOf(const gpu::DeviceInfo& device);
 
 } // namespace segscope

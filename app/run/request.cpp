@@ -21,13 +21,14 @@ Source untreated(const GeneratedSpec& spec) {
 }
 
 void validateSubject(const Request& request) {
-    const bool builtIn = std::holds_alternative<const gpu::Kernel*>(request.subject);
+    const bool builtIn = request.hasBuiltInKernel();
     if (!builtIn && request.reduce.value_or(Reduce::Sum) > Reduce::Sum) {
         throw InputError("only counts and sums can be audited, or made by a shader of your own");
     }
     if (!builtIn && request.engines == Engines::Gpu) {
         throw InputError(
-            "a shader of your own is always compared with the CPU, so it cannot go with --engine gpu");
+            "a shader of your own is always compared with the CPU, so it cannot go with " PARAMETER(
+                "engine gpu"));
     }
 }
 
@@ -45,10 +46,16 @@ std::vector<std::filesystem::path> Request::files() const {
     std::vector<std::filesystem::path> paths;
     if (const auto* file = std::get_if<FileSpec>(&source)) {
         std::ranges::transform(file->names(), std::back_inserter(paths), &io::ArrayName::path);
-    } else if (const auto* arrays = std::get_if<IdsSpec>(&source)) {
-        paths = {arrays->ids.path, arrays->data.value_or(arrays->ids).path};
+    } else if (const auto* arrays = std::get_if<ArraysSpec>(&source)) {
+        for (const auto& name : {arrays->ids, arrays->data, arrays->indices, arrays->edges}) {
+            if (name) {
+                paths.push_back(name->path);
+            }
+        }
+    } else if (const auto* parts = std::get_if<PartsSpec>(&source)) {
+        paths = parts->paths;
     }
-    if (!std::holds_alternative<const gpu::Kernel*>(subject)) {
+    if (!hasBuiltInKernel()) {
         paths.push_back(shader() != nullptr ? shader()->path : observed()->path);
     }
     return paths;
@@ -65,7 +72,7 @@ std::vector<std::filesystem::file_time_type> Request::stamps() const {
     return times;
 }
 
-std::string nameOf(const Subject& subject) {
+std::string nameOf(const SubjectSpec& subject) {
     if (const auto* kernel = std::get_if<const gpu::Kernel*>(&subject)) {
         return std::string((*kernel)->name);
     }
@@ -73,7 +80,7 @@ std::string nameOf(const Subject& subject) {
     return shader != nullptr ? shader->path.string() : std::get<io::ArrayName>(subject).text();
 }
 
-Subject kernelNamed(std::string_view name) {
+SubjectSpec kernelNamed(std::string_view name) {
     if (name.find_first_of("./") != std::string_view::npos) {
         return gpu::UserKernel{.path = name};
     }
@@ -86,12 +93,13 @@ void validate(const Request& request) {
         file != nullptr && file->options.encoding) {
         io::checkEncoding(*file->options.encoding);
     }
-    const auto* plane = std::get_if<PlaneSpec>(&request.grid);
+    const auto* axes = std::get_if<AxesSpec>(&request.grid);
     if (const auto* generated = std::get_if<GeneratedSpec>(&request.source)) {
-        std::ignore =
-            binningOf(request.grid, untreated(*generated).reducedBy(request.reduce.value_or(Reduce::Count)));
-    } else if (plane != nullptr && plane->range) {
-        std::ignore = PlaneBinning(*plane->range, plane->shape);
+        const Source samples = untreated(*generated).reducedBy(request.reduce.value_or(Reduce::Count));
+        std::ignore = binningOf(axes != nullptr ? *axes : AxesSpec{}, samples);
+    }
+    for (std::size_t axis = 0; axes != nullptr && axis < axes->range.size(); ++axis) {
+        std::ignore = UniformAxis(axes->range[axis], 1, "xy"[axis]);
     }
 }
 
@@ -113,32 +121,6 @@ Source sourceOf(const GeneratedSpec& spec, const Progress& progress) {
         }
     });
     return {std::move(x), std::move(y)};
-}
-
-Binning binningOf(const GridSpec& grid, const Source& source, const Progress& progress) {
-    if (const auto* plane = std::get_if<PlaneSpec>(&grid)) {
-        if (plane->rangeOfXAlone && !source.xAlone()) {
-            throw InputError("--range has two numbers, and a heatmap needs four: X0,X1,Y0,Y1. For a "
-                             "histogram of x alone, add --y none");
-        }
-        if (plane->binsOfXAlone && !source.xAlone()) {
-            throw InputError(
-                std::format("--bins: a grid of {0} × {0} bins is past the limit of {1} (2^26) in all. For a "
-                            "histogram of x alone, add --y none",
-                            grouped(plane->shape.nx()), grouped(maxBins)));
-        }
-        const Range range = plane->range ? *plane->range : source.defaultRange(progress);
-        try {
-            return source.xAlone() ? PlaneBinning({.x = range.x, .y = {.lo = -0.5, .hi = 0.5}},
-                                                  Shape(plane->shape.nx(), 1))
-                                   : PlaneBinning(range, plane->shape);
-        } catch (const InputError& error) {
-            throw InputError(
-                error.what() +
-                std::string(plane->range ? "" : ". That is the data's own range; give another with --range"));
-        }
-    }
-    return std::get<LowerBoundBinning>(grid);
 }
 
 } // namespace segscope

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/audit/tolerance.h"
 #include "core/histogram/binning.h"
 #include "core/io/arrays.h"
 #include "core/io/point_file.h"
+#include "core/scatter/operators.h"
 #include "gpu/device/discovery.h"
 #include "gpu/kernels/kernel.h"
 #include "gpu/user/interface.h"
@@ -35,27 +35,30 @@ struct FileSpec {
     bool operator==(const FileSpec&) const = default;
 };
 
-/// The inputs of a segment sum.
-struct IdsSpec {
-    io::ArrayName ids;
+/// The arrays of an operator, or with none those of a segment sum to show or to audit.
+struct ArraysSpec {
+    const ops::Operator* op = nullptr;
+    std::optional<io::ArrayName> ids{};
     std::optional<io::ArrayName> data{};
+    std::optional<io::ArrayName> indices{};
+    std::optional<io::ArrayName> edges{};
     std::optional<std::uint64_t> segments{}; ///< by default as many as were observed, or up to the largest id
-    std::optional<Shape> picture{};          ///< by default the observed shape, or else the squarest
-    std::optional<io::Quotes> quotes{};      ///< of those arrays that are text, the observed one too
+    std::optional<Dimensions> shape{};       ///< of an operator's result, or of the picture that folds it
+    std::optional<Shape> picture{}; ///< of a segment sum; by default the observed shape, or the squarest
+    ops::BadIndices badIndices = ops::BadIndices::Default;
+    std::optional<io::Quotes> quotes{}; ///< of those arrays that are text, the observed one too
 };
 
-/// Where the rows come from. A ready `Source` is for points that the program made itself.
-using SourceSpec = std::variant<GeneratedSpec, FileSpec, IdsSpec, Source>;
-
-struct PlaneSpec {
-    Shape shape{256, 256};
-    std::optional<Range> range; ///< by default, the source's
-    bool asObserved = false;    ///< the observed array's shape takes the place of `shape`
-    bool rangeOfXAlone = false; ///< it was given with no y
-    bool binsOfXAlone = false;  ///< one count was given, which is too large for both axes
+/// Partial results to merge.
+struct PartsSpec {
+    std::vector<std::filesystem::path> paths;
 };
 
-using GridSpec = std::variant<PlaneSpec, LowerBoundBinning>;
+/// Where the rows come from. The last two are for input that the program made itself.
+using SourceSpec = std::variant<GeneratedSpec, FileSpec, ArraysSpec, PartsSpec, Source, ops::Operation>;
+
+/// A scenario may bring a binning that no option could describe.
+using GridSpec = std::variant<AxesSpec, Binning>;
 
 enum class Engines : std::uint8_t { Both, Cpu, Gpu };
 
@@ -73,22 +76,35 @@ inline constexpr std::array enginesNames{
 };
 
 /// What is compared with the CPU: a built-in kernel, the user's shader, or another program's saved output.
-using Subject = std::variant<const gpu::Kernel*, gpu::UserKernel, io::ArrayName>;
+using SubjectSpec = std::variant<const gpu::Kernel*, gpu::UserKernel, io::ArrayName>;
 
 /// Everything that decides a result.
 struct Request {
     SourceSpec source = GeneratedSpec{};
-    GridSpec grid = PlaneSpec{};
+    GridSpec grid = AxesSpec{};
     std::optional<Reduce> reduce{}; ///< by default, the source's
     Engines engines = Engines::Both;
     gpu::DeviceChoice device{};
-    Subject subject = &gpu::exactKernel();
-    audit::Tolerance tolerance{}; ///< the built-in kernels get none
+    SubjectSpec subject = &gpu::exactKernel();
+    Tolerance tolerance{}; ///< the built-in kernels get none
     gpu::Limits limits{};
+
+    // What is to be written, which is best known before the run.
+    bool keepsPartial = false;
+    bool needsPicture = false;
 
     /// Null unless this is an audit.
     [[nodiscard]] const io::ArrayName* observed() const { return std::get_if<io::ArrayName>(&subject); }
     [[nodiscard]] const gpu::UserKernel* shader() const { return std::get_if<gpu::UserKernel>(&subject); }
+    /// Whether the rows are points, which a grid applies to.
+    [[nodiscard]] bool hasPoints() const {
+        return std::holds_alternative<GeneratedSpec>(source) || std::holds_alternative<FileSpec>(source) ||
+               std::holds_alternative<Source>(source);
+    }
+    [[nodiscard]] bool hasBuiltInKernel() const {
+        return std::holds_alternative<const gpu::Kernel*>(subject);
+    }
+
     /// The files that it reads.
     [[nodiscard]] std::vector<std::filesystem::path> files() const;
     /// When each was last written.
@@ -96,17 +112,14 @@ struct Request {
 };
 
 /// As it is typed after --kernel or --observed.
-[[nodiscard]] std::string nameOf(const Subject& subject);
+[[nodiscard]] std::string nameOf(const SubjectSpec& subject);
 
 /// A built-in kernel's name, or a shader's file. Throws InputError.
-[[nodiscard]] Subject kernelNamed(std::string_view name);
+[[nodiscard]] SubjectSpec kernelNamed(std::string_view name);
 
 /// Throws InputError for whatever is wrong with a request that can be told without reading its files.
 void validate(const Request& request);
 
 /// Throws InputError.
 [[nodiscard]] Source sourceOf(const GeneratedSpec& spec, const Progress& progress = ignoreProgress);
-[[nodiscard]] Binning binningOf(const GridSpec& grid, const Source& source,
-                                const Progress& progress = ignoreProgress);
-
 } // namespace segscope

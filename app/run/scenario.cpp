@@ -33,12 +33,11 @@ constexpr Treatment holed{
 
 Request round(std::uint64_t samples, std::uint32_t bins, const Treatment* treatment = nullptr) {
     return {.source = GeneratedSpec{.gaussian = {}, .samples = samples, .treatment = treatment},
-            .grid = PlaneSpec{.shape = {bins, bins}, .range = std::nullopt}};
+            .grid = planeSpec({bins, bins})};
 }
 
 Request within(double limit, Request request) {
-    std::get<PlaneSpec>(request.grid).range =
-        Range{.x = {.lo = -limit, .hi = limit}, .y = {.lo = -limit, .hi = limit}};
+    std::get<AxesSpec>(request.grid).range.assign(2, {.lo = -limit, .hi = limit});
     return request;
 }
 
@@ -56,7 +55,7 @@ Request shortData() {
         edges[i] = -1 + static_cast<double>(i + 1) * 2 / 65'535;
     }
     return {.source = GeneratedSpec{.gaussian = {}, .samples = 1'000'000},
-            .grid = LowerBoundBinning(std::move(edges), Shape(256, 256))};
+            .grid = Binning({LowerBoundAxis(std::move(edges), 65'536)}, Dimensions{256, 256})};
 }
 
 /// Threads collide too seldom unless a few bins take nearly everything.

@@ -1,44 +1,35 @@
 #pragma once
 
 #include "app/run/result.h"
+#include "core/analysis/wording.h"
 
-/// A result in words, the same in the terminal, the window and figures.
+/// A run in words, the same in the terminal, the window and figures.
 namespace segscope {
 
-/// The verdict in a sentence.
-[[nodiscard]] std::string headline(const Result& result);
+/// A `Spelling`: "--quotes none".
+[[nodiscard]] std::string asFlag(std::string_view name, std::string_view value);
 
-/// The evidence for the headline, or what to do about a missing GPU. It may be empty.
-[[nodiscard]] std::string evidence(const Result& result);
-
-/// The headline where one engine ran.
-[[nodiscard]] std::string notCompared(bool onCpu);
-
-[[nodiscard]] std::string describeWorst(const DifferingBin& worst);
+/// These add what the application knows of a GPU's failure, and of a merge.
+[[nodiscard]] std::string headline(const RunResult& result);
+[[nodiscard]] std::string evidence(const RunResult& result);
 
 /// What a bin holds: "rows per bin", "mean of price".
-[[nodiscard]] std::string describeQuantity(const Result& result);
+[[nodiscard]] std::string describeQuantity(const RunResult& result);
 
-[[nodiscard]] std::string describeSource(const Result& result);
-/// A sentence for each reason why rows of text could not be read, with their first lines; and for a row of
-/// totals.
-[[nodiscard]] std::vector<std::string> remarksOnRows(const Result& result);
+[[nodiscard]] std::string describeSource(const RunResult& result);
+/// A sentence for each reason why rows were dropped or could not be read, with the first of them; and for a
+/// row of totals.
+[[nodiscard]] std::vector<std::string> remarksOnRows(const RunResult& result);
 [[nodiscard]] std::string describeGrid(const Binning& binning, std::array<bool, 2> times = {});
 
-[[nodiscard]] std::string describeGrid(const Result& result);
+[[nodiscard]] std::string describeGrid(const RunResult& result);
 /// The device and kernel, or the audited array; empty where there was neither.
-[[nodiscard]] std::string describeSubject(const Result& result);
+[[nodiscard]] std::string describeSubject(const RunResult& result);
 /// The findings' titles, in a line.
 [[nodiscard]] std::string listCauses(const Diagnosis& diagnosis);
 /// A line for each finding, with its fix.
 [[nodiscard]] std::string explain(const Diagnosis& diagnosis);
-/// "Cause: race (likely)".
-[[nodiscard]] std::string titleOf(const Finding& finding);
-
-[[nodiscard]] std::array<std::string, 2> axisLabels(const Result& result);
-
-/// "93.4%". It is never 0% or 100% unless exactly so.
-[[nodiscard]] std::string share(std::int64_t part, std::int64_t whole);
+[[nodiscard]] std::array<std::string, 2> axisLabels(const RunResult& result);
 
 [[nodiscard]] std::string duration(double seconds);
 

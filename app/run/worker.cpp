@@ -4,7 +4,10 @@
 
 namespace segscope {
 
-Worker::Worker() : thread_([this](const std::stop_token& closing) { serve(closing); }) {}
+Worker::Worker(AnalyzerOptions options)
+    : thread_([this, options = std::move(options)](const std::stop_token& closing) {
+          serve(options, closing);
+      }) {}
 
 Worker::~Worker() {
     cancel();
@@ -17,8 +20,8 @@ void Worker::post(Job job) {
     posted_.notify_one();
 }
 
-void Worker::serve(const std::stop_token& closing) {
-    Analyzer analyzer(Use::Window);
+void Worker::serve(const AnalyzerOptions& options, const std::stop_token& closing) {
+    Analyzer analyzer(options);
     std::unique_lock lock(mutex_);
     while (posted_.wait(lock, closing, [this] { return waiting_ != nullptr; })) {
         const Job job = std::exchange(waiting_, {});

@@ -15,7 +15,7 @@ public:
     /// Must not throw, and should return soon after its token is stopped.
     using Job = std::function<void(Analyzer&, std::stop_token)>;
 
-    Worker();
+    explicit Worker(AnalyzerOptions options = {});
     Worker(const Worker&) = delete;
     Worker& operator=(const Worker&) = delete;
     ~Worker();
@@ -24,7 +24,7 @@ public:
     void cancel() { post({}); }
 
 private:
-    void serve(const std::stop_token& closing);
+    void serve(const AnalyzerOptions& options, const std::stop_token& closing);
 
     std::mutex mutex_;
     std::condition_variable_any posted_;

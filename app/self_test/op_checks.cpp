@@ -1,7 +1,7 @@
 #include "app/self_test/op_checks.h"
 
-#include "app/run/op_wording.h"
 #include "core/probe/awkward.h"
+#include "core/scatter/operators.h"
 #include "core/scatter/oracle.h"
 
 #include <format>
@@ -12,7 +12,7 @@ namespace {
 struct KnownSum {
     std::string_view name;
     Array terms;
-    long double sum;
+    ExactValue sum;
 };
 
 std::vector<KnownSum> knownSums() {
@@ -26,16 +26,16 @@ std::vector<KnownSum> knownSums() {
     ones.front() = 0x1p24F;
     constexpr std::int64_t huge = std::int64_t{1} << 62U;
     return {
-        {.name = "1e300 + 1 - 1e300", .terms = arrayOf<double>({1e300, 1, -1e300}), .sum = 1},
-        {.name = "ones on top of 2^24", .terms = arrayOf(ones), .sum = 0x1p24 + 1000},
-        {.name = "denormals", .terms = arrayOf<float>({0x1p-149F, 0x1p-149F, 0x1p-148F}), .sum = 0x1p-147},
+        {.name = "1e300 + 1 - 1e300", .terms = arrayOf<double>({1e300, 1, -1e300}), .sum = {1}},
+        {.name = "ones on top of 2^24", .terms = arrayOf(ones), .sum = {0x1p24 + 1000}},
+        {.name = "denormals", .terms = arrayOf<float>({0x1p-149F, 0x1p-149F, 0x1p-148F}), .sum = {0x1p-147}},
         {.name = "a tie broken from far below",
          .terms = arrayOf<double>({1, 0x1p-53, 0x1p-1074}),
-         .sum = 1 + 0x1p-52},
-        {.name = "large terms that cancel", .terms = arrayOf(seesaw), .sum = -0x1p-60},
+         .sum = {1 + 0x1p-52}},
+        {.name = "large terms that cancel", .terms = arrayOf(seesaw), .sum = {-0x1p-60}},
         {.name = "integers that pass their limit and return",
          .terms = arrayOf<std::int64_t>({huge, huge, huge, -huge, -huge, 1}),
-         .sum = huge + 1},
+         .sum = {.rounded = 0x1p62, .rest = 1}},
     };
 }
 
@@ -47,24 +47,21 @@ std::string tryOperator(Analyzer& analyzer, const gpu::DeviceChoice& device, con
     // Each type in turn: once split finely, then twice whole.
     constexpr std::uint64_t types = elementFormats.size();
     for (std::uint64_t turn = 0; turn < 3 * types; ++turn) {
-        OpRequest request{.op = &op,
-                          .operation = {},
-                          .badIndices = ops::BadIndices::Ignore,
-                          .device = device,
-                          .limits = turn < types ? tight : gpu::Limits{}};
-        std::optional<ops::Outcome> expected;
+        ops::Operation operation{};
+        std::optional<Answer> expected;
         // An integer overflow is refused, and tests nothing here, so another seed of the type takes its
         // place.
         for (std::uint64_t seed = turn; !expected; seed += 3 * types) {
-            request.operation = op.plan(ops::awkwardArguments(op, seed));
-            expected = ops::runByOracle(request.operation);
+            operation = op.plan(ops::awkwardArguments(op, seed));
+            expected = ops::runByOracle(operation);
         }
-        const OpResult result = analyzer.run(request);
-        if (result.primary().outcome != *expected) {
-            return "The CPU engine is wrong on " + describeArray(request.operation.data);
+        const RunResult result = analyzer.run(
+            {.source = operation, .device = device, .limits = turn < types ? tight : gpu::Limits{}});
+        if (result.primary().answer != *expected) {
+            return "The CPU engine is wrong on " + describeArray(operation.data);
         }
         if (result.verdict() != Verdict::Match) {
-            return std::format("{}, on {}", headline(result), describeArray(request.operation.data));
+            return std::format("{}, on {}", headline(result), describeArray(operation.data));
         }
     }
     return {};
@@ -74,15 +71,13 @@ std::string tryKnownSums(Analyzer& analyzer, const gpu::DeviceChoice& device) {
     const ops::Operator& op = ops::findOperator("unsorted-segment-sum");
     for (const KnownSum& known : knownSums()) {
         const Array ids = arrayOf(std::vector<std::int32_t>(known.terms.values.count));
-        const OpResult result =
-            analyzer.run(OpRequest{.op = &op,
-                                   .operation = op.plan({.data = known.terms, .ids = ids, .segments = 1}),
-                                   .device = device});
+        const RunResult result = analyzer.run(
+            {.source = op.plan({.data = known.terms, .ids = ids, .segments = 1}), .device = device});
         std::string failure;
-        result.forEachSide([&](std::string_view engine, const OpSide& side) {
-            if (const Values& sum = side.outcome.result.values; numberOf(sum[0], sum.type) != known.sum) {
-                failure = std::format("The {} gives {} for {}", engine, formatElement(sum[0], sum.type),
-                                      known.name);
+        result.forEachSide([&](Role role, const Side& side) {
+            if (const Values& sum = side.answer.shown().values; sum.exactAt(0) != known.sum) {
+                failure = std::format("The {} gives {} for {}", result.nameOf(role),
+                                      formatElement(sum[0], sum.type), known.name);
             }
         });
         if (!failure.empty()) {

@@ -16,8 +16,8 @@ GeneratedSpec tilted(std::uint64_t samples) {
 }
 
 /// A range that leaves samples of `tilted` outside on all four sides.
-PlaneSpec cropped(Shape shape) {
-    return {.shape = shape, .range = Range{.x = {.lo = -2, .hi = 6}, .y = {.lo = -2, .hi = 0.3}}};
+AxesSpec cropped(Shape shape) {
+    return planeSpec(shape, Range{.x = {.lo = -2, .hi = 6}, .y = {.lo = -2, .hi = 0.3}});
 }
 
 /// Every value on x with every value on y.
@@ -33,7 +33,7 @@ Source crossed(const std::vector<T>& xs, const std::vector<T>& ys) {
 }
 
 template <class T>
-std::vector<T> aroundEdges(const Axis& axis) {
+std::vector<T> aroundEdges(const UniformAxis& axis) {
     constexpr T infinity = std::numeric_limits<T>::infinity();
     std::vector<T> values;
     for (std::uint32_t i = 0; i <= axis.bins(); ++i) {
@@ -54,9 +54,9 @@ std::vector<Request> onEveryEdge() {
     std::vector<Request> requests;
     for (const Range range : {Range{.x = {.lo = 0, .hi = 1}, .y = {.lo = -7, .hi = 0.3}},
                               Range{.x = {.lo = 1e6, .hi = 1e6 + 0.7}, .y = {.lo = -3e-39, .hi = 5e-39}}}) {
-        const PlaneBinning binning(range, Shape(100, 37));
-        requests.push_back({.source = crossed(aroundEdges<T>(binning.x), aroundEdges<T>(binning.y)),
-                            .grid = PlaneSpec{.shape = binning.shape(), .range = range}});
+
+        requests.push_back({.source = crossed(aroundEdges<T>({range.x, 100}), aroundEdges<T>({range.y, 37})),
+                            .grid = planeSpec({100, 37}, range)});
     }
     return requests;
 }
@@ -70,8 +70,7 @@ Request specialValues() {
         values.insert(values.end(), {value, -value});
     }
     return {.source = crossed(values, values),
-            .grid = PlaneSpec{.shape = {2, 4},
-                              .range = Range{.x = {.lo = -1, .hi = 1}, .y = {.lo = 0, .hi = 1}}}};
+            .grid = planeSpec({2, 4}, Range{.x = {.lo = -1, .hi = 1}, .y = {.lo = 0, .hi = 1}})};
 }
 
 std::vector<Request> noSamples() {
@@ -85,8 +84,7 @@ std::vector<Request> oneSample() {
 std::vector<Request> everyRemainder() {
     // Every remainder of a workgroup's lanes, on both sides of the end of a locating group's rows.
     constexpr std::uint32_t groupRows = gpu::groupSize * gpu::shaders::locateLattice.turns;
-    const PlaneSpec roomy{.shape = {5, 3},
-                          .range = Range{.x = {.lo = -20, .hi = 20}, .y = {.lo = -5, .hi = 5}}};
+    const AxesSpec roomy = planeSpec({5, 3}, Range{.x = {.lo = -20, .hi = 20}, .y = {.lo = -5, .hi = 5}});
     std::vector<Request> requests;
     for (std::uint32_t rows = groupRows - gpu::groupSize / 2; rows < groupRows + gpu::groupSize / 2; ++rows) {
         const std::array<SourceSpec, 3> sources{tilted(rows), crossed(std::vector(rows, 1.0F), {2}),
@@ -107,7 +105,9 @@ std::vector<Request> notFinite() {
 std::vector<Request> nonSquare() {
     return {{.source = tilted(50'000), .grid = cropped({300, 7})},
             {.source = tilted(50'001), .grid = cropped({1, 1000})},
-            {.source = tilted(50'002), .grid = cropped({1000, 1})}};
+            {.source = tilted(50'002), .grid = cropped({1000, 1})},
+            {.source = Source({arrayOf(aroundEdges<float>({{.lo = -2, .hi = 6}, 999}))}),
+             .grid = cropped({999, 1})}};
 }
 
 std::vector<Request> lowerBound() {

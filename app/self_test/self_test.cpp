@@ -18,14 +18,14 @@ namespace {
 constexpr std::uint64_t maxOracleRows = 1'000'000;
 
 /// The fused ones run on kept points, so the second finds them on the device.
-std::string tryVariants(gpu::Device& device, const Source& source, const Result& result) {
-    const Binning binning = binningOf(result.request.grid, source);
+std::string tryVariants(gpu::Device& device, const HistogramProblem& problem, const RunResult& result) {
+    const auto& [source, binning] = problem;
     for (const gpu::Variant variant : {gpu::Variant::Staged, gpu::Variant::Shared, gpu::Variant::Direct}) {
         gpu::Limits limits = result.request.limits;
         limits.variant = variant;
         limits.keptBytes = std::size_t{1} << 20U;
         if (gpu::bin(device, source, binning, gpu::exactKernel(), ignoreProgress, limits) !=
-            result.primary().histogram) {
+            result.primary().answer) {
             return std::format("The {} variant is wrong on {}", gpu::nameOf(variant),
                                counted(source.rows(), "row"));
         }
@@ -38,10 +38,12 @@ void tryProbe(Analyzer& analyzer, const Probe& probe, const gpu::DeviceChoice& d
     for (Request request : probe.requests()) {
         request.device = device;
         request.subject = &kernel;
-        const Result result = analyzer.run(request);
-        const Source source = analyzer.pointsOf(request);
+        const RunResult result = analyzer.run(request);
+        const auto& problem =
+            std::get<HistogramProblem>(result.problem.value()); // NOLINT(bugprone-unchecked-optional-access)
+        const Source& source = problem.points;
         if (source.rows() <= maxOracleRows &&
-            result.primary().histogram != binByOracle(source, binningOf(request.grid, source))) {
+            result.primary().answer != binByOracle(source, problem.binning)) {
             check.failure = std::format("The CPU engine is wrong on {}", counted(source.rows(), "row"));
             return;
         }
@@ -52,7 +54,7 @@ void tryProbe(Analyzer& analyzer, const Probe& probe, const gpu::DeviceChoice& d
         }
         if (&kernel == &gpu::exactKernel()) {
             analyzer.withDevice(
-                device, [&](gpu::Device& open) { check.failure = tryVariants(open, source, result); });
+                device, [&](gpu::Device& open) { check.failure = tryVariants(open, problem, result); });
             if (!check.failure.empty()) {
                 return;
             }
@@ -88,12 +90,10 @@ std::string tryCarry(gpu::Device& device) {
                                                    .data = std::vector(batch.rows, weight)};
                             }};
     const Source source(Gaussian({}), 100'000);
-    const PlaneBinning binning(source.defaultRange(), Shape(3, 2));
-    Grid expected = binByOracle(source, binning).grid;
-    for (std::int64_t& count : expected.counts()) {
-        count *= weight;
-    }
-    return gpu::bin(device, source, binning, heavy).grid == expected
+    const Binning binning = binningOf(planeSpec({3, 2}), source);
+    return std::ranges::equal(gpu::bin(device, source, binning, heavy).rowCounts(),
+                              binByOracle(source, binning).rowCounts(), {}, {},
+                              [](std::int64_t count) { return count * weight; })
                ? ""
                : "A carry between a bin's words went wrong";
 }

@@ -10,7 +10,7 @@ struct Check {
     std::string failure{}; ///< empty where it passed
     std::string note{};
     std::vector<Finding> findings{};
-    std::optional<audit::SmallCase> smallest{}; ///< that fails likewise
+    std::optional<SmallCase> smallest{}; ///< that fails likewise
     double seconds = 0;
 };
 

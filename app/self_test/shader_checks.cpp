@@ -2,7 +2,8 @@
 #include "app/run/wording.h"
 #include "app/self_test/self_test.h"
 #include "core/audit/judge.h"
-#include "core/audit/segment_sum.h"
+#include "core/diagnosis/diagnosis.h"
+#include "core/scatter/segment_sum.h"
 #include "core/support/text.h"
 #include "gpu/device/error.h"
 #include "gpu/user/shader_process.h"
@@ -15,7 +16,6 @@ namespace segscope {
 
 namespace {
 
-using audit::SmallCase;
 using gpu::Scalar;
 
 /// Whole groups of any usual size, so that no tail blurs what a probe is for.
@@ -98,8 +98,7 @@ private:
 };
 
 diagnosis::Rows rowsOf(const SmallCase& input) {
-    return diagnosis::segmentRows(audit::pairArrays(arrayOf(input.ids), arrayOf(input.values)),
-                                  input.segments);
+    return diagnosis::segmentRows(ops::pairArrays(arrayOf(input.ids), arrayOf(input.values)), input.segments);
 }
 
 /// More than the probes' ids reach past the last bin.
@@ -140,7 +139,7 @@ void probe(gpu::ShaderProcess& process, SmallCase input, Check& check) {
                                .precision = precisionOf(bins.values.type)})
                          .findings;
     const Stopwatch watch;
-    check.smallest = audit::shrink(std::move(input), [&](const SmallCase& smaller) {
+    check.smallest = shrink(std::move(input), [&](const SmallCase& smaller) {
         return watch.seconds() < 5
                    ? failureOf(smaller, process.run(rowsOf(smaller), ignoreProgress, spareBins))
                    : "";

@@ -6,68 +6,63 @@
 
 namespace segscope {
 
-AuditControls::AuditControls()
-    : Controls(tr("Arrays")),
-      observed_(addField(tr("&Observed"), tr("Observed array, as FILE, FILE:key or FILE:float32"))),
-      ids_(addField(tr("&Ids"), tr("Array of ids"))),
-      data_(addField(tr("Data"), tr("Array of data"))),
-      fold_(addFields(tr("Show as"), {tr("Rows of the picture"), tr("Columns of the picture")}, tr("×"))),
-      relative_(addField(tr("rtol"), tr("Relative tolerance"))),
-      absolute_(addField(tr("atol"), tr("Absolute tolerance"))) {
-    data_->setPlaceholderText(tr("ones"));
-    for (QLineEdit* field : {fold_[0], fold_[1], relative_, absolute_}) {
-        field->setPlaceholderText(tr("auto"));
-    }
-}
+AuditControls::AuditControls(Document& document) : Controls(document, tr("Arrays")) {
+    QWidget* observed = addOption("observed", tr("Observed array, as FILE, FILE:key or FILE:float32"));
+    QWidget* ids = addOption("ids", tr("Array of ids"));
+    QWidget* values = addOption("data", tr("Array of data"), tr("ones"));
 
-void AuditControls::load(const Request& request) {
-    const auto* arrays = std::get_if<IdsSpec>(&request.source);
-    setVisible(arrays != nullptr || request.observed() != nullptr);
-    setRowVisible(observed_, request.observed() != nullptr);
-    observed_->setText(QString::fromStdString(nameOf(request.subject)));
-    for (QLineEdit* field : {ids_, data_, fold_[0], fold_[1]}) {
-        setRowVisible(field, arrays != nullptr);
-        field->clear();
-    }
-    if (arrays != nullptr) {
-        ids_->setText(QString::fromStdString(arrays->ids.text()));
-        data_->setText(arrays->data ? QString::fromStdString(arrays->data->text()) : QString());
-        if (const auto& picture = arrays->picture) {
-            setValue(fold_[0], picture->nx());
-            setValue(fold_[1], picture->ny());
-        }
-    }
-    for (const auto& [field, value] :
-         {std::pair(relative_, request.tolerance.relative), {absolute_, request.tolerance.absolute}}) {
-        setRowVisible(field, !std::holds_alternative<const gpu::Kernel*>(request.subject));
-        field->clear();
-        if (value) {
-            setValue(field, *value);
-        }
-    }
-}
+    // When the first length is typed, the other follows, so that every segment still has a place.
+    const auto length = [this](const QString& name, std::size_t axis) {
+        return Field{.name = name,
+                     .get =
+                         [this, axis] {
+                             const auto* arrays = source<ArraysSpec>();
+                             return arrays != nullptr && arrays->picture
+                                        ? std::to_string(arrays->picture->dimensions()[axis])
+                                        : "";
+                         },
+                     .set =
+                         [this, axis](Run& run, const std::string& text, const std::string& field) {
+                             std::optional<Shape>& picture = std::get<ArraysSpec>(run.request.source).picture;
+                             const std::uint64_t typed =
+                                 text.empty() ? 1 : std::max<std::uint64_t>(parseCount(text, field), 1);
+                             Dimensions lengths =
+                                 picture ? picture->dimensions()
+                                         : Dimensions(2, (this->document().facts().bins.bins() + typed - 1) /
+                                                             typed);
+                             lengths[axis] = typed;
+                             picture = text.empty() ? std::nullopt : std::optional(Shape::of(lengths));
+                         }};
+    };
+    const FieldPair fold =
+        addFields(tr("Show as"),
+                  {length(tr("Rows of the picture"), 0), length(tr("Columns of the picture"), 1)}, tr("×"));
 
-void AuditControls::store(Request& request) const {
-    const auto arrayIn = [](const QLineEdit* field) {
-        return io::ArrayName(field->text().trimmed().toStdString());
+    const auto addTolerance = [this](std::string_view option, const QString& name) {
+        Field field = fieldFor(option, name);
+        field.set = [set = field.set](Run& run, const std::string& text, const std::string& fieldName) {
+            set(run, text, fieldName);
+            run.request.tolerance.exact = run.request.tolerance.exact && !run.request.tolerance.isNumeric();
+        };
+        return addField(labelOf(option), field);
     };
-    const auto amountIn = [](const QLineEdit* field) {
-        return field->text().isEmpty() ? std::nullopt
-                                       : std::optional(parseAmount(field->text().toStdString(),
-                                                                   field->accessibleName().toStdString()));
-    };
-    if (request.observed() != nullptr) {
-        request.subject = arrayIn(observed_);
+    const FieldPair tolerances{addTolerance("rtol", tr("Relative tolerance")),
+                               addTolerance("atol", tr("Absolute tolerance"))};
+    for (QLineEdit* line : {fold[0], fold[1], tolerances[0], tolerances[1]}) {
+        line->setPlaceholderText(tr("auto"));
     }
-    if (auto* arrays = std::get_if<IdsSpec>(&request.source)) {
-        arrays->ids = arrayIn(ids_);
-        arrays->data = data_->text().isEmpty() ? std::nullopt : std::optional(arrayIn(data_));
-        const bool folded = !fold_[0]->text().isEmpty() && !fold_[1]->text().isEmpty();
-        arrays->picture = folded ? std::optional(Shape(countIn(fold_[0]), countIn(fold_[1]))) : std::nullopt;
-    }
-    request.tolerance.relative = amountIn(relative_);
-    request.tolerance.absolute = amountIn(absolute_);
-    request.tolerance.exact = request.tolerance.exact && !request.tolerance.isNumeric();
+
+    onChange([=, this] {
+        const Request& request = this->document().request();
+        setVisible(source<ArraysSpec>() != nullptr || request.observed() != nullptr);
+        setRowVisible(observed, request.observed() != nullptr);
+        for (QWidget* control : std::initializer_list<QWidget*>{ids, values, fold[0]}) {
+            setRowVisible(control, source<ArraysSpec>() != nullptr);
+        }
+        for (QLineEdit* line : tolerances) {
+            setRowVisible(line, !request.hasBuiltInKernel());
+        }
+    });
 }
 
 } // namespace segscope

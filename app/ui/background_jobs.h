@@ -18,6 +18,8 @@ public:
         std::function<void(std::function<void()>)> tell; ///< runs it on the UI thread
     };
 
+    explicit BackgroundJobs(AnalyzerOptions options = {}) : worker_(std::move(options)) {}
+
     void start(std::function<void(const Context&)> job);
     void cancel() { worker_.cancel(); }
 

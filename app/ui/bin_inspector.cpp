@@ -18,29 +18,28 @@ namespace {
 
 constexpr std::size_t mostRows = 500;
 
-void fill(QTableWidget& table, const Result& result, std::span<const NumberedRow> rows) {
+void fill(QTableWidget& table, const RunResult& result, std::span<const NumberedRow> rows) {
     const bool points = result.binning.has_value();
     const auto labels = axisLabels(result);
     QStringList headings{QObject::tr("Row, from 0"), points ? QObject::tr("x") : QObject::tr("id")};
-    if (result.plane() != nullptr) {
+    if (!result.axes().empty()) {
         headings = {headings.front(), QString::fromStdString(labels[0])};
     }
-    const bool withY = result.plane() != nullptr && !result.xAlone();
+    const bool withY = result.axes().size() > 1;
     if (withY) {
         headings.append(QString::fromStdString(labels[1]));
     }
     const auto coordinate = [&](std::size_t axis, double value) {
         return result.isTime(axis) ? formatTime(value) : std::format("{}", value);
     };
-    if (result.rows.weighted) {
+    if (result.primary().answer.values) {
         headings.append(QObject::tr("value"));
     }
     table.setColumnCount(static_cast<int>(headings.size()));
     table.setHorizontalHeaderLabels(headings);
     table.setRowCount(static_cast<int>(rows.size()));
     for (int line = 0; const auto& [position, row] : rows) {
-        std::vector cells{grouped(points ? position : position / result.rows.extent.ny()),
-                          points ? coordinate(0, row.x) : std::to_string(row.ix)};
+        std::vector cells{grouped(position), points ? coordinate(0, row.x) : std::to_string(row.ix)};
         if (withY) {
             cells.push_back(coordinate(1, row.y));
         }
@@ -76,7 +75,7 @@ BinInspector::BinInspector() : heading_(new QLabel), table_(new QTableWidget) {
     inspect(nullptr, std::nullopt);
 }
 
-void BinInspector::inspect(const std::shared_ptr<const Result>& result, std::optional<std::size_t> bin) {
+void BinInspector::inspect(const std::shared_ptr<const RunResult>& result, std::optional<std::size_t> bin) {
     jobs_.cancel();
     table_->setRowCount(0);
     table_->setColumnCount(0);
@@ -88,6 +87,9 @@ void BinInspector::inspect(const std::shared_ptr<const Result>& result, std::opt
     const QString name = QString::fromStdString(describeBin(*result, *bin))
                              .replace(QStringLiteral("    "), QStringLiteral("\n"));
     heading_->setText(name);
+    if (!result->problem) {
+        return; // partial results have no rows
+    }
     jobs_.start([this, result, name, id = *bin](const BackgroundJobs::Context& context) {
         context.tell([this, result, name,
                       rows = rowsInBin(*result, id, mostRows, during(context.progress, "Searching"))] {

@@ -14,7 +14,7 @@ class BinInspector final : public QWidget {
 public:
     BinInspector();
 
-    void inspect(const std::shared_ptr<const Result>& result, std::optional<std::size_t> bin);
+    void inspect(const std::shared_ptr<const RunResult>& result, std::optional<std::size_t> bin);
 
 private:
     QLabel* heading_;

@@ -1,4 +1,5 @@
 #include "app/ui/computation.h"
+#include "app/ui/document.h"
 
 #include <utility>
 
@@ -22,7 +23,12 @@ void linger(const StageProgress& progress) {
 
 } // namespace
 
-Computation::Computation() {
+/// The window bins the same points again and again, so it keeps them in memory and on the device.
+Computation::Computation()
+    : jobs_({.readBytes = std::size_t{2} << 30U,
+             .deviceBytes = std::size_t{1} << 30U,
+             .survivesGpuFailure = true,
+             .spelling = asControl}) {
     grace_.setSingleShot(true);
     grace_.setInterval(grace);
     connect(&grace_, &QTimer::timeout, this, &Computation::advance);
@@ -57,8 +63,8 @@ void Computation::advance() {
     const bool gesture = std::exchange(sinceRequest_, {}).seconds() < burstSeconds;
     jobs_.start([this, gesture, request = next->first,
                  colouring = next->second](const BackgroundJobs::Context& context) {
-        const auto deliver = [&](Result found, bool partial) {
-            const auto result = std::make_shared<const Result>(std::move(found));
+        const auto deliver = [&](RunResult found, bool partial) {
+            const auto result = std::make_shared<const RunResult>(std::move(found));
             if (!partial) {
                 context.progress("Drawing", 1, 1);
             }
@@ -74,7 +80,7 @@ void Computation::advance() {
             });
         };
         deliver(context.analyzer.run(request, context.progress,
-                                     [&](Result part) {
+                                     [&](RunResult part) {
                                          const bool cpuDone = part.primary().seconds > 0;
                                          deliver(std::move(part), true);
                                          if (gesture && cpuDone) {

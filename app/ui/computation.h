@@ -9,7 +9,7 @@ namespace segscope {
 
 /// A result, and its figure, which is too slow to make on the UI thread.
 struct DrawnResult {
-    std::shared_ptr<const Result> result;
+    std::shared_ptr<const RunResult> result;
     Figure figure;
     Colouring colouring;
     bool partial = false; ///< more is on its way

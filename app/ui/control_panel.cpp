@@ -10,16 +10,15 @@
 
 namespace segscope {
 
-ControlPanel::ControlPanel()
-    : engines_(new EngineControls),
-      sections_{new GaussianControls, new FileControls, new AuditControls, new GridControls, engines_} {
+ControlPanel::ControlPanel(Document& document) {
     auto* column = new QWidget;
     auto* layout = new QVBoxLayout(column);
     layout->setContentsMargins(12, 10, 12, 10);
     layout->setSpacing(14);
-    for (Controls* section : sections_) {
+    for (Controls* section : std::initializer_list<Controls*>{
+             new GaussianControls(document), new FileControls(document), new AuditControls(document),
+             new GridControls(document), new EngineControls(document)}) {
         layout->addWidget(section);
-        connect(section, &Controls::changed, this, &ControlPanel::changed);
     }
     layout->addStretch();
 
@@ -29,34 +28,6 @@ ControlPanel::ControlPanel()
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setFixedWidth(fontMetrics().horizontalAdvance(u'0') * 35);
-}
-
-void ControlPanel::load(const Request& request) {
-    loaded_ = request;
-    for (Controls* section : sections_) {
-        section->load(request);
-    }
-}
-
-void ControlPanel::learn(const Result& result) {
-    for (Controls* section : sections_) {
-        section->learn(result);
-    }
-}
-
-Request ControlPanel::request() const {
-    Request request = loaded_;
-    for (const Controls* section : sections_) {
-        section->store(request);
-    }
-    return request;
-}
-
-Request ControlPanel::withCurrentDevice(Request request) const {
-    Request current = loaded_;
-    engines_->store(current);
-    request.device = current.device;
-    return request;
 }
 
 } // namespace segscope

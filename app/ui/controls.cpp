@@ -1,6 +1,5 @@
 #include "app/ui/controls.h"
 
-#include "app/options/values.h"
 #include "core/support/text.h"
 
 #include <QComboBox>
@@ -9,12 +8,14 @@
 #include <QLineEdit>
 #include <QSlider>
 
+#include <QCheckBox>
 #include <cmath>
 #include <format>
 
 namespace segscope {
 
-Controls::Controls(const QString& title) : form_(new QFormLayout(this)) {
+Controls::Controls(Document& document, const QString& title)
+    : document_(document), form_(new QFormLayout(this)) {
     auto* heading = new QLabel(title);
     QFont bold = heading->font();
     bold.setBold(true);
@@ -24,17 +25,56 @@ Controls::Controls(const QString& title) : form_(new QFormLayout(this)) {
     form_->addRow(heading);
 }
 
-QLineEdit* Controls::makeField(const QString& name) {
-    auto* field = new QLineEdit;
-    field->setAccessibleName(name);
-    field->setToolTip(name);
-    connect(field, &QLineEdit::editingFinished, this, [this, field] {
-        if (field->isModified()) {
-            field->setModified(false);
-            Q_EMIT changed();
+void Controls::onChange(const std::function<void()>& show) {
+    connect(&document_, &Document::changed, this, show);
+}
+
+Controls::Field Controls::fieldFor(std::string_view option, const QString& name) const {
+    const Binding& binding = findOption(option)->binding;
+    return {.name = name,
+            .get = [this, &binding] { return binding.write(document_.run()).value_or(""); },
+            .set =
+                [&binding](Run& run, const std::string& text, const std::string& field) {
+                    binding.read(run, text.empty() ? std::nullopt : Flag(text), field);
+                }};
+}
+
+QString Controls::labelOf(std::string_view option) {
+    return QString::fromUtf8(findOption(option)->label);
+}
+
+void Controls::bind(QLineEdit* line, const Field& field) {
+    fields_.emplace(line, field);
+    onChange([line, get = field.get] {
+        if (const QString text = QString::fromStdString(get());
+            text != line->text() && !(line->hasFocus() && line->isModified())) {
+            line->setText(text);
+            line->setCursorPosition(0);
         }
     });
-    return field;
+    connect(line, &QLineEdit::editingFinished, this, [this, line] {
+        if (line->isModified()) {
+            commit({line});
+        }
+    });
+}
+
+void Controls::commit(const std::vector<QLineEdit*>& lines) {
+    edit([&](Run& run) {
+        for (QLineEdit* line : lines) {
+            line->setModified(false);
+            const Field& field = fields_.at(line);
+            field.set(run, line->text().toStdString(), field.name.toStdString());
+        }
+    });
+}
+
+QLineEdit* Controls::makeField(const Field& field) {
+    auto* line = new QLineEdit;
+    line->setAccessibleName(field.name);
+    line->setToolTip(field.name);
+    bind(line, field);
+    return line;
 }
 
 void Controls::addRow(const QString& label, QWidget* row, QWidget* buddy) {
@@ -45,15 +85,46 @@ void Controls::addRow(const QString& label, QWidget* row, QWidget* buddy) {
     form_->addRow(text, row);
 }
 
-QLineEdit* Controls::addField(const QString& label, const QString& name) {
-    QLineEdit* field = makeField(name);
-    addRow(label, field, field);
-    return field;
+QWidget* Controls::addOption(std::string_view option, const QString& name, const QString& placeholder) {
+    const Option& declared = *findOption(option);
+    const Field field = fieldFor(option, name);
+    if (declared.isSwitch()) {
+        auto* box = new QCheckBox(labelOf(option));
+        form_->addRow(QString(), box);
+        onChange(
+            [this, box, &declared] { box->setChecked(declared.binding.write(document_.run()).has_value()); });
+        connect(box, &QCheckBox::clicked, this,
+                [this, field](bool on) { edit([&](Run& run) { field.set(run, on ? "on" : "", {}); }); });
+        return box;
+    }
+    if (declared.binding.choices.empty()) {
+        QLineEdit* line = addField(labelOf(option), field);
+        line->setPlaceholderText(placeholder);
+        return line;
+    }
+    QStringList entries{tr("auto")};
+    for (const std::string_view choice : declared.binding.choices) {
+        entries.append(QString::fromUtf8(choice));
+    }
+    return addChoice(
+        labelOf(option), name, [entries] { return entries; },
+        [entries, field] {
+            return std::max(static_cast<int>(entries.indexOf(QString::fromStdString(field.get()))), 0);
+        },
+        [entries, field](Run& run, int index) {
+            field.set(run, index == 0 ? "" : entries[index].toStdString(), {});
+        });
 }
 
-Controls::FieldPair Controls::addFields(const QString& label, const std::array<QString, 2>& names,
+QLineEdit* Controls::addField(const QString& label, const Field& field) {
+    QLineEdit* line = makeField(field);
+    addRow(label, line, line);
+    return line;
+}
+
+Controls::FieldPair Controls::addFields(const QString& label, const std::array<Field, 2>& pair,
                                         const QString& between) {
-    const FieldPair fields{makeField(names[0]), makeField(names[1])};
+    const FieldPair fields{makeField(pair[0]), makeField(pair[1])};
     auto* joint = new QLabel(between);
     joint->setAlignment(Qt::AlignCenter);
     joint->setFixedWidth(fontMetrics().horizontalAdvance(tr("to")) + 2);
@@ -68,17 +139,47 @@ Controls::FieldPair Controls::addFields(const QString& label, const std::array<Q
     return fields;
 }
 
+QComboBox* Controls::makeList(const QString& label, const QString& name,
+                              const std::function<QStringList()>& entries) {
+    auto* list = new QComboBox;
+    list->setAccessibleName(name);
+    list->setToolTip(name);
+    list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    onChange([list, entries] {
+        if (const QStringList wanted = entries(); wanted != list->property("entries").toStringList()) {
+            list->setProperty("entries", wanted);
+            list->clear();
+            list->addItems(wanted);
+        }
+    });
+    addRow(label, list, list);
+    return list;
+}
+
 QComboBox* Controls::addChoice(const QString& label, const QString& name,
-                               const std::function<void(int)>& onChoice) {
-    auto* choice = new QComboBox;
-    choice->setAccessibleName(name);
-    choice->setToolTip(name);
-    choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    connect(
-        choice, &QComboBox::activated, this,
-        onChoice ? onChoice : [this](int /*index*/) { Q_EMIT changed(); });
-    addRow(label, choice, choice);
-    return choice;
+                               const std::function<QStringList()>& entries, const std::function<int()>& get,
+                               const std::function<void(Run&, int)>& set) {
+    QComboBox* list = makeList(label, name, entries);
+    onChange([list, get] { list->setCurrentIndex(get()); });
+    connect(list, &QComboBox::activated, this,
+            [this, set](int index) { edit([&](Run& run) { set(run, index); }); });
+    return list;
+}
+
+QComboBox* Controls::addSuggestions(const QString& label, const Field& field,
+                                    const std::function<QStringList()>& entries) {
+    QComboBox* list = makeList(label, field.name, entries);
+    list->setEditable(true);
+    list->setInsertPolicy(QComboBox::NoInsert);
+    // So that the arrow keys go on from the entry that is shown.
+    onChange([list, get = field.get] {
+        if (!list->lineEdit()->isModified()) {
+            list->setCurrentIndex(list->findText(QString::fromStdString(get())));
+        }
+    });
+    bind(list->lineEdit(), field);
+    connect(list, &QComboBox::activated, this, [this, list] { commit({list->lineEdit()}); });
+    return list;
 }
 
 QWidget* Controls::makeSlider(const std::vector<QLineEdit*>& fields, Track track) {
@@ -100,8 +201,8 @@ QWidget* Controls::makeSlider(const std::vector<QLineEdit*>& fields, Track track
             field->setText(track.whole ? QString::fromStdString(grouped(std::llround(value)))
                                        : QString::number(value + 0.0));
         }
+        commit(fields);
         slider->setValue(step);
-        Q_EMIT changed();
     });
     connect(fields.front(), &QLineEdit::textChanged, slider, [=](QString text) {
         if (const double place = (warp(text.remove(u',').toDouble()) - low) / length; std::isfinite(place)) {
@@ -137,19 +238,6 @@ QLabel* Controls::addNote() {
 
 void Controls::setRowVisible(QWidget* control, bool visible) {
     form_->setRowVisible(control->parentWidget() == this ? control : control->parentWidget(), visible);
-}
-
-void Controls::setValue(QLineEdit* field, double value) {
-    field->setText(QString::fromStdString(std::format("{}", value)));
-    field->setCursorPosition(0);
-}
-
-double Controls::numberIn(const QLineEdit* field) {
-    return parseNumber(field->text().toStdString(), field->accessibleName().toStdString());
-}
-
-std::uint64_t Controls::countIn(const QLineEdit* field) {
-    return parseCount(field->text().toStdString(), field->accessibleName().toStdString());
 }
 
 } // namespace segscope

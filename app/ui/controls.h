@@ -1,8 +1,9 @@
 #pragma once
 
-#include "app/run/result.h"
+#include "app/ui/document.h"
 
 #include <QWidget>
+#include <map>
 
 class QComboBox;
 class QFormLayout;
@@ -11,27 +12,21 @@ class QLineEdit;
 
 namespace segscope {
 
-/// A titled form that edits one part of a request.
+/// A titled form whose controls each show a part of the document's request, and edit it.
 class Controls : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Controls(const QString& title);
-
-    /// Shows the request's part, and does not signal.
-    virtual void load(const Request& request) = 0;
-
-    /// Writes what the form says into the request. Throws InputError, naming the field.
-    virtual void store(Request& request) const = 0;
-
-    /// Fills in what only a run can tell.
-    virtual void learn(const Result& /*result*/) {}
-
-Q_SIGNALS:
-    /// The user finished an edit.
-    void changed();
+    Controls(Document& document, const QString& title);
 
 protected:
+    /// One text of the request. `name` is what errors and screen readers call its control.
+    struct Field {
+        QString name;
+        std::function<std::string()> get;
+        /// Throws InputError.
+        std::function<void(Run& run, const std::string& text, const std::string& name)> set;
+    };
     using FieldPair = std::array<QLineEdit*, 2>;
 
     /// What a slider runs over. The field itself takes any value.
@@ -41,14 +36,34 @@ protected:
         bool whole = false;
     };
 
+    [[nodiscard]] const Document& document() const { return document_; }
+    /// Null where the source is of another kind.
+    template <class Spec>
+    [[nodiscard]] const Spec* source() const {
+        return std::get_if<Spec>(&document_.request().source);
+    }
     [[nodiscard]] QFormLayout& form() const { return *form_; }
 
-    /// These add a row. `name` is what errors and screen readers call the control.
-    QLineEdit* addField(const QString& label, const QString& name);
-    FieldPair addFields(const QString& label, const std::array<QString, 2>& names, const QString& between);
-    /// `onChoice` takes the place of signalling a change.
+    void edit(const Document::Edit& change) { document_.edit(Document::Part::Request, change); }
+    /// Whenever the document changes.
+    void onChange(const std::function<void()>& show);
+
+    /// The text of one of `allOptions`, which is empty for its default.
+    [[nodiscard]] Field fieldFor(std::string_view option, const QString& name) const;
+    [[nodiscard]] static QString labelOf(std::string_view option);
+
+    // These add a row.
+
+    /// The control that suits one of `allOptions`: a check box, a list or a field.
+    QWidget* addOption(std::string_view option, const QString& name, const QString& placeholder = {});
+    QLineEdit* addField(const QString& label, const Field& field);
+    FieldPair addFields(const QString& label, const std::array<Field, 2>& pair, const QString& between);
+    /// A field with a list of suggestions.
+    QComboBox* addSuggestions(const QString& label, const Field& field,
+                              const std::function<QStringList()>& entries);
     QComboBox* addChoice(const QString& label, const QString& name,
-                         const std::function<void(int)>& onChoice = {});
+                         const std::function<QStringList()>& entries, const std::function<int()>& get,
+                         const std::function<void(Run&, int)>& set);
     /// A slider follows its first field, and sets them all while it is dragged.
     QWidget* addSlider(const std::vector<QLineEdit*>& fields, Track track);
     /// One for each field.
@@ -58,16 +73,19 @@ protected:
     /// Shows or hides the row that holds `control`.
     void setRowVisible(QWidget* control, bool visible);
 
-    static void setValue(QLineEdit* field, double value);
-    [[nodiscard]] static double numberIn(const QLineEdit* field);
-    [[nodiscard]] static std::uint64_t countIn(const QLineEdit* field);
-
 private:
-    QLineEdit* makeField(const QString& name);
+    /// Keeps the line in step with the field, except while the user is typing in it.
+    void bind(QLineEdit* line, const Field& field);
+    void commit(const std::vector<QLineEdit*>& lines);
+    QLineEdit* makeField(const Field& field);
+    QComboBox* makeList(const QString& label, const QString& name,
+                        const std::function<QStringList()>& entries);
     QWidget* makeSlider(const std::vector<QLineEdit*>& fields, Track track);
     void addRow(const QString& label, QWidget* row, QWidget* buddy);
 
+    Document& document_;
     QFormLayout* form_;
+    std::map<const QLineEdit*, Field> fields_;
 };
 
 } // namespace segscope

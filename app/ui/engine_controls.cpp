@@ -5,61 +5,72 @@
 #include <QStandardItemModel>
 
 namespace segscope {
+namespace {
 
-EngineControls::EngineControls()
-    : Controls(tr("Engines")),
-      engines_(addChoice(tr("Ru&n on"), tr("Engines"))),
-      backend_(addChoice(tr("Ba&ckend"), tr("Backend"))),
-      kernel_(addChoice(tr("&Kernel"), tr("Kernel"))),
-      summary_(addNote()) {
-    for (const EnginesName& each : enginesNames) {
-        engines_->addItem(QString::fromUtf8(each.title));
+QStringList entriesOf(const auto& table, auto member, QStringList entries = {}) {
+    for (const auto& entry : table) {
+        entries.append(QString::fromUtf8(entry.*member));
     }
-    backend_->addItem(tr("Automatic"), QStringLiteral("auto"));
-    for (const gpu::Backend& backend : gpu::backends()) {
-        backend_->addItem(QString::fromUtf8(backend.title), QString::fromUtf8(backend.name));
-        qobject_cast<QStandardItemModel*>(backend_->model())
-            ->item(backend_->count() - 1)
-            ->setEnabled(backend.built);
-    }
-    connect(kernel_, &QComboBox::currentIndexChanged, this, [this](int index) {
-        const auto position = static_cast<std::size_t>(index);
-        summary_->setText(position < gpu::kernels().size()
-                              ? QString::fromUtf8(gpu::kernels()[position].summary)
-                              : tr("Runs again whenever you save it."));
+    return entries;
+}
+
+/// The user's shader is listed after the built-in kernels.
+std::size_t kernelIndex(const Request& request) {
+    const auto* kernel = std::get_if<const gpu::Kernel*>(&request.subject);
+    return kernel != nullptr ? static_cast<std::size_t>(*kernel - gpu::kernels().data())
+                             : gpu::kernels().size();
+}
+
+} // namespace
+
+EngineControls::EngineControls(Document& document) : Controls(document, tr("Engines")) {
+    addChoice(
+        labelOf("engine"), tr("Engines"), [] { return entriesOf(enginesNames, &EnginesName::title); },
+        [&document] { return static_cast<int>(document.request().engines); },
+        [](Run& run, int index) { run.request.engines = static_cast<Engines>(index); });
+
+    QComboBox* backends = addChoice(
+        tr("Ba&ckend"), tr("Backend"),
+        [] { return entriesOf(gpu::backends(), &gpu::Backend::title, {tr("Automatic")}); },
+        [&document] {
+            const gpu::Backend* backend = document.request().device.backend;
+            return backend != nullptr ? 1 + static_cast<int>(backend - gpu::backends().data()) : 0;
+        },
+        [](Run& run, int index) {
+            // A device's number means nothing on another backend.
+            if (const gpu::Backend* backend =
+                    index == 0 ? nullptr : &gpu::backends()[static_cast<std::size_t>(index) - 1];
+                backend != run.request.device.backend) {
+                run.request.device = {.backend = backend, .index = std::nullopt};
+            }
+        });
+
+    QComboBox* kernels = addChoice(
+        tr("&Kernel"), tr("Kernel"),
+        [&document] {
+            const auto& shader = document.shader();
+            return entriesOf(gpu::kernels(), &gpu::Kernel::name) +
+                   (shader ? QStringList{QString::fromStdString(shader->path.filename().string())}
+                           : QStringList());
+        },
+        [&document] { return static_cast<int>(kernelIndex(document.request())); },
+        [&document](Run& run, int index) {
+            const auto position = static_cast<std::size_t>(index);
+            run.request.subject = position < gpu::kernels().size()
+                                      ? SubjectSpec(&gpu::kernels()[position])
+                                      : document.shader().value_or(gpu::UserKernel{});
+        });
+    kernels->setMaxVisibleItems(static_cast<int>(gpu::kernels().size()) + 1);
+
+    onChange([this, &document, backends, summary = addNote()] {
+        setVisible(document.request().observed() == nullptr && source<PartsSpec>() == nullptr);
+        for (int row = 1; const gpu::Backend& backend : gpu::backends()) {
+            qobject_cast<QStandardItemModel*>(backends->model())->item(row++)->setEnabled(backend.built);
+        }
+        const std::size_t kernel = kernelIndex(document.request());
+        summary->setText(kernel < gpu::kernels().size() ? QString::fromUtf8(gpu::kernels()[kernel].summary)
+                                                        : tr("Runs again whenever you save it."));
     });
-    for (const gpu::Kernel& kernel : gpu::kernels()) {
-        kernel_->addItem(QString::fromUtf8(kernel.name));
-    }
-    kernel_->setMaxVisibleItems(kernel_->count() + 1);
-}
-
-void EngineControls::load(const Request& request) {
-    engines_->setCurrentIndex(static_cast<int>(request.engines));
-    const gpu::Backend* backend = request.device.backend;
-    backend_->setCurrentIndex(backend != nullptr ? backend_->findData(QString::fromUtf8(backend->name)) : 0);
-    setVisible(request.observed() == nullptr);
-    if (const gpu::UserKernel* shader = request.shader()) {
-        shader_ = *shader;
-        kernel_->removeItem(static_cast<int>(gpu::kernels().size()));
-        kernel_->addItem(QString::fromStdString(shader->path.filename().string()));
-        kernel_->setCurrentIndex(kernel_->count() - 1);
-    } else {
-        kernel_->setCurrentText(QString::fromStdString(nameOf(request.subject)));
-    }
-}
-
-void EngineControls::store(Request& request) const {
-    request.engines = static_cast<Engines>(engines_->currentIndex());
-    // A device's number means nothing on another backend.
-    if (const gpu::Backend* backend = gpu::findBackend(backend_->currentData().toString().toStdString());
-        backend != request.device.backend) {
-        request.device = {.backend = backend, .index = std::nullopt};
-    }
-    if (const auto position = static_cast<std::size_t>(kernel_->currentIndex());
-        request.observed() == nullptr) {
-        request.subject = position < gpu::kernels().size() ? Subject(&gpu::kernels()[position]) : shader_;
-    }
 }
 
 } // namespace segscope

@@ -1,3 +1,4 @@
+#include "app/options/flags.h"
 #include "app/output/output.h"
 #include "app/ui/file_dialogs.h"
 
@@ -24,15 +25,11 @@ QComboBox* choiceOf(std::span<const OptionName> options, int chosen, const QStri
     return choice;
 }
 
-QLineEdit* fieldOf(const RunFlags::Flag& text, const QString& name) {
-    auto* field = new QLineEdit(QString::fromStdString(text.value_or("")));
+QLineEdit* fieldOf(const std::string& text, const QString& name) {
+    auto* field = new QLineEdit(QString::fromStdString(text));
     field->setAccessibleName(name);
     field->setPlaceholderText(name);
     return field;
-}
-
-RunFlags::Flag flagIn(const QLineEdit* field) {
-    return field->text().isEmpty() ? std::nullopt : RunFlags::Flag(field->text().toStdString());
 }
 
 } // namespace
@@ -49,11 +46,11 @@ std::optional<std::filesystem::path> askToExport(QWidget* parent, const QString&
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilters(filters);
 
-    RunFlags flags = flagsOf({.request = {}, .view = view});
+    Flags flags = flagsOf({.request = {}, .view = view});
     QComboBox* pane = choiceOf(panesNames, static_cast<int>(view.panes), QObject::tr("Pane"));
     QComboBox* shade = choiceOf(shadeNames, static_cast<int>(view.shade), QObject::tr("Theme"));
-    QLineEdit* title = fieldOf(flags.title, QObject::tr("Title"));
-    QLineEdit* size = fieldOf(flags.size, QObject::tr("Size, as 1600x900"));
+    QLineEdit* title = fieldOf(flags["title"], QObject::tr("Title"));
+    QLineEdit* size = fieldOf(flags["size"], QObject::tr("Size, as 1600x900"));
     auto* bare = new QCheckBox(QObject::tr("A pixel a bin"));
     bare->setChecked(view.bare);
     auto* options = new QWidget;
@@ -79,15 +76,17 @@ std::optional<std::filesystem::path> askToExport(QWidget* parent, const QString&
     if (dialog.exec() != QDialog::Accepted) {
         return std::nullopt;
     }
-    flags.pane = pane->currentData().toString().toStdString();
-    flags.theme = shade->currentData().toString().toStdString();
-    flags.title = flagIn(title);
-    flags.size = flagIn(size);
-    flags.bare = bare->isChecked() ? RunFlags::Flag("") : std::nullopt;
-    if (flags.bare) {
-        flags.window = flags.size = std::nullopt;
+    flags["pane"] = pane->currentData().toString().toStdString();
+    flags["theme"] = shade->currentData().toString().toStdString();
+    flags["title"] = title->text().toStdString();
+    flags["size"] = bare->isChecked() ? "" : size->text().toStdString();
+    std::erase_if(flags, [&](const auto& flag) {
+        return flag.second.empty() || (bare->isChecked() && flag.first == "view");
+    });
+    if (bare->isChecked()) {
+        flags["bare"] = "";
     }
-    view = viewFrom(flags);
+    view = runFrom(flags).view;
     return QFileInfo(dialog.selectedFiles().constFirst()).filesystemFilePath();
 }
 

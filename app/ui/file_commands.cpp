@@ -4,7 +4,7 @@
 #include "app/options/run_file.h"
 #include "app/output/output.h"
 #include "app/output/rows_csv.h"
-#include "app/ui/control_panel.h"
+#include "app/run/merge.h"
 #include "app/ui/file_dialogs.h"
 #include "app/ui/result_view.h"
 #include "app/ui/workspace.h"
@@ -34,17 +34,8 @@ FileCommands::FileCommands(Workspace& workspace) : workspace_(workspace) {
     });
 }
 
-Request FileCommands::currentRequest() const {
-    try {
-        return workspace_.controls().request();
-    } catch (const InputError&) {
-        const auto& result = workspace_.view().result();
-        return result ? result->request : Request{};
-    }
-}
-
 QString FileCommands::stem() const {
-    const std::vector<fs::path> files = currentRequest().files();
+    const std::vector<fs::path> files = workspace_.document().request().files();
     return files.empty() ? u"heatmap"_s
                          : QString::fromStdString(files.front().stem().string()) + u"-heatmap"_s;
 }
@@ -52,15 +43,14 @@ QString FileCommands::stem() const {
 void FileCommands::open(const fs::path& path) {
     try {
         if (isRunFile(path)) {
-            const RunFlags flags = readRunFile(path);
-            workspace_.begin(Run{.request = requestFrom(flags), .view = viewFrom(flags)});
+            workspace_.document().open(runFrom(readRunFile(path)));
         } else if (path.extension() == ".comp" || path.extension() == ".glsl") {
-            Request request = currentRequest();
+            Request request = workspace_.document().request();
             request.engines = Engines::Both;
             request.subject = gpu::UserKernel{.path = path};
-            workspace_.begin(request);
+            workspace_.document().open(request);
         } else {
-            workspace_.begin(Request{.source = FileSpec{.path = path, .options = {}}});
+            workspace_.document().open(runFrom(withFiles({}, {&path, 1})).request);
         }
         remember(path);
     } catch (const InputError& error) {
@@ -72,9 +62,11 @@ void FileCommands::openAll(std::span<const fs::path> paths) {
     if (paths.size() == 1) {
         open(paths.front());
     } else if (!paths.empty()) {
-        workspace_.begin(Request{
-            .source =
-                FileSpec{.path = paths.front(), .options = {}, .more = {paths.begin() + 1, paths.end()}}});
+        workspace_.document().open(Request{
+            .source = isPartFile(paths.front()) ? SourceSpec(PartsSpec{{paths.begin(), paths.end()}})
+                                                : FileSpec{.path = paths.front(),
+                                                           .options = {},
+                                                           .more = {paths.begin() + 1, paths.end()}}});
     }
 }
 
@@ -90,7 +82,7 @@ void FileCommands::askForShader() {
 
 void FileCommands::askForIds() {
     if (const auto path = askForArray(&workspace_, tr("Open an array of ids"))) {
-        workspace_.begin(Request{.source = IdsSpec{.ids = io::ArrayName(path->string())}});
+        workspace_.document().open(Request{.source = ArraysSpec{.ids = io::ArrayName(path->string())}});
     }
 }
 
@@ -100,18 +92,19 @@ void FileCommands::askToAudit() {
         return;
     }
     // Against the file on screen, if there is one.
-    Request request = currentRequest();
-    if (std::holds_alternative<GeneratedSpec>(request.source)) {
+    Request request = workspace_.document().request();
+    if (!std::holds_alternative<FileSpec>(request.source) &&
+        !std::holds_alternative<ArraysSpec>(request.source)) {
         const auto ids = askForArray(&workspace_, tr("Open the ids that it was made from"));
         if (!ids) {
             return;
         }
-        request = {.source = IdsSpec{.ids = io::ArrayName(ids->string())}};
+        request = {.source = ArraysSpec{.ids = io::ArrayName(ids->string())}};
     }
     request.engines = Engines::Both;
     request.subject = io::ArrayName(observed->string());
-    std::get<PlaneSpec>(request.grid).asObserved = true;
-    workspace_.begin(request);
+    std::get<AxesSpec>(request.grid).bins.clear();
+    workspace_.document().open(request);
 }
 
 void FileCommands::write(const std::optional<fs::path>& path,
@@ -151,22 +144,22 @@ bool FileCommands::cancel() {
 // Each of these takes the result that is on screen now, and not one that lands while its dialog is open.
 
 void FileCommands::saveRun() {
-    if (const std::shared_ptr<const Result> result = workspace_.view().result()) {
+    if (const std::shared_ptr<const RunResult> result = workspace_.view().result()) {
         const auto writer = [result, view = workspace_.currentView()](const fs::path& path,
                                                                       const Progress& progress) {
-            writeOutput(exportableOf(*result, view), path, progress);
+            writeOutput(*result, view, path, progress);
         };
         write(askToSave(&workspace_, tr("Save the run"), stem() + u".segscope"_s), writer);
     }
 }
 
 void FileCommands::exportResult() {
-    const std::shared_ptr<const Result> result = workspace_.view().result();
+    const std::shared_ptr<const RunResult> result = workspace_.view().result();
     View view = workspace_.currentView();
     try {
         const auto path = result ? askToExport(&workspace_, stem(), view) : std::nullopt;
         write(path, [result, view](const fs::path& to, const Progress& progress) {
-            writeOutput(exportableOf(*result, view), to, progress);
+            writeOutput(*result, view, to, progress);
         });
     } catch (const InputError& error) {
         workspace_.view().setError(QString::fromUtf8(error.what()), tr("Nothing was written."));
@@ -174,7 +167,7 @@ void FileCommands::exportResult() {
 }
 
 void FileCommands::exportWrongedRows() {
-    if (const std::shared_ptr<const Result> result = workspace_.view().result();
+    if (const std::shared_ptr<const RunResult> result = workspace_.view().result();
         result && whyNoWrongedRows(*result).empty()) {
         write(askToSave(&workspace_, tr("Export the lost rows"), u"lost-rows.csv"_s),
               [result](const fs::path& path, const Progress& progress) {
@@ -184,7 +177,7 @@ void FileCommands::exportWrongedRows() {
 }
 
 void FileCommands::exportSkippedRows() {
-    if (const std::shared_ptr<const Result> result = workspace_.view().result()) {
+    if (const std::shared_ptr<const RunResult> result = workspace_.view().result()) {
         write(askToSave(&workspace_, tr("Export the skipped rows"), u"skipped-rows.csv"_s),
               [result](const fs::path& path, const Progress& progress) {
                   writeSkippedRows(*result, path, progress);

@@ -46,7 +46,6 @@ Q_SIGNALS:
     void told(const QString& news);
 
 private:
-    [[nodiscard]] Request currentRequest() const;
     [[nodiscard]] QString stem() const;
     /// Off the UI thread.
     void write(const std::optional<std::filesystem::path>& path,

@@ -1,176 +1,132 @@
 #include "app/ui/file_controls.h"
+#include "core/support/text.h"
 
-#include "app/options/values.h"
-
-#include <QCheckBox>
 #include <QComboBox>
-#include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
 
-#include <algorithm>
-
 namespace segscope {
 
-FileControls::FileControls()
-    : Controls(tr("File")),
-      name_(addNote()),
-      columns_{addChoice(tr("&x column"), tr("x column")), addChoice(tr("&y column"), tr("y column")),
-               addChoice(tr("&Weight"), tr("Weight column"))},
-      reduce_(addChoice(tr("Reduce"), tr("Reduction"))),
-      header_(addField(tr("Header"), tr("Header line"))),
-      decimal_(addChoice(tr("&Decimal"), tr("Decimal mark"))),
-      separator_(addChoice(tr("Separator"), tr("Separator"))),
-      quotes_(addChoice(tr("Quotes"), tr("Quotes"))),
-      encoding_(addChoice(tr("Encoding"), tr("Encoding"))),
-      part_(addField(tr("Part"), tr("An array's key, or the type of bare numbers"))),
-      strict_(new QCheckBox(tr("Stop at a bad row"))) {
-    form().addRow(QString(), strict_);
-    connect(strict_, &QCheckBox::clicked, this, &Controls::changed);
-    part_->setPlaceholderText(tr("a key, or float32x2"));
-    separator_->addItem(tr("auto"));
-    for (const io::SeparatorName& each : io::separatorNames) {
-        separator_->addItem(QString::fromUtf8(each.name), int{each.separator});
-    }
-    quotes_->addItem(tr("auto"));
-    for (const io::QuotesName& each : io::quotesNames) {
-        quotes_->addItem(QString::fromUtf8(each.name));
-    }
-    encoding_->addItems({QStringLiteral("utf-8"), QStringLiteral("utf-16"), QStringLiteral("windows-1252")});
-    encoding_->setEditable(true);
-    encoding_->setInsertPolicy(QComboBox::NoInsert);
-    connect(encoding_->lineEdit(), &QLineEdit::returnPressed, this, &Controls::changed);
-    name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    for (QComboBox* column : columns_) {
-        // A file that fails on its default columns has given no list to pick from.
-        column->setEditable(true);
-        column->setInsertPolicy(QComboBox::NoInsert);
-        column->lineEdit()->setPlaceholderText(tr("name or position"));
-        connect(column->lineEdit(), &QLineEdit::returnPressed, this, &Controls::changed);
-    }
-    columns_[io::weightColumn]->lineEdit()->setPlaceholderText(tr("none"));
+FileControls::FileControls(Document& document) : Controls(document, tr("File")) {
+    QLabel* name = addNote();
+    name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    addColumn("x", 0, tr("x column"));
+    addColumn("y", 1, tr("y column"));
+    addColumn("weight", io::weightColumn, tr("Weight column"))->lineEdit()->setPlaceholderText(tr("none"));
+
+    QStringList reductions;
     for (const ReduceName& each : reduceNames) {
-        reduce_->addItem(QString::fromUtf8(each.name));
+        reductions.append(QString::fromUtf8(each.name));
     }
-    // As on the command line, a weight is summed unless the user says otherwise.
-    connect(columns_[io::weightColumn], &QComboBox::editTextChanged, this, [this](const QString& weight) {
-        if (reduce_->isEnabled() == weight.isEmpty()) {
-            reduce_->setEnabled(!weight.isEmpty());
-            reduce_->setCurrentIndex(static_cast<int>(weight.isEmpty() ? Reduce::Count : Reduce::Sum));
-        }
+    QComboBox* reduce = addChoice(
+        labelOf("reduce"), tr("Reduction"), [reductions] { return reductions; },
+        [this, &document] {
+            return static_cast<int>(document.request().reduce.value_or(
+                columnFor(io::weightColumn).empty() ? Reduce::Count : Reduce::Sum));
+        },
+        [](Run& run, int index) { run.request.reduce = static_cast<Reduce>(index); });
+
+    std::vector forText{addOption("header", tr("Header line"), tr("auto, a line, or none")),
+                        addOption("decimal", tr("Decimal mark")), addOption("separator", tr("Separator")),
+                        addOption("quotes", tr("Quotes"))};
+    QComboBox* encoding = addSuggestions(labelOf("encoding"), fieldFor("encoding", tr("Encoding")), [] {
+        return QStringList{QString(), QStringLiteral("utf-16"), QStringLiteral("windows-1252")};
     });
-    reduce_->setEnabled(false);
-    header_->setPlaceholderText(tr("auto, a line, or none"));
-    decimal_->addItem(tr("auto"));
-    for (const io::DecimalMarkName& each : io::decimalMarkNames) {
-        decimal_->addItem(QString::fromUtf8(each.name), static_cast<int>(each.mark));
-    }
-}
+    encoding->lineEdit()->setPlaceholderText(QStringLiteral("utf-8"));
+    QWidget* part = addPart();
+    forText.push_back(addOption("strict", {}));
 
-void FileControls::load(const Request& request) {
-    const auto* spec = std::get_if<FileSpec>(&request.source);
-    setVisible(spec != nullptr);
-    if (spec == nullptr) {
-        return;
-    }
-    const io::ArrayName first = spec->names().front();
-    name_->setText(QString::fromStdString(first.path.filename().string()) +
-                   (spec->more.empty() ? QString() : tr(" and %1 more").arg(spec->more.size())));
-    part_->setText(QString::fromStdString(first.key.value_or("")));
-    strict_->setChecked(spec->options.strict);
-    separator_->setCurrentIndex(std::max(separator_->findData(int{spec->options.separator.value_or(0)}), 0));
-    const std::optional<io::Quotes> quotes = spec->options.quotes;
-    quotes_->setCurrentIndex(quotes ? 1 + static_cast<int>(*quotes) : 0);
-    encoding_->setCurrentIndex(0);
-    encoding_->setEditText(QString::fromStdString(spec->options.encoding.value_or("utf-8")));
-    // Only what the format has a use for.
-    const io::Format* format = io::formatNamed(first.path);
-    const bool text = format != nullptr && format->open == io::openText;
-    for (QWidget* control :
-         std::initializer_list<QWidget*>{header_, decimal_, separator_, quotes_, strict_}) {
-        setRowVisible(control, text || format == nullptr);
-    }
-    setRowVisible(encoding_, format == nullptr || format->isText());
-    setRowVisible(part_, first.key || format == nullptr || format->open == io::openNpz ||
-                             format->open == io::openJson);
-    for (std::size_t axis = 0; axis < columns_.size(); ++axis) {
-        columns_[axis]->clear();
-        columns_[axis]->setEditText(QString::fromStdString(spec->options.columns[axis].value_or("")));
-    }
-    if (request.reduce && reduce_->isEnabled()) {
-        reduce_->setCurrentIndex(static_cast<int>(*request.reduce));
-    }
-    header_->clear();
-    if (const auto line = spec->options.headerLine) {
-        header_->setText(line == io::noHeader ? QStringLiteral("none") : QString::number(*line));
-    }
-    const auto mark = spec->options.decimalMark;
-    decimal_->setCurrentIndex(mark ? decimal_->findData(static_cast<int>(*mark)) : 0);
-}
-
-void FileControls::store(Request& request) const {
-    auto* spec = std::get_if<FileSpec>(&request.source);
-    if (spec == nullptr) {
-        return;
-    }
-    spec->options = {.strict = strict_->isChecked()};
-    if (separator_->currentIndex() > 0) {
-        spec->options.separator = static_cast<char>(separator_->currentData().toInt());
-    }
-    if (quotes_->currentIndex() > 0) {
-        spec->options.quotes = static_cast<io::Quotes>(quotes_->currentIndex() - 1);
-    }
-    if (const QString encoding = encoding_->currentText().trimmed();
-        !encoding.isEmpty() && encoding != encoding_->itemText(0)) {
-        spec->options.encoding = encoding.toStdString();
-    }
-    if (const std::string part = part_->text().trimmed().toStdString();
-        part != spec->names().front().key.value_or("")) {
-        const auto withPart = [&](const std::filesystem::path& path) {
-            return io::ArrayName(path.string()).path.string() + (part.empty() ? "" : ':' + part);
-        };
-        spec->path = withPart(spec->path);
-        std::ranges::transform(spec->more, spec->more.begin(), withPart);
-    }
-    request.reduce = static_cast<Reduce>(reduce_->currentIndex());
-    for (std::size_t axis = 0; axis < columns_.size(); ++axis) {
-        if (const QString column = columns_[axis]->currentText(); !column.isEmpty()) {
-            spec->options.columns[axis] = column.toStdString();
+    onChange([=, this] {
+        const auto* spec = source<FileSpec>();
+        setVisible(spec != nullptr);
+        if (spec == nullptr) {
+            return;
         }
-    }
-    if (!header_->text().isEmpty()) {
-        spec->options.headerLine =
-            parseHeaderLine(header_->text().toStdString(), header_->accessibleName().toStdString());
-    }
-    if (decimal_->currentIndex() > 0) {
-        spec->options.decimalMark = static_cast<io::DecimalMark>(decimal_->currentData().toInt());
-    }
+        const io::ArrayName first(spec->path.string());
+        name->setText(QString::fromStdString(first.path.filename().string()) +
+                      (spec->more.empty() ? QString() : tr(" and %1 more").arg(spec->more.size())));
+        reduce->setEnabled(!columnFor(io::weightColumn).empty());
+        // Only what the format has a use for.
+        const io::Format* format = io::formatNamed(first.path);
+        for (QWidget* control : forText) {
+            setRowVisible(control, format == nullptr || format->open == io::openText);
+        }
+        setRowVisible(encoding, format == nullptr || format->isText());
+        setRowVisible(part, first.key || format == nullptr || format->open == io::openNpz ||
+                                format->open == io::openJson);
+    });
 }
 
-void FileControls::learn(const Result& result) {
-    if (!result.file) {
-        return;
+std::string FileControls::columnFor(std::size_t role) const {
+    const auto* spec = source<FileSpec>();
+    if (spec != nullptr && spec->options.columns[role]) {
+        return spec->options.columns[role].value_or("");
     }
-    constexpr qsizetype longestList = 1000;
-    const auto& columns = result.file->columns;
-    QStringList choices;
-    for (std::size_t position = 0; position < columns.size() && choices.size() < longestList; ++position) {
-        if (columns[position].kind != io::ColumnKind::Other) {
-            choices.append(QString::fromStdString(io::choiceFor(columns, position)));
+    const std::optional<io::FileLayout>& file = document().facts().file;
+    if (!file || role == io::weightColumn) {
+        return {};
+    }
+    const std::optional<std::size_t> position = file->chosen[role];
+    return position ? io::choiceFor(file->columns, *position) : std::string(io::noColumn);
+}
+
+/// It can be typed in, since a file that fails on its default columns has given no list to pick from.
+QComboBox* FileControls::addColumn(std::string_view option, std::size_t role, const QString& name) {
+    const auto set = [this, role](Run& run, const std::string& text, const std::string& /*name*/) {
+        // The other columns are named too, or their defaults might move to make way for this one.
+        for (std::size_t each = 0;
+             std::optional<std::string>& column : std::get<FileSpec>(run.request.source).options.columns) {
+            const std::string chosen = each == role ? text : columnFor(each);
+            column = chosen.empty() ? std::nullopt : Flag(chosen);
+            ++each;
         }
-    }
-    for (std::size_t axis = 0; axis < columns_.size(); ++axis) {
-        const std::optional<std::size_t> position = result.file->chosen[axis];
+        if (role == io::weightColumn && text.empty()) {
+            run.request.reduce.reset();
+        }
+    };
+    const auto entries = [this, role] {
+        constexpr qsizetype longestList = 1000;
         // What stands for no column: "none" for y, and nothing for the weight.
-        const QString none = axis == 1 ? QString::fromUtf8(io::noColumn) : QString();
-        const QString chosen = position ? QString::fromStdString(io::choiceFor(columns, *position)) : none;
-        const QStringList entries = axis == 0 ? choices : QStringList{none} + choices;
-        const QSignalBlocker notAnEdit(columns_[axis]);
-        columns_[axis]->clear();
-        columns_[axis]->addItems(entries);
-        columns_[axis]->setCurrentIndex(static_cast<int>(entries.indexOf(chosen)));
-        columns_[axis]->setEditText(chosen);
-    }
+        QStringList names =
+            role == 0 ? QStringList() : QStringList{role == 1 ? QString::fromUtf8(io::noColumn) : QString()};
+        const std::optional<io::FileLayout>& file = document().facts().file;
+        for (std::size_t position = 0; file && position < file->columns.size() && names.size() < longestList;
+             ++position) {
+            if (file->columns[position].kind != io::ColumnKind::Other) {
+                names.append(QString::fromStdString(io::choiceFor(file->columns, position)));
+            }
+        }
+        return names;
+    };
+    QComboBox* list =
+        addSuggestions(labelOf(option),
+                       {.name = name, .get = [this, role] { return columnFor(role); }, .set = set}, entries);
+    list->lineEdit()->setPlaceholderText(tr("name or position"));
+    return list;
+}
+
+QWidget* FileControls::addPart() {
+    QLineEdit* line = addField(
+        tr("Part"),
+        {.name = tr("An array's key, or the type of bare numbers"),
+         .get =
+             [this] {
+                 return source<FileSpec>() != nullptr
+                            ? io::ArrayName(source<FileSpec>()->path.string()).key.value_or("")
+                            : "";
+             },
+         .set =
+             [](Run& run, const std::string& text, const std::string& /*name*/) {
+                 const auto withPart = [part =
+                                            std::string(trimmed(text))](const std::filesystem::path& path) {
+                     return io::ArrayName(path.string()).path.string() + (part.empty() ? "" : ':' + part);
+                 };
+                 auto& spec = std::get<FileSpec>(run.request.source);
+                 spec.path = withPart(spec.path);
+                 std::ranges::transform(spec.more, spec.more.begin(), withPart);
+             }});
+    line->setPlaceholderText(tr("a key, or float32x2"));
+    return line;
 }
 
 } // namespace segscope

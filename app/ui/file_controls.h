@@ -2,30 +2,18 @@
 
 #include "app/ui/controls.h"
 
-class QCheckBox;
-
 namespace segscope {
 
 /// Shown while the source is a file.
 class FileControls final : public Controls {
 public:
-    FileControls();
-
-    void load(const Request& request) override;
-    void store(Request& request) const override;
-    void learn(const Result& result) override;
+    explicit FileControls(Document& document);
 
 private:
-    QLabel* name_;
-    std::array<QComboBox*, 3> columns_;
-    QComboBox* reduce_;
-    QLineEdit* header_;
-    QComboBox* decimal_;
-    QComboBox* separator_;
-    QComboBox* quotes_;
-    QComboBox* encoding_;
-    QLineEdit* part_;
-    QCheckBox* strict_;
+    /// The column that the request names, or else the one that was chosen for it.
+    [[nodiscard]] std::string columnFor(std::size_t role) const;
+    QComboBox* addColumn(std::string_view option, std::size_t role, const QString& name);
+    QWidget* addPart();
 };
 
 } // namespace segscope

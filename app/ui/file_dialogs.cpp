@@ -37,7 +37,7 @@ std::optional<std::filesystem::path> askToOpen(QWidget* parent, const QString& t
 std::vector<std::filesystem::path> askForInputs(QWidget* parent) {
     QFileDialog dialog(parent, QObject::tr("Open"));
     dialog.setFileMode(QFileDialog::ExistingFiles);
-    dialog.setNameFilters({QObject::tr("Points and saved runs (*.segscope %1)").arg(dataPatterns()),
+    dialog.setNameFilters({QObject::tr("Points and saved runs (*.segscope *.segpart %1)").arg(dataPatterns()),
                            QObject::tr("All files (*)")});
     std::vector<std::filesystem::path> paths;
     for (const QString& name : dialog.exec() == QDialog::Accepted ? dialog.selectedFiles() : QStringList()) {

@@ -10,115 +10,103 @@
 #include <QLineEdit>
 #include <QPushButton>
 
+#include <cmath>
+#include <format>
+
 namespace segscope {
 
-GridControls::GridControls()
-    : Controls(tr("Grid")),
-      bins_(addFields(tr("&Bins"), {tr("Bins along x"), tr("Bins along y")}, tr("×"))),
-      automatic_(new QCheckBox(tr("Au&tomatic range"))),
-      toPlane_(new QPushButton(tr("Bin on x and y instead"))) {
-    binsSlider_ = addSlider({bins_[0], bins_[1]},
-                            {.limits = {.lo = 4, .hi = 2048}, .logarithmic = true, .whole = true});
-    x_ = addFields(tr("x range"), {tr("Lowest x"), tr("Highest x")}, tr("to"));
-    y_ = addFields(tr("y range"), {tr("Lowest y"), tr("Highest y")}, tr("to"));
-    form().addRow(QString(), automatic_);
-    zoom_ = addNote();
-    zoom_->setText(tr("Zoomed: the visible range is binned in place of this one. F goes back."));
-    setRowVisible(zoom_, false);
-    segments_ = addNote();
-    form().addRow(toPlane_);
+GridControls::GridControls(Document& document) : Controls(document, tr("Grid")) {
+    const FieldPair bins =
+        addFields(labelOf("bins"), {count(tr("Bins along x"), 0), count(tr("Bins along y"), 1)}, tr("×"));
+    QWidget* slider =
+        addSlider({bins[0], bins[1]}, {.limits = {.lo = 4, .hi = 2048}, .logarithmic = true, .whole = true});
+    const FieldPair x = addFields(
+        tr("x range"), {limit(tr("Lowest x"), 0, &Interval::lo), limit(tr("Highest x"), 0, &Interval::hi)},
+        tr("to"));
+    const FieldPair y = addFields(
+        tr("y range"), {limit(tr("Lowest y"), 1, &Interval::lo), limit(tr("Highest y"), 1, &Interval::hi)},
+        tr("to"));
+    auto* automatic = new QCheckBox(tr("Au&tomatic range"));
+    form().addRow(QString(), automatic);
+    QLabel* zoom = addNote();
+    zoom->setText(tr("Zoomed: the visible range is binned in place of this one. F goes back."));
+    QLabel* segments = addNote();
+    auto* toPlane = new QPushButton(tr("Bin on x and y instead"));
+    form().addRow(toPlane);
 
-    for (const QLineEdit* limit : {x_[0], x_[1], y_[0], y_[1]}) {
-        connect(limit, &QLineEdit::textEdited, this, [this] { automatic_->setChecked(false); });
-    }
-    connect(automatic_, &QCheckBox::clicked, this, &Controls::changed);
-    connect(toPlane_, &QPushButton::clicked, this, [this] {
-        showPlane(true);
-        Q_EMIT changed();
+    connect(automatic, &QCheckBox::clicked, this, [this](bool on) {
+        edit([&](Run& run) {
+            std::get<AxesSpec>(run.request.grid).range = on ? std::vector<Interval>() : shownAxes().range;
+        });
+    });
+    connect(toPlane, &QPushButton::clicked, this,
+            [this] { edit([](Run& run) { run.request.grid = AxesSpec{}; }); });
+    onChange([=, this, &document] {
+        const auto* axes = std::get_if<AxesSpec>(&document.request().grid);
+        const bool hasY = document.facts().range.size() > 1;
+        setVisible(document.request().hasPoints());
+        for (QWidget* control : std::initializer_list<QWidget*>{bins[0], slider, x[0], y[0], automatic}) {
+            setRowVisible(control, axes != nullptr && (hasY || control != y[0]));
+        }
+        // An audit may take its bins from the observed array.
+        for (QWidget* control : std::initializer_list<QWidget*>{bins[0], bins[1], slider}) {
+            control->setEnabled(axes != nullptr && !axes->bins.empty());
+        }
+        bins[1]->setVisible(hasY);
+        bins[1]->parentWidget()->findChild<QLabel*>()->setVisible(hasY);
+        automatic->setChecked(rangeOf(document.request()).empty());
+        setRowVisible(zoom, document.facts().zoomed);
+        setRowVisible(segments, axes == nullptr);
+        setRowVisible(toPlane, axes == nullptr);
+        if (axes == nullptr) {
+            segments->setText(
+                QString::fromStdString(describeGrid(std::get<Binning>(document.request().grid)) + '.'));
+        }
     });
 }
 
-void GridControls::showPlane(bool plane) {
-    plane_ = plane;
-    for (QWidget* control :
-         std::initializer_list<QWidget*>{bins_[0], binsSlider_, x_[0], y_[0], automatic_}) {
-        setRowVisible(control, plane);
-    }
-    setRowVisible(segments_, !plane);
-    setRowVisible(toPlane_, !plane);
+AxesSpec GridControls::shownAxes() const {
+    const auto* asked = std::get_if<AxesSpec>(&document().request().grid);
+    AxesSpec shown = asked != nullptr ? *asked : AxesSpec{};
+    shown.bins = shown.bins.empty() ? document().facts().bins.dimensions() : shown.bins;
+    shown.bins.resize(maxAxes, shown.bins.front());
+    shown.range = shown.range.empty() ? document().facts().range : shown.range;
+    shown.range.resize(maxAxes);
+    return shown;
 }
 
-void GridControls::setRange(const Range& range, std::array<bool, 2> times) {
-    const auto show = [](const FieldPair& fields, Interval interval, bool time) {
-        const std::array limits{interval.lo, interval.hi};
-        // A date's text may not hold every digit, and then the whole second beyond it serves.
-        const std::array widened{std::floor(interval.lo), std::ceil(interval.hi)};
-        for (std::size_t end = 0; end < 2; ++end) {
-            setValue(fields[end], limits[end]);
-            if (time) {
-                const bool exact = parseTime(formatTime(limits[end])) == limits[end];
-                fields[end]->setText(QString::fromStdString(formatTime(exact ? limits[end] : widened[end])));
-                fields[end]->setCursorPosition(0);
-            }
-        }
-    };
-    show(x_, range.x, times[0]);
-    show(y_, range.y, times[1]);
+Controls::Field GridControls::count(const QString& name, std::size_t axis) const {
+    return {.name = name,
+            .get = [this, axis] { return std::to_string(shownAxes().bins[axis]); },
+            .set =
+                [this, axis](Run& run, const std::string& text, const std::string& field) {
+                    Dimensions& bins = std::get<AxesSpec>(run.request.grid).bins;
+                    bins.resize(maxAxes, bins.front());
+                    bins[axis] = parseCount(text, field);
+                    // With x alone, the hidden count for y must not keep it from having many bins.
+                    bins.resize(document().facts().range.size());
+                    std::ignore = Shape::of(bins);
+                }};
 }
 
-void GridControls::load(const Request& request) {
-    const auto* segments = std::get_if<LowerBoundBinning>(&request.grid);
-    const PlaneSpec plane = segments != nullptr ? PlaneSpec{} : std::get<PlaneSpec>(request.grid);
-    setVisible(!std::holds_alternative<IdsSpec>(request.source));
-    for (QWidget* bins : std::initializer_list<QWidget*>{bins_[0], bins_[1], binsSlider_}) {
-        bins->setEnabled(!plane.asObserved);
-    }
-    bins_[0]->setText(QString::number(plane.shape.nx()));
-    bins_[1]->setText(QString::number(plane.shape.ny()));
-    automatic_->setChecked(!plane.range);
-    setRange(plane.range.value_or(Range{}));
-    if (segments != nullptr) {
-        segments_->setText(QString::fromStdString(describeGrid(*segments) + '.'));
-    }
-    showPlane(segments == nullptr);
-}
-
-void GridControls::store(Request& request) const {
-    if (!plane_) {
-        return;
-    }
-    // A histogram of x alone hides the count for y, which must not keep it from having many bins.
-    const bool manyAlongX =
-        bins_[1]->isHidden() && countIn(bins_[0]) > maxBins / std::max<std::uint64_t>(countIn(bins_[1]), 1);
-    PlaneSpec plane{.shape = Shape(countIn(bins_[0]), manyAlongX ? 1 : countIn(bins_[1])),
-                    .range = std::nullopt,
-                    .asObserved = !bins_[0]->isEnabled()};
-    if (!automatic_->isChecked()) {
-        const auto limit = [](const QLineEdit* field) {
-            return parseCoordinate(field->text().toStdString(), field->accessibleName().toStdString());
-        };
-        plane.range = Range{.x = {.lo = limit(x_[0]), .hi = limit(x_[1])},
-                            .y = {.lo = limit(y_[0]), .hi = limit(y_[1])}};
-    }
-    stored_ = plane.range;
-    request.grid = plane;
-}
-
-void GridControls::learn(const Result& result) {
-    const PlaneBinning* plane = result.plane();
-    if (!bins_[0]->isEnabled()) {
-        setValue(bins_[0], result.shape().nx());
-        setValue(bins_[1], result.shape().ny());
-    }
-    const auto* asked = std::get_if<PlaneSpec>(&result.request.grid);
-    const bool zoomed = asked != nullptr && asked->range != stored_;
-    setRowVisible(zoom_, zoomed);
-    setRowVisible(y_[0], plane_ && !result.xAlone());
-    bins_[1]->setVisible(!result.xAlone());
-    bins_[1]->parentWidget()->findChild<QLabel*>()->setVisible(!result.xAlone());
-    if (plane != nullptr && automatic_->isChecked() && !zoomed) {
-        setRange({.x = plane->x.interval(), .y = plane->y.interval()}, {result.isTime(0), result.isTime(1)});
-    }
+Controls::Field GridControls::limit(const QString& name, std::size_t axis, double Interval::* end) const {
+    return {.name = name,
+            .get =
+                [=, this] {
+                    const double value = shownAxes().range[axis].*end;
+                    if (!document().facts().times[axis]) {
+                        return std::format("{}", value);
+                    }
+                    // A date's text may not hold every digit, and then the whole second beyond it serves.
+                    const double beyond = end == &Interval::lo ? std::floor(value) : std::ceil(value);
+                    return formatTime(parseTime(formatTime(value)) == value ? value : beyond);
+                },
+            .set =
+                [=, this](Run& run, const std::string& text, const std::string& field) {
+                    std::vector<Interval>& range = std::get<AxesSpec>(run.request.grid).range;
+                    range = shownAxes().range;
+                    range[axis].*end = parseCoordinate(text, field);
+                }};
 }
 
 } // namespace segscope

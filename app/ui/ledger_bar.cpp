@@ -10,13 +10,13 @@ namespace {
 
 constexpr int pitch = 19;
 
-struct Part {
+struct Share {
     QString label;
     std::int64_t rows;
     QColor colour;
 };
 
-std::array<Part, 4> partsOf(const Ledger& ledger, const Theme& theme) {
+std::array<Share, 4> partsOf(const Ledger& ledger, const Theme& theme) {
     const std::int64_t lost = ledger.unaccounted();
     const std::int64_t invented = std::max<std::int64_t>(-lost, 0);
     return {{{.label = QObject::tr("binned"), .rows = ledger.binned - invented, .colour = theme.neutral},
@@ -37,16 +37,16 @@ LedgerBar::LedgerBar() {
     setFixedHeight(2 * pitch);
 }
 
-void LedgerBar::setResult(const Result& result) {
+void LedgerBar::setResult(const RunResult& result) {
     sides_.clear();
     QStringList lines;
-    result.forEachSide([&](const char* name, const Side& side) {
-        if (side.histogram.known == Known::Values) {
+    result.forEachSide([&](Role role, const Side& side) {
+        if (!side.answer.binnedIsKnown) {
             return;
         }
-        const Ledger& ledger = sides_.emplace_back(name, side.histogram.ledger).second;
+        const Ledger& ledger = sides_.emplace_back(result.nameOf(role), side.answer.ledger).second;
         QStringList parts;
-        for (const Part& part : partsOf(ledger, {})) {
+        for (const Share& part : partsOf(ledger, {})) {
             parts.append(QString::fromStdString(share(part.rows, ledger.input)) + u' ' + part.label);
         }
         lines.append(sides_.back().first + QStringLiteral(": ") + parts.join(QStringLiteral(", ")));
@@ -69,7 +69,7 @@ void LedgerBar::paintEvent(QPaintEvent* /*event*/) {
     for (int top = 0; const auto& [name, ledger] : sides_) {
         lettering.write({4, top, left, pitch - 3}, Qt::AlignVCenter, name, theme.text);
         int x = left;
-        for (const Part& part : partsOf(ledger, theme)) {
+        for (const Share& part : partsOf(ledger, theme)) {
             // Even one row gets a sliver.
             const int length =
                 part.rows <= 0 ? 0

@@ -11,7 +11,7 @@ class LedgerBar final : public QWidget {
 public:
     LedgerBar();
 
-    void setResult(const Result& result);
+    void setResult(const RunResult& result);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -33,14 +33,14 @@ LedgerTable::LedgerTable() {
     }
 }
 
-void LedgerTable::setResult(const Result& result) {
+void LedgerTable::setResult(const RunResult& result) {
     setRowCount(0);
-    const Histogram& expected = result.primary().histogram;
+    const Answer& expected = result.primary().answer;
     result.forEachSide(
-        [&](const char* engine, const Side& side) { addSide(engine, side, expected, Measure::Rows); });
+        [&](Role role, const Side& side) { addSide(result.nameOf(role), side, expected, Measure::Rows); });
     if (expected.weights) {
-        result.forEachSide([&](const char* engine, const Side& side) {
-            addSide(tr("%1 weight").arg(engine), side, expected, Measure::Weight);
+        result.forEachSide([&](Role role, const Side& side) {
+            addSide(tr("%1 weight").arg(result.nameOf(role)), side, expected, Measure::Weight);
         });
     }
     for (int column = 0; const LedgerLine& line : ledgerLines(expected.ledger)) {
@@ -50,7 +50,7 @@ void LedgerTable::setResult(const Result& result) {
     fitColumns();
 }
 
-void LedgerTable::addSide(const QString& name, const Side& side, const Histogram& expected, Measure measure) {
+void LedgerTable::addSide(const QString& name, const Side& side, const Answer& expected, Measure measure) {
     const int row = rowCount();
     insertRow(row);
     setVerticalHeaderItem(row, new QTableWidgetItem(name));
@@ -62,13 +62,13 @@ void LedgerTable::addSide(const QString& name, const Side& side, const Histogram
         return cell;
     };
     const Theme theme = themeOf(*this);
-    const auto linesOf = [](const Histogram& histogram) {
-        return ledgerLines(histogram.ledger, histogram.weights.value_or(WeightLedger{}));
+    const auto linesOf = [](const Answer& answer) {
+        return ledgerLines(answer.ledger, answer.weights.value_or(WeightLedger{}));
     };
     const auto amountOf = [&](const LedgerLine& line) {
         return measure == Measure::Rows ? static_cast<double>(line.rows) : line.weight;
     };
-    const auto lines = linesOf(side.histogram);
+    const auto lines = linesOf(side.answer);
     for (std::size_t i = 0; i < lines.size(); ++i) {
         const double amount = amountOf(lines[i]);
         // A weight's every digit would not fit, and is in its tooltip.
@@ -77,7 +77,7 @@ void LedgerTable::addSide(const QString& name, const Side& side, const Histogram
                                          : formatWeight(QString::number(amount, 'g', 7).toDouble()));
         cell->setToolTip(QString::fromStdString(formatWeight(amount)));
         const bool unaccounted = i + 1 == lines.size();
-        if (measure == Measure::Rows && side.histogram.known == Known::Values && (i == 1 || unaccounted)) {
+        if (measure == Measure::Rows && !side.answer.binnedIsKnown && (i == 1 || unaccounted)) {
             cell->setText(tr("unknown"));
             cell->setToolTip(tr("Sums do not tell how many rows they took"));
         } else if (amount != (unaccounted ? 0 : amountOf(linesOf(expected)[i]))) {

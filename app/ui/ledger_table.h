@@ -11,7 +11,7 @@ class LedgerTable final : public QTableWidget {
 public:
     LedgerTable();
 
-    void setResult(const Result& result);
+    void setResult(const RunResult& result);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -20,7 +20,7 @@ private:
     void fitColumns();
     enum class Measure : std::uint8_t { Rows, Weight };
 
-    void addSide(const QString& name, const Side& side, const Histogram& expected, Measure measure);
+    void addSide(const QString& name, const Side& side, const Answer& expected, Measure measure);
 };
 
 } // namespace segscope

@@ -37,12 +37,14 @@ std::vector<std::filesystem::path> filesIn(const QDropEvent& event) {
 } // namespace
 
 MainWindow::MainWindow(const Run& run, const std::optional<std::filesystem::path>& opened)
-    : viewBar_(new ViewBar),
-      workspace_(new Workspace(*viewBar_)),
+    : document_(new Document),
+      viewBar_(new ViewBar(*document_)),
+      workspace_(new Workspace(*document_)),
       files_(new FileCommands(*workspace_)),
       actions_(addMenus(*this, *workspace_, *files_)),
       status_(new RunStatus(actions_.cancel)) {
     files_->setParent(workspace_);
+    document_->setParent(workspace_);
     setCentralWidget(workspace_);
     setStatusBar(status_);
     setWindowTitle(u"segscope"_s);
@@ -61,7 +63,7 @@ MainWindow::MainWindow(const Run& run, const std::optional<std::filesystem::path
     connect(files_, &FileCommands::told, this,
             [this](const QString& news) { status_->showMessage(news, 6000); });
     settle();
-    workspace_->begin(run);
+    document_->open(run);
     workspace_->view().heatmaps().setFocus();
     if (opened && *opened != "-") {
         FileCommands::remember(*opened);
@@ -113,7 +115,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::settle() {
-    const std::shared_ptr<const Result>& result = workspace_->view().result();
+    const std::shared_ptr<const RunResult>& result = workspace_->view().result();
     status_->setIdle(RunStatus::Task::Run);
     actions_.exportResult->setEnabled(result != nullptr);
     actions_.exportRows->setEnabled(result && whyNoWrongedRows(*result).empty());

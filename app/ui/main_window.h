@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/options/flags.h"
+#include "app/ui/document.h"
 #include "app/ui/menus.h"
 
 #include <QMainWindow>
@@ -28,6 +29,7 @@ private:
     void restoreLayout(Shade wanted);
     void settle();
 
+    Document* document_;
     ViewBar* viewBar_;
     Workspace* workspace_;
     FileCommands* files_;

@@ -125,11 +125,12 @@ void addViewMenu(QMainWindow& window, Workspace& workspace, Actions& actions) {
 void addRunMenu(QMainWindow& window, Workspace& workspace, FileCommands& files, Actions& actions) {
     QMenu* menu = window.menuBar()->addMenu(tr("R&un"));
     menu->addAction(tr("&Gaussian samples"), QKeySequence::New, &workspace,
-                    [&workspace] { workspace.begin(Request{}); });
+                    [&workspace] { workspace.document().open(Request{}); });
     QMenu* faults = menu->addMenu(tr("&Show a fault"));
     for (const Scenario& scenario : scenarios()) {
         faults->addAction(QString::fromUtf8(scenario.name) + u": "_s + QString::fromUtf8(scenario.summary),
-                          &workspace, [&workspace, &scenario] { workspace.begin(scenario.request()); });
+                          &workspace,
+                          [&workspace, &scenario] { workspace.document().open(scenario.request()); });
     }
     actions.scenarios = faults->menuAction();
     actions.scenarios->setToolTip(tr("Real mistakes of GPU kernels, each on an input that shows it"));

@@ -4,6 +4,7 @@
 #include "app/ui/banner.h"
 #include "app/ui/bin_inspector.h"
 #include "app/ui/charts_view.h"
+#include "app/ui/document.h"
 #include "app/ui/heatmap_view.h"
 #include "app/ui/ledger_bar.h"
 #include "app/ui/ledger_table.h"
@@ -169,7 +170,7 @@ void ResultView::showWords() {
     }
     // The words stay while the next are made, or the heatmaps would jump with every step of a drag.
     const Figure& figure = whole_.figure;
-    const QColor tone = whole_.result->gpuFailure.empty() ? theme.of(figure.verdict) : theme.caution;
+    const QColor tone = whole_.result->failure.empty() ? theme.of(figure.verdict) : theme.caution;
     verdict_->say(figure.headline, figure.evidence, shown_.partial ? theme.rule : tone);
     diagnosis_->say(figure.causes, figure.diagnosis, shown_.partial ? theme.rule : theme.text);
     diagnosis_->setVisible(!figure.causes.isEmpty());
@@ -198,7 +199,8 @@ void ResultView::setError(const QString& message, const QString& consequence) {
     QPalette palette;
     palette.setColor(error_->backgroundRole(), tint);
     error_->setPalette(palette);
-    error_->say(message, consequence, theme.caution);
+    error_->say(QString::fromStdString(spelled(message.toStdString(), asControl)), consequence,
+                theme.caution);
 }
 
 bool ResultView::stepWorst(int by) {

@@ -26,7 +26,7 @@ public:
 
     [[nodiscard]] HeatmapView& heatmaps() const { return *heatmaps_; }
     /// The last one that was whole, or null.
-    [[nodiscard]] const std::shared_ptr<const Result>& result() const { return whole_.result; }
+    [[nodiscard]] const std::shared_ptr<const RunResult>& result() const { return whole_.result; }
 
     [[nodiscard]] const Figure& figure() const { return whole_.figure; }
 

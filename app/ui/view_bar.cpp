@@ -1,81 +1,66 @@
 #include "app/ui/view_bar.h"
 
-#include "app/options/values.h"
-#include "core/support/error.h"
-
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
 
-#include <format>
-
 namespace segscope {
 
-ViewBar::ViewBar()
-    : panes_(addChoice(tr("Show"), tr("Panes"),
-                       std::span(panesNames).first(static_cast<std::size_t>(Panes::Plots)))),
-      difference_(addChoice(tr("Difference"), tr("Kind of difference"), differenceNames)),
-      colours_(addChoice(tr("Colours"), tr("Colour map"), coloursNames)),
-      scale_(addChoice(tr("Scale"), tr("Colour scale"), scaleNames)),
-      limitsField_(new QLineEdit) {
+ViewBar::ViewBar(Document& document) : document_(document) {
     setObjectName("view");
     setWindowTitle(tr("View options"));
     setMovable(false);
+    addChoice("pane", tr("Show"), tr("Panes"),
+              std::span(panesNames).first(static_cast<std::size_t>(Panes::Plots)));
+    addChoice("difference", tr("Difference"), tr("Kind of difference"), differenceNames);
+    addChoice("colour-map", tr("Colours"), tr("Colour map"), coloursNames);
+    addChoice("scale", tr("Scale"), tr("Colour scale"), scaleNames);
+
+    auto* limits = new QLineEdit;
     addWidget(new QLabel(tr("  Limits ")));
-    addWidget(limitsField_);
-    limitsField_->setAccessibleName(tr("Colour limits"));
-    limitsField_->setToolTip(
+    addWidget(limits);
+    limits->setAccessibleName(tr("Colour limits"));
+    limits->setToolTip(
         tr("The ends of the colour bar, as in 0, 100. Left empty, they follow the bulk of the bins."));
-    limitsField_->setPlaceholderText(tr("automatic"));
-    limitsField_->setFixedWidth(90);
-    connect(limitsField_, &QLineEdit::editingFinished, this, [this] {
-        try {
-            const std::string text = limitsField_->text().trimmed().toStdString();
-            limits_ = text.empty() ? std::nullopt : std::optional(parseLimits(text, "Colour limits"));
-            Q_EMIT changed();
-        } catch (const InputError& error) {
-            Q_EMIT refused(QString::fromUtf8(error.what()));
+    limits->setPlaceholderText(tr("automatic"));
+    limits->setFixedWidth(90);
+    const Binding& binding = findOption("limits")->binding;
+    connect(&document, &Document::changed, limits, [limits, &document, &binding] {
+        if (!limits->isModified()) {
+            limits->setText(QString::fromStdString(binding.write(document.run()).value_or("")));
+        }
+    });
+    connect(limits, &QLineEdit::editingFinished, this, [limits, &document, &binding] {
+        if (limits->isModified()) {
+            limits->setModified(false);
+            const std::string text = limits->text().trimmed().toStdString();
+            document.edit(Document::Part::View, [&](Run& run) {
+                binding.read(run, text.empty() ? std::nullopt : Flag(text), "Colour limits");
+            });
         }
     });
 }
 
-QComboBox* ViewBar::addChoice(const QString& label, const QString& name,
-                              std::span<const OptionName> options) {
+void ViewBar::addChoice(std::string_view option, const QString& label, const QString& name,
+                        std::span<const OptionName> entries) {
     auto* choice = new QComboBox;
     choice->setAccessibleName(name);
     choice->setToolTip(name);
-    for (const OptionName& option : options) {
-        choice->addItem(tr(option.title));
+    for (const OptionName& entry : entries) {
+        choice->addItem(tr(entry.title), QString::fromUtf8(entry.name));
     }
     addWidget(new QLabel(QStringLiteral("  %1 ").arg(label)));
     addWidget(choice);
-    connect(choice, &QComboBox::activated, this, &ViewBar::changed);
-    return choice;
-}
-
-void ViewBar::load(const View& view) {
-    setPanes(view.panes);
-    difference_->setCurrentIndex(static_cast<int>(view.colouring.difference));
-    colours_->setCurrentIndex(static_cast<int>(view.colouring.colours));
-    scale_->setCurrentIndex(static_cast<int>(view.colouring.scale));
-    limits_ = view.colouring.limits;
-    limitsField_->setText(limits_ ? QString::fromStdString(std::format("{}, {}", limits_->lo, limits_->hi))
-                                  : QString());
-}
-
-void ViewBar::setPanes(Panes panes) {
-    panes_->setCurrentIndex(panes == Panes::Plots ? 0 : static_cast<int>(panes));
-}
-
-Panes ViewBar::panes() const {
-    return static_cast<Panes>(panes_->currentIndex());
-}
-
-Colouring ViewBar::colouring() const {
-    return {.difference = static_cast<DifferenceKind>(difference_->currentIndex()),
-            .colours = static_cast<Colours>(colours_->currentIndex()),
-            .scale = static_cast<Scale>(scale_->currentIndex()),
-            .limits = limits_};
+    const Binding& binding = findOption(option)->binding;
+    connect(&document_, &Document::changed, choice, [this, choice, &binding] {
+        choice->setCurrentIndex(std::max(
+            choice->findData(QString::fromStdString(binding.write(document_.run()).value_or(""))), 0));
+    });
+    connect(choice, &QComboBox::activated, this, [this, choice, &binding] {
+        document_.edit(Document::Part::View, [&](Run& run) {
+            binding.read(run, choice->currentData().toString().toStdString(), {});
+        });
+    });
 }
 
 } // namespace segscope

@@ -1,11 +1,8 @@
 #pragma once
 
-#include "app/figure/view.h"
+#include "app/ui/document.h"
 
 #include <QToolBar>
-
-class QComboBox;
-class QLineEdit;
 
 namespace segscope {
 
@@ -14,29 +11,13 @@ class ViewBar final : public QToolBar {
     Q_OBJECT
 
 public:
-    ViewBar();
-
-    /// These do not signal.
-    void load(const View& view);
-    void setPanes(Panes panes);
-
-    [[nodiscard]] Panes panes() const;
-    /// With the last limits that were sound.
-    [[nodiscard]] Colouring colouring() const;
-
-Q_SIGNALS:
-    void changed();
-    void refused(const QString& message);
+    explicit ViewBar(Document& document);
 
 private:
-    QComboBox* addChoice(const QString& label, const QString& name, std::span<const OptionName> options);
+    void addChoice(std::string_view option, const QString& label, const QString& name,
+                   std::span<const OptionName> entries);
 
-    QComboBox* panes_;
-    QComboBox* difference_;
-    QComboBox* colours_;
-    QComboBox* scale_;
-    QLineEdit* limitsField_;
-    std::optional<Interval> limits_;
+    Document& document_;
 };
 
 } // namespace segscope

@@ -4,7 +4,6 @@
 #include "app/ui/control_panel.h"
 #include "app/ui/heatmap_view.h"
 #include "app/ui/result_view.h"
-#include "app/ui/view_bar.h"
 #include "app/ui/widget_theme.h"
 #include "core/support/error.h"
 
@@ -27,80 +26,71 @@ QString asSentence(QString message) {
     return message;
 }
 
-std::optional<Range> rangeOf(const Request& request) {
-    const auto* plane = std::get_if<PlaneSpec>(&request.grid);
-    return plane != nullptr ? plane->range : std::nullopt;
-}
-
 /// A viewport and a pin mean nothing once this has changed.
-std::string coordinatesOf(const Result& result) {
+std::string coordinatesOf(const RunResult& result) {
     const auto labels = axisLabels(result);
     return labels[0] + '\n' + labels[1];
 }
 
 } // namespace
 
-Workspace::Workspace(ViewBar& viewBar)
-    : viewBar_(viewBar), controls_(new ControlPanel), view_(new ResultView) {
+Workspace::Workspace(Document& document)
+    : document_(document), controls_(new ControlPanel(document)), view_(new ResultView) {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(controls_);
     layout->addWidget(view_, 1);
 
-    connect(controls_, &ControlPanel::changed, this, &Workspace::run);
-    connect(&watcher_, &ShaderWatcher::saved, this, &Workspace::run);
-    connect(&viewBar_, &ViewBar::changed, this, &Workspace::applyView);
-    connect(&viewBar_, &ViewBar::changed, view_, &ResultView::clearError);
-    connect(&viewBar_, &ViewBar::refused, this,
-            [this](const QString& message) { view_->setError(message, {}); });
-    connect(&view_->heatmaps(), &HeatmapView::chosen, this, &Workspace::showPanes);
-    connect(&view_->heatmaps(), &HeatmapView::moved, this, [this] {
-        if (!awaitedView_ && rebins(view_->result() ? view_->result()->request : Request{})) {
-            run();
-        }
+    connect(&document_, &Document::opened, this, [this] {
+        computation_.cancel();
+        awaitsFirstPicture_ = true;
+        run();
     });
+    connect(&document_, &Document::requestEdited, this, &Workspace::applyView);
+    connect(&document_, &Document::requestEdited, this, &Workspace::run);
+    connect(&document_, &Document::viewEdited, this, &Workspace::applyView);
+    connect(&document_, &Document::viewEdited, view_, &ResultView::clearError);
+    connect(&document_, &Document::refused, this,
+            [this](const QString& message) { view_->setError(asSentence(message), {}); });
+    connect(&watcher_, &ShaderWatcher::saved, this, &Workspace::run);
+    connect(&view_->heatmaps(), &HeatmapView::chosen, this, &Workspace::showPanes);
+    connect(&view_->heatmaps(), &HeatmapView::moved, this, &Workspace::followViewport);
     connect(&computation_, &Computation::progressed, this, &Workspace::progressed);
     connect(&computation_, &Computation::landed, this, &Workspace::present);
     connect(&computation_, &Computation::failed, this, &Workspace::refuse);
 }
 
-void Workspace::begin(const Run& run) {
-    computation_.cancel();
-    awaitedView_ = run.view;
-    controls_->load(run.request);
-    typedRange_ = rangeOf(run.request);
-    this->run();
+std::vector<Interval> Workspace::zoomedRange() const {
+    const Request& request = document_.request();
+    const std::optional<Range>& window = document_.view().window;
+    if (!window || !rebinning_ || awaitsFirstPicture_ || !request.hasPoints() ||
+        !std::holds_alternative<AxesSpec>(request.grid) || request.observed() != nullptr) {
+        return {};
+    }
+    return {window->x, window->y};
 }
 
-void Workspace::begin(const Request& request) {
-    View view{.colouring = viewBar_.colouring()};
-    view.colouring.limits.reset();
-    begin(Run{.request = controls_->withCurrentDevice(request), .view = view});
-}
-
-bool Workspace::rebins(const Request& request) const {
-    return rebinning_ && std::holds_alternative<PlaneSpec>(request.grid) && request.observed() == nullptr &&
-           !std::holds_alternative<IdsSpec>(request.source);
+void Workspace::followViewport() {
+    if (awaitsFirstPicture_) {
+        return;
+    }
+    const std::vector<Interval> before = zoomedRange();
+    document_.edit(Document::Part::View,
+                   [this](Run& run) { run.view.window = view_->heatmaps().viewport(); });
+    if (zoomedRange() != before) {
+        run();
+    }
 }
 
 void Workspace::run() {
-    try {
-        view_->clearError();
-        Request request = controls_->request();
-        if (std::exchange(typedRange_, rangeOf(request)) != rangeOf(request)) {
-            view_->heatmaps().setViewport(std::nullopt);
-        }
-        if (const auto& viewport = view_->heatmaps().viewport();
-            viewport && !awaitedView_ && rebins(request)) {
-            std::get<PlaneSpec>(request.grid).range = viewport;
-        }
-        watcher_.watch(request);
-        computation_.start(request, awaitedView_ ? awaitedView_->colouring : viewBar_.colouring());
-    } catch (const InputError& error) {
-        computation_.cancel();
-        refuse(QString::fromUtf8(error.what()));
+    view_->clearError();
+    Request request = document_.request();
+    if (const std::vector<Interval> range = zoomedRange(); !range.empty()) {
+        std::get<AxesSpec>(request.grid).range = range;
     }
+    watcher_.watch(request);
+    computation_.start(request, document_.view().colouring);
 }
 
 void Workspace::cancel() {
@@ -109,27 +99,23 @@ void Workspace::cancel() {
 }
 
 void Workspace::present(const DrawnResult& drawn) {
-    const Result& result = *drawn.result;
+    const RunResult& result = *drawn.result;
     HeatmapView& heatmaps = view_->heatmaps();
     const std::string coordinates = coordinatesOf(result);
     const bool moved = std::exchange(coordinates_, coordinates) != coordinates;
-    const std::optional<View> awaited = std::exchange(awaitedView_, std::nullopt);
-    if (awaited) {
-        exportOptions_ = *awaited;
-        viewBar_.load(*awaited);
-        heatmaps.setPanes(viewBar_.panes());
-        heatmaps.setViewport(awaited->window);
-    }
-    if (awaited || moved) {
+    const bool first = std::exchange(awaitsFirstPicture_, false);
+    if (first || moved) {
         heatmaps.pin(std::nullopt);
     }
-    view_->setResult(drawn, viewBar_.colouring());
-    // Not with every preview, which would undo what the user is typing.
-    if (awaited || !drawn.partial) {
-        controls_->learn(result);
+    view_->setResult(drawn, document_.view().colouring);
+    if (first) {
+        applyView();
     }
-    if (moved && !awaited && heatmaps.viewport()) {
-        heatmaps.setViewport(std::nullopt);
+    if (first || !drawn.partial) {
+        document_.learn(result);
+    }
+    if (moved && !first && heatmaps.viewport()) {
+        document_.edit(Document::Part::View, [](Run& run) { run.view.window.reset(); });
         run();
         return;
     }
@@ -162,36 +148,42 @@ void Workspace::setRebinning(bool rebinning) {
 void Workspace::fit() {
     if (view_->heatmaps().viewport()) {
         view_->heatmaps().setViewport(std::nullopt);
-        Q_EMIT view_->heatmaps().moved();
+        followViewport();
     }
 }
 
 void Workspace::reset() {
-    viewBar_.load({});
-    applyView();
+    document_.edit(Document::Part::View, [](Run& run) {
+        run.view.colouring = {};
+        run.view.panes = Panes::All;
+    });
     view_->heatmaps().pin(std::nullopt);
     fit();
 }
 
 void Workspace::showPanes(Panes panes) {
-    viewBar_.setPanes(panes);
-    applyView();
+    document_.edit(Document::Part::View, [panes](Run& run) { run.view.panes = panes; });
 }
 
 void Workspace::applyView() {
-    view_->heatmaps().setPanes(viewBar_.panes());
-    view_->setColouring(viewBar_.colouring());
+    const View& view = document_.view();
+    view_->heatmaps().setPanes(view.panes);
+    view_->setColouring(view.colouring);
+    if (!awaitsFirstPicture_) {
+        view_->heatmaps().setViewport(view.window);
+    }
 }
 
 View Workspace::currentView() const {
-    const HeatmapView& heatmaps = view_->heatmaps();
-    const auto& figure = heatmaps.figure();
-    View view = exportOptions_;
-    view.colouring = viewBar_.colouring();
-    view.panes = figure && figure->pane(viewBar_.panes()) != nullptr ? viewBar_.panes() : Panes::All;
-    view.window = view_->result() && heatmaps.viewport() == rangeOf(view_->result()->request)
-                      ? std::nullopt
-                      : heatmaps.viewport();
+    const auto& figure = view_->heatmaps().figure();
+    View view = document_.view();
+    view.panes = figure && figure->pane(view.panes) != nullptr ? view.panes : Panes::All;
+    view.window = view_->heatmaps().viewport();
+    // A zoom that has been binned is the result's own range.
+    if (view.window && view_->result() &&
+        rangeOf(view_->result()->request) == std::vector{view.window->x, view.window->y}) {
+        view.window.reset();
+    }
     view.bare = view.bare && !view.window;
     view.shade = isDark(*this) ? Shade::Dark : Shade::Light;
     return view;

@@ -2,6 +2,7 @@
 
 #include "app/options/flags.h"
 #include "app/ui/computation.h"
+#include "app/ui/document.h"
 #include "app/ui/shader_watcher.h"
 
 #include <QWidget>
@@ -10,22 +11,19 @@ namespace segscope {
 
 class ControlPanel;
 class ResultView;
-class ViewBar;
 
-/// The controls beside the result, and what keeps the two in step.
+/// The controls beside the result. It runs the document whenever that changes, and shows what comes of it.
 class Workspace final : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Workspace(ViewBar& viewBar);
+    explicit Workspace(Document& document);
+
+    [[nodiscard]] Document& document() const { return document_; }
 
     [[nodiscard]] ResultView& view() const { return *view_; }
     [[nodiscard]] ControlPanel& controls() const { return *controls_; }
 
-    void begin(const Run& run);
-    /// On the device that the user has chosen, and with the colours as they are.
-    void begin(const Request& request);
-    /// What the controls say.
     void run();
     void cancel();
     void refuse(const QString& message);
@@ -48,16 +46,17 @@ Q_SIGNALS:
 private:
     void present(const DrawnResult& drawn);
     void applyView();
-    [[nodiscard]] bool rebins(const Request& request) const;
+    void followViewport();
+    /// The range to bin in place of the document's own, after a pan or a zoom. Empty where there is none.
+    [[nodiscard]] std::vector<Interval> zoomedRange() const;
 
-    ViewBar& viewBar_;
+    Document& document_;
     ControlPanel* controls_;
     ResultView* view_;
-    View exportOptions_;              ///< those that the window has no control for
-    std::optional<View> awaitedView_; ///< for a new source, until its first picture lands
+    bool awaitsFirstPicture_ = false; ///< so the heatmaps are still those of the run before
     std::string coordinates_;
     bool rebinning_ = true;
-    std::optional<Range> typedRange_;
+
     ShaderWatcher watcher_;
     Computation computation_;
 };

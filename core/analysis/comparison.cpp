@@ -15,7 +15,7 @@ Difference compareElements(const Array& reference, const Array& observed, const 
     const ElementType type = reference.values.type;
     Difference difference;
     std::size_t worst = 0;
-    long double largest = -1;
+    double largest = -1;
     withElementType(type, [&]<ElementType Type> {
         for (std::size_t i = 0; i < reference.values.count; ++i) {
             const std::uint64_t expected = reference.values.at<Type>(i);
@@ -26,7 +26,7 @@ Difference compareElements(const Array& reference, const Array& observed, const 
                 continue;
             }
             ++difference.bins;
-            if (const long double size = gapBetween(numberOf(actual, type), numberOf(expected, type));
+            if (const double size = gapBetween(exactValueOf(actual, type), exactValueOf(expected, type));
                 size > largest) {
                 largest = size;
                 worst = i;
@@ -44,33 +44,25 @@ Difference compareElements(const Array& reference, const Array& observed, const 
 
 } // namespace
 
-long double gapBetween(long double a, long double b) {
-    if (a == b || (std::isnan(a) && std::isnan(b))) {
-        return 0;
-    }
-    return std::isnan(a - b) ? std::numeric_limits<long double>::infinity() : std::abs(a - b);
-}
-
-Difference compare(const Histogram& reference, const Histogram& observed) {
+Difference compare(const Answer& reference, const Answer& observed) {
+    const std::span expected = reference.rowCounts();
+    const std::span found = observed.rowCounts();
     std::int64_t missing = 0;
     std::int64_t surplus = 0;
-    Difference difference = compareElements(reference.shown(), observed.shown(), [&](std::size_t id) {
-        const std::int64_t excess = observed.grid.counts()[id] - reference.grid.counts()[id];
+    const auto rowsDiffer = [&](std::int64_t excess) {
         (excess < 0 ? missing : surplus) += std::abs(excess);
         return excess != 0;
+    };
+    Difference difference = compareElements(reference.shown(), observed.shown(), [&](std::size_t id) {
+        return !found.empty() && rowsDiffer(found[id] - expected[id]);
     });
+    if (found.empty()) {
+        rowsDiffer(observed.ledger.binned - reference.ledger.binned);
+    }
     difference.missing = missing;
     difference.surplus = surplus;
-    difference.ledgersDiffer = reference.ledger != observed.ledger || reference.weights != observed.weights;
-    return difference;
-}
-
-Difference compare(const ops::Outcome& reference, const ops::Outcome& observed) {
-    Difference difference =
-        compareElements(reference.result, observed.result, [](std::size_t /*i*/) { return false; });
-    const std::int64_t excess = observed.ledger.binned - reference.ledger.binned;
-    (excess < 0 ? difference.missing : difference.surplus) = std::abs(excess);
-    difference.ledgersDiffer = reference.ledger != observed.ledger || reference.dropped != observed.dropped;
+    difference.ledgersDiffer = reference.ledger != observed.ledger || reference.weights != observed.weights ||
+                               reference.dropped != observed.dropped;
     return difference;
 }
 

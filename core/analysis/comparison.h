@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/histogram/histogram.h"
-
-#include "core/scatter/operation.h"
+#include "core/sum/answer.h"
 
 #include <optional>
 
@@ -15,7 +13,7 @@ struct DifferingBin {
     std::uint64_t observed = 0;
 };
 
-/// How an observed histogram departs from the reference, bin by bin.
+/// How an observed answer departs from the reference, bin by bin.
 struct Difference {
     struct Weight {
         double missing = 0;
@@ -33,19 +31,11 @@ struct Difference {
     std::optional<Weight> weight{}; ///< in place of the rows, where sums do not tell them
     std::vector<bool> excused{};    ///< for each bin, whether it differs within the tolerance
 
-    /// The net loss; negative where contributions were invented.
-    [[nodiscard]] std::int64_t dropped() const { return missing - surplus; }
-
     [[nodiscard]] bool any() const { return bins != 0 || ledgersDiffer || lengthsDiffer; }
 };
 
-/// 0 between two NaNs, and infinite between a NaN and a number.
-[[nodiscard]] long double gapBetween(long double a, long double b);
-
-/// The grids must have the same shape.
-[[nodiscard]] Difference compare(const Histogram& reference, const Histogram& observed);
-
-/// Here a bin is an element of the result, and `missing` and `surplus` are slices, from the ledgers.
-[[nodiscard]] Difference compare(const ops::Outcome& reference, const ops::Outcome& observed);
+/// For two exact engines, whose answers must have the same shape and type. Where they have no counts,
+/// `missing` and `surplus` come from the ledgers.
+[[nodiscard]] Difference compare(const Answer& reference, const Answer& observed);
 
 } // namespace segscope

@@ -4,7 +4,7 @@
 #include "core/diagnosis/replay.h"
 #include "core/diagnosis/scan.h"
 
-namespace segscope::audit {
+namespace segscope {
 
 bool roundingExplains(const diagnosis::Rows& rows, const Values& expected, const Values& observed,
                       const Precision& precision, const Progress& progress) {
@@ -23,8 +23,8 @@ bool roundingExplains(const diagnosis::Rows& rows, const Values& expected, const
                             }
                         });
         for (std::size_t bin = first; const Terms& each : terms) {
-            const auto right = static_cast<double>(numberOf(expected[bin], expected.type));
-            const auto given = static_cast<double>(numberOf(observed[bin], observed.type));
+            const auto right = numberOf(expected[bin], expected.type);
+            const auto given = numberOf(observed[bin], observed.type);
             const double allowance = each.allowance(precision, given);
             if (!diagnosis::within(allowance, right, given)) {
                 return false;
@@ -36,4 +36,4 @@ bool roundingExplains(const diagnosis::Rows& rows, const Values& expected, const
     return leaning.factor() >= 1;
 }
 
-} // namespace segscope::audit
+} // namespace segscope

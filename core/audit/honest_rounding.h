@@ -3,7 +3,7 @@
 #include "core/data/precision.h"
 #include "core/diagnosis/rows.h"
 
-namespace segscope::audit {
+namespace segscope {
 
 /// Whether adding the rows honestly in `precision` explains every bin of `observed`, by the rules of a
 /// `diagnosis::Replay`. That keeps about 100 bytes for each bin, and this keeps to `workingBytes`.
@@ -11,4 +11,4 @@ namespace segscope::audit {
                                     const Values& observed, const Precision& precision,
                                     const Progress& progress);
 
-} // namespace segscope::audit
+} // namespace segscope

@@ -1,10 +1,12 @@
 #include "core/audit/judge.h"
 
 #include "core/audit/honest_rounding.h"
+#include "core/diagnosis/diagnosis.h"
 #include "core/diagnosis/replay.h"
+#include "core/diagnosis/trace.h"
 #include "core/sum/value_statistics.h"
 
-namespace segscope::audit {
+namespace segscope {
 
 namespace {
 
@@ -23,21 +25,16 @@ bool couldBeCounts(const Values& values) {
 }
 
 /// Gives both sides values of one type: int64 where that holds them, and otherwise float64.
-Histogram align(Histogram& reference, const Values& observed) {
-    const Shape shape = reference.grid.shape();
-    const Dimensions dimensions{shape.nx(), shape.ny()};
+Answer align(Answer& reference, const Values& observed) {
+    const Dimensions dimensions = reference.shown().shape;
+    Answer side{.ledger = reference.ledger};
     if (reference.reduce == Reduce::Count && couldBeCounts(observed)) {
-        Histogram side{.grid = Grid(shape), .ledger = reference.ledger};
-        withElementType(observed.type, [&]<ElementType Type> {
-            for (std::size_t bin = 0; bin < observed.count; ++bin) {
-                side.grid.counts()[bin] = observed.numberAt<Type, std::int64_t>(bin);
-            }
-        });
-        side.ledger.binned = side.grid.total();
+        side.counts = arrayOf(numbersOf<std::int64_t>(observed), dimensions);
+        side.ledger.binned = std::reduce(side.rowCounts().begin(), side.rowCounts().end());
         reference.weights.reset();
         return side;
     }
-    Histogram side{.grid = Grid::withoutCounts(shape), .ledger = reference.ledger};
+
     const Values expected = reference.shown().values;
     const bool integers = expected.type == ElementType::Int64 && holdsIntegers(observed);
     const auto converted = [&](const Values& values) {
@@ -57,7 +54,7 @@ Histogram align(Histogram& reference, const Values& observed) {
     }
     reference.reduce = side.reduce = Reduce::Sum;
     side.values = converted(observed);
-    side.known = Known::Values;
+    side.binnedIsKnown = false;
 
     WeightLedger weights = reference.weights.value_or(WeightLedger{});
     const double referenceTotal = finiteTotal(reference.shown().values);
@@ -71,12 +68,12 @@ Histogram align(Histogram& reference, const Values& observed) {
 
 /// How far each bin may be from the reference. `evidence` is costly, and is asked for only where there is a
 /// mismatch.
-std::function<long double(std::size_t bin, long double expected)>
+std::function<double(std::size_t bin, double expected)>
 allowanceFor(const diagnosis::Rows& rows, const Values& expected, const Values& found,
              const Precision& precision, const Tolerance& tolerance,
              const std::function<Evidence()>& evidence, const Progress& progress) {
     if (tolerance.isNumeric()) {
-        return [tolerance](std::size_t /*bin*/, long double right) {
+        return [tolerance](std::size_t /*bin*/, double right) {
             return tolerance.absolute.value_or(0) + tolerance.relative.value_or(0) * std::abs(right);
         };
     }
@@ -84,20 +81,17 @@ allowanceFor(const diagnosis::Rows& rows, const Values& expected, const Values& 
         rows.weighted ? diagnosis::RowStatistics(rows, progress) : diagnosis::RowStatistics();
     const bool integers = rows.arrays && rows.arrays->data && !formatOf(rows.arrays->data->type).isFloat();
     if (statistics.whole || integers) {
-        return [](std::size_t /*bin*/, long double /*expected*/) { return 0.0L; };
+        return [](std::size_t /*bin*/, double /*expected*/) { return 0.0; };
     }
     if (tolerance.exact) {
-        return [precision](std::size_t /*bin*/, long double right) -> long double {
-            return precision.halfUlp(static_cast<double>(right));
-        };
+        return [precision](std::size_t /*bin*/, double right) { return precision.halfUlp(right); };
     }
     if (roundingExplains(rows, expected, found, precision, progress)) {
-        return [](std::size_t /*bin*/, long double /*expected*/) {
-            return std::numeric_limits<long double>::infinity();
-        };
+        return
+            [](std::size_t /*bin*/, double /*expected*/) { return std::numeric_limits<double>::infinity(); };
     }
     return [allowances = diagnosis::Replay(evidence(), statistics, {}, progress).allowances](
-               std::size_t bin, long double /*expected*/) -> long double { return allowances[bin]; };
+               std::size_t bin, double /*expected*/) { return allowances[bin]; };
 }
 
 Finding beyondFloat64() {
@@ -117,63 +111,90 @@ Finding roundingBeyond(const Precision& precision) {
             .confidence = Confidence::Likely};
 }
 
-void note(Tolerated& tolerated, long double error, long double right, const auto& bin) {
+void note(Tolerated& tolerated, double error, double right, const auto& bin) {
     ++tolerated.bins;
-    tolerated.relativeError =
-        std::max(tolerated.relativeError, right == 0 ? 0 : static_cast<double>(error / std::abs(right)));
+    tolerated.relativeError = std::max(tolerated.relativeError, right == 0 ? 0 : error / std::abs(right));
     if (error > tolerated.error) {
-        tolerated.error = static_cast<double>(error);
+        tolerated.error = error;
         tolerated.worst = bin();
     }
 }
 
+/// The exact sum of some differences between elements of one type.
+class Shortfall {
+public:
+    explicit Shortfall(ElementType type)
+        : format_(formatOf(type)), low_(format_.isFloat() ? format_.minExponent() : 0) {}
+
+    void add(std::uint64_t larger, std::uint64_t smaller) {
+        if (format_.isFinite(larger) && format_.isFinite(smaller)) {
+            Decoded less = decode(smaller, format_);
+            less.negative = !less.negative;
+            addTerm(sum_, low_, decode(larger, format_));
+            addTerm(sum_, low_, less);
+        }
+    }
+    [[nodiscard]] double amount() const {
+        return std::bit_cast<double>(roundSum(sum_, low_, 1, ElementType::Float64).value_or(0));
+    }
+    /// Where they are counts.
+    [[nodiscard]] std::int64_t rows() const { return static_cast<std::int64_t>(sum_[0]); }
+
+private:
+    ElementFormat format_;
+    int low_;
+    std::array<Limb, maxSumLimbs> sum_{};
+};
+
 std::pair<Difference, Tolerated> compareWithin(const Values& expected, const Values& found,
-                                               const Dimensions& shape, const auto& allowance, Known known) {
+                                               const Dimensions& shape, const auto& allowance,
+                                               bool areCounts) {
     Difference difference{.excused = std::vector<bool>(expected.count)};
     Tolerated tolerated;
-    std::array<long double, 2> amounts{}; // missing and surplus
-    long double largest = 0;
+    Shortfall missing(expected.type);
+    Shortfall surplus(expected.type);
+    double largest = 0;
     for (std::size_t bin = 0; bin < expected.count; ++bin) {
-        const long double right = numberOf(expected[bin], expected.type);
-        const long double given = numberOf(found[bin], found.type);
-        const long double error = gapBetween(right, given);
+        const ExactValue right = expected.exactAt(bin);
+        const ExactValue given = found.exactAt(bin);
+        const double error = gapBetween(right, given);
         const auto here = [&] {
             return DifferingBin{.place = placeOf(bin, shape),
                                 .type = expected.type,
                                 .reference = expected[bin],
                                 .observed = found[bin]};
         };
-        if (error != 0 && std::isfinite(error) && error <= allowance(bin, right)) {
+        if (error != 0 && std::isfinite(error) && error <= allowance(bin, right.rounded)) {
             difference.excused[bin] = true;
-            note(tolerated, error, right, here);
+            note(tolerated, error, right.rounded, here);
         } else if (error != 0) {
             ++difference.bins;
-            amounts[given < right ? 0 : 1] += std::isfinite(error) ? error : 0;
+            given < right ? missing.add(expected[bin], found[bin]) : surplus.add(found[bin], expected[bin]);
             if (error > largest) {
                 largest = error;
                 difference.worst = here();
             }
         }
     }
-    if (known == Known::Rows) {
-        difference.missing = static_cast<std::int64_t>(amounts[0]);
-        difference.surplus = static_cast<std::int64_t>(amounts[1]);
+    if (areCounts) {
+        difference.missing = missing.rows();
+        difference.surplus = surplus.rows();
     } else {
-        difference.weight = {.missing = static_cast<double>(amounts[0]),
-                             .surplus = static_cast<double>(amounts[1])};
+        difference.weight = {.missing = missing.amount(), .surplus = surplus.amount()};
     }
     return {std::move(difference), std::move(tolerated)};
 }
 
 } // namespace
 
-Judgement judge(const diagnosis::Rows& rows, Histogram reference, const Array& observed,
-                const Precision& precision, const Tolerance& tolerance, const Progress& progress) {
-    Histogram side = align(reference, observed.values);
+Judgement judge(const diagnosis::Rows& rows, Shape layout, Answer reference, const ObservedArray& observed,
+                const Tolerance& tolerance, const Progress& progress) {
+    const Precision& precision = observed.precision;
+    Answer side = align(reference, observed.array.values);
     const auto evidence = [&] {
         return Evidence{.rows = rows,
-                        .observed = numbersOf<double>(observed.values),
-                        .shape = reference.grid.shape(),
+                        .observed = numbersOf<double>(observed.array.values),
+                        .shape = layout,
                         .precision = precision,
                         .relative = tolerance.relative.value_or(0),
                         .absolute = tolerance.absolute.value_or(0)};
@@ -181,7 +202,9 @@ Judgement judge(const diagnosis::Rows& rows, Histogram reference, const Array& o
     const Values expected = reference.shown().values;
     const Values found = side.shown().values;
     const auto allowance = allowanceFor(rows, expected, found, precision, tolerance, evidence, progress);
-    auto [difference, tolerated] = compareWithin(expected, found, observed.shape, allowance, side.known);
+    auto [difference, tolerated] =
+        compareWithin(expected, found, observed.array.shape, allowance, side.binnedIsKnown);
+    tolerated.byNumbers = tolerance.isNumeric();
     difference.lengthsDiffer =
         rows.arrays && rows.arrays->data && rows.arrays->data->count != rows.arrays->items();
 
@@ -190,8 +213,8 @@ Judgement judge(const diagnosis::Rows& rows, Histogram reference, const Array& o
         diagnosis = {
             .findings = {expected.type == ElementType::Int64 ? beyondFloat64() : roundingBeyond(precision)}};
     }
-    if (side.known == Known::Values && (diagnosis.trace || !difference.any())) {
-        side.known = Known::Ledger;
+    if (!side.binnedIsKnown && (diagnosis.trace || !difference.any())) {
+        side.binnedIsKnown = true;
         side.ledger.binned +=
             diagnosis.trace ? diagnosis.trace->total().admitted - diagnosis.trace->total().lost : 0;
     }
@@ -202,4 +225,4 @@ Judgement judge(const diagnosis::Rows& rows, Histogram reference, const Array& o
             .diagnosis = std::move(diagnosis)};
 }
 
-} // namespace segscope::audit
+} // namespace segscope

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-namespace segscope::audit {
+namespace segscope {
 
 /// What an audit that passes may take beside its results, which are 24 bytes a bin. Where the bins need more,
 /// it reads the rows once for each share of them.
@@ -11,4 +11,4 @@ namespace segscope::audit {
     return std::max(std::size_t{32} << 20U, 4 * bins);
 }
 
-} // namespace segscope::audit
+} // namespace segscope

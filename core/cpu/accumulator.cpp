@@ -1,5 +1,6 @@
 #include "core/cpu/accumulator.h"
 
+#include "core/platform/compiler.h"
 #include "core/sum/value_statistics.h"
 
 #include <tbb/parallel_for.h>
@@ -82,7 +83,7 @@ void Accumulator::add(const std::uint32_t* ids, const Values& values,
     constexpr std::size_t cachedBytes = std::size_t{1} << 22U;
     if (count_ * layout_.bytes() > cachedBytes) {
         for (std::size_t i = 0; i < values.count; ++i) {
-            __builtin_prefetch(cells + std::min(ids[i] - first_, count_) * layout_.limbs(), 1, 2);
+            prefetch<Access::Write, 2>(cells + std::min(ids[i] - first_, count_) * layout_.limbs());
         }
     }
     withElementType(layout_.type, [&]<ElementType Type> {
@@ -106,16 +107,6 @@ std::vector<Limb> Accumulator::finish() && {
                           [&](std::size_t limb) { mergeCell(&parts.front()[limb], &part[limb], layout_); });
     }
     return std::move(parts.front());
-}
-
-void accumulate(const CellLayout& layout, std::uint32_t cells, std::size_t rows, const Options& options,
-                const Progress& progress, const Feed& feed, const CellSink& sink) {
-    for (const Pass& pass : planPasses(cells, layout, options.cellBytes, progress)) {
-        Accumulator accumulator(layout, pass, rows);
-        forEachBlock(rows, accumulator.bytesPerThread(), options, pass.progress,
-                     [&](std::size_t first, std::size_t count) { feed(accumulator, pass, first, count); });
-        sink(pass.first, std::move(accumulator).finish());
-    }
 }
 
 } // namespace segscope::cpu

@@ -38,12 +38,4 @@ private:
         scales_; ///< for each binade, where a cell is only a count and a sum of one or two limbs
 };
 
-/// Gives a block of the input to the accumulator.
-using Feed =
-    std::function<void(Accumulator& accumulator, const Pass& pass, std::size_t first, std::size_t rows)>;
-
-/// Fills `cells` cells from `rows` rows, which it reads again for each pass that memory requires.
-void accumulate(const CellLayout& layout, std::uint32_t cells, std::size_t rows, const Options& options,
-                const Progress& progress, const Feed& feed, const CellSink& sink);
-
 } // namespace segscope::cpu

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cpu/per_thread.h"
-#include "core/histogram/histogram.h"
+#include "core/sum/exact_sum.h"
 
 #include <span>
 #include <vector>
@@ -10,22 +10,17 @@ namespace segscope::cpu {
 
 /// The quick way to count ids that carry no weight. Each thread counts in bytes of its own, which stay in
 /// cache for grids eight times larger than 64-bit cells would. A byte that wraps carries into a second, and
-/// that into the grid.
+/// that into the total.
 class Counter {
 public:
-    explicit Counter(Shape shape);
+    explicit Counter(std::size_t cells) : totals_(largeVector<Limb>(cells)), cells_(2 * cells) {}
 
-    /// Ids are bins, or `skippedId`s.
     void add(std::span<const std::uint32_t> ids);
 
-    /// The ledger's input is left for the caller, who knows it independently.
-    [[nodiscard]] Histogram finish() &&;
+    [[nodiscard]] std::vector<Limb> finish() &&;
 
 private:
-    [[nodiscard]] std::int64_t& totalOf(std::size_t id);
-
-    Histogram histogram_;
-    std::size_t size_;
+    std::vector<Limb> totals_;
     PerThread<std::uint8_t> cells_; ///< the low bytes of all the cells, and then the high ones
 };
 

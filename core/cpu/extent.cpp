@@ -48,7 +48,7 @@ HWY_AFTER_NAMESPACE();
 namespace segscope::cpu {
 
 template <class T>
-Range extentOf(const StoredChunk<T>& points, const Progress& progress) {
+std::vector<Interval> extentOf(const StoredChunk<T>& points, const Progress& progress) {
     static constexpr Interval none{.lo = std::numeric_limits<double>::infinity(),
                                    .hi = -std::numeric_limits<double>::infinity()};
     struct alignas(64) Part {
@@ -56,11 +56,10 @@ Range extentOf(const StoredChunk<T>& points, const Progress& progress) {
     };
     std::vector<Part> parts(maxThreads);
     forEachBlock(points.rows, 0, {}, progress, [&](std::size_t first, std::size_t /*rows*/) {
-        const StoredChunk<T> rest = points.slice(first, points.rows - first);
         std::array<Block<T>, 3> scratch;
-        const T* x = wholeBlock(rest.x, rest.rows, scratch[0]);
-        const T* y = wholeBlock(rest.y, rest.rows, scratch[1]);
-        const T* weights = rest.weight ? wholeBlock(*rest.weight, rest.rows, scratch[2]) : x;
+        const T* x = wholeBlock(points.coordinates[0], first, scratch[0]);
+        const T* y = points.coordinates.size() > 1 ? wholeBlock(points.coordinates[1], first, scratch[1]) : x;
+        const T* weights = points.weights ? wholeBlock(*points.weights, first, scratch[2]) : x;
         HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(widenByBlock<T>)(x, y, weights, parts[placeOfThread()].extent);
     });
     Range whole{.x = none, .y = none};
@@ -70,11 +69,13 @@ Range extentOf(const StoredChunk<T>& points, const Progress& progress) {
             .x = {.lo = std::min(whole.x.lo, part.x.lo) + 0.0, .hi = std::max(whole.x.hi, part.x.hi) + 0.0},
             .y = {.lo = std::min(whole.y.lo, part.y.lo) + 0.0, .hi = std::max(whole.y.hi, part.y.hi) + 0.0}};
     }
-    return whole;
+    std::vector all{whole.x, whole.y};
+    all.resize(points.coordinates.size());
+    return all;
 }
 
-template Range extentOf(const StoredChunk<float>&, const Progress&);
-template Range extentOf(const StoredChunk<double>&, const Progress&);
+template std::vector<Interval> extentOf(const StoredChunk<float>&, const Progress&);
+template std::vector<Interval> extentOf(const StoredChunk<double>&, const Progress&);
 
 } // namespace segscope::cpu
 #endif

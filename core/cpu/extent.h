@@ -7,6 +7,6 @@ namespace segscope::cpu {
 /// Each axis's minimum and maximum over the rows that are finite; with none, from infinity down to its
 /// negative.
 template <class T>
-[[nodiscard]] Range extentOf(const StoredChunk<T>& points, const Progress& progress);
+[[nodiscard]] std::vector<Interval> extentOf(const StoredChunk<T>& points, const Progress& progress);
 
 } // namespace segscope::cpu

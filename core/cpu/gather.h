@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/cpu/block.h"
-#include "core/data/source.h"
+#include "core/data/array.h"
 
 namespace segscope::cpu {
 
-/// A whole block of consecutive values: the column's own where it has them, and otherwise a copy in
-/// `scratch`, which repeats the last of the `rowsLeft`.
+/// The block of a column that starts at row `first`, as consecutive Ts: the column's own where it has them,
+/// and otherwise a copy in `scratch`, which repeats the last row to fill the block.
 template <class T>
-[[nodiscard]] const T* wholeBlock(Column<T> column, std::size_t rowsLeft, Block<T>& scratch);
+[[nodiscard]] const T* wholeBlock(const Values& column, std::size_t first, Block<T>& scratch);
 
 } // namespace segscope::cpu

@@ -1,5 +1,7 @@
 #include "core/cpu/locate.h"
 
+#include "core/platform/compiler.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/cpu/locate.cpp"
 #include <hwy/foreach_target.h> // includes this file once for each SIMD target
@@ -84,9 +86,9 @@ HWY_INLINE auto fixedPositions(const T* values, const FixedAxis<T>& axis) {
     }
 }
 
-template <class T>
-bool findSureIds(const T* x, const T* y, std::array<FixedAxis<T>, 2> axes, std::uint32_t* HWY_RESTRICT ids,
-                 UncertainRows& uncertain) {
+template <class T, bool HasY>
+HWY_INLINE bool findSureIdsOn(const T* x, const T* y, std::array<FixedAxis<T>, 2> axes,
+                              std::uint32_t* HWY_RESTRICT ids, UncertainRows& uncertain) {
     const WordTag d;
     const auto ny = hn::Set(d, axes[1].limit >> axes[1].fractionBits);
     std::size_t count = 0;
@@ -94,7 +96,7 @@ bool findSureIds(const T* x, const T* y, std::array<FixedAxis<T>, 2> axes, std::
         // A sign bit in `sure` stands while each difference is negative, and the position is not.
         auto sure = hn::Set(d, ~0U);
         const auto binOf = [&](const T* values, const FixedAxis<T>& axis) HWY_ATTR {
-            __builtin_prefetch(values + i + blockRows);
+            prefetch(values + i + blockRows);
             const auto position =
                 hn::Sub(hn::BitCast(d, fixedPositions(values + i, axis)), hn::Set(d, axis.margin));
             const auto fraction = hn::And(position, hn::Set(d, (1U << axis.fractionBits) - 1));
@@ -103,7 +105,7 @@ bool findSureIds(const T* x, const T* y, std::array<FixedAxis<T>, 2> axes, std::
             return hn::Shr(position, hn::Set(d, static_cast<std::uint32_t>(axis.fractionBits)));
         };
         const auto column = binOf(x, axes[0]);
-        hn::Store(hn::MulAdd(column, ny, binOf(y, axes[1])), d, ids + i);
+        hn::Store(HasY ? hn::MulAdd(column, ny, binOf(y, axes[1])) : column, d, ids + i);
         const hn::RebindToSigned<WordTag> whole;
         const auto certain = hn::IsNegative(hn::BitCast(whole, sure));
         if (HWY_UNLIKELY(!hn::AllTrue(whole, certain))) {
@@ -121,6 +123,13 @@ bool findSureIds(const T* x, const T* y, std::array<FixedAxis<T>, 2> axes, std::
     return true;
 }
 
+template <class T>
+bool findSureIds(const T* x, const T* y, std::array<FixedAxis<T>, 2> axes, std::uint32_t* ids,
+                 UncertainRows& uncertain) {
+    return y != nullptr ? findSureIdsOn<T, true>(x, y, axes, ids, uncertain)
+                        : findSureIdsOn<T, false>(x, y, axes, ids, uncertain);
+}
+
 void combine(const std::int32_t* slotsX, const std::int32_t* slotsY, Shape shape, std::uint32_t* ids) {
     const hn::ScalableTag<std::int32_t> d;
     const hn::RebindToUnsigned<decltype(d)> word;
@@ -131,7 +140,7 @@ void combine(const std::int32_t* slotsX, const std::int32_t* slotsY, Shape shape
 
     for (std::size_t i = 0; i < blockRows; i += hn::Lanes(d)) {
         const auto x = hn::Load(d, slotsX + i);
-        const auto y = hn::Load(d, slotsY + i);
+        const auto y = slotsY != nullptr ? hn::Load(d, slotsY + i) : one;
         auto id = hn::MulAdd(hn::BitCast(word, hn::Sub(x, one)), hn::BitCast(word, ny),
                              hn::BitCast(word, hn::Sub(y, one)));
         const auto lower = hn::Min(x, y);
@@ -183,9 +192,8 @@ template bool sureIds(const double*, const double*, const std::array<FixedAxis<d
 
 HWY_EXPORT(combine);
 
-void combineSlots(const Block<std::int32_t>& x, const Block<std::int32_t>& y, Shape shape,
-                  Block<std::uint32_t>& ids) {
-    HWY_DYNAMIC_DISPATCH(combine)(x.data(), y.data(), shape, ids.data());
+void combineSlots(const std::int32_t* x, const std::int32_t* y, Shape shape, Block<std::uint32_t>& ids) {
+    HWY_DYNAMIC_DISPATCH(combine)(x, y, shape, ids.data());
 }
 
 } // namespace segscope::cpu

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/cpu/block.h"
-#include "core/histogram/ledger.h"
 #include "core/histogram/thresholds.h"
+#include "core/segscope.h"
 
-/// The SIMD stages between a block of coordinates and its bin ids.
+/// The SIMD stages between a block of coordinates and its bin ids. With one axis, `y` is null.
 namespace segscope::cpu {
 
 inline constexpr std::int32_t notFiniteSlot = -1;
@@ -38,14 +38,13 @@ struct UncertainRows {
     std::size_t count = 0;
 };
 
-/// The ids of all but the doubtful rows. It gives up, and is false, where there are too many of those.
+/// The ids of all but the uncertain rows. It gives up, and is false, where there are too many of those.
 template <class T>
 [[nodiscard]] bool sureIds(const T* x, const T* y, const std::array<FixedAxis<T>, 2>& axes,
                            Block<std::uint32_t>& ids, UncertainRows& uncertain);
 
 /// A skipped row's id lies past the grid, at bins + its `Skip`, so one counter serves grid and ledger.
-void combineSlots(const Block<std::int32_t>& x, const Block<std::int32_t>& y, Shape shape,
-                  Block<std::uint32_t>& ids);
+void combineSlots(const std::int32_t* x, const std::int32_t* y, Shape shape, Block<std::uint32_t>& ids);
 
 [[nodiscard]] constexpr std::uint32_t skippedId(std::uint32_t bins, Skip reason) {
     return bins + static_cast<std::uint32_t>(reason);

@@ -81,10 +81,18 @@ void findSlots(const T* values, const Thresholds<T>& thresholds, double margin, 
         slotsByLine(values, thresholds, margin, slots);
         return;
     }
-    // Uneven edges, or more of them than a float can count.
+    // Uneven edges, or more of them than a float can count. The line's guess is checked, and often right.
+    const std::vector<T>& edges = thresholds.values;
     std::transform(values, values + blockRows, slots.begin(), [&](T value) {
-        const auto passed = std::ranges::upper_bound(thresholds.values, value) - thresholds.values.begin();
-        return std::isfinite(value) ? static_cast<std::int32_t>(passed) : notFiniteSlot;
+        if (!std::isfinite(value)) {
+            return notFiniteSlot;
+        }
+        const double position = thresholds.position(value);
+        const bool inside = position >= 0 && position < static_cast<double>(edges.size() - 1);
+        const auto guess = edges.begin() + (inside ? static_cast<std::ptrdiff_t>(position) : 0);
+        const auto next =
+            guess[0] <= value && value < guess[1] ? guess + 1 : std::ranges::upper_bound(edges, value);
+        return static_cast<std::int32_t>(next - edges.begin());
     });
 }
 
@@ -92,24 +100,25 @@ void findSlots(const T* values, const Thresholds<T>& thresholds, double margin, 
 
 template <class T>
 Locator<T>::Locator(GridThresholds<T> thresholds, Shape shape)
-    : thresholds_(std::move(thresholds)),
-      shape_(shape),
-      marginX_(marginOf(thresholds_.x)),
-      marginY_(thresholds_.y ? marginOf(*thresholds_.y) : 0) {
-    const auto x = fixedAxisOf(thresholds_.x, marginX_);
-    const auto y = thresholds_.y ? fixedAxisOf(*thresholds_.y, marginY_) : std::nullopt;
-    if (x && y) {
-        fixed_ = {*x, *y};
+    : thresholds_(std::move(thresholds)), shape_(shape) {
+    std::array<FixedAxis<T>, maxAxes> fixed{};
+    bool allFixed = true;
+    for (std::size_t axis = 0; axis < thresholds_.size(); ++axis) {
+        margins_[axis] = marginOf(thresholds_[axis]);
+        const auto inFixedPoint = fixedAxisOf(thresholds_[axis], margins_[axis]);
+        fixed[axis] = inFixedPoint.value_or(FixedAxis<T>{});
+        allFixed = allFixed && inFixedPoint;
     }
+    fixed_ = allFixed ? std::optional(fixed) : std::nullopt;
 }
 
 template <class T>
-std::uint32_t Locator<T>::idOf(T x, T y, const Thresholds<T>& alongY) const {
-    if (!std::isfinite(x) || !std::isfinite(y)) {
+std::uint32_t Locator<T>::idOf(T x, const T* y) const {
+    if (!std::isfinite(x) || (y != nullptr && !std::isfinite(*y))) {
         return skippedId(shape_.bins(), Skip::NotFinite);
     }
-    const std::size_t column = slotNearLine(x, thresholds_.x);
-    const std::size_t row = slotNearLine(y, alongY);
+    const std::size_t column = slotNearLine(x, thresholds_[0]);
+    const std::size_t row = y != nullptr ? slotNearLine(*y, thresholds_[1]) : 1;
     if (column == 0 || column > shape_.nx()) {
         return skippedId(shape_.bins(), column == 0 ? Skip::BelowX : Skip::AboveX);
     }
@@ -121,24 +130,17 @@ std::uint32_t Locator<T>::idOf(T x, T y, const Thresholds<T>& alongY) const {
 
 template <class T>
 void Locator<T>::locate(const T* x, const T* y, Block<std::uint32_t>& ids) const {
-    if (UncertainRows uncertain; fixed_ && thresholds_.y && sureIds(x, y, *fixed_, ids, uncertain)) {
+    if (UncertainRows uncertain; fixed_ && sureIds(x, y, *fixed_, ids, uncertain)) {
         for (const std::uint32_t row : std::span(uncertain.rows).first(uncertain.count)) {
-            ids[row] = idOf(x[row], y[row], *thresholds_.y);
+            ids[row] = idOf(x[row], y != nullptr ? y + row : nullptr);
         }
         return;
     }
-    Block<std::int32_t> slotsX;
-    findSlots(x, thresholds_.x, marginX_, slotsX);
-    if (!thresholds_.y) {
-        std::ranges::transform(
-            slotsX, ids.begin(), [notFinite = skippedId(shape_.bins(), Skip::NotFinite)](auto slot) {
-                return slot == notFiniteSlot ? notFinite : static_cast<std::uint32_t>(slot);
-            });
-        return;
+    std::array<Block<std::int32_t>, maxAxes> slots;
+    for (std::size_t axis = 0; axis < thresholds_.size(); ++axis) {
+        findSlots(axis == 0 ? x : y, thresholds_[axis], margins_[axis], slots[axis]);
     }
-    Block<std::int32_t> slotsY;
-    findSlots(y, *thresholds_.y, marginY_, slotsY);
-    combineSlots(slotsX, slotsY, shape_, ids);
+    combineSlots(slots[0].data(), y != nullptr ? slots[1].data() : nullptr, shape_, ids);
 }
 
 template class Locator<std::int32_t>;

@@ -11,17 +11,16 @@ class Locator {
 public:
     Locator(GridThresholds<T> thresholds, Shape shape);
 
-    /// `x` and `y` each point to a whole block of values.
+    /// `x` and `y` each point to a whole block of values. With one axis, `y` is null.
     void locate(const T* x, const T* y, Block<std::uint32_t>& ids) const;
 
 private:
-    [[nodiscard]] std::uint32_t idOf(T x, T y, const Thresholds<T>& alongY) const;
+    [[nodiscard]] std::uint32_t idOf(T x, const T* y) const;
 
     GridThresholds<T> thresholds_;
     Shape shape_;
-    double marginX_;
-    double marginY_;
-    std::optional<std::array<FixedAxis<T>, 2>> fixed_;
+    std::array<double, maxAxes> margins_{};
+    std::optional<std::array<FixedAxis<T>, maxAxes>> fixed_;
 };
 
 } // namespace segscope::cpu

@@ -1,8 +1,8 @@
 #include "core/cpu/operators.h"
 
-#include "core/cpu/accumulator.h"
+#include "core/cpu/locate.h"
+#include "core/cpu/reduction.h"
 #include "core/cpu/split.h"
-#include "core/scatter/outcome.h"
 
 #include <algorithm>
 #include <cmath>
@@ -37,7 +37,7 @@ IndexTally resolve(const IndexMap& map, std::size_t first, std::size_t count,
                    Block<std::uint32_t>& positions) {
     IndexTally dropped;
     IndexTally alreadyTallied;
-    const std::uint64_t width = map.itemsPerSlice();
+    const std::uint64_t width = map.itemsPerIndex();
     if (map.width == 1 && map.bounds.size() == 1 &&
         narrowIds(map.indices.values.slice(first, count), static_cast<std::uint32_t>(map.bounds[0]),
                   positions)) {
@@ -45,7 +45,10 @@ IndexTally resolve(const IndexMap& map, std::size_t first, std::size_t count,
     }
     if (width == 1) {
         for (std::size_t i = 0; i < count; ++i) {
-            positions[i] = startOf(map, first + i, dropped);
+            const std::uint32_t start = startOf(map, first + i, dropped);
+            positions[i] = start == nowhere || !map.indexForEachItem
+                               ? start
+                               : start + static_cast<std::uint32_t>((first + i) % map.width);
         }
         return dropped;
     }
@@ -88,41 +91,48 @@ IndexTally gather(const Values& data, const IndexMap& map, std::size_t first, st
     return dropped;
 }
 
-Outcome runStep(const Operation& operation, const Scatter& scatter, const Progress& progress,
-                const Options& options) {
+Answer runStep(const Operation& operation, const Scatter& scatter, const Progress& progress,
+               const Options& options, const std::optional<CellPlan>& given) {
     const Values& data = operation.data.values;
-    ScatterBuilder builder(operation, scatter);
+    AnswerBuilder builder(given ? *given : planCells(operation, progress));
+    const CellPlan& plan = builder.plan();
+    const std::uint32_t bins = plan.bins();
     SharedTally dropped;
-    const auto feed = [&](Accumulator& accumulator, const Pass& pass, std::size_t first, std::size_t count) {
-        Block<std::uint32_t> cells;
-        const IndexTally tally = resolve(scatter.map, first, count, cells);
-        if (pass.first == 0) {
+    const auto read = [&](const Pass& pass, std::size_t first, std::size_t count, RowBlock& block) {
+        const IndexTally tally = resolve(scatter.map, first, count, block.cells);
+        if (pass.first == 0 && plan.operatorWidth) {
             dropped.add(tally);
+        }
+        if (!plan.operatorWidth) {
+            std::replace(block.cells.begin(), block.cells.begin() + count, nowhere,
+                         skippedId(bins, Skip::BadId));
         }
         if (scatter.source) {
             // Each element sits at the start of a uint64.
-            Block<std::uint64_t> picked;
             gather(data, *scatter.source, first, count,
-                   [&](std::size_t i, std::uint64_t bits) { picked[i] = bits; });
-            accumulator.add(cells.data(), {.data = std::as_bytes(std::span(picked)).data(),
-                                           .count = count,
-                                           .type = data.type,
-                                           .stride = sizeof(std::uint64_t) / formatOf(data.type).bytes()});
-        } else if (scatter.map.width != 0) {
-            accumulator.add(cells.data(), data.slice(first, count),
-                            scatter.map.width == 1
-                                ? std::optional(scatter.map.indices.values.slice(first, count))
-                                : std::nullopt);
+                   [&](std::size_t i, std::uint64_t bits) { block.scratch[i] = bits; });
+            block.values = {
+                .data = std::as_bytes(std::span(block.scratch)).data(),
+                .count = count,
+                .type = data.type,
+                .stride = static_cast<std::ptrdiff_t>(sizeof(std::uint64_t) / formatOf(data.type).bytes())};
+        } else {
+            block.values = scatter.map.width != 0 ? data.slice(first, count) : data.slice(0, 0);
+            block.cellsFrom = scatter.map.width == 1
+                                  ? std::optional(scatter.map.indices.values.slice(first, count))
+                                  : std::nullopt;
+        }
+        if (scatter.skipsNotFinite && !plan.allFinite) {
+            skipNotFinite(block, bins);
         }
     };
-    accumulate(builder.layout(), builder.cells(), scatter.map.items(), options, progress, feed,
-               std::bind_front(&ScatterBuilder::take, &builder));
-    return std::move(builder).finish(dropped.total());
+    reduceRows(scatter.items(), read, builder, progress, options);
+    return std::move(builder).finish(ledgerOf(operation, scatter, dropped.total()), dropped.total());
 }
 
-Outcome runStep(const Operation& operation, const Gather& step, const Progress& progress,
-                const Options& options) {
-    ArrayBuilder result(operation.resultType(), operation.resultShape);
+Answer runStep(const Operation& operation, const Gather& step, const Progress& progress,
+               const Options& options, const std::optional<CellPlan>& /*plan*/) {
+    ArrayBuilder result(operation.resultType, operation.resultShape);
     SharedTally dropped;
     forEachBlock(step.map.items(), 0, options, progress, [&](std::size_t first, std::size_t count) {
         dropped.add(
@@ -132,7 +142,7 @@ Outcome runStep(const Operation& operation, const Gather& step, const Progress& 
                 }
             }));
     });
-    return outcomeOf(std::move(result).finish(), step.map.slices(), dropped.total());
+    return answerOf(std::move(result).finish(), step.map.indexCount(), dropped.total());
 }
 
 /// `Number` must hold both types exactly.
@@ -140,7 +150,11 @@ template <class Number>
 void search(const Values& data, const Search& step, const Progress& progress, const Options& options,
             ArrayBuilder& result) {
     const auto numberAt = [](const Values& values, std::size_t i) {
-        return static_cast<Number>(numberOf(values[i], values.type));
+        if constexpr (std::is_same_v<Number, ExactValue>) {
+            return values.exactAt(i);
+        } else {
+            return numberOf(values[i], values.type);
+        }
     };
     std::vector<Number> edges(step.edges.values.count);
     for (std::size_t i = 0; i < edges.size(); ++i) {
@@ -151,28 +165,31 @@ void search(const Values& data, const Search& step, const Progress& progress, co
             const auto row =
                 std::span(edges).subspan(i / step.valuesPerRow * step.edgesPerRow, step.edgesPerRow);
             const Number value = numberAt(data, i);
-            const auto found = std::isnan(value) ? row.end() : std::ranges::lower_bound(row, value);
+            // No edge is at least a NaN.
+            const auto found =
+                std::ranges::partition_point(row, [&](Number edge) { return !(edge >= value); });
             result.set(i, static_cast<std::uint64_t>(found - row.begin()));
         }
     });
 }
 
-Outcome runStep(const Operation& operation, const Search& step, const Progress& progress,
-                const Options& options) {
+Answer runStep(const Operation& operation, const Search& step, const Progress& progress,
+               const Options& options, const std::optional<CellPlan>& /*plan*/) {
     const Values& data = operation.data.values;
-    ArrayBuilder result(operation.resultType(), operation.resultShape);
+    ArrayBuilder result(operation.resultType, operation.resultShape);
     if (data.type == ElementType::Int64 || step.edges.values.type == ElementType::Int64) {
-        search<long double>(data, step, progress, options, result);
+        search<ExactValue>(data, step, progress, options, result);
     } else {
         search<double>(data, step, progress, options, result);
     }
-    return outcomeOf(std::move(result).finish(), data.count);
+    return answerOf(std::move(result).finish(), data.count);
 }
 
 } // namespace
 
-Outcome run(const Operation& operation, const Progress& progress, const Options& options) {
-    return std::visit([&](const auto& step) { return runStep(operation, step, progress, options); },
+Answer run(const Operation& operation, const Progress& progress, const Options& options,
+           const std::optional<CellPlan>& plan) {
+    return std::visit([&](const auto& step) { return runStep(operation, step, progress, options, plan); },
                       operation.step);
 }
 

@@ -4,20 +4,20 @@
 #include <functional>
 
 namespace segscope {
-struct Histogram;
+struct Answer;
 } // namespace segscope
 
 namespace segscope::cpu {
 
-/// Gives the histogram of the rows so far.
-using Peek = std::function<Histogram()>;
+/// Gives the answer for the rows so far.
+using Peek = std::function<Answer()>;
 
 /// How the work is divided. No choice here changes a result.
 struct Options {
     int threads = 0; ///< 0 for every core
     std::size_t chunkRows = std::size_t{1} << 22U;
     std::size_t cellBytes = std::size_t{1} << 29U; ///< for the cells of all threads together
-    /// Called between the chunks of a heatmap that takes one pass.
+    /// Called between the chunks of a reduction that takes one pass.
     std::function<void(const Peek&)> onChunk{};
 };
 

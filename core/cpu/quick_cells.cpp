@@ -1,4 +1,5 @@
 #include "core/cpu/quick_cells.h"
+#include "core/platform/compiler.h"
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
@@ -63,29 +64,31 @@ void QuickCells::addTerms(const std::uint32_t* ids, const Terms& terms, const Va
     std::size_t fullCount = 0;
     const auto addRow = [&](std::size_t i) {
         if constexpr (Prefetch) {
-            __builtin_prefetch(cells + Words * ids[std::min(i + ahead, rows - 1)], 1);
+            prefetch<Access::Write>(cells + Words * ids[std::min(i + ahead, rows - 1)]);
         }
         std::uint64_t* cell = cells + Words * ids[i];
         if constexpr (Words == 2) {
             cell[1] += terms[2 * i + 1];
         }
-        if (__builtin_add_overflow(cell[0], terms[Words * i], cell)) [[unlikely]] {
+        if (addWraps(cell[0], terms[Words * i], cell[0])) [[unlikely]] {
             Full& moved = full[fullCount++];
             moved.id = ids[i];
             for (std::size_t word = 0; word < Words; ++word) {
                 moved.words[word] = std::exchange(cell[word], 0);
             }
-            __builtin_prefetch(&exact_[moved.id * layout_.limbs()], 1);
+            prefetch<Access::Write>(&exact_[moved.id * layout_.limbs()]);
         }
     };
-    const auto pitchOf = [](const Values& array) { return array.stride * formatOf(array.type).bytes(); };
+    const auto pitchOf = [](const Values& array) {
+        return array.address(1, formatOf(array.type).bytes()) - array.data;
+    };
     const std::array starts{values.data, alongside.data};
     const std::array pitches{pitchOf(values), pitchOf(alongside)};
     constexpr std::size_t rowsInLine = 8;
     std::size_t row = 0;
     for (; row + rowsInLine <= rows; row += rowsInLine) {
-        __builtin_prefetch(starts[0] + (blockRows + row) * pitches[0]);
-        __builtin_prefetch(starts[1] + (blockRows + row) * pitches[1]);
+        prefetch(starts[0] + static_cast<std::ptrdiff_t>(blockRows + row) * pitches[0]);
+        prefetch(starts[1] + static_cast<std::ptrdiff_t>(blockRows + row) * pitches[1]);
 #pragma GCC unroll 8
         for (std::size_t i = 0; i < rowsInLine; ++i) {
             addRow(row + i);

@@ -3,6 +3,8 @@
 #include <bit>
 #include <cmath>
 
+#include "core/platform/compiler.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/cpu/split.cpp"
 #include <hwy/foreach_target.h>
@@ -90,7 +92,7 @@ std::optional<BlockSum> sumInWords(const T* values, int high) {
     Bits secondAny = firstSum;
     Bits left = firstSum;
     for (std::size_t i = 0; i < blockRows; i += hn::Lanes(d)) {
-        __builtin_prefetch(values + i + 2 * blockRows);
+        prefetch(values + i + 2 * blockRows);
         Reals rest = loadReals(values + i);
         const Bits first = takeUnits(rest, hn::Set(RealTag(), magics[0]));
         firstSum = hn::Add(firstSum, first);

@@ -17,7 +17,7 @@ std::string listNumbers(std::span<const std::uint64_t> numbers) {
 std::uint64_t elementCount(std::span<const std::uint64_t> shape) {
     std::uint64_t count = 1;
     for (const std::uint64_t length : shape) {
-        if (__builtin_mul_overflow(count, length, &count)) {
+        if (multiplyWraps(count, length, count)) {
             count = std::numeric_limits<std::uint64_t>::max();
         }
     }
@@ -45,6 +45,44 @@ Dimensions placeOf(std::uint64_t position, std::span<const std::uint64_t> shape)
 
 std::string formatPlace(std::span<const std::uint64_t> place) {
     return '[' + listNumbers(place) + ']';
+}
+
+std::string describeArray(const Array& array) {
+    return std::string(formatOf(array.values.type).name) + " of shape " + formatShape(array.shape);
+}
+
+Array arrayFrom(const ArrayView& view) {
+    const std::size_t rank = view.shape.size();
+    Values values{.data = static_cast<const std::byte*>(view.data),
+                  .count = elementCount(view.shape),
+                  .type = view.type};
+    if ((!view.strides.empty() && view.strides.size() != rank) ||
+        (view.data == nullptr && values.count != 0) || values.count > std::uint64_t{1} << 48U) {
+        throw InputError("an array of shape " + formatShape(view.shape) +
+                         " needs its data, at most 2^48 elements, and a stride for each axis or none");
+    }
+    const auto bytes = static_cast<std::int64_t>(formatOf(view.type).bytes());
+    bool regular = true;
+    for (std::uint64_t inner = 1, axis = values.count == 0 ? 0 : view.strides.size(); axis-- > 0;
+         inner *= view.shape[axis]) {
+        if (view.shape[axis] > 1) {
+            values.stride = inner == 1 ? view.strides[axis] / bytes : values.stride;
+            regular =
+                regular && view.strides[axis] == values.stride * bytes * static_cast<std::int64_t>(inner);
+        }
+    }
+    if (regular) {
+        return {.shape = view.shape, .values = values, .owner = nullptr};
+    }
+    ArrayBuilder copy(view.type, view.shape);
+    for (std::size_t i = 0; i < values.count; ++i) {
+        Values element = values;
+        for (std::size_t rest = i, axis = rank; axis-- > 0; rest /= view.shape[axis]) {
+            element.data += static_cast<std::int64_t>(rest % view.shape[axis]) * view.strides[axis];
+        }
+        copy.set(i, element[0]);
+    }
+    return std::move(copy).finish();
 }
 
 bool Array::operator==(const Array& other) const {

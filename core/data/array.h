@@ -17,13 +17,18 @@ struct Values {
     const std::byte* data = nullptr;
     std::size_t count = 0;
     ElementType type = ElementType::Float64;
-    std::size_t stride = 1;
+    std::ptrdiff_t stride = 1; ///< it may be negative, or 0
+
+    /// Where element `i` would be, were each `bytes` long.
+    [[nodiscard]] const std::byte* address(std::size_t i, std::size_t bytes) const {
+        return data + static_cast<std::ptrdiff_t>(i * bytes) * stride;
+    }
 
     /// The bits of element `i`, where the type is known to be `Type`.
     template <ElementType Type>
     [[nodiscard]] std::uint64_t at(std::size_t i) const {
         std::uint64_t bits = 0;
-        std::memcpy(&bits, data + i * stride * formatOf(Type).bytes(), formatOf(Type).bytes());
+        std::memcpy(&bits, address(i, formatOf(Type).bytes()), formatOf(Type).bytes());
         return bits;
     }
 
@@ -37,9 +42,11 @@ struct Values {
     template <ElementType Type, class Number = double>
     [[nodiscard]] Number numberAt(std::size_t i) const {
         NumberOf<Type> value{};
-        std::memcpy(&value, data + i * stride * sizeof value, sizeof value);
+        std::memcpy(&value, address(i, sizeof value), sizeof value);
         return static_cast<Number>(value);
     }
+
+    [[nodiscard]] ExactValue exactAt(std::size_t i) const { return exactValueOf((*this)[i], type); }
 
     /// For integer types.
     [[nodiscard]] std::int64_t integerAt(std::size_t i) const {
@@ -48,10 +55,8 @@ struct Values {
     }
 
     [[nodiscard]] Values slice(std::size_t first, std::size_t length) const {
-        return {.data = data + first * stride * formatOf(type).bytes(),
-                .count = length,
-                .type = type,
-                .stride = stride};
+        return {
+            .data = address(first, formatOf(type).bytes()), .count = length, .type = type, .stride = stride};
     }
 };
 
@@ -77,8 +82,6 @@ template <class Number>
     });
     return all;
 }
-
-using Dimensions = std::vector<std::uint64_t>;
 
 /// The product, or the largest uint64 where it overflows.
 [[nodiscard]] std::uint64_t elementCount(std::span<const std::uint64_t> shape);
@@ -110,6 +113,7 @@ struct Array {
         return {.shape = std::move(shape), .values = values, .owner = owner};
     }
 
+    /// The stride must be 1.
     [[nodiscard]] std::span<const std::byte> bytes() const {
         return {values.data, values.count * formatOf(values.type).bytes()};
     }
@@ -117,6 +121,13 @@ struct Array {
     /// The same type, shape and bits.
     bool operator==(const Array& other) const;
 };
+
+/// The view's own memory where one stride leads through it in C order, and otherwise a copy. Throws
+/// InputError.
+[[nodiscard]] Array arrayFrom(const ArrayView& view);
+
+/// "float32 of shape (3,)".
+[[nodiscard]] std::string describeArray(const Array& array);
 
 /// A vector, unless a shape is given.
 template <class T>

@@ -1,16 +1,16 @@
 #include "core/data/element.h"
 
+#include <bit>
+#include <cmath>
 #include <format>
 #include <limits>
 
 namespace segscope {
 
-static_assert(std::numeric_limits<long double>::digits >= 64);
-
-long double numberOf(std::uint64_t value, ElementType type) {
+double numberOf(std::uint64_t value, ElementType type) {
     switch (type) {
     case ElementType::Float16:
-        return std::bit_cast<_Float16>(static_cast<std::uint16_t>(value));
+        return std::bit_cast<Float16>(static_cast<std::uint16_t>(value));
     case ElementType::Float32:
         return std::bit_cast<float>(static_cast<std::uint32_t>(value));
     case ElementType::Float64:
@@ -20,21 +20,54 @@ long double numberOf(std::uint64_t value, ElementType type) {
     case ElementType::Int64:
         break;
     }
-    return static_cast<long double>(static_cast<std::int64_t>(value));
+    return static_cast<double>(static_cast<std::int64_t>(value));
+}
+
+std::uint64_t elementOf(double number, ElementType type) {
+    switch (type) {
+    case ElementType::Float16:
+        return std::bit_cast<std::uint16_t>(static_cast<Float16>(number));
+    case ElementType::Float32:
+        return std::bit_cast<std::uint32_t>(static_cast<float>(number));
+    case ElementType::Float64:
+        return std::bit_cast<std::uint64_t>(number);
+    default:
+        return static_cast<std::uint64_t>(static_cast<std::int64_t>(number)) & formatOf(type).allBits();
+    }
+}
+
+ExactValue exactValueOf(std::uint64_t value, ElementType type) {
+    const double rounded = numberOf(value, type);
+    if (type != ElementType::Int64) {
+        return {.rounded = rounded};
+    }
+    // A float64 holds each half.
+    const std::uint64_t low = value & 0xffff'ffffU;
+    return {.rounded = rounded, .rest = (numberOf(value - low, type) - rounded) + static_cast<double>(low)};
+}
+
+double gapBetween(ExactValue a, ExactValue b) {
+    if (a == b || (std::isnan(a.rounded) && std::isnan(b.rounded))) {
+        return 0;
+    }
+    return std::isnan(a - b) ? std::numeric_limits<double>::infinity() : std::abs(a - b);
 }
 
 std::string formatElement(std::uint64_t value, ElementType type) {
-    const long double number = numberOf(value, type);
+    const double number = numberOf(value, type);
     switch (type) {
     case ElementType::Float16:
         return std::format("{:.5g}", number);
     case ElementType::Float32:
         return std::format("{}", static_cast<float>(number));
     case ElementType::Float64:
-        return std::format("{}", static_cast<double>(number));
-    default:
-        return std::to_string(static_cast<std::int64_t>(number));
+        return std::format("{}", number);
+    case ElementType::Int32:
+        return std::to_string(static_cast<std::int32_t>(value));
+    case ElementType::Int64:
+        break;
     }
+    return std::to_string(static_cast<std::int64_t>(value));
 }
 
 } // namespace segscope

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/platform/compiler.h"
+#include "core/segscope.h"
+
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -9,8 +12,6 @@
 /// The types of array elements. An element travels as its bits in the low end of a uint64, which is how the
 /// shaders see it too (resources/shaders/element.glsl).
 namespace segscope {
-
-enum class ElementType : std::uint8_t { Float16, Float32, Float64, Int32, Int64 };
 
 struct ElementFormat {
     std::string_view name;
@@ -63,17 +64,7 @@ inline constexpr std::array elementFormats{
 
 template <ElementType Type>
 using NumberOf = std::tuple_element_t<static_cast<std::size_t>(Type),
-                                      std::tuple<_Float16, float, double, std::int32_t, std::int64_t>>;
-
-/// For float, double, int32 and int64.
-template <class T>
-[[nodiscard]] constexpr ElementType elementTypeOf() {
-    if constexpr (std::is_floating_point_v<T>) {
-        return sizeof(T) == 4 ? ElementType::Float32 : ElementType::Float64;
-    } else {
-        return sizeof(T) == 4 ? ElementType::Int32 : ElementType::Int64;
-    }
-}
+                                      std::tuple<Float16, float, double, std::int32_t, std::int64_t>>;
 
 /// Calls `use.operator()<type>()`, so that a hot loop is compiled for each type.
 void withElementType(ElementType type, const auto& use) {
@@ -125,8 +116,29 @@ struct Decoded {
     return key ^ (format.isFloat() && (key & format.signBit()) == 0 ? format.allBits() : format.signBit());
 }
 
-/// Exact for every type.
-[[nodiscard]] long double numberOf(std::uint64_t value, ElementType type);
+/// The nearest float64, which is the element itself unless that is an int64 past 2^53.
+[[nodiscard]] double numberOf(std::uint64_t value, ElementType type);
+
+/// The nearest element. For an integer type, that must be the number itself.
+[[nodiscard]] std::uint64_t elementOf(double number, ElementType type);
+
+/// An element of any type, exactly. It compares as the number does.
+struct ExactValue {
+    double rounded = 0;
+    double rest = 0; ///< what an int64 lost in that rounding
+
+    auto operator<=>(const ExactValue&) const = default;
+};
+
+[[nodiscard]] ExactValue exactValueOf(std::uint64_t value, ElementType type);
+
+/// a - b, rounded. It is 0 only where they are equal.
+[[nodiscard]] inline double operator-(ExactValue a, ExactValue b) {
+    return (a.rounded - b.rounded) + (a.rest - b.rest);
+}
+
+/// |a - b|, but 0 between two NaNs, and infinite between a NaN and a number.
+[[nodiscard]] double gapBetween(ExactValue a, ExactValue b);
 
 /// With enough digits to tell it from its neighbours.
 [[nodiscard]] std::string formatElement(std::uint64_t value, ElementType type);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/histogram/axis.h"
+#include "core/data/shape.h"
 
 #include <array>
 #include <cstdint>

@@ -1,6 +1,7 @@
 #include "core/data/source.h"
 
 #include "core/cpu/extent.h"
+#include "core/sum/reduce.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 
@@ -27,14 +28,42 @@ Interval widened(Interval extent) {
                                           .hi = std::nextafter(extent.hi, infinity)};
 }
 
-Range defaultRangeOf(const GeneratedChunk& samples, const Progress& /*progress*/) {
-    return samples.gaussian.defaultRange();
+std::vector<Interval> defaultRangeOf(const GeneratedChunk& samples, const Progress& /*progress*/) {
+    return {samples.gaussian.defaultRange().x, samples.gaussian.defaultRange().y};
 }
 
 template <class T>
-Range defaultRangeOf(const StoredChunk<T>& points, const Progress& progress) {
-    const Range extent = cpu::extentOf(points, progress);
-    return {.x = widened(extent.x), .y = widened(extent.y)};
+std::vector<Interval> defaultRangeOf(const StoredChunk<T>& points, const Progress& progress) {
+    std::vector<Interval> range = cpu::extentOf(points, progress);
+    std::ranges::transform(range, range.begin(), widened);
+    return range;
+}
+
+/// Float32 where that holds every column.
+Source::Chunk chunkOf(std::vector<Values> coordinates, const std::optional<Values>& weights) {
+    if (coordinates.empty() || coordinates.size() > maxAxes) {
+        throw InputError(std::format("a histogram has one axis or two, not {}", coordinates.size()), "axes");
+    }
+    const std::size_t rows = coordinates.front().count;
+    bool narrow = true;
+    for (const Values& column :
+         {coordinates.front(), coordinates.back(), weights.value_or(coordinates.front())}) {
+        if (column.count != rows) {
+            throw InputError(std::format("x has {}, and another column has {}", counted(rows, "value"),
+                                         grouped(column.count)));
+        }
+        narrow = narrow && column.type <= ElementType::Float32;
+    }
+    if (narrow) {
+        return StoredChunk<float>{.coordinates = std::move(coordinates), .weights = weights, .rows = rows};
+    }
+    return StoredChunk<double>{.coordinates = std::move(coordinates), .weights = weights, .rows = rows};
+}
+
+std::vector<Values> columnsOf(const std::vector<Array>& arrays) {
+    std::vector<Values> columns(arrays.size());
+    std::ranges::transform(arrays, columns.begin(), &Array::values);
+    return columns;
 }
 
 } // namespace
@@ -47,49 +76,54 @@ Source::Source(const Gaussian& gaussian, std::uint64_t samples)
     }
 }
 
+Source::Source(const std::vector<Values>& coordinates, const std::optional<Values>& weights,
+               std::shared_ptr<const void> owner)
+    : all_(chunkOf(coordinates, weights)),
+      axes_(coordinates.size()),
+      weights_(weights),
+      owner_(std::move(owner)),
+      reduce_(weights ? Reduce::Sum : Reduce::Count) {}
+
+Source::Source(const std::vector<Array>& coordinates, const std::optional<Array>& weights)
+    : Source(columnsOf(coordinates), weights ? std::optional(weights->values) : std::nullopt,
+             std::make_shared<const std::pair<std::vector<Array>, std::optional<Array>>>(coordinates,
+                                                                                         weights)) {}
+
 std::uint64_t Source::rows() const {
     return visit([](const auto& all) { return all.rows; });
 }
 
-std::optional<Values> Source::weights() const {
-    return visit([](const auto& all) -> std::optional<Values> {
-        if constexpr (requires { all.weight; }) {
-            if (all.weight) {
-                return all.weight->first(all.rows);
-            }
-        }
-        return std::nullopt;
-    });
-}
-
 Source Source::reducedBy(Reduce reduce) const {
-    if (reduce != Reduce::Count && !weights()) {
+    if (reduce != Reduce::Count && !weights_) {
         throw InputError(
-            std::format("a {} needs weights: a file, and a column of it for --weight", nameOf(reduce)));
+            std::format("a {} needs weights; give them with " PARAMETER("weight"), nameOf(reduce)), "weight");
     }
     Source source = *this;
     source.reduce_ = reduce;
     return source;
 }
 
-Range Source::defaultRange(const Progress& progress) const {
+Source Source::head(std::size_t most) const {
+    Source source = *this;
+    source.all_ = visit([most](const auto& all) { return Chunk(all.slice(0, std::min(all.rows, most))); });
+    source.weights_ = weights_ ? std::optional(weights_->slice(0, source.rows())) : std::nullopt;
+    return source;
+}
+
+Ledger Source::ledger() const {
+    Ledger ledger = unreadable_;
+    ledger.input = static_cast<std::int64_t>(rows()) + ledger.badCell + ledger.badRow;
+    return ledger;
+}
+
+Source Source::withUnreadable(std::int64_t badCells, std::int64_t badRows) const {
+    Source source = *this;
+    source.unreadable_ = {.badCell = badCells, .badRow = badRows};
+    return source;
+}
+
+std::vector<Interval> Source::defaultRange(const Progress& progress) const {
     return visit([&](const auto& all) { return defaultRangeOf(all, progress); });
-}
-
-std::optional<ValueStatistics> Source::weightStatistics(const Progress& progress,
-                                                        const cpu::Options& options) const {
-    const std::optional<Values> values = weights();
-    return values ? std::optional(ValueStatistics(*values, progress, options)) : std::nullopt;
-}
-
-bool Source::xAlone() const {
-    return visit([](const auto& all) {
-        if constexpr (requires { all.y; }) {
-            return all.y.stride == 0;
-        } else {
-            return false;
-        }
-    });
 }
 
 } // namespace segscope

@@ -8,32 +8,18 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 } // namespace
 
-AxisIndexer::AxisIndexer(const Axis& axis)
-    : origin_(axis.interval().lo), scale_(axis.bins() / (axis.interval().hi - axis.interval().lo)) {
+AxisIndexer::AxisIndexer(const Axis& axis) : origin_(axis.line().origin), scale_(axis.line().scale) {
     edges_.reserve(axis.bins() + 1);
-    for (std::uint32_t i = 0; i < axis.bins(); ++i) {
-        edges_.push_back(axis.edge(i));
+    for (std::uint32_t i = 0; i <= axis.bins(); ++i) {
+        edges_.push_back(axis.threshold(i));
     }
-    edges_.push_back(std::nextafter(axis.interval().hi, infinity));
 
     // Position never decreases, so its error on both sides of every edge bounds it everywhere.
-    margin_ = 0;
+    margin_ = scale_ > 0 ? 0 : 1;
     for (std::size_t i = 0; i < edges_.size(); ++i) {
         for (const double value : {edges_[i], std::nextafter(edges_[i], -infinity)}) {
             margin_ = std::max(margin_, std::abs(positionOf(value) - static_cast<double>(i)));
         }
-    }
-}
-
-AxisIndexer::AxisIndexer(const LowerBoundBinning& binning) : edges_{std::numeric_limits<double>::lowest()} {
-    const std::vector<double>& edges = binning.edges();
-    for (const double edge : edges) {
-        edges_.push_back(std::nextafter(edge, infinity));
-    }
-    edges_.push_back(infinity);
-    if (edges.back() > edges.front()) {
-        scale_ = static_cast<double>(edges.size() - 1) / (edges.back() - edges.front());
-        origin_ = edges.front() - 1 / scale_;
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/histogram/binning.h"
+#include "core/histogram/axis.h"
 
 #include <algorithm>
 #include <bit>
@@ -26,8 +26,6 @@ inline constexpr std::int64_t noIndex = std::numeric_limits<std::int64_t>::min()
 class AxisIndexer {
 public:
     explicit AxisIndexer(const Axis& axis);
-    /// Here every finite value has a bin.
-    explicit AxisIndexer(const LowerBoundBinning& binning);
 
     [[nodiscard]] std::int64_t indexOf(double value) const {
         const double position = positionOf(value);

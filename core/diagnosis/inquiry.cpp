@@ -66,8 +66,8 @@ std::uint32_t Inquiry::worstBin() const {
 
 std::string Inquiry::nameOf(std::uint32_t bin) const {
     const std::uint32_t ny = rows().extent.ny();
-    return rows().plane || ny > 1 ? std::format("bin [{}, {}]", bin / ny, bin % ny)
-                                  : std::format("bin {}", bin);
+    return rows().axes.size() > 1 || ny > 1 ? std::format("bin [{}, {}]", bin / ny, bin % ny)
+                                            : std::format("bin {}", bin);
 }
 
 std::string Inquiry::example(std::uint32_t bin) const {

@@ -1,6 +1,7 @@
 #include "core/diagnosis/replay.h"
 
 #include "core/diagnosis/scan.h"
+#include "core/platform/compiler.h"
 
 namespace segscope::diagnosis {
 
@@ -16,7 +17,7 @@ std::vector<std::uint64_t> fill(std::vector<Cell>& cells, const Evidence& eviden
                     constexpr std::size_t ahead = 16;
                     for (std::size_t i = 0; i < bins.size(); ++i) {
                         if (i + ahead < bins.size() && bins[i + ahead] != nowhere) {
-                            __builtin_prefetch(&cells[bins[i + ahead]], 1);
+                            prefetch<Access::Write>(&cells[bins[i + ahead]]);
                         }
                         if (bins[i] != nowhere) {
                             add(cells[bins[i]], values[i], bins[i]);

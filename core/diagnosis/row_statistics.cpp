@@ -11,8 +11,8 @@ namespace {
 
 RowStatistics statisticsOf(std::span<const Row> block, const Rows& rows, bool keepOutliers) {
     constexpr double never = std::numeric_limits<double>::quiet_NaN();
-    const double topX = rows.plane ? rows.plane->x.interval().hi : never;
-    const double topY = rows.plane ? rows.plane->y.interval().hi : never;
+    const double topX = rows.arePoints() ? rows.axes[0].interval().hi : never;
+    const double topY = rows.axes.size() > 1 ? rows.axes[1].interval().hi : never;
     const auto count = [](std::uint64_t& total, bool present) { total += present ? 1 : 0; };
     RowStatistics statistics;
     std::uint32_t previous = nowhere;

@@ -23,26 +23,25 @@ void readPoints(const GeneratedChunk& samples, std::uint64_t first, std::span<Ro
 
 template <class T>
 void readPoints(const StoredChunk<T>& points, std::uint64_t first, std::span<Row> rows) {
-    for (Row& row : rows) {
-        const double weight = points.weight ? (*points.weight)[first] : 1;
-        row = {
-            .value = weight, .x = points.x[first], .y = points.y[first], .skipped = !std::isfinite(weight)};
-        ++first;
+    const auto read = [&](const Values& column, double Row::* member) {
+        withElementType(column.type, [&, column]<ElementType Type> {
+            for (std::size_t i = 0; i < rows.size(); ++i) {
+                rows[i].*member = column.numberAt<Type>(first + i);
+            }
+        });
+    };
+    std::ranges::fill(rows, Row{});
+    for (std::size_t axis = 0; axis < points.coordinates.size(); ++axis) {
+        read(points.coordinates[axis], axis == 0 ? &Row::x : &Row::y);
+    }
+    if (points.weights) {
+        read(*points.weights, &Row::value);
     }
 }
 
 std::int64_t indexOfId(double id) {
     constexpr double farthest = 0x1p53;
     return std::isnan(id) ? noIndex : static_cast<std::int64_t>(std::clamp(id, -farthest, farthest));
-}
-
-bool isConstant(const Values& values) {
-    for (std::size_t i = 1; i < values.count; ++i) {
-        if (values[i] != values[0]) {
-            return false;
-        }
-    }
-    return values.count != 0;
 }
 
 } // namespace
@@ -54,46 +53,37 @@ Row Rows::at(std::uint64_t position) const {
 }
 
 std::string_view Rows::noun() const {
-    if (plane) {
+    if (arePoints()) {
         return "point";
     }
     return extent.ny() > 1 ? "value" : "id";
 }
 
 Rows pointRows(const Source& source, const Binning& binning) {
-    const auto* plane = std::get_if<PlaneBinning>(&binning);
     Rows result{.count = source.rows(),
-                .extent = plane != nullptr ? plane->shape() : Shape(shapeOf(binning).bins(), 1),
+                .extent = binning.extent(),
                 .weighted = source.reduce() != Reduce::Count,
-                .plane = plane != nullptr ? std::optional(*plane) : std::nullopt};
-    const auto x = plane != nullptr
-                       ? std::make_shared<const AxisIndexer>(plane->x)
-                       : std::make_shared<const AxisIndexer>(std::get<LowerBoundBinning>(binning));
-    const auto y = plane != nullptr ? std::make_shared<const AxisIndexer>(plane->y) : nullptr;
-    result.read = [source, x, y, weighted = result.weighted](std::uint64_t first, std::span<Row> rows) {
+                .axes = binning.uniformAxes()};
+    const auto indexers =
+        std::make_shared<const std::vector<AxisIndexer>>(binning.axes().begin(), binning.axes().end());
+    result.read = [source, indexers, weighted = result.weighted](std::uint64_t first, std::span<Row> rows) {
         source.visit([&](const auto& all) { readPoints(all, first, rows); });
         for (Row& row : rows) {
-            row.ix = x->indexOf(row.x);
-            row.iy = y ? y->indexOf(row.y) : 0;
+            row.ix = indexers->front().indexOf(row.x);
+            row.iy = indexers->size() > 1 ? indexers->back().indexOf(row.y) : 0;
+            row.skipped = !std::isfinite(row.value);
             row.value = weighted ? row.value : 1;
-            row.skipped = row.skipped || (!y && std::isinf(row.x));
         }
     };
     return result;
 }
 
-Rows segmentRows(const SegmentArrays& arrays, std::uint64_t segments) {
-    Values data = arrays.data.value_or(Values{});
-    const bool constant = isConstant(data);
-    Rows result{.count = arrays.items(),
+Rows segmentRows(const ops::SegmentArrays& arrays, std::uint64_t segments, bool countOnly) {
+    const std::optional<Values> data = arrays.values();
+    Rows result{.count = data ? data->count : arrays.items(),
                 .extent = Shape(segments, arrays.width),
-                .weighted = arrays.data && (!constant || numberOf(data[0], data.type) != 1),
+                .weighted = !countOnly && arrays.weighted(),
                 .arrays = arrays};
-    if (constant) {
-        data.stride = 0;
-    } else if (arrays.data) {
-        result.count = std::min(result.count, data.count);
-    }
     result.read = [arrays, data, weighted = result.weighted](std::uint64_t first, std::span<Row> rows) {
         withElementType(arrays.ids.type, [&]<ElementType Type> {
             std::uint64_t id = first / arrays.width;
@@ -109,10 +99,12 @@ Rows segmentRows(const SegmentArrays& arrays, std::uint64_t segments) {
                 }
             }
         });
-        if (weighted) {
-            withElementType(data.type, [&]<ElementType Type> {
+        if (data && (weighted || arrays.skipsNotFinite)) {
+            withElementType(data->type, [&, values = *data]<ElementType Type> {
                 for (Row& row : rows) {
-                    row.value = data.numberAt<Type>(first++);
+                    const double value = values.numberAt<Type>(first++);
+                    row.skipped = arrays.skipsNotFinite && !std::isfinite(value);
+                    row.value = weighted ? value : 1;
                 }
             });
         }

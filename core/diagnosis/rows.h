@@ -2,6 +2,8 @@
 
 #include "core/data/source.h"
 #include "core/diagnosis/axis_indexer.h"
+#include "core/histogram/binning.h"
+#include "core/scatter/operation.h"
 
 namespace segscope::diagnosis {
 
@@ -14,7 +16,7 @@ struct Row {
     double value = 1;
     double x = 0;
     double y = 0;
-    bool skipped = false; ///< its weight is not finite, or its id infinite
+    bool skipped = false; ///< its weight is not finite, and such rows are left out
 
     [[nodiscard]] std::uint32_t binIn(Shape extent) const {
         const bool inside =
@@ -23,29 +25,18 @@ struct Row {
     }
 };
 
-/// The arrays of a segment sum, which need not be equally long.
-struct SegmentArrays {
-    Values ids; ///< whole numbers, of any type
-    std::optional<Values> data;
-    std::uint32_t width = 1; ///< columns of the data
-    std::shared_ptr<const void> owner;
-    bool idForEachValue = false; ///< as in torch.scatter_add_, and not one for each row of them
-
-    /// The values that the ids call for.
-    [[nodiscard]] std::uint64_t items() const { return idForEachValue ? ids.count : ids.count * width; }
-};
-
 /// The input of a sum, whether points or ids. It is read afresh for each replay, so memory does not grow with
 /// it.
 struct Rows {
     std::uint64_t count = 0;
     Shape extent{1, 1}; ///< of the indices
     bool weighted = false;
-    std::optional<PlaneBinning> plane{};
-    std::optional<SegmentArrays> arrays{};
+    std::vector<UniformAxis> axes{}; ///< none where the rows are ids
+    std::optional<ops::SegmentArrays> arrays{};
     /// Fills up to `cpu::blockRows` rows. Safe to call from several threads.
     std::function<void(std::uint64_t first, std::span<Row> rows)> read{};
 
+    [[nodiscard]] bool arePoints() const { return !axes.empty(); }
     [[nodiscard]] Row at(std::uint64_t position) const;
     /// What the user would call one.
     [[nodiscard]] std::string_view noun() const;
@@ -54,8 +45,9 @@ struct Rows {
 /// With `Reduce::Count`, weights only decide which rows are skipped.
 [[nodiscard]] Rows pointRows(const Source& source, const Binning& binning);
 
-/// Data that is too short goes on if it is constant, and otherwise ends the rows.
-[[nodiscard]] Rows segmentRows(const SegmentArrays& arrays, std::uint64_t segments);
+/// With `countOnly`, the data only decides which rows are skipped.
+[[nodiscard]] Rows segmentRows(const ops::SegmentArrays& arrays, std::uint64_t segments,
+                               bool countOnly = false);
 
 /// What a kernel that takes ids sees: a point above the range has the number of bins for its id, and any
 /// other that has no bin has -1.

@@ -1,41 +1,48 @@
 #pragma once
 
+#include "core/data/shape.h"
+#include "core/data/source.h"
 #include "core/histogram/axis.h"
-#include "core/histogram/grid.h"
-
-#include <variant>
-#include <vector>
 
 namespace segscope {
 
-/// A 2D histogram: a point's bin is its place on two axes.
-struct PlaneBinning {
-    PlaneBinning(Range range, Shape shape) : x(range.x, shape.nx(), 'x'), y(range.y, shape.ny(), 'y') {}
-
-    [[nodiscard]] Shape shape() const { return {x.bins(), y.bins()}; }
-
-    Axis x;
-    Axis y;
-};
-
-/// A segment sum: a point's id is the index of the first edge that is at least its x, and y is unused.
-/// The segments are shown folded into a grid.
-class LowerBoundBinning {
+/// The rule that gives each point its bin: an axis for x, and perhaps one for y. Bins are numbered in C
+/// order.
+class Binning {
 public:
-    /// Throws InputError unless the edges are finite and sorted, and every id has a segment.
-    LowerBoundBinning(std::vector<double> edges, Shape shape);
+    /// With a `shape`, the result is an array of that shape and not of the axes' own. Throws InputError past
+    /// `maxBins`.
+    explicit Binning(std::vector<Axis> axes, const std::optional<Dimensions>& shape = {});
+    Binning(Range range, Shape shape);
 
-    [[nodiscard]] const std::vector<double>& edges() const { return edges_; }
-    [[nodiscard]] Shape shape() const { return shape_; }
+    [[nodiscard]] std::span<const Axis> axes() const { return *axes_; }
+    /// Empty unless every axis is uniform.
+    [[nodiscard]] std::vector<UniformAxis> uniformAxes() const;
+    /// The bins along each axis.
+    [[nodiscard]] Shape extent() const { return extent_; }
+    [[nodiscard]] const Dimensions& shape() const { return shape_; }
+
+    bool operator==(const Binning& other) const { return *axes_ == *other.axes_ && shape_ == other.shape_; }
 
 private:
-    std::vector<double> edges_;
-    Shape shape_;
+    std::shared_ptr<const std::vector<Axis>> axes_;
+    Shape extent_;
+    Dimensions shape_;
 };
 
-/// The rule that gives each point its bin.
-using Binning = std::variant<PlaneBinning, LowerBoundBinning>;
+/// Uniform axes, as a user asks for them before it is known how many the points have. Entries past that
+/// number are not used.
+struct AxesSpec {
+    Dimensions bins{256, 256}; ///< one count serves every axis; with none, an audit takes the observed shape
+    std::vector<Interval> range{}; ///< with none, the points' default range
 
-[[nodiscard]] Shape shapeOf(const Binning& binning);
+    bool operator==(const AxesSpec&) const = default;
+};
+
+[[nodiscard]] AxesSpec planeSpec(Shape shape, const std::optional<Range>& range = {});
+
+/// Throws InputError.
+[[nodiscard]] Binning binningOf(const AxesSpec& spec, const Source& points,
+                                const Progress& progress = ignoreProgress);
 
 } // namespace segscope

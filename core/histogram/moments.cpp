@@ -4,15 +4,17 @@
 
 namespace segscope {
 
-std::optional<Moments> fitMoments(const Grid& grid, const PlaneBinning& binning) {
-    const auto total = static_cast<double>(grid.total());
-    if (total <= 0) {
+std::optional<Moments> fitMoments(std::span<const std::int64_t> counts, const Binning& binning) {
+    const std::vector<UniformAxis> axes = binning.uniformAxes();
+    const Shape extent = binning.extent();
+    const auto total = static_cast<double>(std::reduce(counts.begin(), counts.end()));
+    if (total <= 0 || axes.empty()) {
         return std::nullopt;
     }
     const auto sumOverBins = [&](auto sum, const auto& term) {
-        for (std::uint32_t x = 0; x < grid.shape().nx(); ++x) {
-            for (std::uint32_t y = 0; y < grid.shape().ny(); ++y) {
-                if (const std::int64_t count = grid.at(x, y); count != 0) {
+        for (std::uint32_t x = 0; x < extent.nx(); ++x) {
+            for (std::uint32_t y = 0; y < extent.ny(); ++y) {
+                if (const std::int64_t count = counts[std::size_t{x} * extent.ny() + y]; count != 0) {
                     sum += static_cast<double>(count) * term(Eigen::Vector2d(x + 0.5, y + 0.5));
                 }
             }
@@ -28,9 +30,12 @@ std::optional<Moments> fitMoments(const Grid& grid, const PlaneBinning& binning)
                                                }) /
                                    total;
 
-    const Eigen::Vector2d lo(binning.x.interval().lo, binning.y.interval().lo);
-    const Eigen::Vector2d hi(binning.x.interval().hi, binning.y.interval().hi);
-    const Eigen::Vector2d step = (hi - lo).cwiseQuotient(Eigen::Vector2d(binning.x.bins(), binning.y.bins()));
+    Eigen::Vector2d lo = Eigen::Vector2d::Zero();
+    Eigen::Vector2d step = Eigen::Vector2d::Zero();
+    for (Eigen::Index i = 0; const UniformAxis& axis : axes) {
+        lo[i] = axis.interval().lo;
+        step[i++] = (axis.interval().hi - axis.interval().lo) / axis.bins();
+    }
     const Eigen::Vector2d mean = lo + step.cwiseProduct(centre);
     const Eigen::Matrix2d covariance = spread.cwiseProduct(step * step.transpose());
     if (!covariance.allFinite()) {

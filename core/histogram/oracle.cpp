@@ -5,66 +5,63 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <utility>
 
 namespace segscope {
 namespace {
 
-struct Point {
-    double x;
-    double y;
-};
-
 /// A bin's id, or why there is none.
 using Place = std::variant<std::size_t, Skip>;
 
-Point pointAt(const GeneratedChunk& samples, std::size_t row) {
+double coordinateOf(const GeneratedChunk& samples, std::size_t row, std::size_t axis) {
     const LatticePoint steps = samples.gaussian.sample(samples.first + row);
-    return {.x = samples.gaussian.latticeX().value(steps.x), .y = samples.gaussian.latticeY().value(steps.y)};
+    return axis == 0 ? samples.gaussian.latticeX().value(steps.x)
+                     : samples.gaussian.latticeY().value(steps.y);
 }
 
 template <class T>
-Point pointAt(const StoredChunk<T>& points, std::size_t row) {
-    return {.x = points.x[row], .y = points.y[row]};
+double coordinateOf(const StoredChunk<T>& points, std::size_t row, std::size_t axis) {
+    return points.coordinates[axis].exactAt(row).rounded;
 }
 
-/// The last bin whose lower edge is at most `value`.
-std::size_t binOn(const Axis& axis, double value) {
+/// The last bin whose lower edge is at most `value`; -1 below the range, and the number of bins above it.
+std::int64_t binOn(const UniformAxis& axis, double value) {
+    if (value > axis.interval().hi) {
+        return axis.bins();
+    }
     const auto bins = std::views::iota(0U, axis.bins());
     const auto next =
         std::ranges::partition_point(bins, [&](std::uint32_t bin) { return axis.edge(bin) <= value; });
-    return static_cast<std::size_t>(next - bins.begin()) - 1;
+    return static_cast<std::int64_t>(next - bins.begin()) - 1;
 }
 
-Place placeOf(Point point, const PlaneBinning& binning) {
-    if (!std::isfinite(point.x) || !std::isfinite(point.y)) {
+std::int64_t binOn(const LowerBoundAxis& axis, double value) {
+    return std::ranges::lower_bound(axis.edges(), value) - axis.edges().begin();
+}
+
+Place placeOf(std::span<const double> point, const Binning& binning) {
+    if (!std::ranges::all_of(point, [](double value) { return std::isfinite(value); })) {
         return Skip::NotFinite;
     }
-    if (point.x < binning.x.interval().lo) {
-        return Skip::BelowX;
+    std::size_t id = 0;
+    for (std::size_t i = 0; i < point.size(); ++i) {
+        const Axis& axis = binning.axes()[i];
+        const std::int64_t bin =
+            std::visit([&](const auto& rule) { return binOn(rule, point[i]); }, axis.kind);
+        if (bin < 0) {
+            return i == 0 ? Skip::BelowX : Skip::BelowY;
+        }
+        if (std::cmp_equal(bin, axis.bins())) {
+            return i == 0 ? Skip::AboveX : Skip::AboveY;
+        }
+        id = id * axis.bins() + static_cast<std::size_t>(bin);
     }
-    if (point.x > binning.x.interval().hi) {
-        return Skip::AboveX;
-    }
-    if (point.y < binning.y.interval().lo) {
-        return Skip::BelowY;
-    }
-    if (point.y > binning.y.interval().hi) {
-        return Skip::AboveY;
-    }
-    return binOn(binning.x, point.x) * binning.y.bins() + binOn(binning.y, point.y);
+    return id;
 }
 
-Place placeOf(Point point, const LowerBoundBinning& binning) {
-    if (!std::isfinite(point.x)) {
-        return Skip::NotFinite;
-    }
-    return static_cast<std::size_t>(std::ranges::lower_bound(binning.edges(), point.x) -
-                                    binning.edges().begin());
-}
+using Weights = std::vector<ExactValue>;
 
-using Numbers = std::vector<long double>;
-
-double reduced(const Numbers& numbers, Reduce reduce = Reduce::Sum) {
+double reduced(const Weights& numbers, Reduce reduce = Reduce::Sum) {
     if (numbers.empty() && reduce != Reduce::Sum) {
         return std::numeric_limits<double>::quiet_NaN();
     }
@@ -73,15 +70,15 @@ double reduced(const Numbers& numbers, Reduce reduce = Reduce::Sum) {
                : std::bit_cast<double>(reduceByOracle(numbers, reduce, ElementType::Float64).value_or(0));
 }
 
-void addWeights(Histogram& histogram, const std::vector<Place>& places, const Values& weights) {
-    std::vector<Numbers> bins(histogram.grid.shape().bins());
-    std::array<Numbers, skipCount> skipped;
-    Numbers input;
-    Numbers binned;
-    Numbers outside;
+void addWeights(Answer& answer, const std::vector<Place>& places, const Values& weights) {
+    std::vector<Weights> bins(answer.rowCounts().size());
+    std::array<Weights, skipCount> skipped;
+    Weights input;
+    Weights binned;
+    Weights outside;
     for (std::size_t row = 0; row < places.size(); ++row) {
-        const long double weight = numberOf(weights[row], weights.type);
-        if (!std::isfinite(weight)) {
+        const ExactValue weight = weights.exactAt(row);
+        if (!std::isfinite(weight.rounded)) {
             continue;
         }
         input.push_back(weight);
@@ -98,42 +95,46 @@ void addWeights(Histogram& histogram, const std::vector<Place>& places, const Va
     }
     WeightLedger ledger{.input = reduced(input), .binned = reduced(binned), .outside = reduced(outside)};
     std::ranges::transform(skipped, ledger.skipped.begin(),
-                           [](const Numbers& numbers) { return reduced(numbers); });
-    histogram.weights = ledger;
-    if (histogram.reduce != Reduce::Count) {
+                           [](const Weights& numbers) { return reduced(numbers); });
+    answer.weights = ledger;
+    if (answer.reduce != Reduce::Count) {
         std::vector<double> values(bins.size());
         std::ranges::transform(bins, values.begin(),
-                               [&](const Numbers& numbers) { return reduced(numbers, histogram.reduce); });
-        histogram.values = Array::holding(values, {histogram.grid.shape().nx(), histogram.grid.shape().ny()});
+                               [&](const Weights& numbers) { return reduced(numbers, answer.reduce); });
+        answer.values = Array::holding(values, answer.shown().shape);
     }
 }
 
 } // namespace
 
-Histogram binByOracle(const Source& source, const Binning& binning) {
-    const std::optional<Values> weights = source.weights();
+Answer binByOracle(const Source& source, const Binning& binning) {
+    const std::optional<Values>& weights = source.weights();
     std::vector<Place> places(source.rows(), Skip::NotFinite);
+    std::vector<double> point(binning.axes().size());
     for (std::size_t row = 0; row < places.size(); ++row) {
-        if (!weights || std::isfinite(numberOf((*weights)[row], weights->type))) {
-            const Point point = source.visit([&](const auto& all) { return pointAt(all, row); });
-            places[row] = std::visit([&](const auto& rule) { return placeOf(point, rule); }, binning);
+        for (std::size_t axis = 0; axis < point.size(); ++axis) {
+            point[axis] = source.visit([&](const auto& all) { return coordinateOf(all, row, axis); });
+        }
+        if (!weights || std::isfinite(weights->exactAt(row).rounded)) {
+            places[row] = placeOf(point, binning);
         }
     }
 
-    Histogram histogram{
-        .grid = Grid(shapeOf(binning)), .ledger = {.input = std::ssize(places)}, .reduce = source.reduce()};
+    Answer answer{.reduce = source.reduce(), .ledger = source.ledger()};
+    std::vector<std::int64_t> counts(binning.extent().bins());
     for (const Place& place : places) {
         if (const auto* id = std::get_if<std::size_t>(&place)) {
-            ++histogram.grid.counts()[*id];
-            ++histogram.ledger.binned;
+            ++counts[*id];
+            ++answer.ledger.binned;
         } else {
-            ++histogram.ledger[std::get<Skip>(place)];
+            ++answer.ledger[std::get<Skip>(place)];
         }
     }
+    answer.counts = arrayOf(std::move(counts), binning.shape());
     if (weights) {
-        addWeights(histogram, places, *weights);
+        addWeights(answer, places, *weights);
     }
-    return histogram;
+    return answer;
 }
 
 } // namespace segscope

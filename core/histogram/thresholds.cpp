@@ -7,8 +7,6 @@
 namespace segscope {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 /// `value` as a T, or T's nearest limit where it is out of range.
 template <class T>
 T saturated(double value) {
@@ -63,28 +61,21 @@ struct LatticeCoding {
     }
 };
 
-double justAbove(double edge) {
-    return std::nextafter(edge, infinity);
-}
-
-/// `edge(i)` is the smallest float64 that has passed threshold i.
 template <class Coding>
-auto carry(const Coding& coding, std::uint32_t count, const auto& edge) {
+auto carry(const Coding& coding, const Axis& axis, LastBin last) {
     using T = Coding::Value;
     using Real = Thresholds<T>::Real;
-
-    Thresholds<T> thresholds;
-    thresholds.values.resize(count);
-    for (std::uint32_t i = 0; i < count; ++i) {
-        thresholds.values[i] = coding.firstAtLeast(edge(i));
+    Thresholds<T> thresholds{.values = std::vector<T>(axis.bins() + 1), .uniform = axis.uniform() != nullptr};
+    for (std::uint32_t i = 0; i <= axis.bins(); ++i) {
+        thresholds.values[i] = coding.firstAtLeast(axis.threshold(i, last));
     }
 
-    // The origin is a value of T near the first edge, so that subtracting it cancels exactly.
-    thresholds.origin = saturated<Real>(thresholds.values.front());
-    const double perMeaning = (count - 1) / (edge(count - 1) - edge(0));
-    const double offset = (coding.meaning(saturated<T>(thresholds.origin)) - edge(0)) * perMeaning;
-    if (std::isfinite(perMeaning) && std::isfinite(offset)) {
-        thresholds.scale = saturated<Real>(perMeaning * coding.unit());
+    // The origin is a value of T near the line's own, so that subtracting it cancels exactly.
+    const AxisLine line = axis.line();
+    thresholds.origin = saturated<Real>(coding.firstAtLeast(line.origin));
+    const double offset = (coding.meaning(saturated<T>(thresholds.origin)) - line.origin) * line.scale;
+    if (std::isfinite(line.scale) && std::isfinite(offset)) {
+        thresholds.scale = saturated<Real>(line.scale * coding.unit());
         thresholds.offset = saturated<Real>(offset);
     }
     return thresholds;
@@ -93,19 +84,11 @@ auto carry(const Coding& coding, std::uint32_t count, const auto& edge) {
 template <class Coding>
 GridThresholds<typename Coding::Value> carry(const Coding& x, const Coding& y, const Binning& binning,
                                              LastBin last) {
-    if (const auto* rule = std::get_if<LowerBoundBinning>(&binning)) {
-        const auto edge = [&](std::uint32_t i) { return justAbove(rule->edges()[i]); };
-        return {.x = carry(x, static_cast<std::uint32_t>(rule->edges().size()), edge), .y = std::nullopt};
+    GridThresholds<typename Coding::Value> all;
+    for (const Axis& axis : binning.axes()) {
+        all.push_back(carry(all.empty() ? x : y, axis, last));
     }
-    const auto along = [last](const Coding& coding, const Axis& axis) {
-        // The last bin is closed, so its upper edge is passed only by what lies above it.
-        const auto edge = [&](std::uint32_t i) {
-            return i == axis.bins() && last == LastBin::Closed ? justAbove(axis.edge(i)) : axis.edge(i);
-        };
-        return carry(coding, axis.bins() + 1, edge);
-    };
-    const auto& plane = std::get<PlaneBinning>(binning);
-    return {.x = along(x, plane.x), .y = along(y, plane.y)};
+    return all;
 }
 
 } // namespace

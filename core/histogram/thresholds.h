@@ -9,8 +9,9 @@
 
 namespace segscope {
 
-/// One axis's float64 edges carried into the samples' own type T (float, double, or int32 lattice steps),
-/// so that no sample is ever converted. A sample's *slot* is the number of thresholds at or below it.
+/// One axis's float64 thresholds carried into the samples' own type T (float, double, or int32 lattice
+/// steps), so that no sample is ever converted. A sample's *slot* is the number of thresholds at or below it:
+/// slot 0 is below the range, slot i + 1 is bin i, and the last slot is above the range.
 template <class T>
 struct Thresholds {
     using Real = std::conditional_t<std::is_same_v<T, double>, double, float>;
@@ -22,22 +23,16 @@ struct Thresholds {
     Real origin = 0;
     Real scale = 0;
     Real offset = 0;
+    bool uniform = true; ///< the axis has equal bins
 
     [[nodiscard]] Real position(T value) const {
         return (static_cast<Real>(value) - origin) * scale + offset;
     }
 };
 
-/// With a y axis, slot 0 is below the range, slot i + 1 is bin i, and the last slot is above the range.
-/// Without one (a lower bound), the x slot is the id.
+/// One for each axis.
 template <class T>
-struct GridThresholds {
-    Thresholds<T> x;
-    std::optional<Thresholds<T>> y;
-};
-
-/// Only a faulty kernel leaves the last bin open.
-enum class LastBin : bool { Closed, Open };
+using GridThresholds = std::vector<Thresholds<T>>;
 
 [[nodiscard]] GridThresholds<std::int32_t>
 thresholdsFor(const GeneratedChunk& samples, const Binning& binning, LastBin last = LastBin::Closed);

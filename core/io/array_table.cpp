@@ -33,7 +33,8 @@ public:
             vectors.push_back(opened_.at(position));
             if (vectors.back().shape != vectors.front().shape) {
                 throw InputError(std::format(
-                    "{} has {}, and {} has {}; choose arrays of one length with --x, --y and --weight",
+                    "{} has {}, and {} has {}; choose arrays of one length with " PARAMETER(
+                        "x") ", " PARAMETER("y") " and " PARAMETER("weight"),
                     inQuotes(columns_[positions[0]].name), counted(vectors.front().shape[0], "value"),
                     inQuotes(columns_[position].name), grouped(vectors.back().shape[0])));
             }

@@ -44,9 +44,10 @@ public:
                 throw InputError("it has a header, and no values in its first rows. " + inventory(columns_));
             }
             if (kind == ColumnKind::Empty) {
-                throw InputError(std::format(
-                    "{} has no values in the first rows, so name the columns with --x and --y. {}",
-                    columnInWords(columns_, i), inventory(columns_)));
+                throw InputError(
+                    std::format("{} has no values in the first rows, so name the columns with " PARAMETER(
+                                    "x") " and " PARAMETER("y") ". {}",
+                                columnInWords(columns_, i), inventory(columns_)));
             }
             return i;
         }
@@ -142,9 +143,9 @@ ChosenColumns chooseColumns(std::span<const ColumnInfo> columns, const ColumnCho
     const std::optional<std::size_t> x = namedX ? namedX : defaults.firstBesides(chosen.y);
     if (!x) {
         const bool mixed = std::ranges::count(columns, ColumnKind::Mixed, &ColumnInfo::kind) != 0;
-        throw InputError(std::format("there is no column of numbers or of dates for x{}. {}",
-                                     mixed ? "; name one with --x, or a matrix as FILE:name" : "",
-                                     inventory(columns)));
+        throw InputError(std::format(
+            "there is no column of numbers or of dates for x{}. {}",
+            mixed ? "; name one with " PARAMETER("x") ", or a matrix as FILE:name" : "", inventory(columns)));
     }
     chosen.x = *x;
     if (!choice[1]) {
@@ -152,8 +153,10 @@ ChosenColumns chooseColumns(std::span<const ColumnInfo> columns, const ColumnCho
         if (const auto mixed = std::ranges::find(columns, ColumnKind::Mixed, &ColumnInfo::kind);
             !chosen.y && mixed != columns.end()) {
             throw InputError(
-                std::format("{} is not a plain column of numbers. Name the columns with --x and --y, or a "
-                            "matrix as FILE:name; for a histogram of {} alone, add --y none",
+                std::format("{} is not a plain column of numbers. Name the columns with " PARAMETER(
+                                "x") " and " PARAMETER("y") ", or a "
+                                                            "matrix as FILE:name; for a histogram of {} "
+                                                            "alone, add " PARAMETER("y none"),
                             inQuotes(mixed->name), columnInWords(columns, *x)));
         }
         // Time runs across.

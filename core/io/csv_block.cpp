@@ -2,6 +2,7 @@
 
 #include "core/io/csv_number.h"
 #include "core/io/csv_quotes.h"
+#include "core/support/error.h"
 #include "core/support/text.h"
 
 #include <arrow/csv/options.h>
@@ -190,8 +191,8 @@ private:
         if (!cells && job_.markIsGuessed && hasOtherMark(bad->second.first, bad->second.second) &&
             !contrary_) {
             contrary_ = {.line = place.line,
-                         .cause =
-                             place.cause + "; say which is meant with --decimal point or --decimal comma"};
+                         .cause = place.cause + "; say which is meant with " PARAMETER(
+                                                    "decimal point") " or " PARAMETER("decimal comma")};
         }
         place.text = row;
         block_.remarks.push_back(std::move(place));

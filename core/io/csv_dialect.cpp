@@ -102,7 +102,8 @@ std::string fromHeaderOn(std::string_view text, std::optional<std::size_t> heade
     const std::size_t line = std::max<std::size_t>(headerLine.value_or(1), 1);
     std::string_view rest = text.substr(startOfLine(text, line));
     if (line > 1 && rest.empty()) {
-        throw InputError(std::format("--header {} is past its last line, or its first 5 MiB", line));
+        throw InputError(
+            std::format(PARAMETER("header {}") " is past its last line, or its first 5 MiB", line));
     }
     rest.remove_prefix(headerLine.value_or(noHeader) != noHeader && rest.starts_with("# ") ? 2 : 0);
     return std::string(line - 1, '\n').append(rest);
@@ -125,9 +126,10 @@ void checkQuotesAbove(const CsvSample& sample, std::size_t end) {
             "header, or say that they are data with a type, as in FILE:float64",
             line));
     }
-    throw InputError(std::format(
-        "line {0}: these numbers may be column names or data; say which with --header {0} or --header none",
-        line));
+    throw InputError(
+        std::format("line {0}: these numbers may be column names or data; say which with " PARAMETER(
+                        "header {0}") " or " PARAMETER("header none"),
+                    line));
 }
 
 /// The decimal mark of the sample's numbers, in any column, where they show one and not the other.

@@ -216,13 +216,15 @@ void HeaderFinder::weighRival(const CsvRow& rival, const CsvRow& header) {
             !header.cells[column].empty()) {
             throw InputError(
                 std::format("line {1} may be the header, or a row of text under the header on line {0}; "
-                            "say which with --header {1} or --header {0}, or choose columns by name",
+                            "say which with " PARAMETER("header {1}") " or " PARAMETER(
+                                "header {0}") ", or choose columns by name",
                             rivalLine, line));
         }
     }
     warnings_.push_back(
         {.line = line,
-         .cause = std::format(" is taken for the header; if that is line {0}, add --header {0}", rivalLine)});
+         .cause = std::format(" is taken for the header; if that is line {0}, add " PARAMETER("header {0}"),
+                              rivalLine)});
 }
 
 /// Whether the user has asked for a column by a number in this row that is too large for a position.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/read_options.h"
+#include "core/support/error.h"
 
 namespace segscope::io {
 
@@ -21,9 +22,10 @@ namespace segscope::io {
 /// Whether a number has a currency's sign.
 [[nodiscard]] bool isPrice(std::string_view number);
 
-inline constexpr std::string_view askForMark = "say which with --decimal point or --decimal comma";
+inline constexpr std::string_view askForMark =
+    "say which with " PARAMETER("decimal point") " or " PARAMETER("decimal comma");
 inline constexpr std::string_view notUtf8Advice =
-    "is not UTF-8; if Excel saved the file, add --encoding windows-1252";
+    "is not UTF-8; if Excel saved the file, add " PARAMETER("encoding windows-1252");
 
 inline constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
 

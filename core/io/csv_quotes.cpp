@@ -2,6 +2,7 @@
 
 #include "core/io/csv_sample.h"
 #include "core/io/time.h"
+#include "core/support/error.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -65,9 +66,10 @@ std::optional<std::string> askOfStrayQuote(std::string_view row, char separator,
     if (rowsWithin < 2 && !closesBadly(row, separator)) {
         return std::nullopt;
     }
-    return std::format(": a quote makes one row of {} lines, which may be rows of their own; say which with "
-                       "--quotes double or --quotes none",
-                       grouped(lines));
+    return std::format(
+        ": a quote makes one row of {} lines, which may be rows of their own; say which with " PARAMETER(
+            "quotes double") " or " PARAMETER("quotes none"),
+        grouped(lines));
 }
 
 } // namespace segscope::io

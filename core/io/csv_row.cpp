@@ -85,7 +85,7 @@ std::optional<CsvRow> rowAt(std::string_view text, std::size_t offset, CsvSyntax
 
 std::string whyUnended(std::size_t bytes) {
     return std::string(bytes > maxCsvRowBytes ? "the row is past the limit of 1 MiB, or " : "") +
-           "a quote is not closed; if the quotes in this file are plain text, add --quotes none";
+           "a quote is not closed; if the quotes in this file are plain text, add " PARAMETER("quotes none");
 }
 
 void refuseUnendedRow(std::string_view text, std::size_t offset) {

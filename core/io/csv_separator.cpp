@@ -72,8 +72,9 @@ CsvSample bestSample(std::string_view text, std::string_view spaced, const ReadO
     const std::array samples{sampleBy('\t'), sampleBy(';'), sampleBy('|'), sampleBy(',')};
     const CsvSample& best = *std::ranges::max_element(samples, {}, &CsvSample::merit);
     if (mayBeSpacedThousands(samples[1])) {
-        throw InputError("its spaces may separate columns, or the thousands of one; say which with "
-                         "--separator space or --separator semicolon");
+        throw InputError(
+            "its spaces may separate columns, or the thousands of one; say which with " PARAMETER(
+                "separator space") " or " PARAMETER("separator semicolon"));
     }
     if (CsvSample bySpaces = sampleBy(' '); spacesSeparate(bySpaces, best)) {
         return bySpaces;
@@ -86,11 +87,12 @@ CsvSample bestSample(std::string_view text, std::string_view spaced, const ReadO
     }
     if (mayBeOneColumn(best, DecimalMark::Comma)) {
         throw InputError("its commas may separate two columns, or be the decimal marks of one; say which "
-                         "with --separator comma or --decimal comma");
+                         "with " PARAMETER("separator comma") " or " PARAMETER("decimal comma"));
     }
     if (mayBeOneColumn(best, DecimalMark::Point)) {
-        throw InputError("its commas may separate columns, or the thousands of one; say which with "
-                         "--separator comma or --decimal point");
+        throw InputError(
+            "its commas may separate columns, or the thousands of one; say which with " PARAMETER(
+                "separator comma") " or " PARAMETER("decimal point"));
     }
     return best;
 }

@@ -42,7 +42,8 @@ bool namedAsPacked(const std::filesystem::path& path) {
 
 [[noreturn]] void refuseAsText(std::string_view head, Purpose purpose) {
     const auto decode = [&](std::string_view encoding) {
-        return purpose == Purpose::Points ? std::format("add --encoding {}", encoding) : "save it as UTF-8";
+        return purpose == Purpose::Points ? std::format("add " PARAMETER("encoding {}"), encoding)
+                                          : "save it as UTF-8";
     };
     if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) {
         const int bits = head.substr(2).starts_with(std::string(2, '\0')) ? 32 : 16;
@@ -86,7 +87,7 @@ const Format& identify(const std::filesystem::path& path, Opening& opening) {
         const bool marked = head.starts_with(byteOrderMark);
         head = headOf(opening.file, formatHeadBytes);
         if (marked && !head.starts_with(byteOrderMark)) {
-            throw InputError("byte 0: it is marked as UTF-8; leave --encoding out");
+            throw InputError("byte 0: it is marked as UTF-8; leave " PARAMETER("encoding") " out");
         }
     }
     if (looksBinary(head) || (named == nullptr && std::ranges::any_of(head.substr(0, 1024), isControlByte))) {

@@ -79,7 +79,7 @@ void withReader(const NumberType& type, const auto& use) {
     case Kind::Unsigned:
         return sized(std::uint8_t{}, std::uint16_t{}, std::uint32_t{}, std::uint64_t{});
     case Kind::Float:
-        return sized(_Float16{}, float{}, double{});
+        return sized(Float16{}, float{}, double{});
     case Kind::BrainFloat:
         return as(std::uint16_t{},
                   [](std::uint16_t bits) { return std::bit_cast<float>(std::uint32_t{bits} << 16U); });

@@ -121,27 +121,27 @@ ElementType pointTypeFor(const FileLayout& layout) {
 
 bool enginesCanRead(const StoredArray& vector, ElementType type) {
     const std::size_t bytes = formatOf(type).bytes();
-    return vector.type.is(type) && vector.strides[0] % bytes == 0 && vector.strides[0] != 0 &&
-           reinterpret_cast<std::uintptr_t>(vector.file.bytes.data()) % bytes == 0;
-}
-
-template <class T>
-PointFile pointFileOf(FileLayout layout, const std::vector<StoredArray>& vectors) {
-    const auto column = [](const StoredArray& vector) {
-        return Column<T>{reinterpret_cast<const T*>(vector.file.bytes.data()), vector.strides[0] / sizeof(T)};
-    };
-    const StoredChunk<T> points{column(vectors[0]), layout.chosen.y ? column(vectors[1]) : Column<T>::zeros(),
-                                vectors[0].shape[0],
-                                layout.chosen.weight ? std::optional(column(vectors.back())) : std::nullopt};
-    std::vector<MappedFile> storage(vectors.size());
-    std::ranges::transform(vectors, storage.begin(), &StoredArray::file);
-    return {std::move(layout), Source(points, std::make_shared<const std::vector<MappedFile>>(storage)),
-            storage};
+    return vector.type.is(type) && vector.strides[0] % bytes == 0;
 }
 
 PointFile pointFileOf(FileLayout layout, const std::vector<StoredArray>& vectors) {
-    return vectors[0].type.is(ElementType::Float32) ? pointFileOf<float>(std::move(layout), vectors)
-                                                    : pointFileOf<double>(std::move(layout), vectors);
+    const ElementType type =
+        vectors[0].type.is(ElementType::Float32) ? ElementType::Float32 : ElementType::Float64;
+    std::vector<Values> columns;
+    std::vector<MappedFile> storage;
+    for (const StoredArray& vector : vectors) {
+        columns.push_back(
+            {.data = reinterpret_cast<const std::byte*>(vector.file.bytes.data()),
+             .count = vector.shape[0],
+             .type = type,
+             .stride = static_cast<std::ptrdiff_t>(vector.strides[0] / formatOf(type).bytes())});
+        storage.push_back(vector.file);
+    }
+    const std::optional<Values> weights = layout.chosen.weight ? std::optional(columns.back()) : std::nullopt;
+    columns.resize(layout.chosen.y ? 2 : 1);
+    const Source points = Source(columns, weights, std::make_shared<const std::vector<MappedFile>>(storage))
+                              .withUnreadable(layout[Flaw::BadCell].rows, layout[Flaw::BadRow].rows);
+    return {std::move(layout), points, storage};
 }
 
 /// Files that each show their own mark may differ. Where one's is only assumed, another's may be the right

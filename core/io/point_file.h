@@ -43,12 +43,11 @@ struct PointFile : FileLayout {
 };
 
 /// What the columns of a data set may take in memory. Past that they stream from temporary files.
-inline constexpr std::size_t commandBudget = std::size_t{192} << 20U;
-inline constexpr std::size_t windowBudget = std::size_t{2} << 30U;
+inline constexpr std::size_t defaultBudget = std::size_t{192} << 20U;
 
 /// The chosen columns of some files, one after another. Throws InputError, naming the file.
 [[nodiscard]] PointFile readPoints(FileOpener& opener, std::span<const ArrayName> files,
-                                   const ReadOptions& options, std::size_t budget = commandBudget,
+                                   const ReadOptions& options, std::size_t budget = defaultBudget,
                                    const Progress& progress = ignoreProgress);
 
 } // namespace segscope::io

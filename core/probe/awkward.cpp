@@ -18,19 +18,19 @@ public:
         : random_(seed), type_(static_cast<ElementType>(seed % elementFormats.size())) {}
 
     Arguments argumentsFor(const Operator& op, std::uint64_t leastRows) {
-        if (op.accepts("--edges")) {
+        if (op.accepts("edges")) {
             return forSearch(leastRows);
         }
         const Dimensions slice = axes(below(3));
         const std::uint64_t count = leastRows + (below(8) == 0 ? below(3) : below(900));
         const std::uint64_t rows = 1 + below(below(2) == 0 ? 4 : 200);
-        if (op.accepts("--shape")) {
+        if (op.accepts("shape")) {
             const Dimensions bounds = joined(Dimensions{rows}, axes(below(3)));
             return {.data = data(joined(Dimensions{count}, slice)),
                     .indices = indices({count, bounds.size()}, bounds, true),
                     .shape = joined(bounds, slice)};
         }
-        if (op.accepts("--indices")) {
+        if (op.accepts("indices")) {
             const std::uint64_t segments = 1 + below(30);
             return {.data = data(joined(Dimensions{rows}, slice)),
                     .ids = sorted(indices({count}, {segments}, false)),
@@ -39,7 +39,7 @@ public:
         }
         const Dimensions idShape = below(3) == 0 ? Dimensions{3, count / 3} : Dimensions{count};
         Array ids = indices(idShape, {rows}, true);
-        if (op.accepts("--segments")) {
+        if (op.accepts("segments")) {
             return {.data = data(joined(idShape, slice)), .ids = std::move(ids), .segments = rows};
         }
         return {.data = data(joined(Dimensions{rows}, slice)), .ids = std::move(ids)};
@@ -76,7 +76,7 @@ private:
         if (style == Style::Ties) {
             const int ulp = -static_cast<int>(format.fractionBits);
             const std::array exponents{0, 0, ulp, ulp - 1, ulp - 1, format.minExponent()};
-            return sign | elementOf(std::ldexp(1.0L, exponents[below(exponents.size())]), type);
+            return sign | elementOf(std::ldexp(1.0, exponents[below(exponents.size())]), type);
         }
         if (style == Style::Cancelling && below(3) == 0) {
             return sign | format.largest();
@@ -84,7 +84,7 @@ private:
         if (style == Style::NotFinite && below(40) == 0) {
             return sign | (format.infinity() + (below(3) == 0 ? 1 + below(500) : 0));
         }
-        return sign | elementOf(static_cast<long double>(below(1'000'000)) / 30'001, type);
+        return sign | elementOf(static_cast<double>(below(1'000'000)) / 30'001, type);
     }
 
     std::uint64_t integerBits(ElementType type, Style style) {
@@ -122,7 +122,7 @@ private:
         for (std::size_t i = 0; i < bits.size(); ++i) {
             if (i % array.shape.back() == 0) {
                 std::ranges::sort(std::span(bits).subspan(i, array.shape.back()), {},
-                                  [&](std::uint64_t each) { return numberOf(each, values.type); });
+                                  [&](std::uint64_t each) { return exactValueOf(each, values.type); });
             }
             builder.set(i, bits[i]);
         }

@@ -8,7 +8,7 @@
 #include <span>
 #include <utility>
 
-namespace segscope::audit {
+namespace segscope {
 
 namespace {
 
@@ -111,4 +111,4 @@ std::string describe(const SmallCase& input) {
                        counted(input.segments, "segment"));
 }
 
-} // namespace segscope::audit
+} // namespace segscope

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace segscope::audit {
+namespace segscope {
 
 /// The input of a segment sum.
 struct SmallCase {
@@ -27,4 +27,4 @@ using Trial = std::function<std::string(const SmallCase&)>;
 /// "ids [3, 3], values [1, 1], 4 segments".
 [[nodiscard]] std::string describe(const SmallCase& input);
 
-} // namespace segscope::audit
+} // namespace segscope

@@ -21,7 +21,7 @@ std::string describeBadIndices(const Operation& operation, const IndexTally& tal
         places = places.first(places.size() - 1);
     }
     return std::format("{} of {} {} {} out of range for shape {}; the first is {}{} = {}", grouped(tally.bad),
-                       grouped(map.slices()), map.name, tally.bad == 1 ? "is" : "are",
+                       grouped(map.indexCount()), map.name, tally.bad == 1 ? "is" : "are",
                        formatShape(gather != nullptr ? operation.data.shape : operation.resultShape),
                        map.name, places.empty() ? "" : formatPlace(placeOf(tally.firstBad, places)), index);
 }

@@ -4,15 +4,12 @@
 
 namespace segscope::ops {
 
-/// What to do with an index that is out of range. The default is TensorFlow's: an error on the CPU, and
-/// ignored on the GPU.
-enum class BadIndices : std::uint8_t { Default, Error, Ignore };
-
 struct BadIndicesName {
     std::string_view name;
     BadIndices policy;
 };
 
+/// In the order of `BadIndices`.
 inline constexpr std::array badIndicesNames{
     BadIndicesName{.name = "default", .policy = BadIndices::Default},
     BadIndicesName{.name = "error", .policy = BadIndices::Error},

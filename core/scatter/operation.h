@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/data/array.h"
-#include "core/histogram/ledger.h"
+#include "core/data/shape.h"
+#include "core/segscope.h"
+#include "core/sum/partial.h"
 #include "core/sum/reduce.h"
 
 #include <optional>
@@ -23,11 +25,34 @@ struct IndexMap {
     std::uint64_t width = 1;
     bool dropNegative = false; ///< a negative index is then dropped, and is not bad
 
-    [[nodiscard]] std::uint64_t slices() const { return indices.values.count / bounds.size(); }
+    /// Each item has an index of its own, as in torch.scatter_add_, where otherwise a slice shares one.
+    bool indexForEachItem = false;
 
-    /// Empty slices take an item each, which leads nowhere, so that their indices are still checked.
-    [[nodiscard]] std::uint64_t itemsPerSlice() const { return std::max<std::uint64_t>(width, 1); }
-    [[nodiscard]] std::uint64_t items() const { return slices() * itemsPerSlice(); }
+    /// The items that share an index. An empty slice has one that leads nowhere, so that its index is still
+    /// checked.
+    [[nodiscard]] std::uint64_t itemsPerIndex() const {
+        return indexForEachItem ? 1 : std::max<std::uint64_t>(width, 1);
+    }
+    [[nodiscard]] std::uint64_t indexCount() const { return indices.values.count / bounds.size(); }
+    [[nodiscard]] std::uint64_t items() const { return indexCount() * itemsPerIndex(); }
+};
+
+/// The arrays of a segment sum as its caller gave them, which need not be equally long.
+struct SegmentArrays {
+    Values ids; ///< whole numbers, of any type
+    std::optional<Values> data;
+    std::uint32_t width = 1; ///< columns of the data
+    std::shared_ptr<const void> owner;
+    bool idForEachValue = false; ///< as `IndexMap::indexForEachItem`
+    bool skipsNotFinite = false; ///< as `Scatter::skipsNotFinite`
+
+    /// The values that the ids call for.
+    [[nodiscard]] std::uint64_t items() const { return idForEachValue ? ids.count : ids.count * width; }
+    /// Those that there are. Data that is too short is repeated if all its values are the same, and otherwise
+    /// the last ids have no value.
+    [[nodiscard]] std::optional<Values> values() const;
+    /// Whether the values are anything but ones.
+    [[nodiscard]] bool weighted() const;
 };
 
 /// result[map(i)] takes data[i], or data[source(i)].
@@ -35,6 +60,10 @@ struct Scatter {
     IndexMap map;
     std::optional<IndexMap> source;
     Reduce reduce = Reduce::Sum;
+    bool skipsNotFinite = false;         ///< as a heatmap does; otherwise such a value spoils its own segment
+    std::uint64_t itemsWithoutValue = 0; ///< the last ones, where the data is too short
+
+    [[nodiscard]] std::uint64_t items() const { return map.items() - itemsWithoutValue; }
 };
 
 /// result[i] = data[map(i)], or 0.
@@ -49,39 +78,38 @@ struct Search {
     std::uint64_t valuesPerRow = 0;
 };
 
-/// An operator with its checked arguments, in the terms that the engines run.
+/// What to do with an index that is out of range. The default is TensorFlow's: an error on the CPU, and
+/// ignored on the GPU.
+enum class BadIndices : std::uint8_t { Default, Error, Ignore };
+
+/// A job on arrays of indices, with its arguments checked, in the terms that the engines run.
 struct Operation {
     Array data;
     Dimensions resultShape;
     std::variant<Scatter, Gather, Search> step;
+    ElementType resultType = data.values.type;
 
-    [[nodiscard]] ElementType resultType() const {
-        return std::holds_alternative<Search>(step) ? ElementType::Int32 : data.values.type;
-    }
+    /// The operator's. A segment sum that is audited, or shown as a heatmap, has none; its answer has the
+    /// rows in each segment and a ledger of weights, as a histogram's does.
+    std::string_view name{};
+    BadIndices badIndices = BadIndices::Ignore;
+
+    /// Where it is a plain segment sum, which a diagnosis can replay.
+    std::optional<SegmentArrays> arrays{};
+    /// The rows and columns in which a program may have laid those sums out.
+    std::optional<Shape> layout{};
 };
 
-/// The slices that an engine dropped.
-struct IndexTally {
-    std::int64_t negative = 0;
-    std::int64_t bad = 0;
-    std::uint64_t firstBad = ~std::uint64_t{0};
+/// The cells that a scatter needs, or nothing of use for another step. It reads the data.
+[[nodiscard]] CellPlan planCells(const Operation& operation, const Progress& progress = ignoreProgress);
 
-    void add(const IndexTally& other) {
-        negative += other.negative;
-        bad += other.bad;
-        firstBad = std::min(firstBad, other.firstBad);
-    }
+/// The ledger of a scatter's input, and of the rows that reached no cell.
+[[nodiscard]] Ledger ledgerOf(const Operation& operation, const Scatter& scatter, const IndexTally& dropped);
 
-    bool operator==(const IndexTally&) const = default;
-};
+/// For a step that adds nothing up. Every row that was not dropped counts as used.
+[[nodiscard]] Answer answerOf(Array result, std::uint64_t rows, const IndexTally& dropped = {});
 
-/// What an engine makes of an operation. The ledger counts slices, and has both kinds of dropped as bad ids.
-struct Outcome {
-    Array result;
-    Ledger ledger;
-    IndexTally dropped;
-
-    bool operator==(const Outcome&) const = default;
-};
+/// TensorFlow's result for a segment that has no values.
+[[nodiscard]] std::uint64_t emptySegment(Reduce reduce, ElementType type);
 
 } // namespace segscope::ops

@@ -19,24 +19,24 @@ std::uint64_t reachOf(Dimensions shape) {
 }
 
 template <class T>
-const T& required(const std::optional<T>& argument, std::string_view flag) {
+const T& required(const std::optional<T>& argument, std::string_view name) {
     if (!argument) {
-        throw InputError(std::format("{} is missing", flag));
+        throw InputError(std::format(PARAMETER("{}") " is missing", name), name);
     }
     return *argument;
 }
 
 const Array& integers(const std::optional<Array>& argument, std::string_view name) {
-    const Array& array = required(argument, "--" + std::string(name));
+    const Array& array = required(argument, name);
     if (const ElementFormat& format = formatOf(array.values.type); format.isFloat()) {
-        throw InputError(std::format("{} must be int32 or int64, not {}", name, format.name));
+        throw InputError(std::format("{} must be int32 or int64, not {}", name, format.name), name);
     }
     return array;
 }
 
 /// Data whose rows are picked by index.
 const Array& table(const std::optional<Array>& argument, std::string_view name) {
-    const Array& array = required(argument, "--" + std::string(name));
+    const Array& array = required(argument, name);
     if (array.shape.empty()) {
         throw InputError(std::format("{} is a scalar, and needs at least one axis", name));
     }
@@ -62,7 +62,7 @@ IndexMap segmentMap(Axes shape, const Array& ids) {
 }
 
 Operation planUnsorted(const Arguments& arguments, Reduce reduce) {
-    const Array& data = required(arguments.data, "--data");
+    const Array& data = required(arguments.data, "data");
     const Array& ids = integers(arguments.ids, "ids");
     const std::size_t rank = ids.shape.size();
     const Axes perId = Axes(data.shape).subspan(std::min(rank, data.shape.size()));
@@ -72,7 +72,7 @@ Operation planUnsorted(const Arguments& arguments, Reduce reduce) {
                         "for every id, so that its shape is {}",
                         formatShape(ids.shape), formatShape(data.shape), formatShape(expected)));
     }
-    const Dimensions shape = joined(std::array{required(arguments.segments, "--segments")}, perId);
+    const Dimensions shape = joined(std::array{required(arguments.segments, "segments")}, perId);
     return {.data = data,
             .resultShape = shape,
             .step = Scatter{.map = segmentMap(shape, ids), .source = {}, .reduce = reduce}};
@@ -123,8 +123,8 @@ Operation planSparse(const Arguments& arguments, Reduce reduce) {
         count == 0 ? 0 : static_cast<std::uint64_t>(ids.values.integerAt(count - 1)) + 1;
     const std::uint64_t segments = arguments.segments.value_or(needed);
     if (segments < needed) {
-        throw InputError(std::format("ids[{}] = {} needs --segments of at least {}, not {}", count - 1,
-                                     needed - 1, needed, segments));
+        throw InputError(std::format("ids[{}] = {} needs " PARAMETER("segments") " of at least {}, not {}",
+                                     count - 1, needed - 1, needed, segments));
     }
     const Dimensions shape = joined(std::array{segments}, Axes(data.shape).subspan(1));
     return {.data = data,
@@ -135,9 +135,9 @@ Operation planSparse(const Arguments& arguments, Reduce reduce) {
 }
 
 Operation planScatter(const Arguments& arguments, Reduce reduce) {
-    const Array& data = required(arguments.data, "--data");
+    const Array& data = required(arguments.data, "data");
     Array indices = integers(arguments.indices, "indices");
-    const Dimensions& shape = required(arguments.shape, "--shape");
+    const Dimensions& shape = required(arguments.shape, "shape");
     // A plain vector is one index, unless there is a slice of data for each of its numbers.
     if (indices.shape.size() == 1 && !shape.empty() &&
         data.shape == joined(indices.shape, Axes(shape).subspan(1))) {
@@ -145,7 +145,8 @@ Operation planScatter(const Arguments& arguments, Reduce reduce) {
     }
     if (indices.shape.empty() || indices.shape.back() == 0 || indices.shape.back() > shape.size()) {
         throw InputError(std::format(
-            "indices has shape {}, and its last axis must be from 1 to {}, the rank of --shape {}",
+            "indices has shape {}, and its last axis must be from 1 to {}, the rank of " PARAMETER(
+                "shape") " {}",
             formatShape(indices.shape), shape.size(), formatShape(shape)));
     }
     const std::size_t depth = indices.shape.back();
@@ -163,7 +164,7 @@ Operation planScatter(const Arguments& arguments, Reduce reduce) {
 }
 
 Operation planLowerBound(const Arguments& arguments, Reduce /*reduce*/) {
-    const Array& data = required(arguments.data, "--data");
+    const Array& data = required(arguments.data, "data");
     const Array& edges = table(arguments.edges, "edges");
     const Axes rows = Axes(edges.shape).first(edges.shape.size() - 1);
     if (!rows.empty() && (data.shape.size() != edges.shape.size() ||
@@ -176,7 +177,7 @@ Operation planLowerBound(const Arguments& arguments, Reduce /*reduce*/) {
     for (std::size_t i = 0; i < values.count; ++i) {
         const bool follows = i % edges.shape.back() != 0;
         if (formatOf(values.type).isNan(values[i]) ||
-            (follows && numberOf(values[i], values.type) < numberOf(values[i - 1], values.type))) {
+            (follows && values.exactAt(i) < values.exactAt(i - 1))) {
             throw InputError(
                 std::format("edges must be sorted, and edges{} = {}{}", formatPlace(placeOf(i, edges.shape)),
                             formatElement(values[i], values.type),
@@ -187,32 +188,52 @@ Operation planLowerBound(const Arguments& arguments, Reduce /*reduce*/) {
             .resultShape = data.shape,
             .step = Search{.edges = edges,
                            .edgesPerRow = edges.shape.back(),
-                           .valuesPerRow = rows.empty() ? data.values.count : data.shape.back()}};
+                           .valuesPerRow = rows.empty() ? data.values.count : data.shape.back()},
+            .resultType = ElementType::Int32};
 }
 
-constexpr std::string_view unsortedFlags = "--data --ids --segments";
-constexpr std::string_view sparseFlags = "--data --indices --ids [--segments]";
+std::optional<SegmentArrays> arraysOf(const Operation& operation) {
+    const auto* scatter = std::get_if<Scatter>(&operation.step);
+    const std::uint64_t bins = elementCount(operation.resultShape);
+    if (scatter == nullptr || scatter->source || scatter->reduce != Reduce::Sum ||
+        scatter->map.bounds.size() != 1 || bins == 0 || bins > maxBins) {
+        return std::nullopt;
+    }
+    return SegmentArrays{.ids = scatter->map.indices.values,
+                         .data = operation.data.values,
+                         .width = static_cast<std::uint32_t>(scatter->map.width),
+                         .owner = std::make_shared<const Operation>(operation)};
+}
+
+constexpr std::string_view unsortedTakes = PARAMETER("data") " " PARAMETER("ids") " " PARAMETER("segments");
+constexpr std::string_view sparseTakes =
+    PARAMETER("data") " " PARAMETER("indices") " " PARAMETER("ids") " [" PARAMETER("segments") "]";
 
 constexpr std::array all{
-    Operator{.name = "unsorted-segment-sum", .takes = unsortedFlags, .planner = planUnsorted},
+    Operator{.name = "unsorted-segment-sum", .takes = unsortedTakes, .planner = planUnsorted},
     Operator{.name = "unsorted-segment-mean",
-             .takes = unsortedFlags,
+             .takes = unsortedTakes,
              .planner = planUnsorted,
              .reduce = Reduce::Mean},
     Operator{.name = "unsorted-segment-min",
-             .takes = unsortedFlags,
+             .takes = unsortedTakes,
              .planner = planUnsorted,
              .reduce = Reduce::Min},
     Operator{.name = "unsorted-segment-max",
-             .takes = unsortedFlags,
+             .takes = unsortedTakes,
              .planner = planUnsorted,
              .reduce = Reduce::Max},
-    Operator{.name = "unsorted-segment-sum-grad", .takes = "--data --ids", .planner = planGradient},
-    Operator{.name = "sparse-segment-sum", .takes = sparseFlags, .planner = planSparse},
+    Operator{.name = "unsorted-segment-sum-grad",
+             .takes = PARAMETER("data") " " PARAMETER("ids"),
+             .planner = planGradient},
+    Operator{.name = "sparse-segment-sum", .takes = sparseTakes, .planner = planSparse},
     Operator{
-        .name = "sparse-segment-mean", .takes = sparseFlags, .planner = planSparse, .reduce = Reduce::Mean},
-    Operator{.name = "scatter-nd", .takes = "--indices --data --shape", .planner = planScatter},
-    Operator{.name = "lower-bound", .takes = "--edges --data", .planner = planLowerBound},
+        .name = "sparse-segment-mean", .takes = sparseTakes, .planner = planSparse, .reduce = Reduce::Mean},
+    Operator{.name = "scatter-nd",
+             .takes = PARAMETER("indices") " " PARAMETER("data") " " PARAMETER("shape"),
+             .planner = planScatter},
+    Operator{
+        .name = "lower-bound", .takes = PARAMETER("edges") " " PARAMETER("data"), .planner = planLowerBound},
 };
 
 } // namespace
@@ -224,9 +245,12 @@ Operation Operator::plan(const Arguments& arguments) const {
             throw InputError(std::format("a result of shape {} is past the limit of {} (2^28) elements",
                                          formatShape(operation.resultShape), grouped(maxResultElements)));
         }
+        operation.name = name;
+        operation.badIndices = arguments.badIndices;
+        operation.arrays = arraysOf(operation);
         return operation;
     } catch (const InputError& error) {
-        throw InputError(std::format("{}: {}", name, error.what()));
+        throw errorIn(name, error);
     }
 }
 

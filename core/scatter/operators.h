@@ -11,20 +11,21 @@ struct Arguments {
     std::optional<Array> edges{};
     std::optional<std::uint64_t> segments{};
     std::optional<Dimensions> shape{};
+    BadIndices badIndices = BadIndices::Ignore;
 };
 
 /// One of TensorFlow's segment and scatter operators.
 struct Operator {
     std::string_view name;
-    std::string_view takes; ///< its flags; one in brackets may be left out
+    std::string_view takes; ///< its parameters; one in brackets may be left out
     Operation (*planner)(const Arguments& arguments, Reduce reduce);
     Reduce reduce = Reduce::Sum;
 
     /// Checks whatever is wrong on every engine, and allocates nothing large. Throws InputError.
     [[nodiscard]] Operation plan(const Arguments& arguments) const;
 
-    [[nodiscard]] bool accepts(std::string_view flag) const {
-        return takes.find(flag) != std::string_view::npos;
+    [[nodiscard]] bool accepts(std::string_view parameter) const {
+        return takes.find(parameter) != std::string_view::npos;
     }
 };
 

@@ -1,6 +1,5 @@
 #include "core/scatter/oracle.h"
 
-#include "core/scatter/outcome.h"
 #include "core/sum/oracle.h"
 
 #include <cmath>
@@ -27,16 +26,16 @@ std::optional<std::uint64_t> startOf(const IndexMap& map, std::uint64_t slice, I
     return start * map.width;
 }
 
-std::optional<Outcome> run(const Operation& operation, const Scatter& scatter, ArrayBuilder result) {
+std::optional<Answer> run(const Operation& operation, const Scatter& scatter, ArrayBuilder result) {
     const Values& data = operation.data.values;
-    std::vector<std::vector<long double>> members(elementCount(operation.resultShape));
+    std::vector<std::vector<ExactValue>> members(elementCount(operation.resultShape));
     IndexTally dropped;
-    for (std::uint64_t slice = 0; slice < scatter.map.slices(); ++slice) {
+    for (std::uint64_t slice = 0; slice < scatter.map.indexCount(); ++slice) {
         const auto to = startOf(scatter.map, slice, dropped);
         const auto from =
             scatter.source ? startOf(*scatter.source, slice, dropped) : slice * scatter.map.width;
         for (std::uint64_t i = 0; to && from && i < scatter.map.width; ++i) {
-            members[*to + i].push_back(numberOf(data[*from + i], data.type));
+            members[*to + i].push_back(data.exactAt(*from + i));
         }
     }
     for (std::size_t i = 0; i < members.size(); ++i) {
@@ -47,41 +46,42 @@ std::optional<Outcome> run(const Operation& operation, const Scatter& scatter, A
         }
         result.set(i, *value);
     }
-    return outcomeOf(std::move(result).finish(), scatter.map.slices(), dropped);
+    Answer answer = answerOf(std::move(result).finish(), scatter.map.indexCount(), dropped);
+    answer.reduce = scatter.reduce;
+    return answer;
 }
 
-std::optional<Outcome> run(const Operation& operation, const Gather& gather, ArrayBuilder result) {
+std::optional<Answer> run(const Operation& operation, const Gather& gather, ArrayBuilder result) {
     IndexTally dropped;
-    for (std::uint64_t slice = 0; slice < gather.map.slices(); ++slice) {
+    for (std::uint64_t slice = 0; slice < gather.map.indexCount(); ++slice) {
         const auto from = startOf(gather.map, slice, dropped);
         for (std::uint64_t i = 0; from && i < gather.map.width; ++i) {
             result.set(slice * gather.map.width + i, operation.data.values[*from + i]);
         }
     }
-    return outcomeOf(std::move(result).finish(), gather.map.slices(), dropped);
+    return answerOf(std::move(result).finish(), gather.map.indexCount(), dropped);
 }
 
-std::optional<Outcome> run(const Operation& operation, const Search& search, ArrayBuilder result) {
+std::optional<Answer> run(const Operation& operation, const Search& search, ArrayBuilder result) {
     const Values& data = operation.data.values;
     for (std::size_t i = 0; i < data.count; ++i) {
         const Values edges =
             search.edges.values.slice(i / search.valuesPerRow * search.edgesPerRow, search.edgesPerRow);
         std::size_t edge = 0;
-        while (edge < edges.count &&
-               !std::isgreaterequal(numberOf(edges[edge], edges.type), numberOf(data[i], data.type))) {
+        while (edge < edges.count && !(edges.exactAt(edge) >= data.exactAt(i))) {
             ++edge;
         }
         result.set(i, edge);
     }
-    return outcomeOf(std::move(result).finish(), data.count);
+    return answerOf(std::move(result).finish(), data.count);
 }
 
 } // namespace
 
-std::optional<Outcome> runByOracle(const Operation& operation) {
+std::optional<Answer> runByOracle(const Operation& operation) {
     return std::visit(
         [&](const auto& step) {
-            return run(operation, step, ArrayBuilder(operation.resultType(), operation.resultShape));
+            return run(operation, step, ArrayBuilder(operation.resultType, operation.resultShape));
         },
         operation.step);
 }

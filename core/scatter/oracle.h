@@ -4,8 +4,8 @@
 
 namespace segscope::ops {
 
-/// The operation by its definition, for the tests and the self-test to judge both engines by. Nothing where
+/// An operator by its definition, for the tests and the self-test to judge both engines by. Nothing where
 /// an integer sum does not fit.
-[[nodiscard]] std::optional<Outcome> runByOracle(const Operation& operation);
+[[nodiscard]] std::optional<Answer> runByOracle(const Operation& operation);
 
 } // namespace segscope::ops

@@ -20,14 +20,11 @@ std::optional<std::uint64_t> valueOfCell(const Limb* cell, const CellLayout& lay
     const ElementFormat& to = formatOf(type);
     const Limb extra = layout.extra == Extra::None ? 0 : cell[layout.limbs() - 1];
     if (extremeFor(reduce) != Extra::None) {
-        const std::uint64_t value =
-            fromOrderKey(reduce == Reduce::Min ? extra ^ from.allBits() : extra, from);
+        const std::uint64_t value = extremeOf(extra, layout);
         if (from.isNan(value)) {
             return to.nan();
         }
-        return type == layout.type
-                   ? value
-                   : std::bit_cast<std::uint64_t>(static_cast<double>(numberOf(value, layout.type)));
+        return type == layout.type ? value : elementOf(numberOf(value, layout.type), type);
     }
     if (layout.extra == Extra::NotFinite && extra != 0) {
         if (extra == flags::positiveInfinity || extra == flags::negativeInfinity) {

@@ -28,11 +28,15 @@ struct CellLayout {
     int lowExponent = 0;
     std::uint32_t sumLimbs = 0;
     Extra extra = Extra::None;
-    /// These only guide the CPU: every value is below 2^highExponent, and most are multiples of
-    /// 2^usualLowExponent.
-    int highExponent = 0;
-    int usualLowExponent = 0;
+    int highExponent = 0;     ///< every value is below 2^highExponent
+    int usualLowExponent = 0; ///< most are multiples of 2^usualLowExponent, which only guides the CPU
 
+    /// Room for the largest value, as many times as there are terms, and a sign.
+    [[nodiscard]] std::uint32_t limbsForSumOf(std::uint64_t terms) const {
+        return static_cast<std::uint32_t>(highExponent - lowExponent + (64 - std::countl_zero(terms)) + 1 +
+                                          63) /
+               64;
+    }
     [[nodiscard]] std::size_t limbs() const { return 1 + sumLimbs + (extra == Extra::None ? 0 : 1); }
     [[nodiscard]] std::size_t bytes() const { return limbs() * sizeof(Limb); }
 };
@@ -52,6 +56,18 @@ struct CellLayout {
     return value == format.infinity() ? flags::positiveInfinity : flags::negativeInfinity;
 }
 
+/// What a cell keeps of a minimum or a maximum: the better a value, the larger its key, and NaN beats all.
+[[nodiscard]] constexpr Limb extremeKey(std::uint64_t value, const ElementFormat& format, Extra extreme) {
+    return format.isNan(value) ? format.allBits()
+                               : orderKey(value, format) ^ (extreme == Extra::Min ? format.allBits() : 0);
+}
+
+/// The value that has this key.
+[[nodiscard]] constexpr std::uint64_t extremeOf(Limb key, const CellLayout& layout) {
+    const ElementFormat& format = formatOf(layout.type);
+    return fromOrderKey(key ^ (layout.extra == Extra::Min ? format.allBits() : 0), format);
+}
+
 /// `Type` must be the layout's.
 template <ElementType Type>
 void addToCell(Limb* cell, const CellLayout& layout, std::uint64_t value) {
@@ -65,8 +81,7 @@ void addToCell(Limb* cell, const CellLayout& layout, std::uint64_t value) {
     }
     Limb& extra = cell[1 + layout.sumLimbs];
     if (layout.extra != Extra::NotFinite) {
-        const Limb key = orderKey(value, format) ^ (layout.extra == Extra::Min ? format.allBits() : 0);
-        extra = std::max(extra, format.isNan(value) ? format.allBits() : key);
+        extra = std::max(extra, extremeKey(value, format, layout.extra));
     } else if (!format.isFinite(value)) {
         extra |= notFiniteFlag(value, format);
     }
@@ -74,8 +89,8 @@ void addToCell(Limb* cell, const CellLayout& layout, std::uint64_t value) {
 
 void mergeCell(Limb* cell, const Limb* other, const CellLayout& layout);
 
-/// The sum, mean, minimum or maximum of a cell that is not empty, as a `type`: the layout's, or float64 for
-/// floats. Nothing where an integer does not fit.
+/// The sum, mean, minimum or maximum of a cell that is not empty, as a `type`: the layout's, float64, or
+/// int64 for a sum of integers. Nothing where an integer does not fit.
 [[nodiscard]] std::optional<std::uint64_t> valueOfCell(const Limb* cell, const CellLayout& layout,
                                                        Reduce reduce, ElementType type);
 

@@ -86,6 +86,17 @@ void addSum(std::span<Limb> sum, std::span<const Limb> other) {
     }
 }
 
+void addSum(std::span<Limb> sum, int lowExponent, std::span<const Limb> other, int otherLowExponent) {
+    int exponent = otherLowExponent;
+    for (const Limb limb : other) {
+        addTerm(sum, lowExponent, {.magnitude = limb, .exponent = exponent});
+        exponent += limbBits;
+    }
+    if (!other.empty() && static_cast<std::int64_t>(other.back()) < 0) {
+        addTerm(sum, lowExponent, {.magnitude = 1, .exponent = exponent, .negative = true});
+    }
+}
+
 void negateSum(std::span<Limb> sum) {
     for (Limb& limb : sum) {
         limb = ~limb;
@@ -98,9 +109,8 @@ std::optional<std::uint64_t> roundSum(std::span<const Limb> sum, int lowExponent
     // The usual case: the conversion rounds once, and the scaling is exact.
     if (type == ElementType::Float64 && divisor == 1 && sum.size() <= 2 && std::abs(lowExponent) < 800) {
         const double units =
-            sum.size() == 1
-                ? static_cast<double>(static_cast<std::int64_t>(sum[0]))
-                : static_cast<double>(static_cast<__int128_t>(DoubleLimb{sum[1]} << 64U | sum[0]));
+            sum.size() == 1 ? static_cast<double>(static_cast<std::int64_t>(sum[0]))
+                            : static_cast<double>(static_cast<Int128>(DoubleLimb{sum[1]} << 64U | sum[0]));
         return std::bit_cast<std::uint64_t>(
             units * std::bit_cast<double>(static_cast<std::uint64_t>(lowExponent + 1023) << 52U));
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/element.h"
+#include "core/platform/compiler.h"
 
 #include <atomic>
 #include <bit>
@@ -13,7 +14,7 @@
 namespace segscope {
 
 using Limb = std::uint64_t;
-using DoubleLimb = __uint128_t;
+using DoubleLimb = UInt128;
 
 /// Enough for 2^64 float64 values of any size.
 inline constexpr std::size_t maxSumLimbs = 34;
@@ -50,6 +51,9 @@ void addTerm(std::span<Limb> sum, int lowExponent, Decoded term) {
 
 /// The sums must be equally long.
 void addSum(std::span<Limb> sum, std::span<const Limb> other);
+/// Here each has its own length and unit. The other must be a whole number of this one's units.
+void addSum(std::span<Limb> sum, int lowExponent, std::span<const Limb> other, int otherLowExponent);
+
 void negateSum(std::span<Limb> sum);
 
 /// sum / divisor as an element. A float is rounded once, to nearest with ties to even, and overflows to

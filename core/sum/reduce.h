@@ -1,13 +1,12 @@
 #pragma once
 
+#include "core/segscope.h"
+
 #include <array>
 #include <cstdint>
 #include <string_view>
 
 namespace segscope {
-
-/// What is made of the values that share a bin or a segment.
-enum class Reduce : std::uint8_t { Count, Sum, Mean, Min, Max };
 
 struct ReduceName {
     std::string_view name;

@@ -119,9 +119,7 @@ CellLayout ValueStatistics::sumLayout(std::uint64_t terms) const {
         layout.lowExponent = formatOf(type_).isFloat() ? low_ : 0;
         layout.highExponent = high_;
         layout.usualLowExponent = usualLow_;
-        // Room for the largest value, as many times as there are terms, and a sign.
-        const int bits = high_ - layout.lowExponent + (64 - std::countl_zero(terms)) + 1;
-        layout.sumLimbs = static_cast<std::uint32_t>(bits + 63) / 64;
+        layout.sumLimbs = layout.limbsForSumOf(terms);
     }
     return layout;
 }
@@ -129,15 +127,7 @@ CellLayout ValueStatistics::sumLayout(std::uint64_t terms) const {
 std::vector<Limb> ValueStatistics::total(const CellLayout& layout) const {
     std::vector<Limb> cell(layout.limbs());
     cell[0] = count_;
-    // What lies past the end of the cell's sum is only its sign.
-    for (int exponent = lowestExponent; const Limb limb : total_) {
-        addTerm({&cell[1], layout.sumLimbs}, layout.lowExponent, {.magnitude = limb, .exponent = exponent});
-        exponent += 64;
-    }
-    if (static_cast<std::int64_t>(total_.back()) < 0) {
-        addTerm({&cell[1], layout.sumLimbs}, layout.lowExponent,
-                {.magnitude = 1, .exponent = lowestExponent + 64 * int{maxSumLimbs}, .negative = true});
-    }
+    addSum({&cell[1], layout.sumLimbs}, layout.lowExponent, total_, lowestExponent);
     if (layout.extra == Extra::NotFinite) {
         cell.back() = notFinite_;
     }
@@ -153,12 +143,6 @@ double finiteTotal(const Values& values) {
 double finiteTotal(std::span<const Limb> cell, const CellLayout& layout) {
     return std::bit_cast<double>(
         roundSum(cell.subspan(1, layout.sumLimbs), layout.lowExponent, 1, ElementType::Float64).value_or(0));
-}
-
-CellLayout segmentLayout(const Values& values, std::uint64_t terms, Reduce reduce) {
-    const Extra extreme = extremeFor(reduce);
-    return extreme == Extra::None ? ValueStatistics(values).sumLayout(terms)
-                                  : CellLayout{.type = values.type, .extra = extreme};
 }
 
 } // namespace segscope

@@ -22,13 +22,12 @@ public:
     explicit ValueStatistics(const Values& values, const Progress& progress = ignoreProgress,
                              const cpu::Options& options = {});
 
-    [[nodiscard]] std::size_t count() const { return count_; }
     [[nodiscard]] bool allFinite() const { return notFinite_ == 0; }
 
     /// Sized so that any `terms` of the values sum exactly.
     [[nodiscard]] CellLayout sumLayout(std::uint64_t terms) const;
 
-    /// One cell that holds the sum of all the values. The layout must be this statistics's, for at least that
+    /// One cell that holds the sum of all the values. The layout must be a `sumLayout` for at least that
     /// many.
     [[nodiscard]] std::vector<Limb> total(const CellLayout& layout) const;
 
@@ -42,7 +41,7 @@ private:
     std::array<Limb, maxSumLimbs> total_{}; ///< in units of the least float64
     int low_ = std::numeric_limits<int>::max();
     int high_ = std::numeric_limits<int>::min();
-    int usualLow_ = 0; ///< that of three blocks in four
+    int usualLow_ = 0; ///< in three blocks out of four, every value is a multiple of 2^usualLow_
     Limb notFinite_ = 0;
 };
 
@@ -50,8 +49,5 @@ private:
 [[nodiscard]] double finiteTotal(const Values& values);
 /// Likewise, of those that a cell has taken.
 [[nodiscard]] double finiteTotal(std::span<const Limb> cell, const CellLayout& layout);
-
-/// For a segment operator that adds up to `terms` of the values.
-[[nodiscard]] CellLayout segmentLayout(const Values& values, std::uint64_t terms, Reduce reduce);
 
 } // namespace segscope

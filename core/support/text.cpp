@@ -52,6 +52,13 @@ std::size_t findNonUtf8(std::string_view text) {
     return std::string_view::npos;
 }
 
+std::string asUtf8(std::string text) {
+    for (std::size_t bad = findNonUtf8(text); bad != std::string::npos; bad = findNonUtf8(text)) {
+        text.replace(bad, 1, "\ufffd");
+    }
+    return text;
+}
+
 std::string inQuotes(std::string_view text) {
     std::size_t length = std::min<std::size_t>(text.size(), 60);
     // Cut between UTF-8 sequences, not inside one.
@@ -59,11 +66,7 @@ std::string inQuotes(std::string_view text) {
            (static_cast<unsigned char>(text[length]) & 0xc0U) == 0x80U) {
         --length;
     }
-    std::string shown = printable(text.substr(0, length));
-    for (std::size_t bad = findNonUtf8(shown); bad != std::string::npos; bad = findNonUtf8(shown)) {
-        shown.replace(bad, 1, "\ufffd");
-    }
-    return '\'' + shown + (length < text.size() ? "...'" : "'");
+    return '\'' + asUtf8(printable(text.substr(0, length))) + (length < text.size() ? "...'" : "'");
 }
 
 std::string_view trimmed(std::string_view text) {

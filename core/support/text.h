@@ -41,6 +41,9 @@ template <class T>
 /// The offset of the first byte that is no part of UTF-8, or npos.
 [[nodiscard]] std::size_t findNonUtf8(std::string_view text);
 
+/// With a replacement character for each such byte.
+[[nodiscard]] std::string asUtf8(std::string text);
+
 /// The user's text for a message: printable, valid UTF-8, cut short where it is long, and in quotes.
 [[nodiscard]] std::string inQuotes(std::string_view text);
 

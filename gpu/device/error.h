@@ -1,13 +1,13 @@
 #pragma once
 
-#include <stdexcept>
+#include "core/support/error.h"
 
 namespace segscope::gpu {
 
 /// The GPU that was asked for is missing or failed. A device that raised one must not be used again.
-class GpuError : public std::runtime_error {
+class GpuError : public SubjectFailure {
 public:
-    using std::runtime_error::runtime_error;
+    using SubjectFailure::SubjectFailure;
 };
 
 /// After this one the device may be used again, for less.

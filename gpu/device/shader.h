@@ -60,17 +60,18 @@ struct alignas(16) Window {
     std::uint32_t first = 0;
     std::uint32_t count = 0;
     std::uint32_t total = 0;
-};
-
-struct LocateParameters {
-    Window x;
-    Window y;
-    std::uint32_t weighted = 0;
+    std::uint32_t equalBins = 0;
 };
 
 struct alignas(16) Format {
     std::uint32_t bits = 0;
     std::uint32_t exponentBits = 0;
+};
+
+struct LocateParameters {
+    Window x;
+    Window y;
+    Format weights; ///< of 0 bits where there are none
 };
 
 struct FusedParameters {
@@ -98,11 +99,14 @@ struct AccumulateParameters {
 };
 
 struct ResolveParameters {
+    Format skipped; ///< of the values, where one that is not finite is skipped; otherwise of 0 bits
     std::uint32_t firstColumn = 0;
     std::uint32_t width = 0;
     std::uint32_t depth = 0;
     std::uint32_t indexWords = 0;
     std::uint32_t dropNegative = 0;
+    std::uint32_t indexForEachItem = 0;
+    std::uint32_t layoutRows = 0;
 };
 
 struct GatherParameters {

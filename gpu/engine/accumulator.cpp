@@ -22,7 +22,8 @@ Accumulator::Accumulator(Device& device, const Limits& limits, const CellLayout&
 }
 
 void Accumulator::add(Frame& frame, const Buffer& ids, const Buffer& values, const Launch& launch) const {
-    const Buffer& data = frame.stage(std::as_bytes(std::span(launch.data)));
+    // Without data, the shader does not read what is bound in its place.
+    const Buffer& data = launch.data.empty() ? ids : frame.stage(std::as_bytes(std::span(launch.data)));
     const bool twoSteps =
         (layout_.extra == Extra::Min || layout_.extra == Extra::Max) && formatOf(layout_.type).bits == 64;
     for (const Tile& tile : tiles_) {

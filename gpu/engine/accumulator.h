@@ -6,6 +6,9 @@
 
 namespace segscope::gpu {
 
+/// A row with no bin gets this id plus its `Skip`, which is negative as an int32.
+inline constexpr std::uint32_t firstSkippedId = 0 - std::uint32_t{skipCount};
+
 /// Cells [first, first + count) on the device, in as many tiles as its buffers require. The heatmap and the
 /// operators both add with it.
 class Accumulator {

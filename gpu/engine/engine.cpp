@@ -1,93 +1,74 @@
 #include "gpu/engine/engine.h"
 
-#include "core/histogram/histogram_builder.h"
+#include "core/histogram/cells.h"
 #include "gpu/device/retry.h"
 #include "gpu/engine/accumulator.h"
 #include "gpu/engine/fused.h"
 #include "gpu/engine/locator.h"
+#include "gpu/engine/staged.h"
 
 namespace segscope::gpu {
 
 namespace {
 
-/// Gives the shaders' own count of the rows that they skipped.
-Ledger binStaged(Device& device, const Source& source, const Binning& binning, const Kernel& kernel,
-                 const Limits& limits, const Progress& progress, HistogramBuilder& builder) {
-    const std::uint32_t bins = shapeOf(binning).bins();
-    const std::size_t batchRows =
-        Accumulator::batchFor(builder.layout(), std::min(limits.batchRows, source.rows()));
-    const CellSink sink = std::bind_front(&HistogramBuilder::take, &builder);
-    // The ledger's weights are summed apart, and always by the exact kernel.
-    const Accumulator skipped(device, limits, builder.layout(), firstSkippedId,
-                              source.weights() ? skipCount : 0);
-
-    Ledger ledger;
-    source.visit([&]<class Chunk>(const Chunk& all) {
-        const Locator locator(device, limits, thresholdsFor(all, binning, kernel.lastBin), kernel.locator);
-        PointBuffers points(device, limits, batchRows * sizeof(typename Chunk::Value),
-                            source.weights().has_value());
-        const Buffer ids(device, batchRows * sizeof(std::int32_t));
-        Tally tally(device);
-        for (const Pass& pass : planPasses(bins, builder.layout(), limits.cellBytes, progress)) {
-            const Accumulator grid(device, limits, builder.layout(), pass.first, pass.count);
-            ledger = {}; // every pass counts the same
-            forEachChunk(all.rows, batchRows, pass.progress, [&](std::size_t first, std::size_t rows) {
-                points.fill(all.slice(first, rows));
-                const StageTimer timer(device, Stage::Bin);
-                Frame frame(device, limits);
-                locator.locate(frame, points, rows, ids, tally);
-                Launch launch =
-                    kernel.launch({.firstRow = first, .rows = rows, .allRows = all.rows, .bins = bins});
-                launch.shader.name = kernel.adder;
-                grid.add(frame, ids, points.weights(), launch);
-                if (pass.first == 0) {
-                    skipped.add(frame, ids, points.weights(), {.rows = rows, .data = {}});
-                }
-                frame.submit();
-                tally.expectSeen(rows);
-                for (std::size_t reason = 0; reason < skipCount; ++reason) {
-                    ledger.skipped[reason] += tally.dropped(reason);
-                }
-            });
-            const StageTimer timer(device, Stage::ReadBack);
-            grid.read(pass.first, sink);
-        }
-    });
-    skipped.read(bins, sink);
-    return ledger;
-}
-
-Histogram binWithin(Device& device, const Source& source, const Binning& binning, const Kernel& kernel,
-                    const Limits& limits, const Progress& progress) {
-    std::unique_ptr<KeptPoints>& kept = device.kept();
-    if (!kept || !kept->source.hasPointsOf(source) || limits.keptBytes == 0) {
-        kept.reset();
-        kept = std::make_unique<KeptPoints>(source, source.weightStatistics(progress));
+template <class Chunk>
+void binStaged(Device& device, const Chunk& all, const Binning& binning, const Kernel& kernel,
+               const Limits& limits, const Progress& progress, AnswerBuilder& builder) {
+    const CellPlan& plan = builder.plan();
+    const bool weighted = !plan.input.empty();
+    const std::size_t batch = Accumulator::batchFor(plan.layout, std::min(limits.batchRows, all.rows));
+    const Locator locator(device, limits, thresholdsFor(all, binning, kernel.lastBin), kernel.locator);
+    PointBuffers points(device, limits, batch * sizeof(typename Chunk::Value), weighted);
+    const Buffer ids(device, batch * sizeof(std::int32_t));
+    Tally tally(device);
+    std::array<Limb, skipCount> tallied{};
+    reduceStaged(device,
+                 {.count = all.rows,
+                  .batch = batch,
+                  .values = points.weights(),
+                  .addsSkipped = weighted,
+                  .findIds = [&](Frame& frame, std::size_t /*first*/, std::size_t rows) -> const Buffer& {
+                      locator.locate(frame, points, rows,
+                                     weighted ? shaderFormat(plan.layout.type) : Format{}, ids, tally);
+                      return ids;
+                  },
+                  .load = [&](std::size_t first, std::size_t rows) { points.fill(all.slice(first, rows)); },
+                  .check =
+                      [&](std::size_t rows, bool firstPass) {
+                          tally.expectSeen(rows);
+                          for (std::size_t reason = 0; firstPass && reason < skipCount; ++reason) {
+                              tallied[reason] += tally.dropped(reason);
+                          }
+                      }},
+                 kernel, limits, progress, builder);
+    if (!weighted) {
+        builder.take(plan.bins(), tallied);
     }
-    HistogramBuilder builder(shapeOf(binning), kept->statistics, source.reduce());
-    std::optional<Ledger> tallied;
-    if (&kernel == &exactKernel() && limits.variant != Variant::Staged &&
-        canFuse(binning, builder.layout(), limits)) {
-        binFused(device, *kept, binning, builder.layout(), limits, progress,
-                 std::bind_front(&HistogramBuilder::take, &builder));
-    } else {
-        tallied = binStaged(device, source, binning, kernel, limits, progress, builder);
-    }
-    if (limits.keptBytes == 0) {
-        kept.reset();
-    }
-    Histogram histogram = std::move(builder).finish();
-    histogram.ledger.input = static_cast<std::int64_t>(source.rows());
-    histogram.ledger.skipped = tallied.value_or(histogram.ledger).skipped;
-    return histogram;
 }
 
 } // namespace
 
-Histogram bin(Device& device, const Source& source, const Binning& binning, const Kernel& kernel,
-              const Progress& progress, const Limits& wanted) {
+Answer bin(Device& device, const Source& source, const Binning& binning, const Kernel& kernel,
+           const Progress& progress, const Limits& wanted, const std::optional<CellPlan>& plan) {
+    const CellPlan cells = plan ? *plan : planCells(source, binning, progress);
     return retryingSmaller(device, wanted, [&](const Limits& limits) {
-        return binWithin(device, source, binning, kernel, limits, progress);
+        std::unique_ptr<KeptPoints>& kept = device.kept();
+        if (!kept || !kept->source.hasPointsOf(source) || limits.keptBytes == 0) {
+            kept.reset();
+            kept = std::make_unique<KeptPoints>(source);
+        }
+        AnswerBuilder builder(cells);
+        if (&kernel == &exactKernel() && limits.variant != Variant::Staged &&
+            canFuse(source, binning, cells.layout, limits)) {
+            binFused(device, *kept, binning, cells.layout, limits, progress, builder.sink());
+        } else {
+            source.visit(
+                [&](const auto& all) { binStaged(device, all, binning, kernel, limits, progress, builder); });
+        }
+        if (limits.keptBytes == 0) {
+            kept.reset();
+        }
+        return std::move(builder).finish(source.ledger());
     });
 }
 

@@ -2,17 +2,18 @@
 
 #include "core/data/source.h"
 #include "core/histogram/binning.h"
-#include "core/histogram/histogram.h"
+#include "core/sum/partial.h"
 #include "gpu/device/device.h"
 #include "gpu/kernels/kernel.h"
 
 namespace segscope::gpu {
 
 /// Bins on the device, a batch at a time. The ledger's skipped rows
-/// are counted by the shaders, and `binned` is what the bins hold. Throws GpuError.
-[[nodiscard]] Histogram bin(Device& device, const Source& source, const Binning& binning,
-                            const Kernel& kernel = exactKernel(), const Progress& progress = ignoreProgress,
-                            const Limits& wanted = {});
+/// are counted by the shaders, and `binned` is what the bins hold. With no plan, it makes one. Throws
+/// GpuError.
+[[nodiscard]] Answer bin(Device& device, const Source& source, const Binning& binning,
+                         const Kernel& kernel = exactKernel(), const Progress& progress = ignoreProgress,
+                         const Limits& wanted = {}, const std::optional<CellPlan>& plan = {});
 
 /// The samples that the device makes, read back to be checked. There must be no more than a batch.
 [[nodiscard]] std::vector<LatticePoint> generate(Device& device, const GeneratedChunk& samples);

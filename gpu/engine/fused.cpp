@@ -26,7 +26,7 @@ public:
           all_(all),
           layout_(layout),
           limits_(limits),
-          bins_(shapeOf(binning).bins()),
+          bins_(binning.extent().bins()),
           edges_(device, limits, thresholdsFor(all, binning), {}),
           cells_(device, (bins_ + skipCount) * layout.bytes()),
           tally_(device),
@@ -82,9 +82,9 @@ private:
             }
             const Chunk batch = all_.slice(first, std::min(batchRows_, all_.rows - first));
 
-            if ((first + batch.rows) * sizeof(Value) * (all_.weight ? 3 : 2) <= limits_.keptBytes &&
+            if ((first + batch.rows) * sizeof(Value) * (all_.weights ? 3 : 2) <= limits_.keptBytes &&
                 batch.rows != 0) {
-                PointBuffers lasting(device_, limits_, batch.rows * sizeof(Value), all_.weight.has_value(),
+                PointBuffers lasting(device_, limits_, batch.rows * sizeof(Value), all_.weights.has_value(),
                                      Buffer::Uploads::One);
                 lasting.fill(batch);
                 kept_.batches.push_back(std::move(lasting));
@@ -92,7 +92,7 @@ private:
             }
             if (!passing_) {
                 passing_ = std::make_unique<PointBuffers>(device_, limits_, batch.rows * sizeof(Value),
-                                                          all_.weight.has_value());
+                                                          all_.weights.has_value());
             }
             passing_->fill(batch);
             passingFirst_ = first;
@@ -125,7 +125,9 @@ private:
         } else {
             samples = {.rows = static_cast<std::uint32_t>(rows)};
             const PointBuffers& points = isReady(first) ? kept_.batches[first / batchRows_] : *passing_;
-            inputs = {&points.x(), &points.y(), &points.weights()};
+            // With one axis, the shader only tests that y is finite.
+            inputs = {&points.x(), edges.parameters.y.total != 0 ? &points.y() : &points.x(),
+                      &points.weights()};
         }
         const FusedParameters parameters{.x = edges.parameters.x,
                                          .y = edges.parameters.y,
@@ -182,10 +184,12 @@ private:
 
 } // namespace
 
-bool canFuse(const Binning& binning, const CellLayout& layout, const Limits& limits) {
-    const Shape shape = shapeOf(binning);
+bool canFuse(const Source& source, const Binning& binning, const CellLayout& layout, const Limits& limits) {
+    const ElementType coordinates = source.visit(
+        []<class Chunk>(const Chunk& /*all*/) { return elementTypeOf<typename Chunk::Value>(); });
+    const Shape shape = binning.extent();
     const std::size_t edgeBytes = 2 * (std::max(shape.nx(), shape.ny()) + std::size_t{1}) * sizeof(double);
-    return std::holds_alternative<PlaneBinning>(binning) && layout.extra == Extra::None &&
+    return (!source.weights() || layout.type == coordinates) && layout.extra == Extra::None &&
            layout.sumLimbs <= 4 &&
            (shape.bins() + skipCount) * layout.bytes() <= std::min(limits.bufferBytes, limits.cellBytes) &&
            edgeBytes <= limits.bufferBytes;

@@ -31,7 +31,8 @@ std::vector<Window> windowsOf(const Thresholds<T>& thresholds, std::uint32_t mos
                            .offset = narrowed(static_cast<double>(thresholds.offset) - first),
                            .first = first,
                            .count = std::min(most, total - first),
-                           .total = total});
+                           .total = total,
+                           .equalBins = thresholds.uniform ? 1U : 0U});
     }
     return windows;
 }
@@ -45,22 +46,22 @@ Locator::Locator(Device& device, const Limits& limits, const GridThresholds<T>& 
     shader_.name = shader;
     const auto most = static_cast<std::uint32_t>(limits.bufferBytes / sizeof(T) / 2);
     const std::vector<Window> windowsY =
-        thresholds.y ? windowsOf(*thresholds.y, most) : std::vector<Window>(1);
-    for (const Window& x : windowsOf(thresholds.x, most)) {
+        thresholds.size() > 1 ? windowsOf(thresholds[1], most) : std::vector<Window>(1);
+    for (const Window& x : windowsOf(thresholds[0], most)) {
         for (Window y : windowsY) {
             std::vector<T> values;
             const auto append = [&](const Thresholds<T>& axis, const Window& window) {
                 const auto part = std::span(axis.values).subspan(window.first, window.count);
                 values.insert(values.end(), part.begin(), part.end());
             };
-            append(thresholds.x, x);
-            if (thresholds.y) {
+            append(thresholds[0], x);
+            if (thresholds.size() > 1) {
                 y.base = x.count;
-                append(*thresholds.y, y);
+                append(thresholds[1], y);
             }
             const auto bytes = std::as_bytes(std::span(values));
             windowPairs_.push_back(
-                {.thresholds = Buffer(device, bytes.size()), .parameters = {.x = x, .y = y}});
+                {.thresholds = Buffer(device, bytes.size()), .parameters = {.x = x, .y = y, .weights = {}}});
             Frame frame(device, limits);
             frame.upload(windowPairs_.back().thresholds, bytes);
             frame.submit();
@@ -72,14 +73,15 @@ template Locator::Locator(Device&, const Limits&, const GridThresholds<std::int3
 template Locator::Locator(Device&, const Limits&, const GridThresholds<float>&, std::string_view);
 template Locator::Locator(Device&, const Limits&, const GridThresholds<double>&, std::string_view);
 
-void Locator::locate(Frame& frame, const PointBuffers& points, std::size_t rows, const Buffer& ids,
-                     Tally& tally) const {
+void Locator::locate(Frame& frame, const PointBuffers& points, std::size_t rows, Format weights,
+                     const Buffer& ids, Tally& tally) const {
     const Buffer& counts = tally.begin(frame);
     for (const WindowPair& pair : windowPairs_) {
         LocateParameters parameters = pair.parameters;
-        parameters.weighted = points.weighted() ? 1 : 0;
+        parameters.weights = weights;
         frame.run(shader_, rows,
-                  {&counts, &points.x(), &points.y(), &points.weights(), &pair.thresholds, &ids},
+                  {&counts, &points.x(), parameters.y.total != 0 ? &points.y() : &points.x(),
+                   &points.weights(), &pair.thresholds, &ids},
                   bytesOf(parameters));
     }
     tally.end(frame);

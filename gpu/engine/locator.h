@@ -6,9 +6,6 @@
 
 namespace segscope::gpu {
 
-/// A row with no bin gets this id plus its `Skip`, which is negative as an int32.
-inline constexpr std::uint32_t firstSkippedId = 0 - std::uint32_t{skipCount};
-
 /// Turns points into bin ids on the device.
 class Locator {
 public:
@@ -23,7 +20,7 @@ public:
             std::string_view shader);
 
     /// The tally counts the rows dropped for each `Skip`.
-    void locate(Frame& frame, const PointBuffers& points, std::size_t rows, const Buffer& ids,
+    void locate(Frame& frame, const PointBuffers& points, std::size_t rows, Format weights, const Buffer& ids,
                 Tally& tally) const;
 
     [[nodiscard]] Shader shader() const { return shader_; }

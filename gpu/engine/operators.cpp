@@ -1,10 +1,10 @@
 #include "gpu/engine/operators.h"
 
-#include "core/scatter/outcome.h"
 #include "gpu/device/retry.h"
 #include "gpu/engine/accumulator.h"
 #include "gpu/engine/elements.h"
 #include "gpu/engine/resolver.h"
+#include "gpu/engine/staged.h"
 
 namespace segscope::gpu {
 namespace {
@@ -51,50 +51,53 @@ private:
 
 class OperationDispatcher {
 public:
-    OperationDispatcher(Device& device, const Operation& operation, const Progress& progress,
-                        const Limits& limits)
+    OperationDispatcher(Device& device, const Operation& operation, const CellPlan& plan,
+                        const Kernel& kernel, const Progress& progress, const Limits& limits)
         : device_(device),
           operation_(operation),
+          plan_(plan),
+          kernel_(kernel),
           data_(operation.data.values),
           progress_(progress),
           limits_(limits) {}
 
-    Outcome operator()(const Scatter& scatter) const {
-        ScatterBuilder builder(operation_, scatter);
+    Answer operator()(const Scatter& scatter) const {
         const std::size_t batch =
-            Accumulator::batchFor(builder.layout(), Resolver::batchFor(scatter.map, limits_));
-        Resolver resolver(device_, scatter.map, batch);
+            Accumulator::batchFor(plan_.layout, Resolver::batchFor(scatter.map, limits_));
+        const Buffer values(device_, batch * deviceBytes(data_.type));
+        Resolver resolver(device_, operation_, batch, values, kernel_.resolver);
         std::optional<Gatherer> source;
         if (scatter.source) {
             source.emplace(device_, limits_, data_, *scatter.source, batch);
         }
-        const Buffer values(device_, batch * deviceBytes(data_.type));
+        const auto findIds = [&](Frame& frame, std::size_t first, std::size_t count) -> const Buffer& {
+            if (source) {
+                source->gather(frame, first, count, values);
+            } else if (scatter.map.width != 0 && scatter.reduce != Reduce::Count) {
+                uploadValues(frame, values, data_.slice(first, count));
+            }
+            return resolver.resolve(frame, first, count);
+        };
         IndexTally dropped;
-        for (const Pass& pass : planPasses(builder.cells(), builder.layout(), limits_.cellBytes, progress_)) {
-            const Accumulator accumulator(device_, limits_, builder.layout(), pass.first, pass.count);
-            dropped = {}; // every pass finds the same
-            forEachChunk(scatter.map.items(), batch, pass.progress,
-                         [&](std::size_t first, std::size_t count) {
-                             Frame frame(device_, limits_);
-                             if (source) {
-                                 source->gather(frame, first, count, values);
-                             } else if (scatter.map.width != 0) {
-                                 uploadValues(frame, values, data_.slice(first, count));
-                             }
-                             accumulator.add(frame, resolver.resolve(frame, first, count), values,
-                                             {.rows = count, .data = {}});
-                             frame.submit();
-                             dropped.add(resolver.dropped());
-                             if (source) {
-                                 dropped.add(source->dropped());
-                             }
-                         });
-            accumulator.read(pass.first, std::bind_front(&ScatterBuilder::take, &builder));
-        }
-        return std::move(builder).finish(dropped);
+        const auto check = [&](std::size_t /*count*/, bool firstPass) {
+            IndexTally found = resolver.dropped();
+            found.add(source ? source->dropped() : IndexTally{});
+            dropped.add(firstPass && plan_.operatorWidth ? found : IndexTally{});
+        };
+        AnswerBuilder builder(plan_);
+        reduceStaged(device_,
+                     {.count = scatter.items(),
+                      .batch = batch,
+                      .values = values,
+                      .addsSkipped = !plan_.operatorWidth,
+                      .findIds = findIds,
+                      .load = {},
+                      .check = check},
+                     kernel_, limits_, progress_, builder);
+        return std::move(builder).finish(ledgerOf(operation_, scatter, dropped), dropped);
     }
 
-    Outcome operator()(const Gather& step) const {
+    Answer operator()(const Gather& step) const {
         const std::size_t batch = Resolver::batchFor(step.map, limits_);
         Gatherer gatherer(device_, limits_, data_, step.map, batch);
         const Buffer values(device_, batch * deviceBytes(data_.type));
@@ -106,10 +109,10 @@ public:
             submitInto(frame, values, result, first, step.map.width == 0 ? 0 : count);
             dropped.add(gatherer.dropped());
         });
-        return outcomeOf(std::move(result).finish(), step.map.slices(), dropped);
+        return answerOf(std::move(result).finish(), step.map.indexCount(), dropped);
     }
 
-    Outcome operator()(const Search& search) const {
+    Answer operator()(const Search& search) const {
         const std::size_t batch = std::min(limits_.batchRows, data_.count);
         const std::vector<TableTile> tiles = uploadTable(device_, limits_, search.edges.values);
         const Buffer values(device_, batch * deviceBytes(data_.type));
@@ -137,14 +140,14 @@ public:
             submitInto(frame, places, result, first, count);
             tally.expectSeen(count * tiles.size());
         });
-        return outcomeOf(std::move(result).finish(), data_.count);
+        return answerOf(std::move(result).finish(), data_.count);
     }
 
 private:
     /// Ends the frame, and copies elements of the result's type from the device.
     void submitInto(Frame& frame, const Buffer& elements, ArrayBuilder& result, std::size_t first,
                     std::size_t count) const {
-        const ElementType type = operation_.resultType();
+        const ElementType type = operation_.resultType;
         std::vector<std::byte> bytes(count * deviceBytes(type));
         if (count != 0) {
             frame.read(elements, bytes);
@@ -153,7 +156,7 @@ private:
         const Values read{.data = bytes.data(),
                           .count = count,
                           .type = type,
-                          .stride = deviceBytes(type) / formatOf(type).bytes()};
+                          .stride = static_cast<std::ptrdiff_t>(deviceBytes(type) / formatOf(type).bytes())};
         for (std::size_t i = 0; i < count; ++i) {
             result.set(first + i, read[i]);
         }
@@ -161,6 +164,8 @@ private:
 
     Device& device_;
     const Operation& operation_;
+    const CellPlan& plan_;
+    const Kernel& kernel_;
     const Values& data_;
     const Progress& progress_;
     Limits limits_;
@@ -168,9 +173,12 @@ private:
 
 } // namespace
 
-Outcome run(Device& device, const Operation& operation, const Progress& progress, const Limits& wanted) {
+Answer run(Device& device, const Operation& operation, const Kernel& kernel, const Progress& progress,
+           const Limits& wanted, const std::optional<CellPlan>& plan) {
+    const CellPlan cells = plan ? *plan : planCells(operation, progress);
     return retryingSmaller(device, wanted, [&](const Limits& limits) {
-        return std::visit(OperationDispatcher(device, operation, progress, limits), operation.step);
+        return std::visit(OperationDispatcher(device, operation, cells, kernel, progress, limits),
+                          operation.step);
     });
 }
 

@@ -19,8 +19,7 @@ PointBuffers::PointBuffers(Device& device, const Limits& limits, std::size_t byt
       limits_(limits),
       x_(device, wholeQuads(bytesPerColumn), uploads),
       y_(device, wholeQuads(bytesPerColumn), uploads),
-      weights_(device, wholeQuads(weighted ? bytesPerColumn : 1), uploads),
-      weighted_(weighted) {}
+      weights_(device, wholeQuads(weighted ? bytesPerColumn : 1), uploads) {}
 
 void PointBuffers::fill(const GeneratedChunk& samples) {
     const StageTimer timer(device_, Stage::Generate);
@@ -40,10 +39,14 @@ template <class T>
 void PointBuffers::fill(const StoredChunk<T>& points) {
     const StageTimer timer(device_, Stage::Upload);
     Frame frame(device_, limits_);
-    uploadValues(frame, x_, points.x.first(points.rows));
-    uploadValues(frame, y_, points.y.first(points.rows));
-    if (points.weight) {
-        uploadValues(frame, weights_, points.weight->first(points.rows));
+    for (std::size_t axis = 0; axis < points.coordinates.size(); ++axis) {
+        const Values& column = points.coordinates[axis];
+        const Buffer& buffer = axis == 0 ? x_ : y_;
+        uploadValues(frame, buffer,
+                     column.type == elementTypeOf<T>() ? column : arrayOf(numbersOf<T>(column)).values);
+    }
+    if (points.weights) {
+        uploadValues(frame, weights_, *points.weights);
     }
     frame.submit();
 }

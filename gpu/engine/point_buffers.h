@@ -6,7 +6,7 @@
 
 namespace segscope::gpu {
 
-/// A batch of points on the device, in their own type.
+/// A batch of points on the device: coordinates in their chunk's type, and weights in their own.
 class PointBuffers {
 public:
     PointBuffers(Device& device, const Limits& limits, std::size_t bytesPerColumn, bool weighted,
@@ -22,7 +22,6 @@ public:
     [[nodiscard]] const Buffer& x() const { return x_; }
     [[nodiscard]] const Buffer& y() const { return y_; }
     [[nodiscard]] const Buffer& weights() const { return weights_; }
-    [[nodiscard]] bool weighted() const { return weighted_; }
 
 private:
     Device& device_;
@@ -30,14 +29,14 @@ private:
     Buffer x_;
     Buffer y_;
     Buffer weights_;
-    bool weighted_;
+
     std::optional<Generator> generator_;
 };
 
 /// What stays on a device from one binning of some points to the next.
 struct KeptPoints {
     Source source;
-    std::optional<ValueStatistics> statistics;
+
     std::size_t batchRows = 0;
     std::deque<PointBuffers> batches{}; ///< the first, as far as `Limits::keptBytes` allows
 };

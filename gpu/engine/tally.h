@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/histogram/ledger.h"
+#include "core/segscope.h"
 #include "gpu/device/frame.h"
 
 namespace segscope::gpu {

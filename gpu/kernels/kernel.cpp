@@ -30,9 +30,12 @@ constexpr std::array table{
     Kernel{.name = "integer-wrap", .summary = "Counts in 8 bits.", .adder = "integer_wrap"},
     Kernel{.name = "id-modulo",
            .summary = "Wraps an index past the end round to the start.",
-           .locator = "id_modulo"},
-    Kernel{
-        .name = "id-clamp", .summary = "Clamps outliers into the bins at the border.", .locator = "id_clamp"},
+           .locator = "id_modulo",
+           .resolver = "resolve_modulo"},
+    Kernel{.name = "id-clamp",
+           .summary = "Clamps outliers into the bins at the border.",
+           .locator = "id_clamp",
+           .resolver = "resolve_clamp"},
     Kernel{.name = "open-upper-edge",
            .summary = "Leaves out the values that equal the upper limit.",
            .lastBin = LastBin::Open},
@@ -45,7 +48,8 @@ constexpr std::array table{
            .launch = launchNotCleared},
     Kernel{.name = "transposed",
            .summary = "Numbers the bins [y, x], as an image does.",
-           .locator = "transposed"},
+           .locator = "transposed",
+           .resolver = "resolve_transposed"},
 };
 
 } // namespace

@@ -36,8 +36,9 @@ struct Kernel {
     std::string_view name;
     std::string_view summary;
     Launch (*launch)(const Batch& batch) = launchExact;
-    /// Shaders, by name. The first finds each row's id, and the second adds it.
+    /// Shaders, by name. The first finds a point's bin, the second checks an id, and the third adds either.
     std::string_view locator = shaders::locateLattice.name;
+    std::string_view resolver = shaders::resolve.name;
     std::string_view adder = shaders::accumulate.name;
     LastBin lastBin = LastBin::Closed;
 };

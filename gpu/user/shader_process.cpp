@@ -93,9 +93,10 @@ QCborMap ShaderProcess::ask(const QCborMap& request, double seconds, const std::
                                            said.isEmpty() ? "" : ": ", printable(said.toStdString())));
             }
             if (deadline.hasExpired()) {
-                throw GpuError(std::format(
-                    "{}: the shader did not finish within {} s, and was stopped; --time-limit allows more",
-                    name(), seconds));
+                throw GpuError(
+                    std::format("{}: the shader did not finish within {} s, and was stopped; " PARAMETER(
+                                    "time-limit") " allows more",
+                                name(), seconds));
             }
             waiting();
             process_->waitForReadyRead(10);

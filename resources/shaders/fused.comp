@@ -110,9 +110,10 @@ uint idOf(Value x, Value y, bool weighs) {
         return parameters.bins + notFinite;
     }
     uint slotX = searchSlot(x, parameters.x);
-    uint slotY = searchSlot(y, parameters.y);
+    uint slotY = parameters.y.total != 0u ? searchSlot(y, parameters.y) : 1u;
     uint reason = whyOutside(slotX, slotY, parameters.x, parameters.y);
-    return reason == inside ? (slotX - 1u) * (parameters.y.total - 1u) + slotY - 1u : parameters.bins + reason;
+    uint ny = max(parameters.y.total, 2u) - 1u;
+    return reason == inside ? (slotX - 1u) * ny + slotY - 1u : parameters.bins + reason;
 }
 
 struct Quad {

@@ -2,11 +2,12 @@
 
 #include "coordinate.glsl"
 #include "dispatch.glsl"
+#include "element.glsl"
 #include "tally.glsl"
 
 layout(std430, binding = 1) readonly buffer Xs { Value xs[]; };
 layout(std430, binding = 2) readonly buffer Ys { Value ys[]; };
-layout(std430, binding = 3) readonly buffer Weights { Value weights[]; };
+layout(std430, binding = 3) readonly buffer Weights { uint weights[]; };
 layout(std430, binding = 4) readonly buffer Thresholds { Value thresholds[]; };
 layout(std430, binding = 5) writeonly buffer Ids { int ids[]; };
 
@@ -15,7 +16,7 @@ layout(std430, binding = 5) writeonly buffer Ids { int ids[]; };
 layout(std140, binding = 7) uniform Parameters {
     Window x;
     Window y;
-    uint weighted;
+    Format weights; // of 0 bits where there are none
 } parameters;
 
 const uint turns = 8u;
@@ -48,27 +49,21 @@ uint flatten(uint x, uint y, uint nx, uint ny) {
 }
 #endif
 
-// Whether the slot is one of a plane's, and not an id or another pass's.
-bool isOnPlane(uint slot) {
-    return slot != elsewhere && parameters.y.total != 0u;
-}
-
 int idOf(uint x, uint y) {
     uint reason = whyOutside(x, y, parameters.x, parameters.y);
     if (reason != inside) {
         return skip(reason);
     }
-    return int(flatten(x - 1u, y - 1u, parameters.x.total - 1u, parameters.y.total - 1u));
+    return int(flatten(x - 1u, y - 1u, parameters.x.total - 1u, max(parameters.y.total, 2u) - 1u));
 }
 
 // False where the row belongs to another pass.
 bool locate(uint row) {
-    bool plane = parameters.y.total != 0u;
     Value x = xs[row];
-    Value y = plane ? ys[row] : x;
+    Value y = ys[row]; // with one axis, this is x again
     bool weighs = true;
-    if (parameters.weighted != 0u) {
-        weighs = isFinite(weights[row]);
+    if (parameters.weights.bits != 0u) {
+        weighs = decode(LOAD_ELEMENT(weights, row, parameters.weights), parameters.weights).finite;
     }
     if (!admits(x) || !admits(y) || !weighs) {
         if (parameters.x.first != 0u || parameters.y.first != 0u) {
@@ -78,11 +73,11 @@ bool locate(uint row) {
         return true;
     }
     uint slotX = slotOf(x, parameters.x);
-    uint slotY = slotOf(y, parameters.y);
+    uint slotY = parameters.y.total != 0u ? slotOf(y, parameters.y) : 1u;
     if (slotX == elsewhere || slotY == elsewhere) {
         return false;
     }
-    ids[row] = plane ? idOf(slotX, slotY) : int(slotX);
+    ids[row] = idOf(slotX, slotY);
     return true;
 }
 

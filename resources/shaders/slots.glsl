@@ -12,6 +12,7 @@ struct Window {
     uint first; // its first threshold's number on the axis
     uint count;
     uint total; // thresholds on the whole axis; 0 where there is no such axis
+    uint equalBins;
 };
 
 // Skip, in core/histogram/ledger.h.

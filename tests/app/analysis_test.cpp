@@ -50,12 +50,12 @@ private Q_SLOTS:
     }
 
     void headlinesTellLossFromSurplusAndMoves() {
-        Result result = Analyzer().run(
+        RunResult result = Analyzer().run(
             {.source = Source(std::vector{0.0, 1.0}, std::vector{0.0, 1.0}), .engines = Engines::Cpu});
         QCOMPARE(headline(result), "Not compared: only the CPU ran");
         const auto headlineFor = [&](std::int64_t missing, std::int64_t surplus) {
-            result.device.emplace();
-            result.observed.emplace(result.primary()).histogram.ledger.binned += surplus - missing;
+            result.onGpu = true;
+            result.observed.emplace(result.primary()).answer.ledger.binned += surplus - missing;
             result.difference = Difference{.bins = 2, .missing = missing, .surplus = surplus, .worst = {}};
             return headline(result);
         };
@@ -68,14 +68,14 @@ private Q_SLOTS:
         const Request request{.source = GeneratedSpec{.gaussian = {}, .samples = 10},
                               .device = {.backend = gpu::findBackend("metal"), .index = {}}};
         QVERIFY_THROWS_EXCEPTION(gpu::GpuError, std::ignore = Analyzer().run(request));
-        const Result kept = Analyzer(Use::Window).run(request);
+        const RunResult kept = Analyzer({.survivesGpuFailure = true}).run(request);
         QCOMPARE(kept.verdict(), Verdict::Unchecked);
         QVERIFY(kept.reference && !kept.observed);
-        VERIFY_CONTAINS(QString::fromStdString(kept.gpuFailure), "Metal");
+        VERIFY_CONTAINS(QString::fromStdString(kept.failure), "Metal");
     }
 
     void aFailedDeviceIsOpenedAfresh() {
-        Analyzer analyzer(Use::Window);
+        Analyzer analyzer({.survivesGpuFailure = true});
         const gpu::Kernel failing{.name = {}, .summary = {}, .launch = [](const gpu::Batch&) -> gpu::Launch {
                                       throw gpu::GpuError("the device was lost");
                                   }};
@@ -95,11 +95,11 @@ private Q_SLOTS:
         const auto path = scratch.write("a.csv", "1,2\n");
         const Request request{.source = FileSpec{.path = path, .options = {}}, .engines = Engines::Cpu};
         Analyzer analyzer;
-        QCOMPARE(analyzer.run(request).primary().histogram.ledger.input, 1);
+        QCOMPARE(analyzer.run(request).primary().answer.ledger.input, 1);
         scratch.write("a.csv", "1,2\n3,4\n");
         std::filesystem::last_write_time(path,
                                          std::filesystem::last_write_time(path) + std::chrono::seconds(1));
-        QCOMPARE(analyzer.run(request).primary().histogram.ledger.input, 2);
+        QCOMPARE(analyzer.run(request).primary().answer.ledger.input, 2);
     }
 
     /// At each report of progress in turn, as a second numpy.save would.
@@ -126,20 +126,15 @@ private Q_SLOTS:
         const io::ArrayName sums(scratch.write("sums.txt", "0\n5000\n").string());
         const io::ArrayName ids(scratch.write("ids.txt", text).string());
         const auto run = [&](const StageProgress& progress) {
-            if (work == u"operator") {
-                io::FileOpener files;
-                const ops::Operator& op = ops::findOperator("unsorted-segment-sum");
-                const auto operation = op.plan(
-                    {.data = io::readArray(files, array), .ids = io::readArray(files, ids), .segments = 2});
-                return Analyzer()
-                    .run(
-                        {.op = &op, .operation = operation, .engines = Engines::Cpu, .watched = files.opened},
-                        progress)
-                    .verdict();
-            }
             Request request{.source = FileSpec{.path = array.path, .options = {}}, .engines = Engines::Cpu};
             if (work == u"ids" || work == u"audit") {
-                request.source = IdsSpec{.ids = ids, .data = array};
+                request.source = ArraysSpec{.ids = ids, .data = array};
+            }
+            if (work == u"operator") {
+                request.source = ArraysSpec{.op = &ops::findOperator("unsorted-segment-sum"),
+                                            .ids = ids,
+                                            .data = array,
+                                            .segments = 2};
             }
             if (work == u"audit") {
                 request.subject = sums;
@@ -174,12 +169,12 @@ private Q_SLOTS:
     void aLogMayGrowWhileItIsRead() {
         const test::Scratch scratch;
         const auto path = scratch.write("a.csv", "x,y\n1,2\n");
-        const Result result =
+        const RunResult result =
             Analyzer().run({.source = FileSpec{.path = path, .options = {}}, .engines = Engines::Cpu},
                            [&](std::string_view /*stage*/, std::uint64_t /*done*/, std::uint64_t /*total*/) {
                                std::ofstream(path, std::ios::app) << "3,4\n";
                            });
-        QCOMPARE(result.primary().histogram.ledger.input, 1);
+        QCOMPARE(result.primary().answer.ledger.input, 1);
     }
 
     void aFaultOfItsOwnHasItsOwnStatus() {

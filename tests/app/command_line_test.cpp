@@ -134,6 +134,36 @@ private Q_SLOTS:
         }
     }
 
+    void idsStayIds_data() { addBackends(); }
+
+    void idsStayIds() {
+        QFETCH(const QString, backend);
+        const auto binned = [&](const QString& flags) {
+            return run("bin --ids i.npy --segments 16 -o out.npz --json --backend " + backend + ' ' + flags);
+        };
+        scratch_->write("i.npy", npyOf<std::int64_t>("<i8", "(7,)",
+                                                     {7, 16, 17, 18, 23, -3, (std::int64_t{1} << 32U) + 5}));
+        const Run clamped = binned("--kernel id-clamp --lost-rows rows.csv");
+        QCOMPARE(clamped.at("diagnosis.0.cause"), "id-clamp");
+        QCOMPARE(
+            scratch_->read("rows.csv"),
+            "row,fate,id,value,reference_bin,observed_bin\n1,admitted,16,1,,15\n2,admitted,17,1,,15\n"
+            "3,admitted,18,1,,15\n4,admitted,23,1,,15\n5,admitted,-3,1,,0\n6,admitted,4294967301,1,,15\n");
+        QCOMPARE(binned("--kernel id-modulo --lost-rows rows.csv").at("diagnosis.0.cause"), "id-modulo");
+        QVERIFY(scratch_->read("rows.csv").ends_with("\n4,admitted,23,1,,7\n6,admitted,4294967301,1,,5\n"));
+        QCOMPARE(binned("--kernel transposed --bins 2x8 --lost-rows rows.csv").at("diagnosis.0.cause"),
+                 "transposed");
+        QVERIFY(scratch_->read("rows.csv").ends_with("\n0,moved,7,1,7,14\n"));
+
+        // A heatmap skips what is not finite, whatever its id.
+        scratch_->write("d.txt", "nan\n1\ninf\n2\n4\n8\n16\n");
+        const Run weighed = binned("--data d.txt");
+        QCOMPARE(weighed.at("verdict"), "match");
+        QCOMPARE(weighed.at("observed.ledger.not_finite"), 2);
+        QCOMPARE(weighed.at("observed.ledger.bad_id"), 5);
+        QCOMPARE(weighed.at("observed.ledger.weight.input"), 31);
+    }
+
     void theGpuAloneExportsItsOwnGrid() {
         const Run result = run("bin --engine gpu --kernel short-data --bins 1 --samples 100 -o g.npy --json");
         QCOMPARE(result.status, 0);

@@ -17,8 +17,7 @@ class ExplorerTest : public QObject, test::WindowDriver {
         const auto path =
             scratch->write("points.csv", "x,y\n0.1,0.1\n2.2,1.2\n3.1,3.1\n2.7,1.7\n3.2,3.2\n3.9,3.9\n");
         open({.source = FileSpec{.path = path, .options = {}},
-              .grid = PlaneSpec{.shape = {4, 4},
-                                .range = Range{.x = {.lo = 0, .hi = 4}, .y = {.lo = 0, .hi = 4}}},
+              .grid = planeSpec({4, 4}, Range{.x = {.lo = 0, .hi = 4}, .y = {.lo = 0, .hi = 4}}),
               .subject = &gpu::findKernel("overwrite")});
         settle();
     }

@@ -147,8 +147,10 @@ private Q_SLOTS:
     void everyScenarioSurvivesSaving() {
         for (const Scenario& scenario : scenarios()) {
             const segscope::Run saved{.request = scenario.request()};
-            const Request opened = requestFrom(readRunFile(
-                scratch_.write("s.segscope", formatRunFile(saved, scratch_.path("")).toStdString())));
+            const Request opened =
+                runFrom(readRunFile(scratch_.write("s.segscope",
+                                                   formatRunFile(saved, scratch_.path("")).toStdString())))
+                    .request;
             QCOMPARE(commandOf({.request = opened}), commandOf(saved));
             QCOMPARE(std::get<GeneratedSpec>(opened.source).treatment,
                      std::get<GeneratedSpec>(saved.request.source).treatment);

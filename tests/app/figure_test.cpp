@@ -79,9 +79,8 @@ private Q_SLOTS:
 
     void xRunsRightAndYUp() {
         const Source points(std::vector{0.9, 0.9, 0.9, 0.1}, std::vector{0.1, 0.1, 0.1, 0.1});
-        const Result result = Analyzer().run({.source = points,
-                                              .grid = PlaneSpec{.shape = {2, 2}, .range = Range{}},
-                                              .engines = Engines::Cpu});
+        const RunResult result =
+            Analyzer().run({.source = points, .grid = planeSpec({2, 2}, Range{}), .engines = Engines::Cpu});
         const QImage plot = plotOf(figureOf(result), 0);
         QCOMPARE(plot.pixelColor(plot.rect().bottomRight()), QColor(0xfde725));
         QCOMPARE(plot.pixelColor(plot.rect().bottomLeft()), QColor(0x440154));
@@ -162,9 +161,8 @@ private Q_SLOTS:
     void aSumOfZeroIsNotAnEmptyBin() {
         const Source points(std::vector{0.1, 0.1, 0.9, 0.9}, std::vector{0.1, 0.1, 0.1, 0.9},
                             std::vector{5.0, -5.0, 2.0, -2.0});
-        const Result result = Analyzer().run({.source = points,
-                                              .grid = PlaneSpec{.shape = {2, 2}, .range = Range{}},
-                                              .engines = Engines::Cpu});
+        const RunResult result =
+            Analyzer().run({.source = points, .grid = planeSpec({2, 2}, Range{}), .engines = Engines::Cpu});
         const QImage plot = plotOf(figureOf(result), 0);
         QCOMPARE(plot.pixelColor(plot.rect().topLeft()), Theme::light().empty);
         QCOMPARE_NE(plot.pixelColor(plot.rect().bottomLeft()), Theme::light().empty);
@@ -176,9 +174,9 @@ private Q_SLOTS:
         const ops::Operator& op = ops::findOperator("unsorted-segment-min");
         const ops::Arguments arguments{
             .data = arrayOf<double>({qQNaN(), 10, 12}), .ids = arrayOf(std::vector{0, 1, 2}), .segments = 4};
-        const OpResult result =
-            Analyzer().run(OpRequest{.op = &op, .operation = op.plan(arguments), .engines = Engines::Cpu});
-        const QImage plot = plotOf(figureOf(result, {2, 2}), 0);
+        RunResult result = Analyzer().run({.source = op.plan(arguments), .engines = Engines::Cpu});
+        result.picture = Shape(2, 2);
+        const QImage plot = plotOf(figureOf(result), 0);
         QCOMPARE(plot.pixelColor(plot.rect().bottomLeft()), QColor(Qt::magenta));
         QCOMPARE(plot.pixelColor(plot.rect().topLeft()), QColor(0x440154));
         QCOMPARE(plot.pixelColor(plot.rect().bottomRight()), QColor(0xfde725));

@@ -1,4 +1,5 @@
 #include "app/run/analyzer.h"
+#include "core/scatter/bad_indices.h"
 #include "core/sum/oracle.h"
 #include "core/support/named.h"
 #include "tests/support/arrays.h"
@@ -54,21 +55,20 @@ class TensorFlowTest : public QObject {
         const QJsonValue arrays = json["arrays"];
         const QJsonValue segments = json["options"]["segments"];
         const ops::Operator& op = ops::findOperator(json["op"].toString().toStdString());
-        const OpRequest request{
-            .op = &op,
-            .operation = op.plan({.data = arrayIn(arrays["data"]),
-                                  .ids = arrayIn(arrays["ids"]),
-                                  .indices = arrayIn(arrays["indices"]),
-                                  .edges = arrayIn(arrays["edges"]),
-                                  .segments = segments.isUndefined()
-                                                  ? std::nullopt
-                                                  : std::optional<std::uint64_t>(segments.toInteger()),
-                                  .shape = shapeIn(json["options"]["shape"])}),
-            .badIndices = findNamed(ops::badIndicesNames, policy, "policy").policy,
+        const Request request{
+            .source = op.plan({.data = arrayIn(arrays["data"]),
+                               .ids = arrayIn(arrays["ids"]),
+                               .indices = arrayIn(arrays["indices"]),
+                               .edges = arrayIn(arrays["edges"]),
+                               .segments = segments.isUndefined()
+                                               ? std::nullopt
+                                               : std::optional<std::uint64_t>(segments.toInteger()),
+                               .shape = shapeIn(json["options"]["shape"]),
+                               .badIndices = findNamed(ops::badIndicesNames, policy, "policy").policy}),
             .engines = engine == u"cpu" ? Engines::Cpu : Engines::Gpu,
             .device = {.backend = gpu::findBackend(engine == u"cpu" ? "auto" : engine.toStdString()),
                        .index = {}}};
-        return analyzer_.run(request).primary().outcome.result;
+        return analyzer_.run(request).primary().answer.shown();
     }
 
     Analyzer analyzer_;

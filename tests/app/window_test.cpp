@@ -151,6 +151,28 @@ private Q_SLOTS:
         QVERIFY(heatmaps()->figure().value_or(Figure{}).axes.heights.has_value());
     }
 
+    void anErrorNamesTheControlAndNoFlag() {
+        open(few());
+        drop(scratch->write("a.csv", "v\n1,5\n2,25\n3,5\n"));
+        AWAIT_TEXT("Error", "say which with ‘Separator: comma’ or ‘Decimal: comma’");
+        QTest::keyClick(find<QComboBox>("Decimal mark"), Qt::Key_End);
+        AWAIT_TEXT("Verdict", "3 of 3 rows binned.");
+        VERIFY_CONTAINS(command(), "--decimal comma");
+    }
+
+    void exportsAPartAndOpensIt() {
+        open(few());
+        settle();
+        answer({"mine.segpart"});
+        click("Export…");
+        QTRY_VERIFY(scratch->names().contains("mine.segpart"));
+        drop(scratch->path("mine.segpart"), scratch->write("copy.segpart", scratch->read("mine.segpart")));
+        AWAIT_TEXT("Verdict", "Merged 2 parts exactly");
+        VERIFY_CONTAINS(text("Verdict"), "of 4,000 rows");
+        press(Qt::Key_P);
+        AWAIT_TEXT("Pinned bin", "Merged ");
+    }
+
     void asksForTheTypeOfBareNumbers() {
         open(few());
         drop(scratch->write("dump.bin", std::string_view("\1\2\3\4\5\6", 6)));

@@ -74,7 +74,7 @@ private Q_SLOTS:
         for (std::uint32_t bins = 1; bins <= 40; ++bins) {
             const Range range{.x = {.lo = 0, .hi = 100}, .y = {.lo = 0, .hi = 100}};
             computation.start({.source = FileSpec{.path = path, .options = {}},
-                               .grid = PlaneSpec{.shape = {bins, bins}, .range = range},
+                               .grid = planeSpec({bins, bins}, range),
                                .engines = Engines::Cpu},
                               {});
             QTest::qWait(2);

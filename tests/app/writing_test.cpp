@@ -44,7 +44,7 @@ class WritingTest : public QObject {
         } else if (name() == "skipped.rows") {
             writeSkippedRows(*result_, path(), progress);
         } else {
-            writeOutput(exportableOf(*result_), path(), progress);
+            writeOutput(*result_, {}, path(), progress);
         }
     }
 
@@ -55,16 +55,16 @@ class WritingTest : public QObject {
     [[nodiscard]] test::Run shell(const QString& line) const { return test::runInShell(*scratch_, line); }
 
     test::Scratch inputs_;
-    std::unique_ptr<Result> result_;
+    std::unique_ptr<RunResult> result_;
     std::unique_ptr<test::Scratch> scratch_;
 
 private Q_SLOTS:
     void initTestCase() {
         test::useValidatedDrivers();
         std::ignore = std::signal(SIGXFSZ, SIG_IGN);
-        result_ = std::make_unique<Result>(Analyzer().run(
+        result_ = std::make_unique<RunResult>(Analyzer().run(
             {.source = FileSpec{.path = inputs_.write("in.csv", "x,y\n1,1\n1,2\n3,5\n?,1\n"), .options = {}},
-             .grid = PlaneSpec{.shape = {4, 4}, .range = {}},
+             .grid = planeSpec({4, 4}),
              .subject = &gpu::findKernel("open-upper-edge")}));
     }
     void init() { scratch_ = std::make_unique<test::Scratch>(); }

@@ -54,7 +54,7 @@ void timeLaunch() {
 
 void timeRepaint(test::WindowDriver& driver) {
     driver.open({.source = GeneratedSpec{.gaussian = {}, .samples = 10'000'000},
-                 .grid = PlaneSpec{.shape = {2048, 2048}, .range = {}},
+                 .grid = planeSpec({2048, 2048}),
                  .subject = &gpu::findKernel("overwrite")});
     driver.settle();
     report("pan or zoom three 2048² panes", 61, [&](int run) {
@@ -96,7 +96,7 @@ void timeCancel(std::string_view what, Engines engines) {
                         throw Cancelled();
                     }
                 },
-                [](const Result&) {});
+                [](const RunResult&) {});
         } catch (const Cancelled&) {
             return watch.seconds() - due;
         }

@@ -1,7 +1,9 @@
+#include "core/analysis/analysis.h"
 #include "core/audit/honest_rounding.h"
 #include "core/audit/judge.h"
-#include "core/audit/segment_sum.h"
+#include "core/cpu/operators.h"
 #include "core/probe/small_case.h"
+#include "core/scatter/segment_sum.h"
 #include "tests/support/arrays.h"
 #include "tests/support/checks.h"
 #include "tests/support/faulty.h"
@@ -11,23 +13,25 @@ using test::causesOf;
 
 namespace {
 
-audit::Judgement judged(const Array& ids, const std::optional<Array>& data, const Array& observed,
-                        const audit::Tolerance& tolerance = {}) {
-    const auto arrays = audit::pairArrays(ids, data);
-    const diagnosis::Rows rows = diagnosis::segmentRows(arrays, observed.values.count / arrays.width);
-    return audit::judge(rows, audit::sumSegments(rows, rows.extent), observed,
-                        precisionOf(observed.values.type), tolerance);
+Judgement judged(const Array& ids, const std::optional<Array>& data, const Array& observed,
+                 const Tolerance& tolerance = {}) {
+    const Result result = analyze(segmentSumFor(observed, ids, data, {}), ObservedArray{.array = observed},
+                                  {.tolerance = tolerance});
+    return {.reference = result.primary().answer,
+            .observed = result.observed.value_or(Side{}).answer,
+            .difference = result.difference.value_or(Difference{.bins = -1}),
+            .tolerated = result.foreign.value_or(Foreign{}).tolerated,
+            .diagnosis = result.diagnosis};
 }
 
 /// "pass", or the causes.
-QString verdictOf(const audit::Judgement& judgement) {
+QString verdictOf(const Judgement& judgement) {
     return judgement.difference.any() ? causesOf(judgement.diagnosis) : "pass";
 }
 
 /// One segment, summed in order in a T.
 template <class T>
-audit::Judgement summedIn(const std::vector<double>& values, std::size_t used,
-                          const audit::Tolerance& tolerance = {}) {
+Judgement summedIn(const std::vector<double>& values, std::size_t used, const Tolerance& tolerance = {}) {
     T sum = 0;
     for (const double value : std::span(values).first(used)) {
         sum = static_cast<T>(static_cast<double>(sum) + static_cast<double>(static_cast<T>(value)));
@@ -68,7 +72,7 @@ private Q_SLOTS:
         QCOMPARE(result.reference.ledger[Skip::BadId], 4);
         QCOMPARE(result.observed.ledger.binned, 3);
         QCOMPARE(result.reference.weights.value_or(WeightLedger{}).skipped.back(), 108);
-        VERIFY_CONTAINS(test::refusalOf([] { return audit::pairArrays(arrayOf<float>({1, 2.5}), {}); }),
+        VERIFY_CONTAINS(test::refusalOf([] { return ops::pairArrays(arrayOf<float>({1, 2.5}), {}); }),
                         "ids[1] = 2.5 is not a whole number");
     }
 
@@ -90,11 +94,12 @@ private Q_SLOTS:
         const Array data = arrayOf<float>({0.1F, 0.7F, 0.1F, 0.7F, 0.1F, 0.7F});
         std::vector<float> sums(segments);
         sums[0] = sums[600'000] = sums.back() = 0.1F + 0.7F;
-        const diagnosis::Rows rows = diagnosis::segmentRows(audit::pairArrays(arrayOf(ids), data), segments);
-        const Array exact = audit::sumSegments(rows, rows.extent).shown();
+        const diagnosis::Rows rows = diagnosis::segmentRows(ops::pairArrays(arrayOf(ids), data), segments);
+        const Array exact =
+            cpu::run(ops::planSegmentSum(ops::pairArrays(arrayOf(ids), data), segments)).shown();
         const auto explained = [&] {
-            return audit::roundingExplains(rows, exact.values, arrayOf(sums).values,
-                                           precisionOf(ElementType::Float32), ignoreProgress);
+            return roundingExplains(rows, exact.values, arrayOf(sums).values,
+                                    precisionOf(ElementType::Float32), ignoreProgress);
         };
         QVERIFY(explained());
         sums.back() = 0.7F;
@@ -115,7 +120,7 @@ private Q_SLOTS:
         const Array ids = arrayOf<int>({0, 1, 1, 0, 1});
         const auto constant = judged(ids, arrayOf<float>({2, 2}), arrayOf<float>({2, 2}));
         QCOMPARE(verdictOf(constant), "short-data exact | overwrite exact");
-        QCOMPARE(test::listArray(constant.reference.shown()), "float64 (2, 1): 4 6");
+        QCOMPARE(test::listArray(constant.reference.shown()), "float64 (2,): 4 6");
         QCOMPARE(constant.observed.ledger.unaccounted(), 3);
 
         const auto varied = judged(ids, arrayOf<float>({2, 3}), arrayOf<float>({2, 3}));
@@ -201,7 +206,7 @@ private Q_SLOTS:
         const std::vector values(1000, 0.1);
         const auto honest = summedIn<float>(values, 1000);
         QVERIFY(honest.tolerated);
-        QCOMPARE_LT(std::abs(honest.tolerated.value_or(audit::Tolerated{}).error - 0.000953674), 1e-8);
+        QCOMPARE_LT(std::abs(honest.tolerated.value_or(Tolerated{}).error - 0.000953674), 1e-8);
         QCOMPARE(verdictOf(summedIn<float>(values, 1000, {.exact = true})), "rounding likely");
         QCOMPARE(verdictOf(summedIn<float>({0.1}, 1, {.exact = true})), "pass");
         QCOMPARE(verdictOf(summedIn<float>(values, 1000, {.relative = 1e-7})), "rounding likely");
@@ -211,18 +216,18 @@ private Q_SLOTS:
     }
 
     void shrinksAFailingInput() {
-        audit::SmallCase input{.ids = {}, .values = std::vector(5000, 7), .segments = 9000};
+        SmallCase input{.ids = {}, .values = std::vector(5000, 7), .segments = 9000};
         for (int id = 0; id < 5000; ++id) {
             input.ids.push_back(id == 4000 ? 1234 : id);
         }
-        const auto failsOnARepeatPast255 = [](const audit::SmallCase& each) -> std::string {
+        const auto failsOnARepeatPast255 = [](const SmallCase& each) -> std::string {
             std::vector<int> hits(each.segments);
             return std::ranges::any_of(
                        each.ids, [&](int id) { return id > 255 && ++hits[static_cast<std::size_t>(id)] > 1; })
                        ? "wrong"
                        : "";
         };
-        QCOMPARE(audit::describe(audit::shrink(input, failsOnARepeatPast255)),
+        QCOMPARE(describe(shrink(input, failsOnARepeatPast255)),
                  "ids [256, 256], values [1, 1], 257 segments");
     }
 };

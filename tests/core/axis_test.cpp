@@ -9,10 +9,10 @@ class AxisTest : public QObject {
 
 private Q_SLOTS:
     void edgesAreThoseOfLinspace() {
-        const Axis tenths({.lo = 0, .hi = 1}, 10);
+        const UniformAxis tenths({.lo = 0, .hi = 1}, 10);
         QVERIFY(tenths.edge(3) == 0.30000000000000004);
         QVERIFY(tenths.edge(6) == 0.6000000000000001);
-        const Axis uneven({.lo = -7, .hi = 0.3}, 37);
+        const UniformAxis uneven({.lo = -7, .hi = 0.3}, 37);
         QVERIFY(uneven.edge(0) == -7);
         QVERIFY(uneven.edge(17) == -3.6459459459459462);
         QVERIFY(uneven.edge(36) == 0.1027027027027021);
@@ -21,7 +21,7 @@ private Q_SLOTS:
 
     void refusesBadRanges() {
         const auto refusal = [](double lo, double hi, std::uint32_t bins = 10) {
-            return refusalOf([&] { return Axis({.lo = lo, .hi = hi}, bins, 'y'); });
+            return refusalOf([&] { return UniformAxis({.lo = lo, .hi = hi}, bins, 'y'); });
         };
         VERIFY_CONTAINS(refusal(2, 1), "the y range 2 to 1 is reversed");
         VERIFY_CONTAINS(refusal(1, 1), "empty");
@@ -41,8 +41,8 @@ private Q_SLOTS:
     }
 
     void lowerBoundNeedsSortedEdgesAndRoom() {
-        VERIFY_CONTAINS(refusalOf([] { return LowerBoundBinning({2, 1}, Shape(3, 1)); }), "increasing");
-        VERIFY_CONTAINS(refusalOf([] { return LowerBoundBinning({1, 2}, Shape(2, 1)); }), "need 3 segments");
+        VERIFY_CONTAINS(refusalOf([] { return LowerBoundAxis({2, 1}, 3); }), "increasing");
+        VERIFY_CONTAINS(refusalOf([] { return LowerBoundAxis({1, 2}, 2); }), "need 3 segments");
     }
 };
 

@@ -5,10 +5,8 @@ using namespace segscope;
 
 namespace {
 
-Histogram twoByTwo(const std::array<std::int64_t, 4>& counts) {
-    Histogram histogram{.grid = Grid(Shape(2, 2)), .ledger = {}};
-    std::ranges::copy(counts, histogram.grid.counts().begin());
-    return histogram;
+Answer twoByTwo(const std::array<std::int64_t, 4>& counts) {
+    return {.counts = arrayOf(std::vector(counts.begin(), counts.end()), Dimensions{2, 2})};
 }
 
 } // namespace
@@ -41,8 +39,8 @@ private Q_SLOTS:
     }
 
     void oneBitOfAValueIsAMismatch() {
-        Histogram reference = twoByTwo({1, 1, 1, 0});
-        Histogram observed = reference;
+        Answer reference = twoByTwo({1, 1, 1, 0});
+        Answer observed = reference;
         reference.values = Array::holding<double>({1, 0.0, 3, qQNaN()}, {2, 2});
         observed.values = Array::holding<double>({1 + 0x1p-52, -0.0, 3, -qQNaN()}, {2, 2});
         const Difference difference = compare(reference, observed);
@@ -51,7 +49,7 @@ private Q_SLOTS:
     }
 
     void ledgersAreComparedToo() {
-        Histogram observed = twoByTwo({1, 2, 3, 4});
+        Answer observed = twoByTwo({1, 2, 3, 4});
         observed.ledger[Skip::NotFinite] = 1;
         QVERIFY(compare(twoByTwo({1, 2, 3, 4}), observed).any());
     }

@@ -31,13 +31,13 @@ private Q_SLOTS:
     void aPeekIsTheHistogramOfTheRowsSoFar() {
         std::vector<double> x(5000);
         std::ranges::generate(x, [i = 0]() mutable { return std::sin(++i); });
-        const PlaneBinning binning({}, Shape(7, 3));
+        const Binning binning({}, Shape(7, 3));
         for (const bool weighted : {false, true}) {
             const auto firstRows = [&](std::int64_t rows) {
                 const std::vector part(x.begin(), x.begin() + rows);
                 return Source(part, part, weighted ? std::optional(part) : std::nullopt);
             };
-            std::vector<Histogram> parts;
+            std::vector<Answer> parts;
             const cpu::Options options{.chunkRows = 2048,
                                        .onChunk = [&](const cpu::Peek& peek) { parts.push_back(peek()); }};
             QVERIFY(cpu::bin(firstRows(5000), binning, ignoreProgress, options) ==
@@ -49,7 +49,7 @@ private Q_SLOTS:
 
     void mixesAsTheScalarGeneratorDoes() {
         const Source source(Gaussian({.others = {{.mean = {3, 1}, .sigma = {0.1, 2}, .rho = 0.7}}}), 5001);
-        const PlaneBinning binning(source.defaultRange(), Shape(300, 200));
+        const Binning binning = binningOf(planeSpec(Shape(300, 200)), source);
         QVERIFY(cpu::bin(source, binning) == binByOracle(source, binning));
     }
 
@@ -70,7 +70,7 @@ private Q_SLOTS:
         const double inf = qInf();
         const Source source(std::vector<double>{0.5, qQNaN(), -1, -1, -1, 2, 2, 2, 0.5, 0.5, 0.5, 1},
                             std::vector<double>{0.5, -1, inf, -1, 0.5, -1, 2, 0.5, -1, 2, -inf, 1});
-        const PlaneBinning unit({}, Shape(1, 1));
+        const Binning unit({}, Shape(1, 1));
         const Ledger expected{.input = 12, .binned = 2, .skipped = {3, 2, 3, 1, 1, 0}};
         QVERIFY(cpu::bin(source, unit).ledger == expected);
         QVERIFY(binByOracle(source, unit).ledger == expected);
@@ -80,18 +80,18 @@ private Q_SLOTS:
         const Source source(std::vector<double>{0.1, 0.1, 0.1, 0.6, 0.6, 5, qQNaN(), 0.1},
                             std::vector<double>(8),
                             std::vector<double>{1e300, 1, -1e300, -2, 0.5, 16, 32, qInf()});
-        const PlaneBinning binning({}, Shape(3, 1));
+        const Binning binning({}, Shape(3, 1));
         const WeightLedger weights{.input = 47.5, .binned = -0.5, .skipped = {32, 0, 16}, .outside = 16};
         for (const auto& [reduce, expected] : {std::pair{Reduce::Count, "int64 (3, 1): 3 2 0"},
                                                {Reduce::Sum, "float64 (3, 1): 1 -1.5 0"},
                                                {Reduce::Mean, "float64 (3, 1): 0.3333333333333333 -0.75 nan"},
                                                {Reduce::Min, "float64 (3, 1): -1e+300 -2 nan"},
                                                {Reduce::Max, "float64 (3, 1): 1e+300 0.5 nan"}}) {
-            const Histogram histogram = cpu::bin(source.reducedBy(reduce), binning);
-            QCOMPARE(test::listArray(histogram.shown()), expected);
-            QVERIFY(histogram.weights == weights);
-            QCOMPARE(histogram.ledger[Skip::NotFinite], 2);
-            QVERIFY(histogram == binByOracle(source.reducedBy(reduce), binning));
+            const Answer answer = cpu::bin(source.reducedBy(reduce), binning);
+            QCOMPARE(test::listArray(answer.shown()), expected);
+            QVERIFY(answer.weights == weights);
+            QCOMPARE(answer.ledger[Skip::NotFinite], 2);
+            QVERIFY(answer == binByOracle(source.reducedBy(reduce), binning));
         }
     }
 
@@ -125,12 +125,15 @@ private Q_SLOTS:
             for (const T value : rare) {
                 table[random() % 2000 * stride + 2] = value;
             }
-            const Source source(
-                StoredChunk<T>{
-                    {table.data(), stride}, {&table[1], stride}, rows, Column<T>{&table[2], stride}},
-                nullptr);
-            const PlaneBinning binning({.x = {.lo = -0.099, .hi = 0.999}, .y = source.defaultRange().y},
-                                       Shape(3, 2));
+            const auto column = [&](std::size_t i) {
+                return Values{.data = reinterpret_cast<const std::byte*>(&table[i]),
+                              .count = rows,
+                              .type = elementTypeOf<T>(),
+                              .stride = static_cast<std::ptrdiff_t>(stride)};
+            };
+            const Source source({column(0), column(1)}, column(2), nullptr);
+            const Binning binning({.x = {.lo = -0.099, .hi = 0.999}, .y = source.defaultRange()[1]},
+                                  Shape(3, 2));
             return cpu::bin(source, binning) == binByOracle(source, binning);
         };
         QVERIFY(check(1.0F, {}, 3));
@@ -151,7 +154,7 @@ private Q_SLOTS:
                 pace *= T{1.7F};
             }
             const Source source(columns[0], columns[1], columns[2]);
-            const PlaneBinning binning(source.defaultRange(), Shape(600, 500));
+            const Binning binning = binningOf(planeSpec(Shape(600, 500)), source);
             return cpu::bin(source, binning) == binByOracle(source, binning);
         };
         QVERIFY(check(1.0F));
@@ -177,7 +180,7 @@ private Q_SLOTS:
     void threadsShareHotBinsAndLongAxes() {
         const Source source(Gaussian({.seed = 3}), 400'000);
         for (const Shape shape : {Shape(2, 2), Shape(1, 2'000'000), Shape(3'000'000, 1)}) {
-            const PlaneBinning binning(source.defaultRange(), shape);
+            const Binning binning = binningOf(planeSpec(shape), source);
             QVERIFY(cpu::bin(source, binning) == binByOracle(source, binning));
         }
     }
@@ -191,7 +194,7 @@ private Q_SLOTS:
                 throw Cancelled();
             }
         };
-        QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = cpu::bin(endless, PlaneBinning({}, Shape(1, 1)),
+        QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = cpu::bin(endless, Binning({}, Shape(1, 1)),
                                                                    progress, {.chunkRows = 5120}));
         QCOMPARE(reported, (std::vector<std::uint64_t>{0, maxSamples, 5120, maxSamples}));
     }

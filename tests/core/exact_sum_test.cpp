@@ -10,7 +10,9 @@ using namespace segscope;
 namespace {
 
 std::optional<std::uint64_t> byCell(const Values& values, Reduce reduce) {
-    const CellLayout layout = segmentLayout(values, values.count, reduce);
+    const CellLayout layout = extremeFor(reduce) == Extra::None
+                                  ? ValueStatistics(values).sumLayout(values.count)
+                                  : CellLayout{.type = values.type, .extra = extremeFor(reduce)};
     std::vector<Limb> cell(layout.limbs());
     withElementType(values.type, [&]<ElementType Type> {
         for (std::size_t i = 0; i < values.count; ++i) {
@@ -21,9 +23,9 @@ std::optional<std::uint64_t> byCell(const Values& values, Reduce reduce) {
 }
 
 std::optional<std::uint64_t> byOracle(const Values& values, Reduce reduce) {
-    std::vector<long double> numbers(values.count);
+    std::vector<ExactValue> numbers(values.count);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
-        numbers[i] = numberOf(values[i], values.type);
+        numbers[i] = values.exactAt(i);
     }
     return reduceByOracle(numbers, reduce, values.type);
 }
@@ -104,7 +106,7 @@ private Q_SLOTS:
 
     void theAccumulatorIsSizedToTheData() {
         const auto limbs = [](const Array& array, std::uint64_t terms) {
-            return segmentLayout(array.values, terms, Reduce::Sum).sumLimbs;
+            return ValueStatistics(array.values).sumLayout(terms).sumLimbs;
         };
         QCOMPARE(limbs(arrayOf<double>({1, 2.5, 1e6}), 1'000'000'000), 1U);
         QCOMPARE(limbs(arrayOf<double>({0.001, 1000.1}), 1'000'000'000), 2U);

@@ -14,7 +14,7 @@ namespace {
 using Ids = std::vector<std::int32_t>;
 
 QString resultOf(std::string_view name, const Arguments& arguments) {
-    return test::listArray(cpu::run(findOperator(name).plan(arguments)).result);
+    return test::listArray(cpu::run(findOperator(name).plan(arguments)).shown());
 }
 
 QString refusal(std::string_view name, const Arguments& arguments) {
@@ -59,9 +59,9 @@ private Q_SLOTS:
                 const auto alone = run(arguments, 1);
                 QVERIFY(run(arguments, 0) == alone);
                 // The other operators' rows have their places.
-                if (op.accepts("--shape") || (op.accepts("--segments") && !op.accepts("--indices"))) {
+                if (op.accepts("shape") || (op.accepts("segments") && !op.accepts("indices"))) {
                     const auto reordered = run(test::shuffled(arguments, seed), 0);
-                    QVERIFY(alone && reordered ? alone->result == reordered->result : alone == reordered);
+                    QVERIFY(alone && reordered ? alone->shown() == reordered->shown() : alone == reordered);
                 }
             }
         }

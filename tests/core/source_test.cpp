@@ -6,8 +6,8 @@ using namespace segscope;
 namespace {
 
 std::array<double, 4> limitsOf(const Source& source) {
-    const Range range = source.defaultRange();
-    return {range.x.lo, range.x.hi, range.y.lo, range.y.hi};
+    const std::vector<Interval> range = source.defaultRange();
+    return {range[0].lo, range[0].hi, range[1].lo, range[1].hi};
 }
 
 std::array<double, 4> limitsOf(std::vector<double> x, std::vector<double> y) {

@@ -59,9 +59,8 @@ void readTable(std::string_view extension, std::string_view bytes, unsigned vari
 /// What is saved again must open again, and say the same.
 void readRun(std::string_view bytes) {
     const auto saved = [](std::string_view text) {
-        const RunFlags flags = parseRunFile(text, "/absent");
-        return formatRunFile({.request = requestFrom(flags), .view = viewFrom(flags)}, "/absent")
-            .toStdString();
+        const Flags flags = parseRunFile(text, "/absent");
+        return formatRunFile(runFrom(flags), "/absent").toStdString();
     };
     const std::string once = saved(bytes);
     try {

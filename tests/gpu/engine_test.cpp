@@ -33,7 +33,7 @@ private Q_SLOTS:
                 .groups = 2, .bufferBytes = 16'384, .batchRows = 1001 + seed, .cellBytes = 200'000};
             gpu::Limits limits = seed % 4 == 0 ? tight : gpu::Limits{};
             limits.variant = static_cast<gpu::Variant>(seed / 7 % 3);
-            const Histogram observed =
+            const Answer observed =
                 gpu::bin(*device_, source, binning, gpu::exactKernel(), ignoreProgress, limits);
             QVERIFY2(observed == binByOracle(source, binning), qPrintable(QString::number(seed)));
         }
@@ -46,7 +46,7 @@ private Q_SLOTS:
             return values;
         };
         const auto uploadsFor = [&](const Source& source, Shape shape, std::size_t keptBytes) {
-            const PlaneBinning binning({}, shape);
+            const Binning binning({}, shape);
             device_->stageSeconds() = {};
             const gpu::Limits limits{.batchRows = 9999, .dispatchRows = 9999, .keptBytes = keptBytes};
             if (gpu::bin(*device_, source, binning, gpu::exactKernel(), ignoreProgress, limits) !=
@@ -66,7 +66,7 @@ private Q_SLOTS:
 
     void aLongRunTimesTheVariantsAndCountsEachRowOnce() {
         const Source source(Gaussian({}), 1'100'000);
-        const PlaneBinning binning({}, Shape(9, 9));
+        const Binning binning({}, Shape(9, 9));
         QVERIFY(gpu::bin(*device_, source, binning, gpu::exactKernel(), ignoreProgress,
                          {.batchRows = 1U << 18U, .dispatchRows = 1U << 18U}) ==
                 binByOracle(source, binning));
@@ -76,27 +76,27 @@ private Q_SLOTS:
     void windowsOnBothAxesShareOutTheRows() {
         const Source source(std::vector<double>{-1, 0, 3, 6, 9, 10, 11, qQNaN(), 4, 4, 3},
                             std::vector<double>{5, 0, 3, 9, 6, 10, 11, 5, -1, 11, qInf()});
-        const PlaneBinning binning({.x = {.lo = 0, .hi = 10}, .y = {.lo = 0, .hi = 10}}, Shape(10, 10));
+        const Binning binning({.x = {.lo = 0, .hi = 10}, .y = {.lo = 0, .hi = 10}}, Shape(10, 10));
         QVERIFY(gpu::bin(*device_, source, binning, gpu::exactKernel(), ignoreProgress,
                          {.bufferBytes = 64}) == binByOracle(source, binning));
     }
 
     void gridsAndEdgesPast128MiB() {
         const Source source(std::vector<double>{0, 0.25, 0.5, 0.999, 1}, std::vector<double>(5));
-        const PlaneBinning binning({}, Shape(17'000'000, 1));
+        const Binning binning({}, Shape(17'000'000, 1));
         QVERIFY(gpu::bin(*device_, source, binning) == binByOracle(source, binning));
     }
 
     void shortDataReadsOnlyAPrefix() {
         const Gaussian gaussian({.seed = 5});
-        const PlaneBinning binning({.x = {.lo = -1, .hi = 2}, .y = {.lo = -2, .hi = 1}}, Shape(70, 50));
-        const Histogram whole = binByOracle(Source(gaussian, 20'000), binning);
-        const Histogram prefix = binByOracle(Source(gaussian, 3500), binning);
+        const Binning binning({.x = {.lo = -1, .hi = 2}, .y = {.lo = -2, .hi = 1}}, Shape(70, 50));
+        const Answer whole = binByOracle(Source(gaussian, 20'000), binning);
+        const Answer prefix = binByOracle(Source(gaussian, 3500), binning);
         for (const std::size_t batchRows : {999U, 3500U, 50'000U}) {
-            const Histogram observed =
+            const Answer observed =
                 gpu::bin(*device_, Source(gaussian, 20'000), binning, gpu::findKernel("short-data"),
                          ignoreProgress, {.batchRows = batchRows});
-            QVERIFY(observed.grid == prefix.grid);
+            QVERIFY(observed.counts == prefix.counts);
             QCOMPARE(observed.ledger.skipped, whole.ledger.skipped);
             QCOMPARE(observed.ledger.unaccounted(), whole.ledger.binned - prefix.ledger.binned);
         }
@@ -105,15 +105,15 @@ private Q_SLOTS:
     void lostWeightIsUnaccounted() {
         const Source source(std::vector<float>{0.1F, 0.9F, 0.1F, 7, 0.9F}, std::vector<float>(5),
                             std::vector<float>{1, 2, 4, 8, 16});
-        const Histogram observed =
-            gpu::bin(*device_, source, PlaneBinning({}, Shape(2, 1)), gpu::findKernel("short-data"));
+        const Answer observed =
+            gpu::bin(*device_, source, Binning({}, Shape(2, 1)), gpu::findKernel("short-data"));
         QVERIFY(
             (observed.weights ==
              WeightLedger{.input = 31, .binned = 3, .skipped = {0, 0, 8}, .outside = 8, .unaccounted = 20}));
     }
 
     void aCancelLeavesTheDeviceUsable() {
-        const PlaneBinning binning({}, Shape(4, 4));
+        const Binning binning({}, Shape(4, 4));
         const auto cancel = [](std::uint64_t done, std::uint64_t /*total*/) {
             if (done > 0) {
                 throw Cancelled();

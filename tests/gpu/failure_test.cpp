@@ -1,6 +1,6 @@
-#include "core/audit/segment_sum.h"
 #include "core/histogram/oracle.h"
 #include "core/scatter/operators.h"
+#include "core/scatter/segment_sum.h"
 #include "gpu/device/error.h"
 #include "gpu/engine/engine.h"
 #include "gpu/engine/operators.h"
@@ -22,7 +22,7 @@ class FailureTest : public QObject {
     bool bin(gpu::Variant variant) {
         const Source source(std::vector{0.5F, -0.5F, 0.7F}, std::vector{0.1F, 9.0F, 0.2F},
                             std::vector{1.0F, 2.0F, 0.25F});
-        const PlaneBinning binning({}, Shape(5, 3));
+        const Binning binning({}, Shape(5, 3));
         return gpu::bin(*device_, source, binning, gpu::exactKernel(), ignoreProgress,
                         {.variant = variant}) == binByOracle(source, binning);
     }
@@ -30,14 +30,14 @@ class FailureTest : public QObject {
     bool runOperator(std::string_view name, const std::vector<std::int32_t>& expected) {
         ops::Arguments arguments{.data = arrayOf(values_), .ids = arrayOf(ids_)};
         arguments.segments = name.ends_with("grad") ? std::nullopt : std::optional(3U);
-        return gpu::run(*device_, ops::findOperator(name).plan(arguments)).result == arrayOf(expected);
+        return gpu::run(*device_, ops::findOperator(name).plan(arguments)).shown() == arrayOf(expected);
     }
 
     /// In a process of its own, so its steps include those of opening the device.
     bool runShader() {
         gpu::ShaderProcess process({.path = scratch_.write("my.comp", gpu::kernelTemplate())},
                                    test::rowChoice());
-        return process.run(diagnosis::segmentRows(audit::pairArrays(arrayOf(ids_), arrayOf(values_)), 3)) ==
+        return process.run(diagnosis::segmentRows(ops::pairArrays(arrayOf(ids_), arrayOf(values_)), 3)) ==
                arrayOf<std::int32_t>({7, 0, 16});
     }
 

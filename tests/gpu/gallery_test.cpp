@@ -19,7 +19,7 @@ class GalleryTest : public QObject {
     /// On 2 × 3 bins of side 1.
     template <class T>
     Counts binned(std::string_view kernel, const std::vector<T>& x, const std::vector<T>& y) {
-        const PlaneBinning binning({.x = {.lo = 0, .hi = 2}, .y = {.lo = 0, .hi = 3}}, Shape(2, 3));
+        const Binning binning({.x = {.lo = 0, .hi = 2}, .y = {.lo = 0, .hi = 3}}, Shape(2, 3));
         return countsOf(gpu::bin(*device_, Source(x, y), binning, gpu::findKernel(kernel), ignoreProgress,
                                  {.batchRows = 1024}));
     }
@@ -65,9 +65,9 @@ private Q_SLOTS:
     void theDispatchLimitDropsWhatLiesPastIt() {
         constexpr std::int64_t limit = std::int64_t{65'535} * 256;
         const std::vector halves(limit + 300, 0.5F);
-        const Histogram histogram = gpu::bin(*device_, Source(halves, halves), PlaneBinning({}, Shape(1, 1)),
-                                             gpu::findKernel("dispatch-limit"));
-        QCOMPARE(countsOf(histogram), Counts{limit});
+        const Answer answer = gpu::bin(*device_, Source(halves, halves), Binning({}, Shape(1, 1)),
+                                       gpu::findKernel("dispatch-limit"));
+        QCOMPARE(countsOf(answer), Counts{limit});
     }
 
     /// With buffers so small that the grid and its edges come in tiles, on 700 × 3 bins of side 1.
@@ -76,7 +76,7 @@ private Q_SLOTS:
         std::vector<double> x{703.5, 700, qQNaN()};
         x.resize(302, 699.5);
         const Source source(x, std::vector(x.size(), 2.5), std::vector(x.size(), 0.25));
-        const PlaneBinning binning({.x = {.lo = 0, .hi = 700}, .y = {.lo = 0, .hi = 3}}, Shape(700, 3));
+        const Binning binning({.x = {.lo = 0, .hi = 700}, .y = {.lo = 0, .hi = 3}}, Shape(700, 3));
         constexpr std::size_t last = 2099;
         using Bins = std::map<std::size_t, std::int64_t>;
         const std::map<std::string_view, Bins> expected{

@@ -1,5 +1,6 @@
 #include "core/probe/awkward.h"
 #include "core/scatter/oracle.h"
+#include "core/scatter/segment_sum.h"
 #include "gpu/engine/operators.h"
 #include "tests/support/arrays.h"
 #include "tests/support/gpu.h"
@@ -11,8 +12,9 @@ using namespace segscope::ops;
 class OperatorsTest : public QObject {
     Q_OBJECT
 
-    std::optional<Outcome> run(const Operation& operation, const gpu::Limits& limits = {}) {
-        return test::unlessRefused([&] { return gpu::run(*device_, operation, ignoreProgress, limits); });
+    std::optional<Answer> run(const Operation& operation, const gpu::Limits& limits = {}) {
+        return test::unlessRefused(
+            [&] { return gpu::run(*device_, operation, gpu::exactKernel(), ignoreProgress, limits); });
     }
 
     std::unique_ptr<gpu::Device> device_;
@@ -38,6 +40,16 @@ private Q_SLOTS:
         }
     }
 
+    void sumsWithAnIdForEachValue() {
+        SegmentArrays arrays =
+            pairArrays(arrayOf<double>({1, 0, 0, 2, 1, 0}), arrayOf<int>({1, 2, 4, 8, 16, 32}));
+        arrays.width = 2;
+        arrays.idForEachValue = true;
+        const Answer answer = run(planSegmentSum(arrays, 2), {.batchRows = 3}).value_or(Answer{});
+        QCOMPARE(test::listArray(answer.shown()), "int64 (2, 2): 4 34 17 0");
+        QCOMPARE(answer.ledger[Skip::BadId], 1);
+    }
+
     /// Two segments take every row, so that carries and extremes race.
     void orderAndBatchesChangeNoBit() {
         constexpr std::size_t rows = 40'000;
@@ -61,8 +73,10 @@ private Q_SLOTS:
         const Operation operation =
             findOperator("unsorted-segment-max")
                 .plan({.data = data, .ids = arrayOf(std::vector(4, 0)), .segments = 1});
-        QCOMPARE(test::listArray(gpu::run(*device_, operation, ignoreProgress, {.batchRows = 1}).result),
-                 "int64 (1,): 4294967298");
+        QCOMPARE(
+            test::listArray(
+                gpu::run(*device_, operation, gpu::exactKernel(), ignoreProgress, {.batchRows = 1}).shown()),
+            "int64 (1,): 4294967298");
     }
 };
 

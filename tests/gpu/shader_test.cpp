@@ -69,10 +69,12 @@ private Q_SLOTS:
                           MEMBER(AccumulateParameters, cells), MEMBER(AccumulateParameters, cellWords),
                           MEMBER(AccumulateParameters, sumWords), MEMBER(AccumulateParameters, lowExponent),
                           MEMBER(AccumulateParameters, extra), MEMBER(AccumulateParameters, hasData)}));
-        QCOMPARE(offsetsOf(parametersOf(shaders::resolve)),
-                 (Offsets{MEMBER(ResolveParameters, firstColumn), MEMBER(ResolveParameters, width),
-                          MEMBER(ResolveParameters, depth), MEMBER(ResolveParameters, indexWords),
-                          MEMBER(ResolveParameters, dropNegative)}));
+        QCOMPARE(
+            offsetsOf(parametersOf(shaders::resolve)),
+            (Offsets{MEMBER(ResolveParameters, firstColumn), MEMBER(ResolveParameters, width),
+                     MEMBER(ResolveParameters, depth), MEMBER(ResolveParameters, indexWords),
+                     MEMBER(ResolveParameters, dropNegative), MEMBER(ResolveParameters, skipped),
+                     MEMBER(ResolveParameters, indexForEachItem), MEMBER(ResolveParameters, layoutRows)}));
         QCOMPARE(offsetsOf(parametersOf(shaders::gather)),
                  (Offsets{MEMBER(GatherParameters, first), MEMBER(GatherParameters, count),
                           MEMBER(GatherParameters, elementWords)}));
@@ -84,11 +86,11 @@ private Q_SLOTS:
 
         const auto locate = parametersOf(shaders::locateFloat64);
         QCOMPARE(offsetsOf(locate), (Offsets{MEMBER(LocateParameters, x), MEMBER(LocateParameters, y),
-                                             MEMBER(LocateParameters, weighted)}));
+                                             MEMBER(LocateParameters, weights)}));
         QCOMPARE(offsetsOf(locate.first().structMembers),
                  (Offsets{MEMBER(Window, origin), MEMBER(Window, scale), MEMBER(Window, offset),
                           MEMBER(Window, base), MEMBER(Window, first), MEMBER(Window, count),
-                          MEMBER(Window, total)}));
+                          MEMBER(Window, total), MEMBER(Window, equalBins)}));
 #undef MEMBER
     }
 };

@@ -413,7 +413,7 @@ private Q_SLOTS:
         const auto cancel = [](std::uint64_t /*done*/, std::uint64_t /*total*/) { throw Cancelled(); };
         QVERIFY_THROWS_EXCEPTION(
             Cancelled, std::ignore = io::readPoints(files_, std::array{io::ArrayName(path.string())}, {},
-                                                    io::commandBudget, cancel));
+                                                    io::defaultBudget, cancel));
     }
 };
 

@@ -1,6 +1,5 @@
 #include "tests/support/faulty.h"
-
-#include "core/audit/segment_sum.h"
+#include "core/scatter/segment_sum.h"
 
 #include <ranges>
 
@@ -20,7 +19,7 @@ Job weighed(Dice& dice, std::size_t rows, Shape shape, Weights weights) {
     return job;
 }
 
-std::int64_t binOn(const Axis& axis, double value) {
+std::int64_t binOn(const UniformAxis& axis, double value) {
     if (!(value >= axis.interval().lo) || value > axis.interval().hi) {
         return -1;
     }
@@ -56,10 +55,10 @@ Job Job::ofPoints(Dice& dice, std::size_t rows, Shape shape, Weights weights, bo
 
 std::vector<std::int64_t> Job::bins() const {
     std::vector<std::int64_t> result = ids;
-    const PlaneBinning plane(range, shape);
+
     for (std::size_t row = 0; row < x.size(); ++row) {
-        const std::int64_t ix = binOn(plane.x, x[row]);
-        const std::int64_t iy = binOn(plane.y, y[row]);
+        const std::int64_t ix = binOn({range.x, shape.nx()}, x[row]);
+        const std::int64_t iy = binOn({range.y, shape.ny()}, y[row]);
         result.push_back(ix < 0 || iy < 0 ? -1 : ix * shape.ny() + iy);
     }
     return result;
@@ -78,17 +77,17 @@ std::vector<double> Job::sum(const std::vector<std::int64_t>& bins) const {
 diagnosis::Rows Job::asRows() const {
     if (x.empty()) {
         const auto given = weighted || data ? std::optional(arrayOf(data.value_or(values))) : std::nullopt;
-        return diagnosis::segmentRows(audit::pairArrays(arrayOf(ids), given), shape.bins());
+        return diagnosis::segmentRows(ops::pairArrays(arrayOf(ids), given), shape.bins());
     }
     const Source points(
         x, y, weighted ? std::optional(std::vector<double>(values.begin(), values.end())) : std::nullopt);
-    return diagnosis::pointRows(points, PlaneBinning(range, shape));
+    return diagnosis::pointRows(points, Binning(range, shape));
 }
 
 Diagnosis Job::diagnose(std::vector<double> observed) const {
     return segscope::diagnose({.rows = asRows(),
                                .observed = std::move(observed),
-                               .shape = x.empty() ? audit::folded(shape.bins()) : shape,
+                               .shape = x.empty() ? folded(shape.bins()) : shape,
                                .precision = precisions::float32});
 }
 

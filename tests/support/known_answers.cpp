@@ -11,14 +11,14 @@ template <class T = double>
 KnownAnswer alongX(std::string name, const std::vector<T>& x, Interval interval, const Counts& counts) {
     return {.name = std::move(name),
             .source = Source(x, std::vector<T>(x.size())),
-            .binning = PlaneBinning({.x = interval, .y = {}}, Shape(counts.size(), 1)),
+            .binning = Binning({.x = interval, .y = {}}, Shape(counts.size(), 1)),
             .counts = counts};
 }
 
 KnownAnswer overDefaultRange(std::string name, const Source& source, Shape shape, const Counts& counts) {
     return {.name = std::move(name),
             .source = source,
-            .binning = PlaneBinning(source.defaultRange(), shape),
+            .binning = binningOf(planeSpec(shape), source),
             .counts = counts};
 }
 
@@ -32,15 +32,17 @@ std::vector<double> upTo(std::size_t count) {
 KnownAnswer ofIds(std::string name, const std::vector<double>& ids, const Counts& counts) {
     return {.name = std::move(name),
             .source = Source(ids, ids),
-            .binning = LowerBoundBinning(upTo(counts.size() - 1), Shape(counts.size(), 1)),
+            .binning =
+                Binning({LowerBoundAxis(upTo(counts.size() - 1), static_cast<std::uint32_t>(counts.size()))}),
             .counts = counts};
 }
 
 /// One point, read again for every row.
 Source repeated(std::size_t rows) {
-    const auto one = std::make_shared<float>(1);
-    const Column<float> column{.data = one.get(), .stride = 0};
-    return {StoredChunk<float>{.x = column, .y = column, .rows = rows}, one};
+    Array one = arrayOf(std::vector{1.0F});
+    one.values.count = rows;
+    one.values.stride = 0;
+    return Source({one, one});
 }
 
 } // namespace
@@ -63,9 +65,13 @@ std::vector<KnownAnswer> knownAnswers() {
         ofIds("ids past int16", upTo(65'536), Counts(65'536, 1)),
         ofIds("no padding is counted", upTo(4094), Counts(4094, 1)),
         ofIds("past int8 in one bin", std::vector(300, 1.0), {0, 300, 0}),
+        {.name = "one axis, of integers",
+         .source = Source({arrayOf<std::int32_t>({-1, 0, 1, 2, 4, 5})}),
+         .binning = Binning({UniformAxis({.lo = 0, .hi = 4}, 2)}),
+         .counts = {2, 2}},
         {.name = "each axis is checked",
          .source = Source(std::vector{0.5}, std::vector{3.5}),
-         .binning = PlaneBinning({.x = {.lo = 0, .hi = 2}, .y = {.lo = 0, .hi = 3}}, Shape(2, 3)),
+         .binning = Binning({.x = {.lo = 0, .hi = 2}, .y = {.lo = 0, .hi = 3}}, Shape(2, 3)),
          .counts = Counts(6, 0)},
     };
 }

@@ -33,7 +33,7 @@ namespace segscope::test {
 }
 
 /// The outcome, or nothing where the engine refuses an integer overflow.
-[[nodiscard]] std::optional<ops::Outcome> unlessRefused(const auto& run) {
+[[nodiscard]] std::optional<Answer> unlessRefused(const auto& run) {
     try {
         return run();
     } catch (const InputError&) {

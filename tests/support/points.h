@@ -15,9 +15,11 @@ namespace segscope::test {
     source.visit([&]<class Chunk>(const Chunk& all) {
         if constexpr (!std::is_same_v<Chunk, GeneratedChunk>) {
             for (std::size_t row = 0; row < all.rows; ++row) {
-                points.append(QString::fromStdString(source.xAlone()
-                                                         ? std::format("{}", all.x[row])
-                                                         : std::format("{} {}", all.x[row], all.y[row])));
+                QStringList point;
+                for (const Values& column : all.coordinates) {
+                    point.append(QString::fromStdString(formatElement(column[row], column.type)));
+                }
+                points.append(point.join(u' '));
             }
         }
     });
@@ -26,7 +28,7 @@ namespace segscope::test {
 
 [[nodiscard]] inline io::PointFile readPoints(const std::filesystem::path& path,
                                               const io::ReadOptions& options = {},
-                                              std::size_t budget = io::commandBudget) {
+                                              std::size_t budget = io::defaultBudget) {
     io::FileOpener files;
     return io::readPoints(files, std::array{io::ArrayName(path.string())}, options, budget);
 }

@@ -15,19 +15,23 @@ public:
 
     Case make() {
         const Range range{.x = interval(), .y = interval()};
-        const PlaneBinning plane(range, Shape{1 + below(below(4) == 0 ? 3000 : 40), 1 + below(40)});
+        const Binning binning(range, Shape{1 + below(below(4) == 0 ? 3000 : 40), 1 + below(40)});
+        const std::vector<UniformAxis> axes = binning.uniformAxes();
         const std::size_t rows = below(5000);
-        Source source = below(3) == 0 ? generated(range, rows) : stored(plane, rows);
-        if (below(5) != 0) {
-            return {.source = std::move(source), .binning = plane};
+        Source source = below(3) == 0 ? generated(range, rows) : stored(axes, rows);
+        if (const std::uint64_t kind = below(5); kind != 0) {
+            return {.source = std::move(source), .binning = kind == 1 ? Binning({axes[0]}) : binning};
         }
-        std::vector<double> edges(1 + below(plane.x.bins()));
+
+        std::vector<double> edges(1 + below(axes[0].bins()));
         const bool even = below(2) == 0;
         for (std::uint32_t i = 0; i < edges.size(); ++i) {
-            edges[i] = plane.x.edge(even ? i : static_cast<std::uint32_t>(below(plane.x.bins())));
+            edges[i] = axes[0].edge(even ? i : static_cast<std::uint32_t>(below(axes[0].bins())));
         }
         std::ranges::sort(edges);
-        return {.source = std::move(source), .binning = LowerBoundBinning(edges, Shape(edges.size() + 1, 1))};
+        const LowerBoundAxis ids(edges, static_cast<std::uint32_t>(edges.size() + 1));
+        return {.source = std::move(source),
+                .binning = below(4) == 0 ? Binning({ids, axes[1]}) : Binning({ids})};
     }
 
 private:
@@ -54,7 +58,7 @@ private:
     }
 
     template <class T>
-    T value(const Axis& axis) {
+    T value(const UniformAxis& axis) {
         using Limits = std::numeric_limits<T>;
         const auto narrow = [](double wide) {
             return static_cast<T>(std::clamp<double>(wide, Limits::lowest(), Limits::max()));
@@ -80,31 +84,46 @@ private:
 
     /// In a buffer of exactly their size, so that the sanitizer sees any read past it.
     template <class T>
-    Source stored(const PlaneBinning& plane, std::size_t rows) {
+    Source stored(const std::vector<UniformAxis>& axes, std::size_t rows) {
         if (rows == 0) {
             return {std::vector<T>{}, std::vector<T>{}};
         }
         const std::size_t stride = 1 + below(3);
         const std::size_t offsetY = stride == 1 ? rows : stride - 1;
-        const auto values = std::make_shared<std::vector<T>>(rows * std::max<std::size_t>(stride, 2));
+        std::vector<T> values(rows * std::max<std::size_t>(stride, 2));
         for (std::size_t row = 0; row < rows; ++row) {
-            (*values)[row * stride] = value<T>(plane.x);
-            (*values)[row * stride + offsetY] = value<T>(plane.y);
+            values[row * stride] = value<T>(axes[0]);
+            values[row * stride + offsetY] = value<T>(axes[1]);
         }
-        StoredChunk<T> points{{values->data(), stride}, {values->data() + offsetY, stride}, rows};
-        if (below(3) != 0) {
-            return {points, values};
+        // Fewer rows with weights, since the oracle is slow to sum.
+        const bool weighted = below(3) == 0;
+        const std::size_t used =
+            weighted ? std::min<std::size_t>(rows, axes[0].bins() * axes[1].bins() < 100 ? 3000 : 200) : rows;
+        const Array all = Array::holding(std::move(values), {rows * std::max<std::size_t>(stride, 2)});
+        const auto column = [&](std::size_t offset) {
+            Array array = all;
+            array.values = {.data = all.values.address(offset, sizeof(T)),
+                            .count = used,
+                            .type = all.values.type,
+                            .stride = static_cast<std::ptrdiff_t>(stride)};
+            if (below(6) == 0) {
+                array.values.data = array.values.address(used - 1, sizeof(T));
+                array.values.stride = -array.values.stride;
+            }
+            return below(8) == 0 ? arrayOf(numbersOf<double>(array.values)) : array;
+        };
+        const std::vector coordinates{column(0), column(offsetY)};
+        if (!weighted) {
+            return Source(coordinates);
         }
-        // Fewer rows, since the oracle is slow to sum.
-        points.rows = std::min<std::size_t>(rows, plane.shape().bins() < 100 ? 3000 : 200);
-        const Array weights = ops::awkwardArray(elementTypeOf<T>(), {points.rows}, random_());
-        points.weight = Column<T>{reinterpret_cast<const T*>(weights.values.data)};
-        const auto owner = std::make_shared<std::pair<std::shared_ptr<void>, Array>>(values, weights);
-        return Source(points, owner).reducedBy(reduceNames[below(reduceNames.size())].reduce);
+        const ElementType type =
+            below(2) == 0 ? elementTypeOf<T>() : static_cast<ElementType>(below(elementFormats.size()));
+        return Source(coordinates, ops::awkwardArray(type, {used}, random_()))
+            .reducedBy(reduceNames[below(reduceNames.size())].reduce);
     }
 
-    Source stored(const PlaneBinning& plane, std::size_t rows) {
-        return below(2) == 0 ? stored<float>(plane, rows) : stored<double>(plane, rows);
+    Source stored(const std::vector<UniformAxis>& axes, std::size_t rows) {
+        return below(2) == 0 ? stored<float>(axes, rows) : stored<double>(axes, rows);
     }
 
     std::mt19937_64 random_;

@@ -83,7 +83,7 @@ bool isWorthTrying(const Policy& policy, const Inquiry& inquiry) {
     const std::array met{below, above, below && above, below || above};
     const bool forPoints = policy.applies != Applies::ToIds;
     return met[static_cast<std::size_t>(policy.needs)] &&
-           (policy.applies == Applies::Always || forPoints == inquiry.rows().plane.has_value());
+           (policy.applies == Applies::Always || forPoints == inquiry.rows().arePoints());
 }
 
 Relocation effectOf(const Policy& policy, Shape extent) {
@@ -143,7 +143,7 @@ void suspectBadIds(const Inquiry& inquiry) {
     const Rows& rows = inquiry.rows();
 
     const std::string fix =
-        rows.plane
+        rows.arePoints()
             ? "Drop a point that is outside the range on either axis, before its id is made."
             : std::format("Drop the ids outside 0 to {} before they are used, or have the library do so.",
                           grouped(rows.extent.nx() - 1));

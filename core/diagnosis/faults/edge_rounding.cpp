@@ -20,7 +20,7 @@ constexpr auto fix = "Use the formula only as a guess, and correct it by compari
                      "two float64 edges.";
 
 struct Scale {
-    explicit Scale(const Axis& along)
+    explicit Scale(const UniformAxis& along)
         : axis(along),
           lo(along.interval().lo),
           hi(along.interval().hi),
@@ -41,12 +41,25 @@ struct Scale {
         return axis.edge(static_cast<std::uint32_t>(std::clamp<Index>(i, 0, axis.bins())));
     }
 
-    Axis axis;
+    UniformAxis axis;
     double lo;
     double hi;
     double n;
     double perUnit;
     double doubt; ///< in bins
+};
+
+/// The scales of one axis or two.
+struct Scales {
+    explicit Scales(const Rows& rows)
+        : x(rows.axes[0]), y(rows.axes.size() > 1 ? std::optional<Scale>(rows.axes[1]) : std::nullopt) {}
+
+    [[nodiscard]] std::array<Index, 2> leanings(const Row& row) const {
+        return {x.leaning(row.x, row.ix), y ? y->leaning(row.y, row.iy) : 0};
+    }
+
+    Scale x;
+    std::optional<Scale> y;
 };
 
 struct Formula {
@@ -93,7 +106,7 @@ constexpr std::array coarseFormulas{
 /// Whether the coordinate is compared with the range, or only the index with the number of bins.
 enum class Check : bool { Coordinate, Index };
 
-Fault faultOf(const Formula& formula, const PlaneBinning& plane, Check check) {
+Fault faultOf(const Formula& formula, const Scales& scales, Check check) {
     const auto indexOf = [position = formula.position, check](double value, Index right, const Scale& scale) {
         const Index last = Index{scale.axis.bins()} - 1;
         if (right < -1 || right > last + 1 || value == scale.hi) {
@@ -105,9 +118,9 @@ Fault faultOf(const Formula& formula, const PlaneBinning& plane, Check check) {
         }
         return right < 0 || right > last ? right : std::clamp<Index>(index, 0, last);
     };
-    const auto change = [indexOf, x = Scale(plane.x), y = Scale(plane.y)](Row& row) {
-        row.ix = indexOf(row.x, row.ix, x);
-        row.iy = indexOf(row.y, row.iy, y);
+    const auto change = [indexOf, scales](Row& row) {
+        row.ix = indexOf(row.x, row.ix, scales.x);
+        row.iy = scales.y ? indexOf(row.y, row.iy, *scales.y) : row.iy;
     };
     return {.finding = {.cause = Cause::EdgeRounding,
                         .explanation = std::format(
@@ -121,9 +134,8 @@ Fault faultOf(const Formula& formula, const PlaneBinning& plane, Check check) {
 struct Margins {
     static constexpr std::size_t mostKept = std::size_t{1} << 19U;
 
-    Margins(const Inquiry& inquiry, const PlaneBinning& plane) : reach(inquiry.replay.sums.size()) {
-        const Scale x(plane.x);
-        const Scale y(plane.y);
+    Margins(const Inquiry& inquiry, const Scales& scales) : reach(inquiry.replay.sums.size()) {
+
         Rows rows = inquiry.rows();
         if (const auto* prefix = inquiry.model.find<Prefix>()) {
             rows.count = prefix->length;
@@ -132,17 +144,18 @@ struct Margins {
         forEachBlock(rows, inquiry.progress, [&](std::span<Row> block) {
             const auto far = std::ranges::remove_if(block, [&](const Row& row) {
                 return row.ix == noIndex || row.iy == noIndex ||
-                       (x.leaning(row.x, row.ix) == 0 && y.leaning(row.y, row.iy) == 0);
+                       scales.leanings(row) == std::array<Index, 2>{};
             });
             const auto near = block.first(block.size() - far.size());
             // Where each lands as it is, and across its edge on x, on y, and on both.
             std::vector<Row> ways;
             ways.reserve(4 * near.size());
             for (const Row& row : near) {
+                const auto [dx, dy] = scales.leanings(row);
                 for (const unsigned way : {0U, 1U, 2U, 3U}) {
                     Row& moved = ways.emplace_back(row);
-                    moved.ix += way % 2 != 0 ? x.leaning(row.x, row.ix) : 0;
-                    moved.iy += way / 2 != 0 ? y.leaning(row.y, row.iy) : 0;
+                    moved.ix += way % 2 != 0 ? dx : 0;
+                    moved.iy += way / 2 != 0 ? dy : 0;
                 }
             }
             std::vector<std::uint32_t> bins(ways.size());
@@ -195,12 +208,12 @@ double distanceAfter(const Inquiry& inquiry, const Margins& margins, const Fault
                                  [](double each) { return std::abs(each); });
 }
 
-bool offerFineFormulas(const Inquiry& inquiry, const PlaneBinning& plane, const Margins& margins) {
+bool offerFineFormulas(const Inquiry& inquiry, const Scales& scales, const Margins& margins) {
     std::multimap<double, Fault> ranked;
     for (const Formula& formula : fineFormulas) {
         for (const Check check : {Check::Coordinate, Check::Index}) {
             if (check == Check::Coordinate || margins.outer > 0) {
-                const Fault fault = faultOf(formula, plane, check);
+                const Fault fault = faultOf(formula, scales, check);
                 ranked.emplace(distanceAfter(inquiry, margins, fault), fault);
             }
         }
@@ -213,17 +226,17 @@ bool offerFineFormulas(const Inquiry& inquiry, const PlaneBinning& plane, const 
 } // namespace
 
 void suspectEdgeRounding(const Inquiry& inquiry) {
-    const std::optional<PlaneBinning>& plane = inquiry.rows().plane;
-    if (!plane || inquiry.proved() || inquiry.model.has(Cause::EdgeRounding)) {
+    if (!inquiry.rows().arePoints() || inquiry.proved() || inquiry.model.has(Cause::EdgeRounding)) {
         return;
     }
     const Replay& replay = inquiry.replay;
-    const Margins margins(inquiry, *plane);
+    const Scales scales(inquiry.rows());
+    const Margins margins(inquiry, scales);
     const auto reached = static_cast<std::size_t>(std::ranges::count_if(replay.wrong, [&](std::uint32_t bin) {
         return std::abs(inquiry.excess(bin)) <=
                margins.reach[bin] + 2 * replay.allowance(bin) + 0x1p-20 * margins.reach[bin];
     }));
-    if (reached != 0 && offerFineFormulas(inquiry, *plane, margins)) {
+    if (reached != 0 && offerFineFormulas(inquiry, scales, margins)) {
         return;
     }
 
@@ -231,8 +244,8 @@ void suspectEdgeRounding(const Inquiry& inquiry) {
     const double net = std::abs(replay.missing - replay.surplus);
     if (moved > net / 4 && replay.wrong.size() >= 4) {
         for (const Formula& formula : coarseFormulas) {
-            if (inquiry.offer(faultOf(formula, *plane, Check::Coordinate)) ||
-                inquiry.offer(faultOf(formula, *plane, Check::Index))) {
+            if (inquiry.offer(faultOf(formula, scales, Check::Coordinate)) ||
+                inquiry.offer(faultOf(formula, scales, Check::Index))) {
                 return;
             }
         }

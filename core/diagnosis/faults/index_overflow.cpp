@@ -103,7 +103,7 @@ void suspectIndexOverflow(const Inquiry& inquiry) {
     const Index ny = extent.ny();
     for (const Cast& cast : castsFor(inquiry)) {
         // The ids of a segment sum are cast before their bounds are checked, and those of points after.
-        const auto change = [=, apply = cast.apply, checked = rows.plane.has_value()](Row& row) {
+        const auto change = [=, apply = cast.apply, checked = rows.arePoints()](Row& row) {
             if (!checked) {
                 row.ix = row.ix == noIndex ? noIndex : apply(row.ix);
             } else if (const std::uint32_t bin = row.binIn(extent); bin != nowhere) {
@@ -112,7 +112,7 @@ void suspectIndexOverflow(const Inquiry& inquiry) {
                 row.ix = (id - row.iy) / ny;
             }
         };
-        if (((ny > 1 && !rows.plane && cast.bits != 0 &&
+        if (((ny > 1 && !rows.arePoints() && cast.bits != 0 &&
               cast.apply(extent.nx() - 1) != Index{extent.nx()} - 1) ||
              isPlausible(inquiry, cast)) &&
             inquiry.offer(

@@ -109,7 +109,7 @@ std::vector<Layout> layoutsFor(const Inquiry& inquiry, std::size_t filled) {
     std::vector<Layout> layouts;
     addReflections(layouts, shape);
     // Ids do not tell what grid they number.
-    for (std::uint32_t nx = 2; !inquiry.rows().plane && nx * nx <= shape.bins(); ++nx) {
+    for (std::uint32_t nx = 2; !inquiry.rows().arePoints() && nx * nx <= shape.bins(); ++nx) {
         for (const Shape other : {Shape(nx, shape.bins() / nx), Shape(shape.bins() / nx, nx)}) {
             if (other.bins() == shape.bins() && other != shape && filled >= 8) {
                 addReflections(layouts, other);
@@ -221,9 +221,10 @@ bool offerLayout(const Inquiry& inquiry, const Layout& layout) {
 }
 
 /// Unless the axes are alike, swapping them changes the bins themselves, and not only their order.
-void offerSwappedAxes(const Inquiry& inquiry, const PlaneBinning& plane) {
-    const Shape shape = plane.shape();
-    const auto swapped = [](const Axis& first, const Axis& second, std::string explanation, std::string fix) {
+void offerSwappedAxes(const Inquiry& inquiry, const UniformAxis& x, const UniformAxis& y) {
+    const Shape shape = inquiry.rows().extent;
+    const auto swapped = [](const UniformAxis& first, const UniformAxis& second, std::string explanation,
+                            std::string fix) {
         const auto change = [along = std::make_shared<const std::array<AxisIndexer, 2>>(
                                  std::array{AxisIndexer(first), AxisIndexer(second)})](Row& row) {
             row.ix = (*along)[0].indexOf(row.y);
@@ -236,7 +237,7 @@ void offerSwappedAxes(const Inquiry& inquiry, const PlaneBinning& plane) {
     };
     if (shape.nx() != shape.ny()) {
         Fault fault =
-            swapped(Axis(plane.y.interval(), shape.nx()), Axis(plane.x.interval(), shape.ny()),
+            swapped(UniformAxis(y.interval(), shape.nx()), UniformAxis(x.interval(), shape.ny()),
                     std::format("The output is indexed [y, x]: its {} rows divide y, and its {} columns x.",
                                 grouped(shape.nx()), grouped(shape.ny())),
                     transposition(shape).first.fix);
@@ -246,8 +247,8 @@ void offerSwappedAxes(const Inquiry& inquiry, const PlaneBinning& plane) {
             return;
         }
     }
-    if (plane.x.interval() != plane.y.interval()) {
-        inquiry.offer(swapped(plane.x, plane.y, "x and y were swapped: each was binned on the other's range.",
+    if (x.interval() != y.interval()) {
+        inquiry.offer(swapped(x, y, "x and y were swapped: each was binned on the other's range.",
                               "Pass the coordinates in the same order as their ranges."));
     }
 }
@@ -271,9 +272,9 @@ void suspectLayout(const Inquiry& inquiry) {
             proved.push_back(cause);
         }
     }
-    if (const auto& plane = inquiry.rows().plane;
-        plane && proved.empty() && inquiry.replay.surplus > 0 && asItIs > 0.05) {
-        offerSwappedAxes(inquiry, *plane);
+    if (const auto& axes = inquiry.rows().axes;
+        axes.size() > 1 && proved.empty() && inquiry.replay.surplus > 0 && asItIs > 0.05) {
+        offerSwappedAxes(inquiry, axes[0], axes[1]);
     }
 }
 

@@ -16,13 +16,14 @@ struct Stray {
 
 std::vector<Stray> straysOf(const Rows& rows) {
     std::vector<Stray> strays{{.row = {}, .description = "id 0"}};
-    if (rows.plane) {
-        strays.push_back({.row = {.ix = AxisIndexer(rows.plane->x).indexOf(0),
-                                  .iy = AxisIndexer(rows.plane->y).indexOf(0)},
-                          .description = "the point (0, 0)"});
+    if (rows.arePoints()) {
+        const bool hasY = rows.axes.size() > 1;
+        strays.push_back({.row = {.ix = AxisIndexer(rows.axes[0]).indexOf(0),
+                                  .iy = hasY ? AxisIndexer(rows.axes[1]).indexOf(0) : 0},
+                          .description = hasY ? "the point (0, 0)" : "the point 0"});
     }
     strays.push_back({.row = rows.at(rows.count - 1),
-                      .description = rows.plane ? "the last point again" : "the last id again"});
+                      .description = rows.arePoints() ? "the last point again" : "the last id again"});
     return strays;
 }
 
@@ -90,7 +91,7 @@ void suspectOverrun(const Inquiry& inquiry) {
         // With no data to measure, the surplus itself gives its length, which proves nothing unless it is a
         // known one.
         const double extra = inquiry.excess(bin);
-        if (!data && !rows.plane && extra >= 1 && extra < 0x1p53 && extra == std::trunc(extra)) {
+        if (!data && !rows.arePoints() && extra >= 1 && extra < 0x1p53 && extra == std::trunc(extra)) {
             const std::uint64_t length = rows.count + static_cast<std::uint64_t>(extra);
             if (const bool known = length == rows.extent.bins(); known || !padded) {
                 inquiry.offer(longData(inquiry, stray, bin, length, {extra},

@@ -1,5 +1,6 @@
 // rounding: nothing is lost, but the sums passed through a narrower type than they should have.
 #include "core/diagnosis/inquiry.h"
+#include "core/support/error.h"
 
 #include <format>
 
@@ -26,7 +27,9 @@ void suspectRounding(const Inquiry& inquiry) {
                 .cause = Cause::Rounding,
                 .explanation = std::format("Nothing was lost, but the sums were {} {}: {}.", how,
                                            precision.name, inquiry.example(worst)),
-                .fix = "Accumulate and store in a wider type. If this error will do, allow it with --rtol.",
+                .fix =
+                    "Accumulate and store in a wider type. If this error will do, allow it with " PARAMETER(
+                        "rtol") ".",
                 .parameter = {.name = "significand_bits", .value = precision.digits},
                 .confidence = confidence};
         };

@@ -6,14 +6,15 @@
 namespace segscope::diagnosis {
 
 void suspectUpperEdge(const Inquiry& inquiry) {
-    const std::optional<PlaneBinning>& plane = inquiry.rows().plane;
-    if (!plane || inquiry.statistics.onUpperEdge == 0) {
+    const std::vector<UniformAxis>& along = inquiry.rows().axes;
+    if (inquiry.statistics.onUpperEdge == 0) {
         return;
     }
-    const double topX = plane->x.interval().hi;
-    const double topY = plane->y.interval().hi;
-    const Shape extent = plane->shape();
-    for (const unsigned axes : {3U, 1U, 2U}) {
+    const double topX = along.front().interval().hi;
+    const double topY = along.back().interval().hi;
+    const Shape extent = inquiry.rows().extent;
+    // A bit for each axis whose last bin is open.
+    for (const unsigned axes : along.size() > 1 ? std::vector{3U, 1U, 2U} : std::vector{1U}) {
         const bool onX = (axes & 1U) != 0;
         const bool onY = (axes & 2U) != 0;
         const auto change = [=](Row& row) {

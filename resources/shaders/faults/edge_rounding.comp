@@ -7,7 +7,7 @@
 // The mistake: within the range, the float32 formula is believed, and never checked against the edges.
 uint slotOf(Value value, Window window) {
     uint slot = searchSlot(value, window);
-    if (!isOnPlane(slot) || slot == 0u || slot == window.total) {
+    if (window.equalBins == 0u || slot == elsewhere || slot == 0u || slot == window.total) {
         return slot;
     }
     precise float position = (approximately(value) - window.origin) * window.scale;

@@ -7,5 +7,5 @@
 // The mistake: an index out of range is clamped, in place of being dropped.
 uint slotOf(Value value, Window window) {
     uint slot = searchSlot(value, window);
-    return isOnPlane(slot) ? clamp(slot, 1u, window.total - 1u) : slot;
+    return slot != elsewhere ? clamp(slot, 1u, window.total - 1u) : slot;
 }

@@ -7,5 +7,5 @@
 // The mistake: an index past the end is taken modulo the number of bins, in place of being dropped.
 uint slotOf(Value value, Window window) {
     uint slot = searchSlot(value, window);
-    return isOnPlane(slot) && slot != 0u ? (slot - 1u) % (window.total - 1u) + 1u : slot;
+    return slot != elsewhere && slot != 0u ? (slot - 1u) % (window.total - 1u) + 1u : slot;
 }

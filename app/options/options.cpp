@@ -1,0 +1,343 @@
+#include "app/options/options.h"
+
+#include "app/options/binding.h"
+#include "app/options/values.h"
+#include "app/run/scenario.h"
+#include "core/scatter/bad_indices.h"
+
+#include <sstream>
+
+namespace segscope {
+namespace {
+
+using namespace binding;
+using Field = std::string_view;
+
+constexpr auto asText = [](std::string_view text, Field /*field*/ = {}) { return std::string(text); };
+constexpr auto numberText = [](auto number) { return std::format("{}", number); };
+
+std::string pairText(const std::array<double, 2>& pair) {
+    return std::format("{},{}", pair[0], pair[1]);
+}
+
+std::string intervalText(Interval interval) {
+    return pairText({interval.lo, interval.hi});
+}
+
+std::string lengthsText(const Dimensions& lengths) {
+    std::string text;
+    for (const std::uint64_t length : lengths) {
+        text += std::format("{}{}", text.empty() ? "" : "x", length);
+    }
+    return text;
+}
+
+bool usesGpu(const Run& run) {
+    return run.request.observed() == nullptr && run.request.engines != Engines::Cpu &&
+           find<PartsSpec>(run) == nullptr;
+}
+bool hasKernel(const Run& run) {
+    const auto* arrays = find<ArraysSpec>(run);
+    return usesGpu(run) && (arrays == nullptr || arrays->op == nullptr);
+}
+bool choosesEngines(const Run& run) {
+    return run.request.observed() == nullptr && find<PartsSpec>(run) == nullptr;
+}
+bool hasTolerance(const Run& run) {
+    return !run.request.hasBuiltInKernel() && run.request.engines != Engines::Cpu;
+}
+bool hasWeight(const Run& run) {
+    return find<FileSpec>(run) != nullptr && find<FileSpec>(run)->options.columns[io::weightColumn];
+}
+bool isOneGaussian(const Run& run) {
+    return find<GeneratedSpec>(run) != nullptr && find<GeneratedSpec>(run)->gaussian.others.empty();
+}
+
+/// For an option that chooses the kind of source, which `runFrom` has done before any is read.
+template <class Part>
+Binding chosenEarlier(auto format) {
+    return {.read = [](Run& run, const Flag& /*text*/, Field field) { need<Part>(run, field); },
+            .write =
+                [format](const Run& run) {
+                    return find<Part>(run) != nullptr ? Flag(format(*find<Part>(run), run)) : std::nullopt;
+                }};
+}
+
+/// Only a scenario gives a binning of its own, or a treatment.
+Flag scenarioOf(const GeneratedSpec& spec, const Run& run) {
+    const bool special = std::holds_alternative<Binning>(run.request.grid) || spec.treatment != nullptr;
+    for (const Scenario& scenario : special ? scenarios() : std::span<const Scenario>()) {
+        const Request setting = scenario.setting();
+        if (setting.grid.index() == run.request.grid.index() &&
+            std::get<GeneratedSpec>(setting.source).treatment == spec.treatment) {
+            return std::string(scenario.name);
+        }
+    }
+    return std::nullopt;
+}
+
+Binding column(std::size_t role) {
+    return {.read = [role](Run& run, const Flag& text,
+                           Field field) { need<FileSpec>(run, field).options.columns[role] = text; },
+            .write =
+                [role](const Run& run) {
+                    return find<FileSpec>(run) != nullptr ? find<FileSpec>(run)->options.columns[role]
+                                                          : std::nullopt;
+                }};
+}
+
+template <auto Member>
+Binding arrayName() {
+    return to<Member>([](std::string_view text, Field /*field*/) { return io::ArrayName(text); },
+                      std::mem_fn(&io::ArrayName::text));
+}
+
+/// It may also be typed as itself.
+Binding separator() {
+    Binding named = toChoice<&FileSpec::options, &io::ReadOptions::separator>(
+        io::separatorNames, &io::SeparatorName::separator, "separator");
+    named.read = [read = named.read](Run& run, const Flag& text, Field field) {
+        const auto* typed =
+            std::ranges::find(io::separatorNames, text && text->size() == 1 ? text->front() : '\0',
+                              &io::SeparatorName::separator);
+        read(run, typed != io::separatorNames.end() ? Flag(typed->name) : text, field);
+    };
+    return named;
+}
+
+/// `ofArrays` where the source is arrays, and otherwise `ofPoints`.
+Binding either(const Binding& ofArrays, const Binding& ofPoints) {
+    return {.read =
+                [=](Run& run, const Flag& text, Field field) {
+                    (find<ArraysSpec>(run) != nullptr ? ofArrays : ofPoints).read(run, text, field);
+                },
+            .write =
+                [=](const Run& run) {
+                    return (find<ArraysSpec>(run) != nullptr ? ofArrays : ofPoints).write(run);
+                },
+            .choices = ofPoints.choices};
+}
+
+Binding components() {
+    return {.read =
+                [](Run& run, const Flag& text, Field field) {
+                    need<GeneratedSpec>(run, field)
+                        .gaussian.setComponents(parseComponents(text.value_or(""), field));
+                },
+            .write = [](const Run& run) -> Flag {
+                const auto* spec = find<GeneratedSpec>(run);
+                std::string list;
+                for (const Component& each : spec != nullptr && !isOneGaussian(run)
+                                                 ? spec->gaussian.components()
+                                                 : std::vector<Component>()) {
+                    list += std::format("{}{},{},{},{}", list.empty() ? "" : ";", pairText(each.mean),
+                                        pairText(each.sigma), each.rho, each.weight);
+                }
+                return list.empty() ? std::nullopt : Flag(list);
+            }};
+}
+
+// Only a file may turn out to have one axis, and so be given one count of bins or one interval.
+
+Binding axisBins() {
+    return {.read =
+                [](Run& run, const Flag& flag, Field field) {
+                    const std::string text = flag.value_or("");
+                    const std::uint64_t count =
+                        find<FileSpec>(run) != nullptr && text.find_first_of("xX,") == std::string::npos
+                            ? parseCount(text, field)
+                            : 0;
+                    need<AxesSpec>(run, field).bins = count != 0 && count <= maxBins
+                                                          ? Dimensions{count}
+                                                          : parseShape(text, field).dimensions();
+                },
+            .write =
+                [](const Run& run) {
+                    const auto* axes = find<AxesSpec>(run);
+                    return axes != nullptr && !axes->bins.empty() ? Flag(lengthsText(axes->bins))
+                                                                  : std::nullopt;
+                }};
+}
+
+Binding axisRange() {
+    return {.read =
+                [](Run& run, const Flag& flag, Field field) {
+                    std::vector<Interval>& range = need<AxesSpec>(run, field).range;
+                    const std::string text = flag.value_or("auto");
+                    const bool oneAxis = find<FileSpec>(run) != nullptr && std::ranges::count(text, ',') == 1;
+                    range = equalIgnoringCase(text, "auto")
+                                ? std::vector<Interval>()
+                                : planeSpec({1, 1}, parseRange(text + (oneAxis ? ",0,1" : ""), field)).range;
+                    range.resize(oneAxis ? 1 : range.size());
+                },
+            .write = [](const Run& run) -> Flag {
+                const auto* axes = find<AxesSpec>(run);
+                if (axes == nullptr || axes->range.empty()) {
+                    // A scenario would otherwise bring its own range back.
+                    return axes != nullptr && findOption("scenario")->binding.write(run) ? Flag("auto")
+                                                                                         : std::nullopt;
+                }
+                return intervalText(axes->range[0]) +
+                       (axes->range.size() > 1 ? ',' + intervalText(axes->range[1]) : "");
+            }};
+}
+
+Binding subject(auto parse, bool (*matters)(const Run&)) {
+    return onlyIf(matters,
+                  to<&Request::subject>(
+                      [parse](std::string_view text, Field /*field*/) { return SubjectSpec(parse(text)); },
+                      [](const SubjectSpec& spec) { return nameOf(spec); }));
+}
+
+/// For a table in the order of its enum. Either spelling of a name will do.
+template <class Choice, auto... Path>
+Binding viewChoice(const auto& names, std::string_view noun) {
+    Binding named = unlessDefault(toChoice<Path...>(
+        names, [&names](const OptionName& entry) { return static_cast<Choice>(&entry - names.data()); },
+        noun));
+    named.read = [read = named.read](Run& run, const Flag& text, Field field) {
+        using namespace Qt::StringLiterals;
+        const QString name = QString::fromStdString(text.value_or(""))
+                                 .toLower()
+                                 .replace(u"gray"_s, u"grey"_s)
+                                 .replace(u"ized"_s, u"ised"_s);
+        read(run, text ? Flag(name == u"observed" ? "gpu" : name.toStdString()) : text, field);
+    };
+    return named;
+}
+
+Range parseWindow(std::string_view text, Field field) {
+    const Range window = parseRange(text, field);
+    try {
+        std::ignore = Binning(window, Shape(1024, 1024));
+    } catch (const InputError& error) {
+        throw errorIn(field, error);
+    }
+    return window;
+}
+
+QSize parseSize(std::string_view text, Field field) {
+    const Dimensions size = parseDimensions(text, field);
+    if (size.size() != 2 || std::ranges::min(size) < 320 || std::ranges::max(size) > 8192) {
+        throw InputError(
+            std::format("{}: {} is not WIDTHxHEIGHT, each from 320 to 8,192", field, inQuotes(text)));
+    }
+    return {static_cast<int>(size[0]), static_cast<int>(size[1])};
+}
+
+// clang-format off
+std::vector<Option> declareOptions() {
+    using enum Section;
+    using Kind = Option::Kind;
+    using io::ReadOptions;
+    using Gauss = GaussianParameters;
+    using Look = segscope::View;
+    constexpr auto reading = &FileSpec::options;
+    constexpr auto gaussian = &GeneratedSpec::gaussian;
+    constexpr auto tolerance = &Request::tolerance;
+    return {
+        {Inputs, "operator", "NAME", "", chosenEarlier<ArraysSpec>([](const ArraysSpec& spec, const Run&) { return spec.op != nullptr ? Flag(spec.op->name) : std::nullopt; })},
+        {Inputs, "parts", "FILE", "", chosenEarlier<PartsSpec>([](const PartsSpec& spec, const Run&) { return flagFor(spec.paths); }), "", Kind::Paths},
+        {Inputs, "file", "FILE", "", chosenEarlier<FileSpec>([](const FileSpec& spec, const Run&) { return spec.path.string(); }), "", Kind::Path},
+        {Inputs, "more-files", "FILE", "", to<&FileSpec::more>([](const std::string& text, Field) { return pathsIn(text); }, flagFor), "", Kind::Paths},
+
+        {File, "x", "COL", "The column for x: a name or a 0-based position (default: the first numeric)", column(0), "&x column"},
+        {File, "y", "COL", "The column for y (default: the next numeric); none for a histogram of x alone", column(1), "&y column"},
+        {File, "weight", "COL", "The column of weights, whose sums are exact (default: count rows)", column(io::weightColumn), "&Weight"},
+        {File, "reduce", "NAME", "{} (default: sum with a weight)",
+         onlyIf(hasWeight, toChoice<&Request::reduce>(reduceNames, &ReduceName::reduce, "reduction")), "Reduce"},
+        {File, "decimal", "MARK", "{}, where the file leaves it in doubt",
+         toChoice<reading, &ReadOptions::decimalMark>(io::decimalMarkNames, &io::DecimalMarkName::mark, "decimal mark"), "&Decimal"},
+        {File, "header", "LINE", "The header's line, or none, where the file leaves it in doubt",
+         to<reading, &ReadOptions::headerLine>(parseHeaderLine, [](std::size_t line) { return line == io::noHeader ? "none" : std::to_string(line); }), "Header"},
+        {File, "separator", "NAME", "{}, where the file leaves it in doubt", separator(), "Separator"},
+        {File, "quotes", "KIND", "double, or none where a text file's quotes are plain characters",
+         either(toChoice<&ArraysSpec::quotes>(io::quotesNames, &io::QuotesName::quotes, "kind of quotes"),
+                toChoice<reading, &ReadOptions::quotes>(io::quotesNames, &io::QuotesName::quotes, "kind of quotes")), "Quotes"},
+        {File, "encoding", "NAME", "Of a text file, such as Excel's utf-16 or windows-1252 (default utf-8)", to<reading, &ReadOptions::encoding>(asText, asText), "Encoding"},
+        {File, "strict", "", "Stop at a row that cannot be read (default: count it in the ledger)", toSwitch<reading, &ReadOptions::strict>(), "Stop at a bad row"},
+
+        {Segments, "ids", "A", "A segment id for each row", arrayName<&ArraysSpec::ids>(), "&Ids", Kind::Path},
+        {Segments, "data", "A", "A value for each id, or a row of values (default, except in op and bench: ones)", arrayName<&ArraysSpec::data>(), "Data", Kind::Path},
+        {Segments, "segments", "K", "How many there are (default in bin and audit: as observed, or up to the largest id)", to<&ArraysSpec::segments>(parseCount, numberText)},
+        {Operator, "indices", "A", "Rows of data, or places in the result", arrayName<&ArraysSpec::indices>()},
+        {Operator, "edges", "A", "Sorted edges", arrayName<&ArraysSpec::edges>()},
+        {Operator, "shape", "D0,D1,...", "The result's for scatter-nd; otherwise, the picture's", to<&ArraysSpec::shape>(parseDimensions, lengthsText)},
+        {Operator, "bad-indices", "P", "error, ignore, or default: error on the CPU and ignore on the GPU",
+         onlyIf([](const Run& run) { return find<ArraysSpec>(run) != nullptr && find<ArraysSpec>(run)->badIndices != ops::BadIndices::Default; },
+                toChoice<&ArraysSpec::badIndices>(ops::badIndicesNames, &ops::BadIndicesName::policy, "--bad-indices policy"))},
+
+        {Section::Scenario, "scenario", "NAME", "A source, grid and kernel that show one fault: " + listed(scenarios(), &segscope::Scenario::name), chosenEarlier<GeneratedSpec>(scenarioOf)},
+        {Samples, "samples", "N", "How many, up to 1e12 (default 1e6, or in bench 1e7)", to<&GeneratedSpec::samples>(parseCount, numberText)},
+        {Samples, "seed", "S", "Which ones (default 0)", to<gaussian, &Gauss::seed>(parseCount, numberText)},
+        {Samples, "mean", "X,Y", "Their centre (default 0,0)", onlyIf(isOneGaussian, to<gaussian, &Gauss::mean>(parsePair, pairText))},
+        {Samples, "sigma", "X,Y", "Their standard deviations (default 1,1)", onlyIf(isOneGaussian, to<gaussian, &Gauss::sigma>(parsePair, pairText))},
+        {Samples, "rho", "R", "Their correlation, between -1 and 1 (default 0)", onlyIf(isOneGaussian, to<gaussian, &Gauss::rho>(parseNumber, numberText))},
+        {Samples, "component", "LIST", "One Gaussian of a mixture: MX,MY,SX,SY[,RHO[,WEIGHT]]; repeat it, up to 8 times", components()},
+
+        {Grid, "bins", "N|NXxNY", "Bins on each axis, up to 2^26 in all (default 256; in audit, as observed; in bench, also 2048). With --ids, the rows x columns of the picture",
+         either(to<&ArraysSpec::picture>(parseShape, [](Shape shape) { return lengthsText(shape.dimensions()); }), axisBins()), "&Bins"},
+        {Grid, "range", "X0,X1,Y0,Y1", "Numbers or ISO dates (default: a file's extent, or the mean +- 4 sigma)", axisRange(), "Range"},
+
+        {Section::Engine, "engine", "NAME", "{} (default both)",
+         onlyIf(choosesEngines, unlessDefault(toChoice<&Request::engines>(enginesNames, &EnginesName::engines, "engine"))), "Ru&n on"},
+        {Device, "backend", "NAME", "auto (default; prefers real hardware), " + listed(gpu::backends(), &gpu::Backend::name),
+         onlyIf(usesGpu, to<&Request::device, &gpu::DeviceChoice::backend>([](std::string_view text, Field) { return gpu::findBackend(text); },
+                            [](const gpu::Backend* backend) { return backend != nullptr ? Flag(backend->name) : std::nullopt; }))},
+        {Device, "device", "N", "The backend's device, as 'segscope devices' numbers them", onlyIf(usesGpu, to<&Request::device, &gpu::DeviceChoice::index>(parseCount, numberText))},
+        {Kernel, "kernel", "NAME|FILE", "exact (default), a shader of your own, or a fault: " + listed(gpu::kernels().subspan(1), &gpu::Kernel::name), subject(kernelNamed, hasKernel), "", Kind::Path},
+        {Kernel, "time-limit", "S", "Seconds that your shader may take for a dispatch (default 10)",
+         onlyIf(usesGpu, to<&gpu::UserKernel::timeLimit>(parseAmount, [](double seconds) { return seconds != gpu::UserKernel{}.timeLimit ? Flag(numberText(seconds)) : std::nullopt; }))},
+        {Observed, "observed", "A", "Another program's output to judge: flat, or indexed [x, y]",
+         subject([](std::string_view text) { return io::ArrayName(text); }, [](const Run& run) { return run.request.observed() != nullptr; }), "&Observed", Kind::Path},
+        {Section::Tolerance, "exact", "", "Allow only the exact sum, rounded once (default: whole numbers are exact, and honest rounding passes)",
+         onlyIf(hasTolerance, toSwitch<tolerance, &segscope::Tolerance::exact>())},
+        {Section::Tolerance, "rtol", "R", "Allow this much relative error instead", onlyIf(hasTolerance, to<tolerance, &segscope::Tolerance::relative>(parseAmount, numberText)), "rtol"},
+        {Section::Tolerance, "atol", "E", "Allow this much absolute error instead; the two add up", onlyIf(hasTolerance, to<tolerance, &segscope::Tolerance::absolute>(parseAmount, numberText)), "atol"},
+
+        {Section::View, "pane", "NAME", "{} (default all)", viewChoice<Panes, &Look::panes>(panesNames, "pane")},
+        {Section::View, "difference", "NAME", "{} (default signed)", viewChoice<DifferenceKind, &Look::colouring, &Colouring::difference>(differenceNames, "kind of difference")},
+        {Section::View, "colour-map", "NAME", "{} (default auto)", viewChoice<Colours, &Look::colouring, &Colouring::colours>(coloursNames, "colour map")},
+        {Section::View, "scale", "NAME", "{} (default auto)", viewChoice<Scale, &Look::colouring, &Colouring::scale>(scaleNames, "scale")},
+        {Section::View, "limits", "LO,HI", "The ends of the colour bar (default: the bulk of the bins)", to<&Look::colouring, &Colouring::limits>(parseLimits, intervalText)},
+        {Section::View, "view", "X0,X1,Y0,Y1", "The part of the grid to draw (default: all)",
+         to<&Look::window>(parseWindow, [](const Range& window) { return intervalText(window.x) + ',' + intervalText(window.y); })},
+        {Section::View, "theme", "NAME", "{} (default light)", viewChoice<Shade, &Look::shade>(shadeNames, "theme")},
+        {Section::View, "title", "TEXT", "Above the verdict",
+         unlessDefault(to<&Look::title>([](std::string_view text, Field) { return QString::fromStdString(printable(text)); }, std::mem_fn(&QString::toStdString)))},
+        {Section::View, "size", "WxH", "In pixels, each from 320 to 8192", to<&Look::size>(parseSize, [](QSize size) { return std::format("{}x{}", size.width(), size.height()); })},
+        {Section::View, "bare", "", "Make a PNG of one pane alone, with a pixel for each bin", toSwitch<&Look::bare>()},
+    };
+}
+// clang-format on
+
+} // namespace
+
+std::span<const Option> allOptions() {
+    static const std::vector<Option> all = declareOptions();
+    return all;
+}
+
+const Option* findOption(std::string_view name) {
+    const auto found = std::ranges::find(allOptions(), name, &Option::name);
+    return found != allOptions().end() ? &*found : nullptr;
+}
+
+Flag flagFor(std::span<const std::filesystem::path> paths) {
+    std::string list;
+    for (const std::filesystem::path& path : paths) {
+        list += path.string() + '\0';
+    }
+    return list.empty() ? std::nullopt : Flag(list);
+}
+
+std::vector<std::filesystem::path> pathsIn(const Flag& flag) {
+    std::vector<std::filesystem::path> paths;
+    std::istringstream list(flag.value_or(""));
+    for (std::string path; std::getline(list, path, '\0');) {
+        paths.emplace_back(path);
+    }
+    return paths;
+}
+
+} // namespace segscope

@@ -1,0 +1,76 @@
+#include "app/run/merge.h"
+
+#include "core/parts/part_file.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
+
+#include <sys/stat.h>
+
+#include <format>
+#include <map>
+
+namespace segscope {
+namespace {
+
+/// Its rows would count twice. A link, or another spelling of the path, is the same file.
+void refuseRepeats(std::span<const std::filesystem::path> paths) {
+    std::map<std::pair<dev_t, ino_t>, std::string> seen;
+    for (const std::filesystem::path& path : paths) {
+        struct stat status{};
+        if (stat(path == "-" ? "/dev/stdin" : path.c_str(), &status) != 0) {
+            continue; // the reader will say why
+        }
+        const std::string name = printable(path.string());
+        if (const auto [first, isNew] = seen.try_emplace({status.st_dev, status.st_ino}, name); !isNew) {
+            throw InputError(std::format("{}: it is given twice{}, so its rows would count twice", name,
+                                         first->second == name ? "" : " (also as " + first->second + ')'));
+        }
+    }
+}
+
+Part readPart(const std::filesystem::path& path) {
+    io::FileOpener files;
+    return files.opened.whileUnchanged([&] { return parsePart(files.open(path).bytes); });
+}
+
+} // namespace
+
+bool isPartFile(const std::filesystem::path& path) {
+    return equalIgnoringCase(path.extension().string(), ".segpart");
+}
+
+void mergeFiles(RunResult& result, const PartsSpec& spec, const Progress& progress) {
+    refuseRepeats(spec.paths);
+    std::optional<Part> total;
+    for (std::size_t done = 0; const std::filesystem::path& path : spec.paths) {
+        progress(done++, spec.paths.size());
+        try {
+            const Part part = readPart(path);
+            for (std::size_t i = 0; total && i < part.labels.size(); ++i) {
+                if (const std::string& earlier = total->labels[i].name;
+                    !earlier.empty() && !io::sameName(earlier, part.labels[i].name) &&
+                    !part.labels[i].name.empty()) {
+                    result.remarks.push_back(
+                        std::format("{} has the column {} for {}, and the parts before it have {}.",
+                                    printable(path.string()), inQuotes(part.labels[i].name),
+                                    std::array{"x", "y", "the weight"}[i], inQuotes(earlier)));
+                }
+            }
+            total = total ? merge(*total, part) : part;
+        } catch (const InputError& error) {
+            throw errorIn(printable(path.string()), error);
+        }
+    }
+    if (!total) {
+        throw InputError("there are no parts to merge");
+    }
+    static_cast<Result&>(result) = resultOf(*total);
+    result.labels = total->labels;
+
+    const Dimensions& shape = total->partial->plan.shape;
+    if (const std::uint64_t bins = elementCount(shape); bins != 0 && bins <= maxBins) {
+        result.picture = total->binning || shape.size() == 2 ? Shape::of(shape) : folded(bins);
+    }
+}
+
+} // namespace segscope

@@ -1,0 +1,222 @@
+#include "core/analysis/analysis.h"
+
+#include "core/audit/working_memory.h"
+#include "core/cpu/engine.h"
+#include "core/cpu/operators.h"
+#include "core/diagnosis/diagnosis.h"
+#include "core/histogram/cells.h"
+#include "core/scatter/bad_indices.h"
+#include "core/support/error.h"
+#include "core/support/stopwatch.h"
+
+#include <format>
+
+namespace segscope {
+namespace {
+
+Diagnosis unexplained(std::string explanation) {
+    return {
+        .findings = {{.cause = Cause::Unexplained,
+                      .explanation = std::move(explanation),
+                      .fix = "Run segscope's self-test on this device, and try another backend or driver.",
+                      .confidence = Confidence::Unexplained}}};
+}
+
+/// For two exact engines that differ. There is always a finding.
+Diagnosis diagnoseEngine(const Problem& problem, const Answer& reference, const Answer& observed,
+                         const Progress& progress) {
+    // Counts tell more than sums do, and nothing rounds them.
+    const bool byCounts =
+        observed.counts && (reference.counts != observed.counts || reference.reduce != Reduce::Sum);
+    std::optional<diagnosis::Rows> rows = rowsOf(problem, byCounts);
+    if (!rows) {
+        return unexplained("Only segment sums of up to 2^26 elements can be replayed with known faults.");
+    }
+    const Values found = byCounts ? observed.counts->values : observed.shown().values;
+    Diagnosis diagnosis = diagnose({.rows = std::move(*rows),
+                                    .observed = numbersOf<double>(found),
+                                    .shape = layoutOf(problem),
+                                    .precision = precisionOf(found.type)},
+                                   progress);
+    if (diagnosis.findings.empty()) {
+        return unexplained(
+            observed.counts
+                ? "Every bin has the right rows, and no known fault changes only its value or the ledger."
+                : "The sums differ by no more than rounding, which no known fault of an exact kernel does.");
+    }
+    return diagnosis;
+}
+
+class Analysis {
+public:
+    Analysis(const Problem& problem, const AnalysisOptions& options)
+        : problem_(problem),
+          histogram_(std::get_if<HistogramProblem>(&problem)),
+          operation_(std::get_if<ops::Operation>(&problem)),
+          options_(options),
+          result_{.problem = problem,
+                  .binning = histogram_ != nullptr ? std::optional(histogram_->binning) : std::nullopt,
+                  .operatorName = operation_ != nullptr ? operation_->name : ""} {}
+
+    Result run(const Subject& subject) && {
+        const bool survives = options_.survivesFailure && options_.withReference;
+        if (!survives) {
+            std::visit([this](const auto& each) { open(each); }, subject);
+        }
+        const Stopwatch watch;
+        const Progress progress =
+            during(options_.progress, result_.isOperator() ? "Running on the CPU" : "Binning on the CPU");
+        plan_ = histogram_ != nullptr ? planCells(histogram_->points, histogram_->binning, progress)
+                                      : planCells(*operation_, progress);
+        plan_.keepsPartial = options_.keepsPartial;
+        planSeconds_ = watch.seconds();
+
+        if (options_.withReference) {
+            result_.reference = sideOf(Role::Reference, [&] {
+                return solveOnCpu(progress, std::holds_alternative<ObservedArray>(subject));
+            });
+            plan_.keepsPartial = false;
+        }
+        try {
+            std::visit([this](const auto& each) { check(each); }, subject);
+        } catch (const SubjectFailure& failure) {
+            if (!survives) {
+                throw;
+            }
+            result_.failure = failure.what();
+        }
+        for (std::optional<Side>* side : {&result_.reference, &result_.observed}) {
+            if (histogram_ != nullptr && side->has_value()) {
+                (*side)->fit = fitMoments((*side)->answer.rowCounts(), histogram_->binning);
+            }
+        }
+        return std::move(result_);
+    }
+
+private:
+    template <class Kind>
+    void open(const Kind& subject) {
+        if constexpr (requires { subject.open; }) {
+            subject.open();
+            result_.onGpu = true;
+        }
+    }
+
+    /// Shows the reference, since the subject may take a while.
+    void begin(const auto& subject) {
+        if (options_.preview && result_.reference) {
+            options_.preview(result_);
+        }
+        open(subject);
+    }
+
+    Answer solveOnCpu(const Progress& progress, bool forAudit) const {
+        Stopwatch sincePreview;
+        double wait = 0.1;
+        cpu::Options cpu{.onChunk = [&](const cpu::Peek& peek) {
+            if (options_.preview && sincePreview.seconds() > wait) {
+                const Stopwatch cost;
+                Result part = result_;
+                part.reference = {.answer = peek()};
+                options_.preview(std::move(part));
+                // Previews take no more than a tenth of the time.
+                wait = std::max(0.2, 10 * cost.seconds());
+                sincePreview = {};
+            }
+        }};
+        if (histogram_ != nullptr) {
+            return cpu::bin(histogram_->points, histogram_->binning, progress, cpu, plan_);
+        }
+        if (forAudit) {
+            cpu.chunkRows = std::size_t{1} << 20U;
+            cpu.cellBytes = workingBytes(plan_.bins()) / 2; // as much again may go to the threads' own cells
+        }
+        return cpu::run(*operation_, progress, cpu, plan_);
+    }
+
+    /// Both engines use the plan, so both are charged for it.
+    Side sideOf(Role role, const auto& solve) const {
+        const Stopwatch watch;
+        Side side{.answer = solve()};
+        side.seconds = planSeconds_ + watch.seconds();
+        using enum ops::BadIndices;
+        if (side.answer.dropped.bad != 0 &&
+            (operation_->badIndices == Error ||
+             (operation_->badIndices == Default && role == Role::Reference))) {
+            throw InputError(
+                std::format("{}: {}; " PARAMETER("bad-indices ignore") " drops them and applies the rest",
+                            operation_->name, ops::describeBadIndices(*operation_, side.answer.dropped)),
+                "bad-indices");
+        }
+        return side;
+    }
+
+    void check(std::monostate /*nothing*/) {}
+
+    void check(const Engine& engine) {
+        begin(engine);
+        const Side& observed =
+            result_.observed.emplace(sideOf(Role::Observed, [&] { return engine.solve(problem_, plan_); }));
+        if (result_.reference &&
+            result_.difference.emplace(compare(result_.reference->answer, observed.answer)).any()) {
+            result_.diagnosis = diagnoseEngine(problem_, result_.reference->answer, observed.answer,
+                                               during(options_.progress, "Diagnosing"));
+        }
+    }
+
+    void check(const ForeignKernel& kernel) {
+        begin(kernel);
+        const diagnosis::Rows rows = diagnosis::asIds(replayableRows());
+        const Stopwatch watch;
+        ObservedArray observed = kernel.run(rows);
+        if (histogram_ != nullptr) {
+            observed.array.shape = histogram_->binning.shape();
+        }
+        judgeOutput(rows, observed, watch.seconds());
+    }
+
+    void check(const ObservedArray& observed) { judgeOutput(replayableRows(), observed, 0); }
+
+    [[nodiscard]] diagnosis::Rows replayableRows() const {
+        std::optional<diagnosis::Rows> rows = rowsOf(problem_);
+        if (!rows || plan_.reduce > Reduce::Sum || !result_.primary().answer.counts) {
+            throw InputError("only counts and sums can be audited", "reduce");
+        }
+        return std::move(*rows);
+    }
+
+    void judgeOutput(const diagnosis::Rows& rows, const ObservedArray& observed, double seconds) {
+        const double referenceSeconds = result_.primary().seconds;
+        // The reference is handed over, so that an array that the judge replaces is freed at once.
+        Answer reference = result_.primary().answer;
+        result_.reference.reset();
+        Judgement judgement = judge(rows, layoutOf(problem_), std::move(reference), observed,
+                                    options_.tolerance, during(options_.progress, "Diagnosing"));
+        result_.reference = {.answer = std::move(judgement.reference), .seconds = referenceSeconds};
+        result_.observed = {.answer = std::move(judgement.observed), .seconds = seconds};
+        result_.difference = std::move(judgement.difference);
+        result_.diagnosis = std::move(judgement.diagnosis);
+        result_.foreign = {
+            .type = observed.type, .shape = observed.array.shape, .tolerated = judgement.tolerated};
+    }
+
+    const Problem& problem_;
+    const HistogramProblem* histogram_;
+    const ops::Operation* operation_;
+    const AnalysisOptions& options_;
+    Result result_;
+    CellPlan plan_;
+    double planSeconds_ = 0;
+};
+
+} // namespace
+
+Result analyze(const Problem& problem, const Subject& subject, const AnalysisOptions& options) {
+    if (options.keepsPartial && !hasPartials(problem)) {
+        throw InputError(std::format("{} adds nothing up, so it has no partial result to merge",
+                                     std::get<ops::Operation>(problem).name));
+    }
+    return Analysis(problem, options).run(subject);
+}
+
+} // namespace segscope

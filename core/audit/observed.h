@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/data/precision.h"
+#include "core/histogram/binning.h"
+#include "core/scatter/operation.h"
+
+/// Reads another program's output together with its input. Where they do not fit, these throw InputError for
+/// the parameter "observed", and leave its name to the caller.
+namespace segscope {
+
+/// An array of any real type, held in an `ElementType` that can hold it.
+struct ObservedArray {
+    Array array;
+    std::string type = std::string(formatOf(array.values.type).name); ///< as it was made, such as "uint8"
+    Precision precision = precisionOf(array.values.type);
+};
+
+/// The bins that `spec` asks for, or with none those of the observed array.
+[[nodiscard]] Binning binningFor(const Array& observed, AxesSpec spec, const Source& points,
+                                 const Progress& progress = ignoreProgress);
+
+/// The segment sum that the observed array should hold. By default it has as many segments as that array.
+[[nodiscard]] ops::Operation segmentSumFor(const Array& observed, const Array& ids,
+                                           const std::optional<Array>& data,
+                                           std::optional<std::uint64_t> segments,
+                                           std::optional<Shape> layout = {});
+
+} // namespace segscope

@@ -1,0 +1,79 @@
+#include "core/cpu/reduction.h"
+
+#include "core/cpu/accumulator.h"
+#include "core/cpu/blocks.h"
+#include "core/cpu/counter.h"
+#include "core/cpu/locate.h"
+
+namespace segscope::cpu {
+namespace {
+
+/// Offers a copy of the work so far along with each report of progress. `fill` gives a builder those cells.
+Progress peeking(const Progress& progress, const Options& options, const CellPlan& plan,
+                 const std::function<void(AnswerBuilder&)>& fill) {
+    return [&progress, &options, &plan, fill](std::uint64_t done, std::uint64_t total) {
+        progress(done, total);
+        if (options.onChunk && done != 0 && done != total) {
+            options.onChunk([&] {
+                AnswerBuilder builder(plan);
+                fill(builder);
+                Answer part = std::move(builder).finish({.input = static_cast<std::int64_t>(done)});
+                part.weights.reset();
+                return part;
+            });
+        }
+    };
+}
+
+void countRows(std::size_t rows, const RowReader& read, AnswerBuilder& builder, const Progress& progress,
+               const Options& options) {
+    const CellPlan& plan = builder.plan();
+    Counter counter(plan.cells());
+    const Pass whole{.first = 0,
+                     .count = plan.cells(),
+                     .progress = peeking(progress, options, plan, [&](AnswerBuilder& part) {
+                         part.takeCounts(Counter(counter).finish());
+                     })};
+    forEachBlock(rows, std::size_t{2} * plan.bins(), options, whole.progress,
+                 [&](std::size_t first, std::size_t count) {
+                     RowBlock block;
+                     read(whole, first, count, block);
+                     counter.add({block.cells.data(), count});
+                 });
+    builder.takeCounts(std::move(counter).finish());
+}
+
+} // namespace
+
+void reduceRows(std::size_t rows, const RowReader& read, AnswerBuilder& builder, const Progress& progress,
+                const Options& options) {
+    const CellPlan& plan = builder.plan();
+    if (plan.layout.limbs() == 1) {
+        countRows(rows, read, builder, progress, options);
+        return;
+    }
+    const std::vector<Pass> passes = planPasses(plan.cells(), plan.layout, options.cellBytes, progress);
+    for (const Pass& pass : passes) {
+        Accumulator accumulator(plan.layout, pass, rows);
+        const auto soFar = [&](AnswerBuilder& part) { part.take(0, Accumulator(accumulator).finish()); };
+        forEachBlock(rows, accumulator.bytesPerThread(), options,
+                     passes.size() == 1 ? peeking(progress, options, plan, soFar) : pass.progress,
+                     [&](std::size_t first, std::size_t count) {
+                         RowBlock block;
+                         read(pass, first, count, block);
+                         accumulator.add(block.cells.data(), block.values, block.cellsFrom);
+                     });
+        builder.take(pass.first, std::move(accumulator).finish());
+    }
+}
+
+void skipNotFinite(RowBlock& block, std::uint32_t bins) {
+    withElementType(block.values.type, [&, values = block.values]<ElementType Type> {
+        for (std::size_t i = 0; i < values.count; ++i) {
+            block.cells[i] = formatOf(Type).isFinite(values.at<Type>(i)) ? block.cells[i]
+                                                                         : skippedId(bins, Skip::NotFinite);
+        }
+    });
+}
+
+} // namespace segscope::cpu

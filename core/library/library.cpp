@@ -1,0 +1,199 @@
+// The public functions: a front end that takes arrays in memory, and words parameters as its own arguments.
+
+#include "core/segscope.h"
+
+#include "core/analysis/analysis.h"
+#include "core/analysis/report.h"
+#include "core/analysis/wording.h"
+#include "core/parts/part_file.h"
+#include "core/scatter/operators.h"
+
+#include <format>
+
+namespace segscope {
+namespace {
+
+std::string_view memberFor(std::string_view parameter) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 3> renamed{
+        {{"bad-indices", "ignoreBadIndices"}, {"rtol", "relative"}, {"weight", "weights"}}};
+    const auto* found = std::ranges::find(renamed, parameter, [](const auto& pair) { return pair.first; });
+    return found != renamed.end() ? found->second : parameter;
+}
+
+std::string asMember(std::string_view name, std::string_view /*value*/) {
+    return std::format("`{}`", memberFor(name));
+}
+
+auto inOwnWords(const auto& work) {
+    try {
+        return work();
+    } catch (const InputError& error) {
+        const std::string message = spelled(error.what(), asMember);
+        throw InputError(message.starts_with("it") && !error.parameter().empty()
+                             ? asMember(error.parameter(), {}) + ": " + message
+                             : message,
+                         memberFor(error.parameter()));
+    }
+}
+
+std::optional<Array> arrayFrom(const std::optional<ArrayView>& view) {
+    return view ? std::optional(segscope::arrayFrom(*view)) : std::nullopt;
+}
+
+Problem problemOf(const Points& points, const std::optional<Array>& observed = {}) {
+    std::vector<Array> coordinates;
+    std::ranges::transform(points.axes, std::back_inserter(coordinates),
+                           [](const Coordinate& axis) { return segscope::arrayFrom(axis.values); });
+    Source source(coordinates, arrayFrom(points.weights));
+    source = source.reducedBy(points.reduce.value_or(source.reduce()));
+
+    const bool allRanges =
+        std::ranges::all_of(points.axes, [](const Coordinate& axis) { return axis.range.has_value(); });
+    AxesSpec spec{.bins = {},
+                  .range = allRanges ? std::vector<Interval>(source.axes()) : source.defaultRange()};
+    for (std::size_t i = 0; const Coordinate& axis : points.axes) {
+        spec.bins.push_back(axis.bins.value_or(AxesSpec{}.bins[0]));
+        spec.range[i] = axis.range.value_or(spec.range[i]);
+        ++i;
+    }
+    if (observed &&
+        std::ranges::none_of(points.axes, [](const Coordinate& axis) { return axis.bins.has_value(); })) {
+        spec.bins.clear();
+    }
+    return HistogramProblem{.points = source,
+                            .binning =
+                                observed ? binningFor(*observed, spec, source) : binningOf(spec, source)};
+}
+
+Problem problemOf(const Segments& input, const Array& observed) {
+    return segmentSumFor(observed, segscope::arrayFrom(input.ids), arrayFrom(input.data), input.segments);
+}
+
+Problem problemOf(const OperatorCall& call) {
+    return ops::findOperator(call.name).plan(
+        {.data = arrayFrom(call.data),
+         .ids = arrayFrom(call.ids),
+         .indices = arrayFrom(call.indices),
+         .edges = arrayFrom(call.edges),
+         .segments = call.segments,
+         .shape = call.shape,
+         .badIndices = call.ignoreBadIndices ? ops::BadIndices::Ignore : ops::BadIndices::Error});
+}
+
+/// The result's problem points into the caller's arrays, and a report never reads them.
+Report finished(Result result) {
+    spellParameters(result, asMember);
+    return Report(std::make_shared<const Result>(std::move(result)));
+}
+
+Report solved(const auto& input) {
+    return inOwnWords([&] { return finished(analyze(problemOf(input), {})); });
+}
+
+Report audited(const ArrayView& view, const auto& input, const Tolerance& tolerance) {
+    return inOwnWords([&] {
+        if (!(tolerance.relative.value_or(0) >= 0) || !(tolerance.absolute.value_or(0) >= 0) ||
+            (tolerance.exact && tolerance.isNumeric())) {
+            throw InputError("a tolerance is either exact, or has numbers of 0 or more", "tolerance");
+        }
+        const Array observed = segscope::arrayFrom(view);
+        return finished(
+            analyze(problemOf(input, observed), ObservedArray{.array = observed}, {.tolerance = tolerance}));
+    });
+}
+
+std::string partialOf(const auto& input) {
+    return inOwnWords(
+        [&] { return formatPart(partOf(analyze(problemOf(input), {}, {.keepsPartial = true}))); });
+}
+
+} // namespace
+
+ArrayView Report::array() const {
+    const Array array = result_->arrayOf(result_->primary());
+    return {array.values.data, array.values.type, array.shape};
+}
+
+std::span<const std::byte> Report::bytesAs(ElementType type) const {
+    const Array& array = result_->primary().answer.shown();
+    if (array.values.type != type) {
+        throw InputError(
+            std::format("the result is {}, and not {}", describeArray(array), formatOf(type).name));
+    }
+    return array.bytes();
+}
+
+std::vector<double> Report::edges(std::size_t axis) const {
+    const std::vector<UniformAxis> axes = result_->axes();
+    if (axis >= axes.size()) {
+        throw InputError(std::format("the result has no axis {} with edges", axis), "axis");
+    }
+    return axes[axis].edges();
+}
+
+const Ledger& Report::ledger() const {
+    return result_->primary().answer.ledger;
+}
+
+bool Report::ok() const {
+    return result_->verdict() != Verdict::Mismatch;
+}
+
+std::vector<std::string> Report::causes() const {
+    std::vector<std::string> names;
+    for (const Finding& finding : result_->diagnosis.findings) {
+        names.emplace_back(nameOf(finding.cause));
+    }
+    return names;
+}
+
+std::string Report::text() const {
+    return result_->difference ? conclusionOf(*result_) : evidence(*result_) + '\n';
+}
+
+std::string Report::json() const {
+    return reportOf(*result_).text();
+}
+
+Report histogram(const Points& points) {
+    return solved(points);
+}
+
+Report compute(const OperatorCall& call) {
+    return solved(call);
+}
+
+Report audit(const ArrayView& observed, const Segments& input, const Tolerance& tolerance) {
+    return audited(observed, input, tolerance);
+}
+
+Report audit(const ArrayView& observed, const Points& input, const Tolerance& tolerance) {
+    return audited(observed, input, tolerance);
+}
+
+std::string partial(const Points& points) {
+    return partialOf(points);
+}
+
+std::string partial(const OperatorCall& call) {
+    return partialOf(call);
+}
+
+Report merge(std::span<const std::string> parts) {
+    return inOwnWords([&] {
+        std::optional<Part> total;
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            try {
+                total = total ? merge(*total, parsePart(parts[i])) : parsePart(parts[i]);
+            } catch (const InputError& error) {
+                throw InputError(std::format("parts[{}]: {}", i, error.what()), "parts");
+            }
+        }
+        if (!total) {
+            throw InputError("there are no parts to merge", "parts");
+        }
+        return finished(resultOf(*total));
+    });
+}
+
+} // namespace segscope

@@ -1,0 +1,83 @@
+#include "core/parts/part.h"
+
+#include "core/sum/answer_builder.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
+
+#include <format>
+
+namespace segscope {
+namespace {
+
+/// Past this, the lines of a ledger could overflow.
+constexpr std::int64_t maxMergedRows = std::int64_t{1} << 60U;
+
+/// Two parts can be merged where both this and `describeBins` are the same.
+std::string describeWork(const Part& part) {
+    const CellPlan& plan = part.partial->plan;
+    if (!part.operatorName.empty()) {
+        return std::format("{} of {}, with {} in a row", part.operatorName, formatOf(plan.type).name,
+                           counted(plan.operatorWidth.value_or(0), "value"));
+    }
+    const std::string_view input = part.binning ? "points" : "ids";
+    if (plan.reduce == Reduce::Count) {
+        return std::format("a count of {}{}", plan.input.empty() ? "" : "weighted ", input);
+    }
+    return std::format("a {} over {}, as {}", nameOf(plan.reduce), input, formatOf(plan.type).name);
+}
+
+std::string describeBins(const Part& part) {
+    std::string text = "shape " + formatShape(part.partial->plan.shape);
+    for (char name = 'x';
+         const UniformAxis& axis : part.binning ? part.binning->uniformAxes() : std::vector<UniformAxis>()) {
+        text += std::format(", {} from {} to {}", name++, axis.interval().lo, axis.interval().hi);
+    }
+    return text;
+}
+
+} // namespace
+
+Part partOf(const Result& result, const ColumnLabels& labels) {
+    if (!result.primary().answer.partial) {
+        throw std::logic_error("the result did not keep its partial");
+    }
+    return {.partial = result.primary().answer.partial,
+            .binning = result.binning,
+            .operatorName = result.operatorName,
+            .labels = labels};
+}
+
+Part merge(const Part& earlier, const Part& next) {
+    if (describeWork(next) != describeWork(earlier)) {
+        throw InputError(std::format("it holds {}, and the parts before it hold {}", describeWork(next),
+                                     describeWork(earlier)));
+    }
+    if (next.binning != earlier.binning || next.partial->plan.shape != earlier.partial->plan.shape) {
+        throw InputError(
+            std::format("it is on a different grid: it has {}, and the parts before it have {}. Give every "
+                        "part the same {}",
+                        describeBins(next), describeBins(earlier),
+                        next.binning ? PARAMETER("bins") " and " PARAMETER("range") : PARAMETER("segments")));
+    }
+    if (earlier.partial->ledger.input + next.partial->ledger.input > maxMergedRows) {
+        throw InputError("with it, the parts are past the limit of 2^60 rows");
+    }
+    Part both = earlier;
+    both.partial = std::make_shared<const Partial>(merge(*earlier.partial, *next.partial));
+    for (std::size_t i = 0; i < both.labels.size(); ++i) {
+        ColumnLabel& label = both.labels[i];
+        label = {.name = label.name == next.labels[i].name ? label.name : "",
+                 .time = label.time || next.labels[i].time};
+    }
+    return both;
+}
+
+Result resultOf(const Part& part) {
+    Side side{.answer = answerOf(part.partial)};
+    if (part.binning) {
+        side.fit = fitMoments(side.answer.rowCounts(), *part.binning);
+    }
+    return {.binning = part.binning, .operatorName = part.operatorName, .reference = std::move(side)};
+}
+
+} // namespace segscope

@@ -1,0 +1,152 @@
+#include "core/sum/answer_builder.h"
+
+#include "core/sum/value_statistics.h"
+#include "core/support/error.h"
+
+#include <tbb/parallel_for.h>
+
+#include <format>
+#include <mutex>
+
+namespace segscope {
+
+AnswerBuilder::AnswerBuilder(CellPlan plan)
+    : plan_(std::move(plan)),
+      binned_(plan_.layout.limbs()),
+      skipped_(skipCount * plan_.layout.limbs()),
+      kept_(largeVector<Limb>(plan_.keepsPartial ? plan_.cells() * plan_.layout.limbs() : 0)) {
+    if (plan_.reduce != Reduce::Count) {
+        values_.emplace(plan_.type, plan_.shape);
+    }
+}
+
+std::optional<std::size_t> AnswerBuilder::takeBins(std::size_t firstCell, std::span<const Limb> cells,
+                                                   std::span<Limb> total) {
+    const CellLayout layout = plan_.layout;
+    const std::size_t limbs = layout.limbs();
+    for (std::size_t bin = firstCell; !cells.empty(); ++bin, cells = cells.subspan(limbs)) {
+        if (plan_.operatorWidth) {
+            total[0] += cells[0];
+        } else {
+            counts_[bin] = cells[0];
+            mergeCell(total.data(), cells.data(), layout);
+        }
+        if (values_) {
+            const auto value =
+                cells[0] == 0 ? plan_.empty : valueOfCell(cells.data(), layout, plan_.reduce, plan_.type);
+            if (!value) {
+                return bin;
+            }
+            values_->set(bin, *value);
+        }
+    }
+    return std::nullopt;
+}
+
+void AnswerBuilder::take(std::size_t firstCell, std::span<const Limb> cells) {
+    const std::size_t limbs = plan_.layout.limbs();
+    const std::size_t bins = plan_.bins();
+    const std::size_t end = firstCell + cells.size() / limbs;
+    const auto cellsFrom = [&](std::size_t first, std::size_t count) {
+        return cells.subspan((first - firstCell) * limbs, count * limbs);
+    };
+    if (plan_.keepsPartial && !cells.empty()) {
+        std::ranges::copy(cells, &kept_[firstCell * limbs]);
+    }
+    if (counts_.empty() && !plan_.operatorWidth) {
+        counts_ = largeVector<Limb>(bins);
+    }
+    for (std::size_t id = std::max(firstCell, bins); id < end; ++id) {
+        mergeCell(&skipped_[(id - bins) * limbs], cellsFrom(id, 1).data(), plan_.layout);
+    }
+
+    using Bins = tbb::blocked_range<std::size_t>;
+    std::size_t firstOverflow = bins;
+    std::mutex mutex;
+    tbb::parallel_for(Bins(std::min(firstCell, bins), std::min(end, bins), 4096), [&](const Bins& some) {
+        std::vector<Limb> total(limbs);
+        const auto overflow = takeBins(some.begin(), cellsFrom(some.begin(), some.size()), total);
+        const std::scoped_lock lock(mutex);
+        mergeCell(binned_.data(), total.data(), plan_.layout);
+        firstOverflow = std::min(firstOverflow, overflow.value_or(bins));
+    });
+    if (firstOverflow < bins) {
+        throw InputError(
+            std::format("the sum at {} of the result, about {:.15g}, does not fit {}; save data as {}",
+                        formatPlace(placeOf(firstOverflow, plan_.shape)),
+                        finiteTotal(cellsFrom(firstOverflow, 1), plan_.layout), formatOf(plan_.type).name,
+                        plan_.type == ElementType::Int32 ? "int64" : "float64"),
+            "data");
+    }
+}
+
+void AnswerBuilder::takeCounts(std::vector<Limb> cells) {
+    const std::span bins = std::span(cells).first(plan_.bins());
+    binned_[0] = std::reduce(bins.begin(), bins.end());
+    std::ranges::copy(std::span(cells).last(skipCount), skipped_.begin());
+    if (plan_.keepsPartial) {
+        kept_ = cells;
+    }
+    counts_ = std::move(cells);
+}
+
+WeightLedger AnswerBuilder::weightLedger() const {
+    const CellLayout& layout = plan_.layout;
+    const auto sumOf = [&](auto* cell) { return std::span(cell + 1, layout.sumLimbs); };
+    const auto rounded = [&](const Limb* cell) { return finiteTotal({cell, layout.limbs()}, layout); };
+
+    WeightLedger ledger{.input = rounded(plan_.input.data()), .binned = rounded(binned_.data())};
+    std::vector<Limb> outside(layout.limbs());
+    std::vector<Limb> rest = binned_;
+    for (std::size_t reason = 0; reason < skipCount; ++reason) {
+        const Limb* cell = &skipped_[reason * layout.limbs()];
+        ledger.skipped[reason] = rounded(cell);
+        mergeCell(rest.data(), cell, layout);
+        if (isOutside(static_cast<Skip>(reason))) {
+            mergeCell(outside.data(), cell, layout);
+        }
+    }
+    negateSum(sumOf(rest.data()));
+    addSum(sumOf(rest.data()), sumOf(plan_.input.data()));
+    ledger.outside = rounded(outside.data());
+    ledger.unaccounted = rounded(rest.data());
+    return ledger;
+}
+
+Answer AnswerBuilder::finish(Ledger ledger, const IndexTally& dropped) && {
+    for (std::size_t reason = 0; reason < skipCount; ++reason) {
+        ledger.skipped[reason] += static_cast<std::int64_t>(skipped_[reason * plan_.layout.limbs()]);
+    }
+    // Rows with no values leave no trace in the cells.
+    const std::uint64_t width = plan_.operatorWidth.value_or(1);
+    ledger.binned = width == 0 ? ledger.unaccounted() : static_cast<std::int64_t>(binned_[0] / width);
+
+    Answer answer{.reduce = plan_.reduce, .ledger = ledger, .dropped = dropped};
+    if (!plan_.operatorWidth) {
+        answer.counts = Array::holding(std::move(counts_), plan_.shape, ElementType::Int64);
+    }
+    if (!plan_.input.empty()) {
+        answer.weights = weightLedger();
+    }
+    if (values_) {
+        answer.values = std::move(*values_).finish();
+    }
+    if (plan_.keepsPartial) {
+        answer.partial = std::make_shared<const Partial>(Partial{
+            .plan = std::move(plan_), .cells = std::move(kept_), .ledger = ledger, .dropped = dropped});
+    }
+    return answer;
+}
+
+Answer answerOf(std::shared_ptr<const Partial> partial) {
+    CellPlan plan = partial->plan;
+    plan.keepsPartial = false;
+    AnswerBuilder builder(std::move(plan));
+    builder.take(0, partial->cells);
+    Answer answer = std::move(builder).finish({}, partial->dropped);
+    answer.ledger = partial->ledger;
+    answer.partial = std::move(partial);
+    return answer;
+}
+
+} // namespace segscope

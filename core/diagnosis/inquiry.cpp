@@ -9,6 +9,8 @@ namespace segscope::diagnosis {
 
 namespace {
 
+constexpr std::uint64_t maxGroupThreads = 1024;
+
 /// What the shape of the damage suggests, short of a cause.
 std::string hintFor(const Inquiry& inquiry) {
     double observed = 0;
@@ -31,11 +33,12 @@ std::string hintFor(const Inquiry& inquiry) {
     if (inquiry.holdsMeans()) {
         return "Each bin holds the mean of its values, and not their sum.";
     }
+    constexpr double maxScatterShare = 0.25; // of the difference, left over once the totals are made equal
     double scatter = 0;
     for (std::size_t bin = 0; bin < inquiry.replay.sums.size(); ++bin) {
         scatter += std::abs(inquiry.observed(bin) - inquiry.expected(bin) * observed / expected);
     }
-    if (scatter < std::abs(observed - expected) * std::min(observed / expected, 1.0) / 4) {
+    if (scatter < std::abs(observed - expected) * std::min(observed / expected, 1.0) * maxScatterShare) {
         return std::format(
             "Every bin holds about {:.3g} times what it should: look for a normalisation, a stride, or "
             "partial results that are merged too seldom or too often.",
@@ -52,8 +55,9 @@ std::string hintFor(const Inquiry& inquiry) {
 } // namespace
 
 bool Inquiry::holdsMeans() const {
+    constexpr double divisionError = 1e-6; // relative, and enough for a mean taken in float32
     return !replay.terms.empty() && std::ranges::all_of(replay.wrong, [&](std::uint32_t bin) {
-        return within(2 * replay.allowance(bin) + 1e-6 * std::abs(expected(bin)),
+        return within(2 * replay.allowance(bin) + divisionError * std::abs(expected(bin)),
                       observed(bin) * replay.rowsIn(bin), expected(bin));
     });
 }
@@ -77,15 +81,19 @@ std::string Inquiry::example(std::uint32_t bin) const {
 
 std::vector<std::uint64_t> groupSizes() {
     std::vector<std::uint64_t> sizes{256, 128, 512, 1024, 64, 32, 2048, 4096, 16, 8, 4, 2};
-    // Then a block of many items, any number of warps, and a few threads or a round decimal.
+    // Less usual: groups whose threads take many items each, any whole number of warps, then the rest.
     sizes.insert(sizes.end(), {8192, 16'384, 32'768, 65'536});
-    for (std::uint64_t size = 96; size < 1024; size += 32) {
+    for (std::uint64_t size = 3 * warpLanes; size < maxGroupThreads; size += warpLanes) {
         if (!std::has_single_bit(size)) {
             sizes.push_back(size);
         }
     }
     sizes.insert(sizes.end(), {3, 6, 10, 12, 24, 48, 100, 1000, 10'000});
     return sizes;
+}
+
+bool isUsualGroupSize(std::uint64_t size) {
+    return size >= warpLanes && size <= maxGroupThreads && std::has_single_bit(size);
 }
 
 Addition addingIn(const Precision& precision) {

@@ -4,6 +4,10 @@
 
 namespace segscope::diagnosis {
 
+inline constexpr std::size_t minTellingBins = 3; ///< fewer bins could match a fault by chance
+inline constexpr std::uint64_t warpLanes = 32;
+inline constexpr double exactIntegerLimit = precisions::float64.plateau();
+
 /// The question put to each suspect: what might account for the bins that this model still gets wrong?
 struct Inquiry {
     const Evidence& evidence;
@@ -14,7 +18,7 @@ struct Inquiry {
     /// Replays the model with these faults too, and tells whether every bin then fits.
     std::function<bool(std::span<const Fault>)> tryTogether;
 
-    /// Whether another suspect has answered for all or nearly all, so that only a tie is still of interest.
+    /// Whether another suspect already explains all or nearly all the wrong bins, so only a tie matters.
     std::function<bool()> proved;
 
     // NOLINTNEXTLINE(modernize-use-nodiscard): a suspect with nothing else to try need not ask
@@ -45,6 +49,7 @@ struct Inquiry {
 
 /// The sizes that groups of threads have, the most usual first.
 [[nodiscard]] std::vector<std::uint64_t> groupSizes();
+[[nodiscard]] bool isUsualGroupSize(std::uint64_t size);
 
 /// A plain loop in a narrow type.
 [[nodiscard]] Addition addingIn(const Precision& precision);
@@ -65,7 +70,7 @@ void suspectNotCleared(const Inquiry& inquiry);
 void suspectLayout(const Inquiry& inquiry);
 void suspectRace(const Inquiry& inquiry);
 
-/// Describes the wrong bins, for which no suspect would answer.
+/// Describes the wrong bins, which no suspect explains.
 [[nodiscard]] Finding remainderOf(const Inquiry& inquiry);
 
 } // namespace segscope::diagnosis

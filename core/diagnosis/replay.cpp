@@ -34,7 +34,7 @@ Precision precisionFor(const Evidence& evidence, bool whole, const Model& model)
     return whole ? precisions::float64 : evidence.precision;
 }
 
-/// Only where every bin fits.
+/// The factor that tightens the allowances if the errors are biased. It is 1 if a bin is wrong already.
 double leaning(const Replay& replay, std::span<const double> observed) {
     Leaning errors;
     for (std::size_t bin = 0; bin < replay.terms.size(); ++bin) {
@@ -69,7 +69,8 @@ void Leaning::add(const Terms& terms, double observed, double allowance) {
 }
 
 double Leaning::factor() const {
-    return std::abs(error_) > spread_ + 2 * std::abs(drift_) ? std::abs(error_) / allowed_ / 2 : 1;
+    const bool biased = std::abs(error_) > spread_ + driftHeadroom * std::abs(drift_);
+    return biased ? std::abs(error_) / allowed_ / 2 : 1;
 }
 
 Replay::Replay(const Evidence& evidence, const RowStatistics& statistics, const Model& model,
@@ -101,7 +102,7 @@ Replay::Replay(const Evidence& evidence, const RowStatistics& statistics, const 
 void Replay::finish(const Evidence& evidence, bool whole, const Model& model) {
     const Precision precision = precisionFor(evidence, whole, model);
     const auto* store = model.find<Store>();
-    // A sum that is added to several times over has as many more terms, each rounded more coarsely.
+    // After k runs into one output, a sum has k times the terms, each rounded k times as coarsely.
     const double growth = store != nullptr ? store->apply(1) : 1;
     allowances.resize(terms.size());
     for (std::size_t bin = 0; bin < terms.size(); ++bin) {

@@ -11,7 +11,7 @@ namespace segscope::diagnosis {
     return a == b || std::abs(a - b) <= allowance || (std::isnan(a) && std::isnan(b));
 }
 
-/// Errors that each pass for rounding may together lean too far one way to be that.
+/// Detects bias: errors that each pass for rounding, but share a sign too often for rounding to be why.
 class Leaning {
 public:
     void add(const Terms& terms, double observed, double allowance);
@@ -32,8 +32,7 @@ struct Replay {
            const Progress& progress);
 
     /// The same as the replay of `model`, which is that of `before` and then `last`: routes, or a store. It
-    /// reads no
-    /// rows, and needs `before` to add plainly.
+    /// reads no rows, and needs `before` to add plainly.
     Replay(const Evidence& evidence, const RowStatistics& statistics, const Model& model,
            const Replay& before, std::span<const Fault> last);
 

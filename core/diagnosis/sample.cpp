@@ -14,15 +14,19 @@ struct Change {
 
 } // namespace
 
-// Let r be what the observed bins have over the replay, and D what the new model changes. It gets closer only
-// if 2 D·r > D·D. Both are sums over rows, or pairs of rows, so a sample estimates them.
+// Let r be the observed bins minus the replay, and D the change that the new model makes to the replay. The
+// squared error falls only if 2 D·r > D·D. Both sides are sums over rows, or pairs of rows, so a sample
+// estimates them.
 bool sampleRefutes(const Inquiry& inquiry, const Model& model) {
     constexpr std::size_t runs = 1024;
     constexpr std::size_t runRows = 64;
+    constexpr std::size_t minInputOverSample = 8; // a shorter input is cheap to replay in full
+    constexpr double minMovedRows = 20;
+    constexpr double marginSigmas = 4;
     const Rows& rows = inquiry.rows();
     const auto* prefix = model.find<Prefix>();
     const std::uint64_t count = prefix != nullptr ? prefix->length : rows.count;
-    if (count < 8 * runs * runRows || !inquiry.addsPlainly()) {
+    if (count < minInputOverSample * runs * runRows || !inquiry.addsPlainly()) {
         return false;
     }
 
@@ -68,8 +72,9 @@ bool sampleRefutes(const Inquiry& inquiry, const Model& model) {
     }
     // Rows that trade places cancel in D, so only a fraction of their own squares is asked for.
     const double scale = static_cast<double>(count) / (runs * runRows);
-    const double needed = valueSquares / 4 + scale * std::max(pairs - 4 * std::sqrt(pairSquares), 0.0) / 2;
-    return moved >= 20 && gain + 4 * std::sqrt(gainSquares) < needed;
+    const double needed =
+        valueSquares / 4 + scale * std::max(pairs - marginSigmas * std::sqrt(pairSquares), 0.0) / 2;
+    return moved >= minMovedRows && gain + marginSigmas * std::sqrt(gainSquares) < needed;
 }
 
 } // namespace segscope::diagnosis

@@ -21,6 +21,10 @@ constexpr std::array suspects{
 /// How many leads each round hands to the next.
 constexpr std::array<std::size_t, 3> leadsKept{3, 2, 0};
 
+constexpr double clearAllowances = 4;           ///< an error of more allowances than this is not rounding
+constexpr std::size_t decisiveImprovement = 10; ///< a fault that divides the error by this explains most
+constexpr double minTellingAmount = 10;         ///< a smaller change in whole sums could match by chance
+
 /// A model that gets closer to the observed bins, but not all the way.
 struct Lead {
     Model model;
@@ -56,7 +60,7 @@ struct Impact {
                 mended += fits ? 1 : 0;
                 size += std::abs(after.sums[bin] - before.sums[bin]);
                 left += fits ? 0 : std::abs(after.sums[bin] - observed);
-                clear = clear || !within(4 * after.allowance(bin), before.sums[bin], observed);
+                clear = clear || !within(clearAllowances * after.allowance(bin), before.sums[bin], observed);
             }
         }
     }
@@ -83,7 +87,7 @@ public:
         std::vector<Finding> partial;
         auto partialRank = leads.front().rank();
         for (const std::size_t kept : leadsKept) {
-            // A lead holds 80 bytes for each bin of a sum.
+            // Keep fewer leads on a large grid: each holds 80 bytes for each bin of a weighted sum.
             kept_ = std::min(kept, (std::size_t{1} << (evidence_.rows.weighted ? 23U : 26U)) /
                                        evidence_.observed.size());
             for (const Lead& lead : leads) {
@@ -112,10 +116,10 @@ private:
                 .tryTogether = [this, &lead](std::span<const Fault> faults) { return attempt(lead, faults); },
                 .proved =
                     [this, &lead] {
-                        return proved() ||
-                               (!next_.empty() && next_.front().supported &&
-                                next_.front().model.find<Route>() != nullptr &&
-                                next_.front().replay.wrong.size() < lead.replay.wrong.size() / 10);
+                        return proved() || (!next_.empty() && next_.front().supported &&
+                                            next_.front().model.find<Route>() != nullptr &&
+                                            next_.front().replay.wrong.size() <
+                                                lead.replay.wrong.size() / decisiveImprovement);
                     }};
     }
 
@@ -175,36 +179,46 @@ private:
         return false;
     }
 
-    /// A bin or two that are a few rows out fit some narrow type or other by chance, unless that is the
-    /// observed type.
+    /// Whether the error is too small to prove the fault. Some narrow type will match a bin or two that are a
+    /// few rows out by chance, so such a match counts only for the output's own type.
     [[nodiscard]] bool isSlight(const Replay& before, const Fault& fault) const {
+        constexpr std::uint64_t tinyInputRows = 20; // so few rows can only give a small error
         const bool onSums =
             std::holds_alternative<Addition>(fault.effect) || std::holds_alternative<Store>(fault.effect);
         const bool ownType = fault.finding.parameter.name == "significand_bits" &&
                              std::cmp_equal(fault.finding.parameter.value, evidence_.precision.digits);
-        return onSums && !ownType && statistics_.whole && before.wrong.size() < 3 &&
-               before.missing + before.surplus < 10 && evidence_.rows.count > 20;
+        const bool smallError =
+            before.wrong.size() < minTellingBins && before.missing + before.surplus < minTellingAmount;
+        return onSums && !ownType && statistics_.whole && smallError && evidence_.rows.count > tinyInputRows;
     }
 
     /// Keeps a lead for the next round, if it is among the best.
     void follow(const Lead& from, Lead lead, const Fault& fault, const Impact& impact) {
+        constexpr std::size_t minMendedFifths = 3; // of the bins that the fault changes
+        constexpr double minChangeOverResidue = 5;
+        constexpr double minLargeChange = 100;
+        constexpr double closerShare = 0.75; // of the distance before the fault
         const Replay& before = from.replay;
         const Replay& after = lead.replay;
         const double distance = after.missing + after.surplus;
         const double was = before.missing + before.surplus;
-        const bool mends = impact.mended != 0 && 5 * impact.mended >= 3 * impact.bins;
-        const bool telling = impact.mended >= 3 || impact.size >= 10 || !statistics_.whole;
-        // A fitted length or count brings almost any output closer, so only the bins that it mends speak for
-        // it.
+        const bool mends = impact.mended != 0 && 5 * impact.mended >= minMendedFifths * impact.bins;
+        const bool telling =
+            impact.mended >= minTellingBins || impact.size >= minTellingAmount || !statistics_.whole;
+        // A fitted length or count brings almost any output closer, so only mended bins are evidence.
         const bool fitted =
             std::holds_alternative<Prefix>(fault.effect) || std::holds_alternative<Padding>(fault.effect);
         const bool certain = fault.finding.confidence == Confidence::Exact;
-        const bool supported = (mends && telling && impact.left <= impact.size / 5 &&
-                                distance <= impact.mass / 2 && (certain || impact.mended >= 3)) ||
-                               (!fitted && !std::holds_alternative<Addition>(fault.effect) && certain &&
-                                impact.bins >= 3 && impact.size >= 100 && distance < was / 10);
+        const bool leavesLittle =
+            impact.left <= impact.size / minChangeOverResidue && distance <= impact.mass / 2;
+        const bool explainsItsBins =
+            mends && telling && leavesLittle && (certain || impact.mended >= minTellingBins);
+        const bool explainsMostError = !fitted && !std::holds_alternative<Addition>(fault.effect) &&
+                                       certain && impact.bins >= minTellingBins &&
+                                       impact.size >= minLargeChange && distance < was / decisiveImprovement;
+        const bool supported = explainsItsBins || explainsMostError;
         const bool closer =
-            mends || distance < 0.75 * was || (after.surplus < before.surplus / 2 && distance < was);
+            mends || distance < closerShare * was || (after.surplus < before.surplus / 2 && distance < was);
         if (impact.bins == 0 || (statistics_.whole && std::holds_alternative<Rounding>(fault.effect)) ||
             !(supported || fault.promising || (certain && closer))) {
             return;
@@ -247,7 +261,7 @@ private:
     /// The best account, and those that tie with it.
     Conclusion conclude() {
         std::ranges::stable_sort(accounts_, {}, [](const Account& account) {
-            // Of two guesses, a replay is the better.
+            // Of two inexact accounts, prefer one that was replayed to one that only fits a signature.
             return std::tuple(account.rank(), account.model.find<Signature>() != nullptr,
                               account.model.faults().front().finding.cause);
         });

@@ -3,35 +3,44 @@
 namespace segscope::diagnosis {
 
 double Terms::allowance(const Precision& precision, double observed) const {
+    constexpr double mergeHalfUlps = 8; // the error of adding up partial sums
+    constexpr double shuffleSigmas = 3; // how far a shuffled running sum strays
+    constexpr double peakHeadroom = 1.05;
+    constexpr double randomErrorRoots = 4; // times the square root of the count, which is 7σ
+    constexpr double harmlessOneIn = 100;  // of the mean value
+    constexpr double maxErrorOneIn = 4;    // of the largest running sum
     if (count_ == 0 || !std::isfinite(sum_) || !std::isfinite(observed)) {
         return 0;
     }
     // No single value could have moved such an accumulator. On a power of two it has stalled; anywhere else
     // it was put together from partial sums.
     if (const double halfUlp = precision.halfUlp(observed); halfUlp >= largest_) {
-        return std::abs(observed) == halfUlp * precision.plateau() ? halfUlp : 8 * halfUlp;
+        return std::abs(observed) == halfUlp * precision.plateau() ? halfUlp : mergeHalfUlps * halfUlp;
     }
     if (precision.halfUlp(sum_) >= largest_) {
-        return 8 * precision.halfUlp(sum_);
+        return mergeHalfUlps * precision.halfUlp(sum_);
     }
-    // The textbook bound grows with the count, and would let a hot float32 bin lose whole percents. Errors
-    // that fall at random stay within four times its square root (7σ). Those that pile up, as they do where
-    // the values are all alike, show in the plain loop, unless that is only saturating.
+    // The textbook bound grows with the count, and would let a hot float32 bin lose whole percents. Random
+    // errors grow only with its square root. Errors that pile up, as they do where the values are all alike,
+    // are measured from the plain loop's drift, unless that loop is saturating.
     const double shuffled =
-        std::min(std::abs(sum_) + 3 * std::sqrt(squares_), magnitude_ / 2 + std::abs(sum_) / 2);
-    const double farthest = std::min(1.05 * std::max(peak_, shuffled), precisions::float64.largest);
-    const double random = precision.halfUlp(farthest) * std::min(count_ - 1, 4 * std::sqrt(count_));
-    const double piled = absorbs() ? 0 : 2 * std::abs(drift());
+        std::min(std::abs(sum_) + shuffleSigmas * std::sqrt(squares_), magnitude_ / 2 + std::abs(sum_) / 2);
+    const double farthest = std::min(peakHeadroom * std::max(peak_, shuffled), precisions::float64.largest);
+    const double random =
+        precision.halfUlp(farthest) * std::min(count_ - 1, randomErrorRoots * std::sqrt(count_));
+    const double piled = absorbs() ? 0 : driftHeadroom * std::abs(drift());
     // Where it is far too small to hide a row, the textbook bound does no harm, and covers every order.
-    const double harmless = std::min((count_ - 1) * precision.halfUlp(magnitude_), magnitude_ / count_ / 100);
-    return std::max(std::min(random + piled, farthest / 4), harmless) + precision.halfUlp(sum_);
+    const double harmless =
+        std::min((count_ - 1) * precision.halfUlp(magnitude_), magnitude_ / count_ / harmlessOneIn);
+    return std::max(std::min(random + piled, farthest / maxErrorOneIn), harmless) + precision.halfUlp(sum_);
 }
 
 bool Terms::stalls(const Precision& precision, double observed) const {
-    // Values that cancel never build one up, and one large value may hide many small ones.
+    constexpr double stallingShare = 0.45; // of the mean value, which half an ulp must reach
+    // Values that cancel never make a large sum. The largest is left out, as it would distort the mean.
     const double rest = magnitude_ - largest_;
-    return std::abs(sum_) > magnitude_ / 2 && rest > magnitude_ / 200 &&
-           precision.halfUlp(observed) >= 0.45 * rest / (count_ - 1);
+    return std::abs(sum_) > magnitude_ / 2 && rest > magnitude_ / negligibleOneIn &&
+           precision.halfUlp(observed) >= stallingShare * rest / (count_ - 1);
 }
 
 } // namespace segscope::diagnosis

@@ -4,6 +4,9 @@
 
 namespace segscope::diagnosis {
 
+/// Another order of summation may drift this many times as far as the plain loop.
+inline constexpr double driftHeadroom = 2;
+
 /// The values that share a bin: their sum, and what it takes to tell how far rounding could move it.
 class Terms {
 public:
@@ -42,7 +45,9 @@ public:
     [[nodiscard]] bool stalls(const Precision& precision, double observed) const;
 
 private:
-    [[nodiscard]] bool absorbs() const { return absorbed_ > magnitude_ / 200; }
+    static constexpr double negligibleOneIn = 200; ///< so small a part of the magnitude shows no saturation
+
+    [[nodiscard]] bool absorbs() const { return absorbed_ > magnitude_ / negligibleOneIn; }
 
     double count_ = 0;
     double sum_ = 0;

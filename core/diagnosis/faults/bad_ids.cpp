@@ -108,9 +108,10 @@ Relocation effectOf(const Policy& policy, Shape extent) {
         });
 }
 
-/// Whether most of the rows that it would let in go to bins that have gained something. This is for outliers
-/// too rare for a sample to find.
+/// Whether enough of the rows that it would let in go to bins that have gained something. This is for
+/// outliers too rare for a sample to find.
 bool isPlausible(const Inquiry& inquiry, const Model& model) {
+    constexpr std::size_t minShownFifths = 2;
     const std::vector<Row>& dropped = inquiry.statistics.outliers;
     if (dropped.empty() || inquiry.model.find<Prefix>() != nullptr ||
         inquiry.model.find<Relocation>() != nullptr) {
@@ -128,12 +129,13 @@ bool isPlausible(const Inquiry& inquiry, const Model& model) {
                          : 0U;
         }
     }
-    return admitted != 0 && 5 * shown >= 2 * admitted;
+    return admitted != 0 && 5 * shown >= minShownFifths * admitted;
 }
 
 } // namespace
 
 void suspectBadIds(const Inquiry& inquiry) {
+    constexpr std::uint64_t maxRowsForTies = 1U << 20U;
     const auto worth = [&](const Policy& policy) {
         return isWorthTrying(policy, inquiry) && !inquiry.model.has(policy.cause);
     };
@@ -152,8 +154,8 @@ void suspectBadIds(const Inquiry& inquiry) {
         // Where no id is too large, every modulo is only another name for counting from the end.
         const bool redundant =
             proved == policy.cause || (proved == Cause::NegativeWrap && policy.cause == Cause::IdModulo);
-        // Only on a few rows do two different policies give the same bins.
-        if (redundant || !worth(policy) || (rows.count > 1U << 20U && inquiry.proved())) {
+        // Two policies give the same bins only on a short input, so on a long one the first proof is enough.
+        if (redundant || !worth(policy) || (rows.count > maxRowsForTies && inquiry.proved())) {
             continue;
         }
         const Fault fault{.finding = {.cause = policy.cause,

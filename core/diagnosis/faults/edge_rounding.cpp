@@ -19,6 +19,9 @@ using Index = std::int64_t;
 constexpr auto fix = "Use the formula only as a guess, and correct it by comparing the value with the bin's "
                      "two float64 edges.";
 
+constexpr double float32FormulaError = 0x1p-21; ///< relative to the larger limit of the range
+constexpr double reachSlack = 0x1p-20;          ///< relative, for the rounding of the weights
+
 struct Scale {
     explicit Scale(const UniformAxis& along)
         : axis(along),
@@ -26,7 +29,7 @@ struct Scale {
           hi(along.interval().hi),
           n(along.bins()),
           perUnit(n / (hi - lo)),
-          doubt(0x1p-21 * std::max(std::abs(lo), std::abs(hi)) * perUnit) {}
+          doubt(float32FormulaError * std::max(std::abs(lo), std::abs(hi)) * perUnit) {}
 
     /// -1 or 1 where float32 could move the value into that neighbour, and otherwise 0.
     [[nodiscard]] Index leaning(double value, Index index) const {
@@ -135,7 +138,6 @@ struct Margins {
     static constexpr std::size_t mostKept = std::size_t{1} << 19U;
 
     Margins(const Inquiry& inquiry, const Scales& scales) : reach(inquiry.replay.sums.size()) {
-
         Rows rows = inquiry.rows();
         if (const auto* prefix = inquiry.model.find<Prefix>()) {
             rows.count = prefix->length;
@@ -218,6 +220,7 @@ bool offerFineFormulas(const Inquiry& inquiry, const Scales& scales, const Margi
             }
         }
     }
+    // A ranking made from only some of the points is less sure, so more formulas are replayed.
     const std::size_t tries = margins.count > Margins::mostKept ? 6 : 2;
     return std::ranges::any_of(ranked | std::views::values | std::views::take(tries),
                                [&](const Fault& fault) { return inquiry.offer(fault); });
@@ -226,6 +229,10 @@ bool offerFineFormulas(const Inquiry& inquiry, const Scales& scales, const Margi
 } // namespace
 
 void suspectEdgeRounding(const Inquiry& inquiry) {
+    constexpr double maxNetOverMoved = 4; // a coarse formula moves points between bins, and loses few
+    constexpr std::size_t minCoarseBins = 4;
+    constexpr std::uint64_t crowdedEdgesOneIn = 10; // of the points
+    constexpr double maxLeavingOneIn = 4;           // of the amount that moved
     if (!inquiry.rows().arePoints() || inquiry.proved() || inquiry.model.has(Cause::EdgeRounding)) {
         return;
     }
@@ -234,7 +241,7 @@ void suspectEdgeRounding(const Inquiry& inquiry) {
     const Margins margins(inquiry, scales);
     const auto reached = static_cast<std::size_t>(std::ranges::count_if(replay.wrong, [&](std::uint32_t bin) {
         return std::abs(inquiry.excess(bin)) <=
-               margins.reach[bin] + 2 * replay.allowance(bin) + 0x1p-20 * margins.reach[bin];
+               margins.reach[bin] + 2 * replay.allowance(bin) + reachSlack * margins.reach[bin];
     }));
     if (reached != 0 && offerFineFormulas(inquiry, scales, margins)) {
         return;
@@ -242,7 +249,7 @@ void suspectEdgeRounding(const Inquiry& inquiry) {
 
     const double moved = std::min(replay.missing, replay.surplus);
     const double net = std::abs(replay.missing - replay.surplus);
-    if (moved > net / 4 && replay.wrong.size() >= 4) {
+    if (moved > net / maxNetOverMoved && replay.wrong.size() >= minCoarseBins) {
         for (const Formula& formula : coarseFormulas) {
             if (inquiry.offer(faultOf(formula, scales, Check::Coordinate)) ||
                 inquiry.offer(faultOf(formula, scales, Check::Index))) {
@@ -251,10 +258,10 @@ void suspectEdgeRounding(const Inquiry& inquiry) {
         }
     }
     const double slack = std::reduce(replay.allowances.begin(), replay.allowances.end());
-    // Where most points lie on an edge, nearly any difference is within their reach, and only a kept total
-    // speaks.
-    const double mayLeave =
-        margins.count > inquiry.rows().count / 10 ? std::min(margins.outer, moved / 4) : margins.outer;
+    // Where many points lie on an edge, they could explain nearly any difference, so the total must also be
+    // nearly unchanged.
+    const bool crowded = margins.count > inquiry.rows().count / crowdedEdgesOneIn;
+    const double mayLeave = crowded ? std::min(margins.outer, moved / maxLeavingOneIn) : margins.outer;
     if (reached == replay.wrong.size() && net <= mayLeave + slack) {
         inquiry.offer(
             {.finding =

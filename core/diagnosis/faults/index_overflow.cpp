@@ -4,6 +4,7 @@
 
 #include <format>
 #include <ranges>
+#include <utility>
 
 namespace segscope::diagnosis {
 
@@ -20,6 +21,8 @@ struct Cast {
 };
 
 std::vector<Cast> castsFor(const Inquiry& inquiry) {
+    constexpr Index minRoundCut = 64; // a smaller power of two may be an accident
+    constexpr std::size_t minBinsPastOtherCut = 8;
     std::vector<Cast> casts;
     for (const unsigned bits : {8U, 16U}) {
         const Index half = Index{1} << (bits - 1);
@@ -63,11 +66,11 @@ std::vector<Cast> castsFor(const Inquiry& inquiry) {
         casts.push_back({.description = "all came out as 0",
                          .apply = [bins](Index id) { return id >= 0 && id < bins ? 0 : id; }});
     }
-    // An id times a stride overflows at any place at all, but a power of two is no accident.
+    // An id times a stride can overflow at any id, but only a cut at a power of two is strong evidence.
     const auto beyond = std::ranges::count_if(inquiry.replay.wrong, [&](Index bin) { return bin >= end; });
     for (const Index cut : {static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(end))), end}) {
-        const bool round = std::has_single_bit(static_cast<std::uint64_t>(cut)) && cut >= 64;
-        if (end > 1 && beyond >= (round ? 3 : 8)) {
+        const bool round = std::has_single_bit(static_cast<std::uint64_t>(cut)) && cut >= minRoundCut;
+        if (end > 1 && std::cmp_greater_equal(beyond, round ? minTellingBins : minBinsPastOtherCut)) {
             casts.push_back({.description = std::format(
                                  "from {} on were all lost, as they are where an id or its offset overflows",
                                  grouped(cut)),
@@ -112,9 +115,9 @@ void suspectIndexOverflow(const Inquiry& inquiry) {
                 row.ix = (id - row.iy) / ny;
             }
         };
-        if (((ny > 1 && !rows.arePoints() && cast.bits != 0 &&
-              cast.apply(extent.nx() - 1) != Index{extent.nx()} - 1) ||
-             isPlausible(inquiry, cast)) &&
+        const bool altersIdOfWideRows = ny > 1 && !rows.arePoints() && cast.bits != 0 &&
+                                        cast.apply(extent.nx() - 1) != Index{extent.nx()} - 1;
+        if ((altersIdOfWideRows || isPlausible(inquiry, cast)) &&
             inquiry.offer(
                 {.finding = {.cause = Cause::IndexOverflow,
                              .explanation = std::format("The ids {}.", cast.description),

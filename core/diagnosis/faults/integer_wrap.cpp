@@ -12,7 +12,8 @@ void suspectIntegerWrap(const Inquiry& inquiry) {
     }
     std::vector<int> widths{8, 16, 32};
     // A packed counter may have any width, but one or two bins could fit such a width by chance.
-    for (int bits = 2; bits < 32 && inquiry.replay.wrong.size() >= 3 && inquiry.model.faults().empty();
+    for (int bits = 2;
+         bits < 32 && inquiry.replay.wrong.size() >= minTellingBins && inquiry.model.faults().empty();
          ++bits) {
         widths.push_back(bits);
     }

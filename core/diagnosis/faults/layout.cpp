@@ -13,7 +13,10 @@ namespace {
 using Index = std::int64_t;
 using Move = std::function<std::uint32_t(std::uint32_t bin)>;
 
-/// One or two moves, with a way to tell of each.
+constexpr std::size_t minBinsToGuessGrid = 8;
+constexpr std::size_t screenedBins = 1021; ///< at most, of the filled bins and again of the wrong ones
+
+/// One or two rearrangements of the bins, each with the finding that describes it.
 struct Layout {
     std::vector<std::pair<Finding, Move>> moves;
     /// The same shift, made to the indices before they are checked, where there is such a thing.
@@ -89,12 +92,12 @@ void addShifts(std::vector<Layout>& layouts, const Inquiry& inquiry, Shape shape
     const Index from = peakOf(inquiry.replay.sums);
     const Index to = peakOf(inquiry.evidence.observed);
     if (const std::array far{to / shape.ny() - from / shape.ny(), to % shape.ny() - from % shape.ny()};
-        filled >= 3 && std::ranges::count(offsets, far) == 0) {
+        filled >= minTellingBins && std::ranges::count(offsets, far) == 0) {
         offsets.push_back(far);
     }
     for (const auto& [dx, dy] : offsets | std::views::drop(1)) {
         if (std::abs(dx) < Index{shape.nx()} && std::abs(dy) < Index{shape.ny()}) {
-            const Confidence confidence = filled >= 3 ? Confidence::Exact : Confidence::Likely;
+            const Confidence confidence = filled >= minTellingBins ? Confidence::Exact : Confidence::Likely;
             layouts.push_back({.moves = {shift(shape, dx, dy, false, confidence)},
                                .offset = shape == inquiry.rows().extent ? std::optional(std::array{dx, dy})
                                                                         : std::nullopt});
@@ -108,10 +111,10 @@ std::vector<Layout> layoutsFor(const Inquiry& inquiry, std::size_t filled) {
     const Shape flat(shape.bins(), 1);
     std::vector<Layout> layouts;
     addReflections(layouts, shape);
-    // Ids do not tell what grid they number.
+    // Flat ids do not give the shape of their grid, so try every shape with that many bins.
     for (std::uint32_t nx = 2; !inquiry.rows().arePoints() && nx * nx <= shape.bins(); ++nx) {
         for (const Shape other : {Shape(nx, shape.bins() / nx), Shape(shape.bins() / nx, nx)}) {
-            if (other.bins() == shape.bins() && other != shape && filled >= 8) {
+            if (other.bins() == shape.bins() && other != shape && filled >= minBinsToGuessGrid) {
                 addReflections(layouts, other);
             }
         }
@@ -142,7 +145,7 @@ public:
         filled_ = filled.size();
         scale_ = observed / expected;
         for (const std::vector<std::uint32_t>& bins : {std::cref(filled), std::cref(inquiry.replay.wrong)}) {
-            for (std::size_t i = 0; i < bins.size(); i += bins.size() / 1021 + 1) {
+            for (std::size_t i = 0; i < bins.size(); i += bins.size() / screenedBins + 1) {
                 sample_.push_back(bins[i]);
             }
         }
@@ -150,7 +153,7 @@ public:
 
     [[nodiscard]] std::size_t filled() const { return filled_; }
 
-    /// As a share of the sampled bins that land somewhere.
+    /// The error that the layout leaves, as a share of the sums in the sampled bins that stay on the grid.
     [[nodiscard]] double distanceOf(const Layout& layout) const {
         double mass = 0;
         double plain = 0;
@@ -179,7 +182,7 @@ private:
 
 bool offerOffset(const Inquiry& inquiry, const Finding& finding, std::array<Index, 2> offset) {
     const Shape extent = inquiry.rows().extent;
-    // A formula's index goes on past the range, and a search's stops just outside it.
+    // For an outlier, a formula gives any index, but a binary search of the edges gives only -1 or n.
     for (const bool searched : {false, true}) {
         const auto moved = [=](Index index, Index by, Index n) {
             return index == noIndex ? index
@@ -256,24 +259,29 @@ void offerSwappedAxes(const Inquiry& inquiry, const UniformAxis& x, const Unifor
 } // namespace
 
 void suspectLayout(const Inquiry& inquiry) {
+    constexpr double maxDistance = 0.75;
+    constexpr std::ptrdiff_t maxLayoutsTried = 4;
+    constexpr double tieFactor = 1.5; // a layout this near the best one may fit as well
+    constexpr double tieSlack = 1e-3;
+    constexpr double minSwapDistance = 0.05; // swapped axes would leave a larger error than this
     const Screen screen(inquiry);
     const double asItIs = screen.distanceOf({});
     std::multimap<double, Layout> ranked;
     for (Layout& layout : layoutsFor(inquiry, screen.filled())) {
-        if (const double distance = screen.distanceOf(layout); distance < std::min(asItIs / 2, 0.75)) {
+        if (const double distance = screen.distanceOf(layout); distance < std::min(asItIs / 2, maxDistance)) {
             ranked.emplace(distance, std::move(layout));
         }
     }
     std::vector<Cause> proved;
-    for (const auto& [distance, layout] : ranked | std::views::take(4)) {
+    for (const auto& [distance, layout] : ranked | std::views::take(maxLayoutsTried)) {
         const Cause cause = layout.moves.front().first.cause;
-        if (distance <= 1.5 * ranked.begin()->first + 1e-3 && std::ranges::count(proved, cause) == 0 &&
-            offerLayout(inquiry, layout)) {
+        const bool nearBest = distance <= tieFactor * ranked.begin()->first + tieSlack;
+        if (nearBest && std::ranges::count(proved, cause) == 0 && offerLayout(inquiry, layout)) {
             proved.push_back(cause);
         }
     }
     if (const auto& axes = inquiry.rows().axes;
-        axes.size() > 1 && proved.empty() && inquiry.replay.surplus > 0 && asItIs > 0.05) {
+        axes.size() > 1 && proved.empty() && inquiry.replay.surplus > 0 && asItIs > minSwapDistance) {
         offerSwappedAxes(inquiry, axes[0], axes[1]);
     }
 }

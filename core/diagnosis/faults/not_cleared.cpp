@@ -11,6 +11,12 @@ namespace segscope::diagnosis {
 namespace {
 
 constexpr auto clearFirst = "Zero the output before every run, warm-up runs included.";
+constexpr std::size_t minChangesForFactor = 20;
+constexpr double minTellingTotal = 50; ///< a smaller total in a bin or two could be a multiple by chance
+constexpr double maxUsualRuns = 32;
+constexpr double maxRuns = 0x1p31;
+constexpr double minOffsetAllowances = 8; ///< a smaller offset could be rounding
+constexpr std::size_t minOffsetBins = 4;
 
 /// What divides every bin, if they are whole numbers and vary enough for that to be no accident.
 double commonFactor(const Inquiry& inquiry) {
@@ -18,13 +24,13 @@ double commonFactor(const Inquiry& inquiry) {
     std::size_t changes = 0;
     double previous = 0;
     for (const double value : inquiry.evidence.observed) {
-        if (value != std::trunc(value) || std::abs(value) >= 0x1p53 || factor == 1) {
+        if (value != std::trunc(value) || std::abs(value) >= exactIntegerLimit || factor == 1) {
             return 1;
         }
         factor = std::gcd(factor, static_cast<std::int64_t>(value));
         changes += value != 0 && value != std::exchange(previous, value) ? 1U : 0U;
     }
-    return changes >= 20 ? static_cast<double>(factor) : 1;
+    return changes >= minChangesForFactor ? static_cast<double>(factor) : 1;
 }
 
 } // namespace
@@ -43,7 +49,9 @@ void suspectNotCleared(const Inquiry& inquiry) {
             filled += inquiry.expected(bin) != 0 ? 1U : 0U;
         }
     }
+    const bool telling = filled >= minTellingBins || expected >= minTellingTotal || !inquiry.statistics.whole;
     const auto multiple = [&](double times, bool promising) {
+        const bool credible = times <= maxUsualRuns || inquiry.model.faults().empty();
         return Fault{
             .finding =
                 {.cause = Cause::NotCleared,
@@ -52,23 +60,21 @@ void suspectNotCleared(const Inquiry& inquiry) {
                      formatAmount(times)),
                  .fix = clearFirst,
                  .parameter = {.name = "multiple", .value = static_cast<std::int64_t>(times)},
-                 .confidence = (filled >= 3 || expected >= 50 || !inquiry.statistics.whole) &&
-                                       (times <= 32 || inquiry.model.faults().empty())
-                                   ? Confidence::Exact
-                                   : Confidence::Likely},
+                 .confidence = telling && credible ? Confidence::Exact : Confidence::Likely},
             .effect = Store{[times](double sum) { return times * sum; }},
             .promising = promising};
     };
     const double factor = inquiry.rows().weighted ? 1 : commonFactor(inquiry);
     const double ratio = std::round(observed / expected);
     if ((factor >= 2 && inquiry.offer(multiple(factor, true))) ||
-        (ratio >= 2 && ratio < 0x1p31 && ratio != factor && inquiry.offer(multiple(ratio, false)))) {
+        (ratio >= 2 && ratio < maxRuns && ratio != factor && inquiry.offer(multiple(ratio, false)))) {
         return;
     }
 
     if (const double start = inquiry.excess(0);
-        std::isfinite(start) && std::abs(start) > 8 * inquiry.replay.allowance(0) &&
-        inquiry.replay.sums.size() >= 4 && inquiry.replay.wrong.size() == inquiry.replay.sums.size() &&
+        std::isfinite(start) && std::abs(start) > minOffsetAllowances * inquiry.replay.allowance(0) &&
+        inquiry.replay.sums.size() >= minOffsetBins &&
+        inquiry.replay.wrong.size() == inquiry.replay.sums.size() &&
         std::ranges::all_of(inquiry.replay.wrong, [&](std::uint32_t bin) {
             return within(inquiry.replay.allowance(0) + inquiry.replay.allowance(bin), inquiry.excess(bin),
                           start);

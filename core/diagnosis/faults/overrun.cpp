@@ -28,6 +28,7 @@ std::vector<Stray> straysOf(const Rows& rows) {
 }
 
 bool offerPaddedTail(const Inquiry& inquiry, const Stray& stray, std::uint32_t bin) {
+    constexpr std::uint64_t minTellingLanes = 8; // fewer would match some number of warps by chance
     const std::uint64_t count = inquiry.rows().count;
     const double value = inquiry.statistics.constant() ? inquiry.statistics.leastValue : stray.row.value;
     for (const std::uint64_t size : groupSizes()) {
@@ -36,7 +37,7 @@ bool offerPaddedTail(const Inquiry& inquiry, const Stray& stray, std::uint32_t b
         if (lanes == 0 || !within(std::abs(value) / 2, added, inquiry.excess(bin))) {
             continue;
         }
-        const bool usual = size >= 32 && size <= 1024 && std::has_single_bit(size);
+        const bool telling = isUsualGroupSize(size) || (size % warpLanes == 0 && lanes >= minTellingLanes);
         return inquiry.offer(
             {.finding =
                  {.cause = Cause::PaddedTail,
@@ -46,8 +47,7 @@ bool offerPaddedTail(const Inquiry& inquiry, const Stray& stray, std::uint32_t b
                       stray.description, inquiry.example(bin)),
                   .fix = "Skip the add, and not only the load, where the index is n or more.",
                   .parameter = {.name = "group_size", .value = static_cast<std::int64_t>(size)},
-                  .confidence =
-                      usual || (size % 32 == 0 && lanes >= 8) ? Confidence::Exact : Confidence::Likely},
+                  .confidence = telling ? Confidence::Exact : Confidence::Likely},
              .effect = Padding{.row = stray.row, .values = std::vector(lanes, value)}});
     }
     return false;
@@ -88,10 +88,11 @@ void suspectOverrun(const Inquiry& inquiry) {
             continue;
         }
         const bool padded = offerPaddedTail(inquiry, stray, bin);
-        // With no data to measure, the surplus itself gives its length, which proves nothing unless it is a
-        // known one.
+        // Without a `data` array, its length is inferred from the surplus. Any surplus gives some length, so
+        // that is proof only if it equals the number of bins.
         const double extra = inquiry.excess(bin);
-        if (!data && !rows.arePoints() && extra >= 1 && extra < 0x1p53 && extra == std::trunc(extra)) {
+        if (!data && !rows.arePoints() && extra >= 1 && extra < exactIntegerLimit &&
+            extra == std::trunc(extra)) {
             const std::uint64_t length = rows.count + static_cast<std::uint64_t>(extra);
             if (const bool known = length == rows.extent.bins(); known || !padded) {
                 inquiry.offer(longData(inquiry, stray, bin, length, {extra},

@@ -12,6 +12,16 @@ namespace segscope::diagnosis {
 namespace {
 
 constexpr std::uint64_t maxGroups = 65'535;
+constexpr std::uint64_t commonestGroupSize = 256;
+constexpr std::size_t maxTailsTried = 3;
+constexpr std::uint64_t minTellingLength = 32; ///< a shorter one could equal the number of bins by chance
+constexpr std::size_t minFractionalBins = 2;   ///< fractions match by chance less often than whole sums
+constexpr std::uint64_t luckyMendsOneIn = 10;  ///< of the bins at stake
+
+// The chance that rows lost at random would look like a prefix.
+constexpr double maxChanceForExact = 1e-6;
+constexpr double maxChanceForLikely = 0.02;
+constexpr double chanceWithFewBins = 0.01; ///< assumed where it cannot be computed
 
 /// The lengths after which the fewest bins are wrong. There are several where the next rows add nothing.
 struct Fit {
@@ -43,10 +53,10 @@ double logChoose(double n, double k) {
 }
 
 double logChanceOf(const Inquiry& inquiry, std::span<const Running> cells) {
-    // Values that vary are a check of their own, unless hardly a bin is wrong.
+    // Sums of varied values hardly ever match by chance, unless very few bins are wrong.
     if (!inquiry.statistics.constant() || !inquiry.addsPlainly()) {
-        return inquiry.replay.wrong.size() < (inquiry.statistics.whole ? 3U : 2U)
-                   ? std::log(0.01)
+        return inquiry.replay.wrong.size() < (inquiry.statistics.whole ? minTellingBins : minFractionalBins)
+                   ? std::log(chanceWithFewBins)
                    : -std::numeric_limits<double>::infinity();
     }
     double rows = 0;
@@ -81,7 +91,7 @@ Fit fitPrefix(const Inquiry& inquiry) {
         const double gap = std::abs(cells[bin].sum - inquiry.observed(bin));
         return gap < std::numeric_limits<double>::infinity() ? gap : 0;
     };
-    double distance = 0; // less what it was at the start
+    double distance = 0; // relative to the distance with no rows read
 
     Fit fit{.wrong = wrong};
     std::uint64_t length = 0;
@@ -172,7 +182,7 @@ bool offerRoundLengths(const Inquiry& inquiry, const Fit& fit, bool doubt) {
             doubted(shortData(rows, bins, "which is the number of bins",
                               std::format("Size the dispatch{} by the number of {}s, not by the output.",
                                           hasData ? "" : ", and any `data` array,", rows.noun())),
-                    doubt && bins < 32));
+                    doubt && bins < minTellingLength));
     }
     if (const std::uint64_t size = fit.longest / maxGroups;
         size != 0 && fit.allows(size * maxGroups) && size * maxGroups < rows.count) {
@@ -189,10 +199,9 @@ bool offerRoundLengths(const Inquiry& inquiry, const Fit& fit, bool doubt) {
     std::set<std::uint64_t> tried;
     for (const auto& [size, unit] : sizes) {
         const std::uint64_t length = rows.count / (size * unit) * (size * unit);
-        const bool usual = size >= 32 && size <= 1024 && std::has_single_bit(size);
-        if (length != 0 && length < rows.count && fit.allows(length) && tried.size() < 3 &&
+        if (length != 0 && length < rows.count && fit.allows(length) && tried.size() < maxTailsTried &&
             tried.insert(length).second &&
-            inquiry.offer(doubted(droppedTail(rows, size, unit), doubt && !usual))) {
+            inquiry.offer(doubted(droppedTail(rows, size, unit), doubt && !isUsualGroupSize(size)))) {
             return true;
         }
     }
@@ -202,10 +211,10 @@ bool offerRoundLengths(const Inquiry& inquiry, const Fit& fit, bool doubt) {
 /// Many things leave an output untouched, so these are guesses.
 void offerNothingRead(const Inquiry& inquiry) {
     const Rows& rows = inquiry.rows();
-    if (rows.count > maxGroups * 32) {
+    if (rows.count > maxGroups * warpLanes) {
         inquiry.offer(doubted(dispatchLimit(rows, 0)));
-    } else if (rows.count < 256) {
-        inquiry.offer(doubted(droppedTail(rows, 256)));
+    } else if (rows.count < commonestGroupSize) {
+        inquiry.offer(doubted(droppedTail(rows, commonestGroupSize)));
     }
 }
 
@@ -234,7 +243,8 @@ void suspectPrefix(const Inquiry& inquiry) {
     // Among many wrong bins, some length or other mends a few by luck.
     const std::size_t wrong = inquiry.replay.wrong.size();
     const std::uint64_t atStake = fitted ? 1 : std::min(wrong, rows.count - fit.longest);
-    if (fit.wrong >= wrong || (fit.wrong != 0 && (fit.shortest == 0 || wrong - fit.wrong < atStake / 10))) {
+    if (fit.wrong >= wrong ||
+        (fit.wrong != 0 && (fit.shortest == 0 || wrong - fit.wrong < atStake / luckyMendsOneIn))) {
         return;
     }
     if (fit.shortest == 0) {
@@ -245,9 +255,9 @@ void suspectPrefix(const Inquiry& inquiry) {
     const std::uint32_t firstWrong = inquiry.replay.wrong.front();
     const bool cut = std::ranges::all_of(std::span(inquiry.evidence.observed).subspan(firstWrong),
                                          [](double value) { return value == 0; });
-    const bool doubt = cut || fit.logChance > std::log(1e-6);
+    const bool doubt = cut || fit.logChance > std::log(maxChanceForExact);
     if (!offerRoundLengths(inquiry, fit, doubt) && fit.closest < rows.count &&
-        fit.logChance < std::log(0.02)) {
+        fit.logChance < std::log(maxChanceForLikely)) {
         inquiry.offer(doubted(
             shortData(rows, fit.closest, "as if the dispatch were sized by an array of that length",
                       std::format("Size the dispatch by the number of {}s, and make every input that long.",

@@ -8,6 +8,12 @@ namespace segscope::diagnosis {
 
 namespace {
 
+constexpr double minContrast = 1.4;    ///< in rows per bin, for the busy and quiet bins to be worth comparing
+constexpr double minOddsGrowth = 1.15; ///< of losing a row, from the quiet bins to the busy ones
+constexpr double minRowsLost = 3;      ///< where only one bin is wrong, unless the input is short
+constexpr std::uint64_t shortInputRows = 100;
+constexpr double normalMeanAbsSquared = 0.64; ///< (E|x|)² / E[x²] for normal values, which is 2/π
+
 /// Whether the bin could hold the sum of some of its rows, and at least one.
 bool couldBeSomeRows(const Inquiry& inquiry, std::uint32_t bin) {
     const double observed = inquiry.observed(bin);
@@ -17,7 +23,7 @@ bool couldBeSomeRows(const Inquiry& inquiry, std::uint32_t bin) {
     const double slack = inquiry.replay.allowance(bin);
     const double least =
         inquiry.statistics.leastValue > 0 ? inquiry.statistics.leastValue : (sum - magnitude) / 2;
-    // Some row always gets through, and fractions that vary do not cancel.
+    // A race keeps at least one row, and varied fractions hardly ever add up to exactly 0.
     const bool unlike = !inquiry.statistics.whole && !inquiry.statistics.constant() && observed == 0;
     return !unlike && inquiry.replay.rowsIn(bin) > 1 && observed >= least - slack &&
            observed <= (sum + magnitude) / 2 + slack &&
@@ -52,7 +58,8 @@ std::array<Group, 2> splitByContention(const Inquiry& inquiry) {
             // Values of both signs cancel, so that what is missing grows only as the root of their number.
             const double each = replay.terms.empty() ? 1 : replay.terms[bin].magnitude() / rows;
             const double lost = std::abs(inquiry.excess(bin)) / each;
-            group.lost += std::min(oneSign ? lost : std::max(lost * lost * 0.64, 1.0), rows - 1);
+            group.lost +=
+                std::min(oneSign ? lost : std::max(lost * lost * normalMeanAbsSquared, 1.0), rows - 1);
         }
     }
     return groups;
@@ -67,21 +74,23 @@ void suspectRace(const Inquiry& inquiry) {
         })) {
         return;
     }
-    // Rows lost at one rate everywhere were lost in some other way. Sorted rows are the exception: they meet
-    // their neighbours, however few the bin has.
+    // A race loses a larger share in busier bins, so an even loss has another cause. Sorted rows are the
+    // exception: neighbouring threads collide, however few rows the bin has.
     const auto [quiet, busy] = splitByContention(inquiry);
-    const bool oneRow = replay.wrong.size() == 1 && quiet.lost + busy.lost < 3 && inquiry.rows().count > 100;
+    const bool oneRow = replay.wrong.size() == 1 && quiet.lost + busy.lost < minRowsLost &&
+                        inquiry.rows().count > shortInputRows;
     if (oneRow || inquiry.holdsMeans()) {
         return;
     }
     const double contrast = quiet.rows == 0 ? 1 : (busy.crowding / busy.rows) / (quiet.crowding / quiet.rows);
-    const bool grows = busy.odds() > 1.15 * quiet.odds();
+    const bool grows = busy.odds() > minOddsGrowth * quiet.odds();
     const bool sorted = inquiry.statistics.repeats > inquiry.rows().count / 2;
     const bool mixedSigns = inquiry.statistics.leastValue < 0 && inquiry.statistics.greatestValue > 0;
     const auto filled =
         std::ranges::count_if(replay.terms, [](const Terms& terms) { return terms.count() != 0; });
-    if ((contrast > 1.4 && !grows && !sorted) ||
-        (mixedSigns && contrast <= 1.4 && filled == std::ssize(replay.wrong) && filled > 1)) {
+    const bool lostEvenly = contrast > minContrast && !grows && !sorted;
+    const bool everyBinWrong = filled == std::ssize(replay.wrong) && filled > 1;
+    if (lostEvenly || (mixedSigns && contrast <= minContrast && everyBinWrong)) {
         return;
     }
     const auto percent = [](const Group& group) { return 100 * group.lost / group.rows; };
@@ -90,7 +99,7 @@ void suspectRace(const Inquiry& inquiry) {
              {.cause = Cause::Race,
               .explanation = std::format(
                   "Each bin that differs was hit more than once, and lost some of its contributions{}; {}.",
-                  contrast > 1.4 && grows
+                  contrast > minContrast && grows
                       ? std::format(" ({:.3g}% in the busier bins, and {:.3g}% in the rest)", percent(busy),
                                     percent(quiet))
                       : "",

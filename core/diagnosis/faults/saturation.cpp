@@ -12,6 +12,7 @@ namespace {
 
 constexpr auto widerType = "Count in integers, or accumulate in a wider type and convert once at the end.";
 constexpr double mostPartials = 4096;
+constexpr std::ptrdiff_t minBinsOnPlateau = 2;
 
 bool stalls(const Inquiry& inquiry, const Precision& precision, std::uint32_t bin) {
     const double observed = inquiry.observed(bin);
@@ -43,10 +44,11 @@ bool offerPartials(const Inquiry& inquiry, const Precision& precision) {
     const auto& wrong = inquiry.replay.wrong;
     const auto onPlateau =
         std::ranges::count_if(wrong, [&](std::uint32_t bin) { return inquiry.observed(bin) == top; });
-    // One bin in 256 is a multiple of 256 anyway.
-    const bool telling = onPlateau >= 2 || precision.digits >= 24;
+    // One bin may be a multiple of a narrow type's plateau by chance: for bfloat16, one in 256 is.
+    const bool telling = onPlateau >= minBinsOnPlateau || precision.digits >= precisions::float32.digits;
     if (partials < 2 || partials > mostPartials || partials != std::trunc(partials) || onPlateau == 0 ||
-        (!telling && precision.digits < 11 && !std::has_single_bit(static_cast<unsigned>(partials)))) {
+        (!telling && precision.digits < precisions::float16.digits &&
+         !std::has_single_bit(static_cast<unsigned>(partials)))) {
         return false;
     }
     Finding finding = findingOf(inquiry, precision,

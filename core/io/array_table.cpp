@@ -85,8 +85,6 @@ private:
 /// Whether a matrix is x, y and perhaps more, one above the other. Positions that the user gives can tell
 /// that it is a few points.
 bool liesInRows(const Dimensions& shape, const ColumnChoice& choice) {
-    constexpr std::uint64_t fewRows = 4;
-
     bool byPosition = false;
     for (const std::optional<std::string>& wanted : choice) {
         if (const auto position = parseWhole<std::uint64_t>(wanted.value_or(""))) {

@@ -6,9 +6,6 @@
 
 namespace segscope::io {
 
-/// A few rows of more columns than this are coordinates, and not points.
-inline constexpr std::size_t usualColumns = 16;
-
 /// One of several arrays in a file. It is opened only if it is chosen.
 struct NamedArray {
     ColumnInfo column;

@@ -139,10 +139,7 @@ void convertColumn(const std::shared_ptr<arrow::Array>& column, std::uint64_t fi
 } // namespace
 
 void ArrowTable::setSchema(const std::shared_ptr<arrow::Schema>& schema) {
-    if (std::cmp_greater(schema->num_fields(), maxColumns)) {
-        throw InputError(std::format("its {} are past the limit of {}",
-                                     counted(schema->num_fields(), "column"), grouped(maxColumns)));
-    }
+    checkColumnCount(schema->fields().size());
     schema_ = schema;
     for (const auto& field : schema->fields()) {
         columns_.push_back(columnOfField(*field));

@@ -69,6 +69,13 @@ private:
 
 } // namespace
 
+void checkColumnCount(std::size_t count, std::string_view noun) {
+    if (count > maxColumns) {
+        throw InputError(
+            std::format("its {} are past the limit of {}", counted(count, noun), grouped(maxColumns)));
+    }
+}
+
 std::vector<std::size_t> ChosenColumns::all() const {
     std::vector<std::size_t> positions{x};
     for (const std::optional<std::size_t>& position : {y, weight}) {

@@ -11,6 +11,11 @@
 namespace segscope::io {
 
 inline constexpr std::size_t maxColumns = 65'536;
+void checkColumnCount(std::size_t count, std::string_view noun = "column"); ///< throws above `maxColumns`
+
+/// A matrix of up to `fewRows` rows and more than `usualColumns` columns has one coordinate in each row.
+inline constexpr std::size_t fewRows = 4;
+inline constexpr std::size_t usualColumns = 16;
 
 /// As far as a file's first rows tell.
 enum class ColumnKind : std::uint8_t {

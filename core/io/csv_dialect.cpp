@@ -78,10 +78,7 @@ void checkSample(const CsvSample& sample) {
     if (sample.rows.empty()) {
         throw InputError("its first rows are all blank");
     }
-    if (sample.width > maxColumns) {
-        throw InputError(std::format("its {} are past the limit of {}", counted(sample.width, "column"),
-                                     grouped(maxColumns)));
-    }
+    checkColumnCount(sample.width);
 }
 
 /// numpy.savetxt writes its header as the last comment above the rows.
@@ -188,7 +185,7 @@ CsvDialect detectDialect(std::string_view text, const ReadOptions& options, Purp
     dialect.columns = columnsOf(sample, named ? finder.namesIn(first) : above, named ? first + 1 : first);
     std::ranges::copy(finder.warnings(), std::back_inserter(dialect.warnings));
     dialect.dataOffset = markBytes + start;
-    dialect.fewRows = !named && above.empty() && sample.rows.size() <= 4;
+    dialect.fewRows = !named && above.empty() && sample.rows.size() <= fewRows;
     return dialect;
 }
 

@@ -98,10 +98,7 @@ std::unique_ptr<Table> openNpz(const Opening& opening) {
         !columnOfEntry(*archive, 0, keys[0]).isAxis()) {
         return npyTable(archive->unpack(0, opening.progress), opening);
     }
-    if (keys.size() > maxColumns) {
-        throw InputError(std::format("its {} are past the limit of {}", counted(keys.size(), "array"),
-                                     grouped(maxColumns)));
-    }
+    checkColumnCount(keys.size(), "array");
     std::vector<NamedArray> arrays;
     for (std::size_t entry = 0; entry < keys.size(); ++entry) {
         opening.progress(entry, keys.size());

@@ -8,7 +8,7 @@
 namespace segscope::cpu {
 namespace {
 
-/// By value, so that the compiler knows that no write to a cell changes the layout or the view.
+/// `layout` and `values` are copies, so the compiler knows that writing to a cell cannot change them.
 template <ElementType Type>
 [[gnu::flatten]] void addAll(Limb* cells, CellLayout layout, std::uint32_t first, std::uint32_t count,
                              const std::uint32_t* ids, Values values) {
@@ -79,7 +79,7 @@ void Accumulator::add(const std::uint32_t* ids, const Values& values,
         return;
     }
     Limb* cells = cells_.local();
-    // Cells that have outgrown the cache are fetched together, and not one miss at a time.
+    // If the cells do not fit the cache, prefetch them together to avoid waiting for one miss at a time.
     constexpr std::size_t cachedBytes = std::size_t{1} << 22U;
     if (count_ * layout_.bytes() > cachedBytes) {
         for (std::size_t i = 0; i < values.count; ++i) {

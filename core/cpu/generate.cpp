@@ -57,7 +57,7 @@ struct PhiloxLanes {
 void randomWords(std::uint64_t seed, std::uint64_t counter, std::uint32_t* first, std::uint32_t* second) {
     const std::size_t lanes = hn::Lanes(WordTag());
     for (std::size_t i = 0; i < blockRows; i += 2 * lanes) {
-        // Two at once, because each round waits for the multiplies of the one before.
+        // Two independent streams hide the latency of each round's multiplies.
         PhiloxLanes a(counter + i / 2);
         PhiloxLanes b(counter + (i + lanes) / 2);
 #pragma GCC unroll 10

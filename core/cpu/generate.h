@@ -5,7 +5,7 @@
 
 namespace segscope::cpu {
 
-/// `Gaussian::sample` for a block of samples, from the even index `first`.
+/// `Gaussian::sample` for a block of samples, starting at index `first`, which must be even.
 void generateBlock(const Gaussian& gaussian, std::uint64_t first, Block<std::int32_t>& x,
                    Block<std::int32_t>& y);
 

@@ -55,7 +55,7 @@ void QuickCells::addTerms(const std::uint32_t* ids, const Terms& terms, const Va
     const std::size_t rows = values.count;
     constexpr std::size_t ahead = 32;
     std::uint64_t* cells = quick_.local();
-    // An exact cell is far from the cache, so it is fetched at once, and added to after the loop.
+    // An exact cell is unlikely to be in cache, so it is prefetched now and updated after the loop.
     struct Full {
         std::uint32_t id;
         std::array<std::uint64_t, Words> words;

@@ -6,21 +6,21 @@
 
 namespace segscope::cpu {
 
-/// Cells of one word or two in front of the exact ones, so that a row is one addition and far more cells stay
-/// in cache. The top byte counts rows, and when it wraps the cell moves its sum on to the exact cell, which
-/// all threads share. So does, at once, the rare value that the words cannot hold.
+/// Per-thread cells of one or two words in front of the exact cells, so that a row costs one addition and far
+/// more cells stay in cache. The top byte counts rows; when it wraps, the sum is flushed to the exact cell,
+/// which all threads share. The rare value that does not fit the words goes straight to the exact cell.
 class QuickCells {
 public:
-    /// 0 where too many of the values would not fit, or cells keep an extreme.
+    /// Words per cell, or 0 if too many values would not fit or the cells track a minimum or maximum.
     [[nodiscard]] static std::size_t wordsFor(const CellLayout& layout);
 
     QuickCells(const CellLayout& layout, std::uint32_t count);
 
-    /// Every id is at most `count`, which stands for no cell. Adding waits on the cache and leaves memory
-    /// idle, so it fetches what follows `values` and `alongside` in their arrays.
+    /// Every id is at most `count`, which means no cell. Adding is bound by cache latency and leaves memory
+    /// bandwidth idle, so it prefetches what follows `values` and `alongside` in their arrays.
     void add(const std::uint32_t* ids, const Values& values, const Values& alongside);
 
-    /// Exact cells.
+    /// Flushes the quick cells, and returns the exact ones.
     [[nodiscard]] std::vector<Limb> finish() &&;
 
 private:

@@ -21,7 +21,7 @@ using BitsTag = hn::RebindToUnsigned<RealTag>;
 using Reals = hn::Vec<RealTag>;
 using Bits = hn::Vec<BitsTag>;
 
-/// The array's own values where they are a whole aligned block, and otherwise a copy that ends with zeros.
+/// Returns the values in place if they are a full, aligned, contiguous block; otherwise a zero-padded copy.
 template <class T>
 const T* consecutive(const Values& values, Block<T>& scratch) {
     if (values.stride == 1 && values.count == blockRows &&
@@ -50,7 +50,7 @@ double magicFor(int unit) {
                                                                                            << 51U);
 }
 
-/// Takes the whole units out of `rest`, and gives them plus the magic number's bits.
+/// Removes the nearest multiple of the unit from `rest`. Returns its multiplier plus the bits of `magic`.
 HWY_INLINE Bits takeUnits(Reals& rest, Reals magic) {
     const Reals rounded = hn::Add(rest, magic);
     rest = hn::Sub(rest, hn::Sub(rounded, magic));
@@ -104,7 +104,7 @@ std::optional<BlockSum> sumInWords(const T* values, int high) {
         }
         left = hn::Or(left, hn::BitCast(d, rest));
     }
-    if (anyOf(left) << 1U != 0) { // -0 is nothing too
+    if (anyOf(left) << 1U != 0) { // a remainder of -0 counts as zero
         return std::nullopt;
     }
     const auto total = [&](Bits sum, double magic) {
@@ -124,7 +124,7 @@ template <class T>
 std::optional<BlockSum> sumOf(const Values& block) {
     Block<T> scratch;
     const T* values = consecutive(block, scratch);
-    // A NaN may hide a larger value here, and is itself left over below.
+    // A NaN may hide a larger value here, but it leaves a remainder below, so the block is rejected.
     const double largest = largestOf(values);
     const int high = largest > 0 && std::isfinite(largest) ? std::ilogb(largest) + 1 : 0;
     if (!canSplit(block.type, high)) {

@@ -100,7 +100,7 @@ void Gaussian::mix(std::span<const Component> components) {
         throw InputError(
             std::format("a mixture has at most {} components, not {}", maxComponents, components.size()));
     }
-    // One lattice, on which no sample of any component is 2^30 steps from the middle.
+    // All components share one lattice, scaled so that every sample is within 2^30 steps of its centre.
     const auto lattice = [&](std::size_t axis, char name) {
         const Interval reach = reachOf(components, axis, 7);
         return checkedLattice(

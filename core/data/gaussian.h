@@ -14,14 +14,14 @@ struct Component {
     std::array<double, 2> mean{0, 0};
     std::array<double, 2> sigma{1, 1};
     double rho = 0;
-    double weight = 1; ///< its share of the samples, against the others'
+    double weight = 1; ///< its share of the samples, relative to the other weights
 
     bool operator==(const Component&) const = default;
 };
 
 inline constexpr std::size_t maxComponents = 8;
 
-/// A Gaussian, or the first of a mixture and then the others.
+/// One Gaussian. For a mixture, these fields are the first component, and `others` has the rest.
 struct GaussianParameters {
     std::uint64_t seed = 0;
     std::array<double, 2> mean{0, 0};
@@ -31,14 +31,14 @@ struct GaussianParameters {
     std::vector<Component> others{};
 
     [[nodiscard]] std::vector<Component> components() const;
-    /// There must be at least one.
+    /// `all` must not be empty.
     void setComponents(std::span<const Component> all);
 
     bool operator==(const GaussianParameters&) const = default;
 };
 
-/// Generated coordinates are integers, in steps of σ / 2^27 from the mean. The engines bin those
-/// integers against edges carried onto the same lattice, so mean and σ need no GPU arithmetic.
+/// Generated coordinates are integers, in steps of σ / 2^27 from the mean. The engines compare them with bin
+/// edges converted to the same steps, so mean and σ need no GPU arithmetic.
 struct Lattice {
     static constexpr double step = 0x1p-27;
 
@@ -63,17 +63,16 @@ struct Correlation {
     bool negative = false;
 };
 
-/// Takes a standard sample to one component's place on a mixture's lattice. Factors are in Q30. The shader
-/// has the same layout.
+/// Scales and shifts a standard sample into one component, on the mixture's lattice. Factors are in Q30. The
+/// shader has the same layout.
 struct Placement {
     std::int32_t x = 0;
     std::int32_t y = 0;
     std::uint32_t xFromX = 0;
     std::uint32_t yFromX = 0;
     std::uint32_t yFromY = 0;
-    std::uint32_t negative = 0; ///< 1 where `yFromX` is to be subtracted
-    std::uint32_t lastChoice =
-        0; ///< the highest hash of an index that picks this component, or an earlier one
+    std::uint32_t negative = 0;   ///< 1 where `yFromX` is to be subtracted
+    std::uint32_t lastChoice = 0; ///< the highest index hash that picks this component or an earlier one
     std::uint32_t padding = 0;
 };
 
@@ -90,10 +89,10 @@ public:
 
     /// None for a single Gaussian.
     [[nodiscard]] std::span<const Placement> placements() const { return placements_; }
-    /// A mixture's samples start as standard ones, and end with this.
+    /// Picks the mixture's component for sample `index`, and moves a standard sample into it.
     [[nodiscard]] LatticePoint place(LatticePoint standard, std::uint64_t index) const;
 
-    /// Every mean ± 4σ.
+    /// Covers the mean ± 4σ of every component.
     [[nodiscard]] Range defaultRange() const { return range_; }
 
     /// The definition that the SIMD and shader generators must match. Samples 2c and 2c + 1 share the

@@ -18,8 +18,8 @@ struct CurvePoint {
     }
 };
 
-/// The curve obeys an equation with no exp or erf in it, so a Runge-Kutta step from tail probability `p`
-/// needs no libm. Towards the centre, errors shrink.
+/// z and the ratio obey an ODE with no exp or erf in it, so a Runge-Kutta step from tail probability `p`
+/// needs no libm. Errors shrink as the steps move towards the centre.
 CurvePoint advance(CurvePoint from, double p, double step) {
     const auto slope = [](CurvePoint at, double tail) {
         return CurvePoint{.z = -at.ratio / tail, .ratio = at.ratio * (1 - at.z * at.ratio) / tail};

@@ -82,8 +82,8 @@ private:
     std::map<std::size_t, StoredArray> opened_;
 };
 
-/// Whether a matrix is x, y and perhaps more, one above the other. Positions that the user gives can tell
-/// that it is a few points.
+/// Whether each row of a matrix is one coordinate (x, y and perhaps more). Columns that the user chose by
+/// position can show that each row is a point instead.
 bool liesInRows(const Dimensions& shape, const ColumnChoice& choice) {
     bool byPosition = false;
     for (const std::optional<std::string>& wanted : choice) {

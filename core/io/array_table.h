@@ -18,8 +18,8 @@ struct NamedArray {
 /// Each array is a column.
 [[nodiscard]] std::unique_ptr<Table> tableOf(std::vector<NamedArray> arrays);
 
-/// A vector is one column. A matrix has a row for each point, unless it is a few long rows, and its format
-/// does not say that `rowsArePoints`.
+/// A vector is one column. A matrix has one point in each row, except that a few long rows are read as one
+/// coordinate each. `rowsArePoints` turns that exception off.
 [[nodiscard]] std::unique_ptr<Table> tableOf(const StoredArray& array, const Opening& opening,
                                              bool rowsArePoints = false);
 

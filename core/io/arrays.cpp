@@ -10,7 +10,7 @@
 namespace segscope::io {
 namespace {
 
-/// Text is read as float64, which is exact for integers only so far.
+/// Text is read as float64, which holds integers exactly only up to 2^53.
 void checkExactIntegers(const StoredArray& text) {
     const Array array = text.as(ElementType::Float64);
     for (std::size_t i = 0; i < array.values.count; ++i) {

@@ -19,7 +19,7 @@ struct SavedArray {
 [[nodiscard]] SavedArray readNumbers(FileOpener& files, const ArrayName& name,
                                      std::optional<Quotes> quotes = {});
 
-/// Likewise, but that one is refused, since its sums would not be exact.
+/// As `readNumbers`, but refuses such a uint64 array, since its sums would not be exact.
 [[nodiscard]] SavedArray readSummands(FileOpener& files, const ArrayName& name,
                                       std::optional<Quotes> quotes = {});
 

@@ -24,7 +24,7 @@ template <class T>
     return std::move(result).ValueUnsafe();
 }
 
-/// The file must outlive it.
+/// The file must outlive the reader.
 [[nodiscard]] inline std::shared_ptr<arrow::io::BufferReader> readerOf(const MappedFile& file) {
     return std::make_shared<arrow::io::BufferReader>(std::make_shared<arrow::Buffer>(file.bytes));
 }

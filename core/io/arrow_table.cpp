@@ -13,7 +13,7 @@
 namespace segscope::io {
 namespace {
 
-/// Without its run-end or dictionary encoding.
+/// The type without its run-end or dictionary encoding.
 std::shared_ptr<arrow::DataType> valueTypeOf(std::shared_ptr<arrow::DataType> type) {
     if (type->id() == arrow::Type::RUN_END_ENCODED) {
         type = static_cast<const arrow::RunEndEncodedType&>(*type).value_type();
@@ -43,7 +43,7 @@ NumberType ticking(NumberType::Kind kind, const arrow::DataType& type) {
     return {.kind = kind, .ticksPerSecond = perSecond.at(static_cast<const Type&>(type).unit())};
 }
 
-/// What its values are once they are unpacked; nothing where they are not numbers. Times have 64 bits then.
+/// The type of the decoded values, or nothing if they are not numbers. Decoded times have 64 bits.
 std::optional<NumberType> numberTypeIn(const arrow::DataType& type) {
     using Kind = NumberType::Kind;
     const arrow::Type::type id = type.id();
@@ -76,7 +76,7 @@ ColumnInfo columnOfField(const arrow::Field& field) {
     const std::optional<NumberType> number = numberTypeIn(type);
     ColumnInfo column{
         .name = field.name(), .kind = ColumnKind::Other, .type = number.value_or(NumberType{}).holder()};
-    // Flags and pandas' row labels may be chosen, and are no default.
+    // Booleans and pandas' index columns may be chosen, but are never the default.
     if (number && number->kind != NumberType::Kind::Bool && type.id() != arrow::Type::NA &&
         !field.name().starts_with("__index_level_")) {
         column.kind = number->kind == NumberType::Kind::Time ? ColumnKind::Time : ColumnKind::Numeric;
@@ -84,7 +84,7 @@ ColumnInfo columnOfField(const arrow::Field& field) {
     return column;
 }
 
-/// Arrow's own conversion of a decimal may be an ulp from the nearest float64, which its text is not.
+/// Decimals are converted through text, since Arrow's own cast may miss the nearest float64 by an ulp.
 std::shared_ptr<arrow::Array> unpackedValues(std::shared_ptr<arrow::Array> array, const NumberType& number) {
     const auto cast = [&](const std::shared_ptr<arrow::DataType>& to) {
         array = orRefuse(arrow::compute::Cast(*array, to));

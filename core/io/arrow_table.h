@@ -19,7 +19,7 @@ protected:
     void setSchema(const std::shared_ptr<arrow::Schema>& schema);
 
 private:
-    /// Each batch has those fields alone, which are in increasing order.
+    /// Each batch has only `fields`, which must be in increasing order.
     virtual void forEachBatch(const std::vector<int>& fields, const Progress& progress,
                               const BatchUse& use) = 0;
 

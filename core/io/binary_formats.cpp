@@ -18,7 +18,7 @@ struct OtherFormat {
     std::string_view signature;
     std::string_view name;
     std::string_view advice = tableAdvice;
-    bool mayStartText = false; ///< so what follows the signature must look binary too
+    bool mayStartText = false; ///< text could start like this, so the rest must look binary too
 };
 
 constexpr auto otherFormats = std::to_array<OtherFormat>({
@@ -48,7 +48,7 @@ constexpr auto otherFormats = std::to_array<OtherFormat>({
 } // namespace
 
 bool looksBinary(std::string_view head) {
-    // Runs of them, since a crash may pad text with zeros. One random byte in ten starts such a run.
+    // Count runs of control bytes, as a crash may pad text with zeros. One random byte in ten starts a run.
     constexpr std::size_t fewRuns = 8;
     constexpr std::size_t bytesOfTextPerRun = 200;
     std::size_t runs = 0;

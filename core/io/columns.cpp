@@ -18,7 +18,7 @@ bool isSavedIndex(const ColumnInfo& column) {
     return column.name == "Unnamed: 0" || column.name.starts_with("Unnamed: 0.") || column.name == "...1";
 }
 
-/// Picks the columns that the user has left open.
+/// Picks the columns that the user did not choose.
 class DefaultColumns {
 public:
     DefaultColumns(std::span<const ColumnInfo> columns, std::optional<std::size_t> weight)
@@ -166,7 +166,7 @@ ChosenColumns chooseColumns(std::span<const ColumnInfo> columns, const ColumnCho
                                                             "alone, add " PARAMETER("y none"),
                             inQuotes(mixed->name), columnInWords(columns, *x)));
         }
-        // Time runs across.
+        // Time goes on the x axis.
         if (!namedX && chosen.y && columns[*chosen.y].kind == ColumnKind::Time &&
             columns[*x].kind != ColumnKind::Time) {
             std::swap(chosen.x, *chosen.y);

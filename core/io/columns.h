@@ -17,32 +17,32 @@ void checkColumnCount(std::size_t count, std::string_view noun = "column"); ///<
 inline constexpr std::size_t fewRows = 4;
 inline constexpr std::size_t usualColumns = 16;
 
-/// As far as a file's first rows tell.
+/// What a column holds, judged from the file's first rows.
 enum class ColumnKind : std::uint8_t {
     Numeric,
     Time,
     Empty,
-    Mixed, ///< it has numbers, and also much text or more than one axis
+    Mixed, ///< it has numbers, but also much text or more than one dimension
     Other
 };
 
 struct ColumnInfo {
     std::string name; ///< empty where the file gives none
     ColumnKind kind = ColumnKind::Numeric;
-    ElementType type = ElementType::Float64; ///< that holds its values
+    ElementType type = ElementType::Float64; ///< a type that can hold its values
 
     [[nodiscard]] bool isAxis() const { return kind == ColumnKind::Numeric || kind == ColumnKind::Time; }
 };
 
-/// A column's name or 0-based position, for x, y and the weight. An axis with none takes the first numeric
-/// column that is free; with no weight, rows are counted.
+/// A column's name or 0-based position, for x, y and the weight. An axis that is not given takes the first
+/// free numeric column. With no weight, rows are counted.
 using ColumnChoice = std::array<std::optional<std::string>, 3>;
 inline constexpr std::size_t weightColumn = 2;
 
 /// In place of y, it asks for a histogram of x alone.
 inline constexpr std::string_view noColumn = "none";
 
-/// Positions.
+/// The positions of the chosen columns.
 struct ChosenColumns {
     std::size_t x = 0;
     std::optional<std::size_t> y{};
@@ -52,24 +52,22 @@ struct ChosenColumns {
     [[nodiscard]] std::optional<std::size_t> operator[](std::size_t role) const {
         return std::array{std::optional(x), y, weight}[role];
     }
-    /// Those that there are, in that order.
+    /// The positions that are set, in the same order.
     [[nodiscard]] std::vector<std::size_t> all() const;
 
     bool operator==(const ChosenColumns&) const = default;
 };
 
-/// Whether two names differ at most in letter case and Unicode form, in any script, and in their kind of
-/// space.
+/// Whether two names are equal apart from letter case (in any script), Unicode form and kind of space.
 [[nodiscard]] bool sameName(std::string_view a, std::string_view b);
 
-/// An exact name wins over `sameName`, and both over a position. Throws InputError, listing the columns there
-/// are.
+/// Tries an exact name, then `sameName`, then a position. Throws InputError, listing the file's columns.
 [[nodiscard]] std::size_t findColumn(std::span<const ColumnInfo> columns, std::string_view wanted);
 
-/// Likewise.
+/// Resolves each choice as `findColumn` does, and picks defaults for the axes that are not given.
 [[nodiscard]] ChosenColumns chooseColumns(std::span<const ColumnInfo> columns, const ColumnChoice& choice);
 
-/// What chooses this column and no other: its name, or failing that its position.
+/// The text that selects this column alone: its name if that is unique, and otherwise its position.
 [[nodiscard]] std::string choiceFor(std::span<const ColumnInfo> columns, std::size_t position);
 
 /// The column's name, or "column 3" where it has none.

@@ -114,7 +114,7 @@ private:
         if (block_.provenMark) {
             return;
         }
-        // Money seldom has three decimals, so custom does not settle it.
+        // Prices seldom have three decimals, so the usual mark is not assumed for them.
         const bool customary =
             cell.find(static_cast<char>(job_.mark)) != std::string_view::npos && !isPrice(cell);
         if (auto& first = customary ? assumption_ : doubt_; !first && parseCell(cell, job_.mark)) {
@@ -151,7 +151,7 @@ private:
         });
     }
 
-    /// "#N/A" and "####" are a spreadsheet's cells, and so may be "#3" in a column of text.
+    /// "#N/A" and "####" are spreadsheet cells, not comments. In a column of text, "#3" may be a cell too.
     [[nodiscard]] bool isComment(std::string_view row, bool ragged) const {
         const bool errorCell =
             (row.size() > 1 && row[1] >= 'A' && row[1] <= 'Z') ||
@@ -170,7 +170,7 @@ private:
         return quoted ? rest.substr(0, rest.find_last_not_of("\r\n", quoted->end - offset - 1) + 1) : line;
     }
 
-    /// Whether the row is one to keep. `parsed` is its place among those of the right length.
+    /// Whether to keep the row. `parsed` is its index among the rows of the right length.
     bool admit(std::string_view row, std::optional<std::size_t> cells, std::size_t parsed, Remark place) {
         if (isBlank(row)) {
             block_.summary.blankRows += cells ? 0U : 1U;
@@ -209,7 +209,7 @@ private:
         return question.has_value();
     }
 
-    /// Walks the text beside the parsed rows, drops those that are no data, and notes the lines.
+    /// Walks the text in step with the parsed rows, drops the rows that are not data, and records lines.
     void sortLines(std::size_t rows) {
         std::size_t parsed = 0;
         std::size_t kept = 0;
@@ -264,10 +264,10 @@ private:
     std::string squeezed_;
     std::string_view text_;
     CsvBlock block_;
-    std::map<std::size_t, std::size_t> ragged_; ///< the cells of such rows, by their place among all
+    std::map<std::size_t, std::size_t> ragged_; ///< row index to cell count, for rows of the wrong length
     std::map<std::size_t, std::pair<std::size_t, std::string_view>>
         badCells_; ///< a column and its text, by parsed row
-    /// As the block's, by parsed row and with no line yet.
+    /// As in `CsvBlock`, but located by parsed row, with no line number yet.
     std::optional<Remark> doubt_;
     std::optional<Remark> assumption_;
     std::optional<Remark> contrary_;

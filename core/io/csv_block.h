@@ -11,12 +11,12 @@ struct CsvJob {
     std::span<const std::size_t> positions;
     DecimalMark mark;
     bool markIsGuessed; ///< a cell with the other mark is then an error, since either may be the typo
-    bool watchMark;     ///< it is only the customary one, which the cells may yet overrule
-    bool watchQuotes;   ///< the user has not said whether the file has them
-    bool watchWhole;    ///< someone wants to know whether all are integers
+    bool watchMark;     ///< `mark` is only the separator's usual one, and a cell may yet overrule it
+    bool watchQuotes;   ///< the user has not said whether the file uses quotes
+    bool watchWhole;    ///< the caller needs to know whether all the numbers are integers
 };
 
-/// Some whole rows of a text table, read. Its rows and lines count from 0 at its start.
+/// A parsed block of whole rows of a text table. Rows and lines count from 0 at the block's start.
 struct CsvBlock {
     std::vector<std::vector<double>> columns;
     std::vector<Remark> remarks;
@@ -25,12 +25,12 @@ struct CsvBlock {
 
     /// Its last line, if that is labelled as a total.
     std::optional<std::size_t> endsWithTotals;
-    /// By the first cell that only one mark can read.
+    /// The decimal mark, as proved by the first cell that only one mark can read.
     std::optional<DecimalMark> provenMark;
-    /// The first cell, such as "1,234", that both can read, and in which the customary mark would not be the
-    /// decimal one, or which is a price.
+    /// The first ambiguous cell, such as "1,234", that the usual mark would read as grouped thousands, or
+    /// that is a price.
     std::optional<Remark> doubt;
-    /// Likewise, where it would be.
+    /// The first ambiguous cell that the usual mark would read as a decimal fraction.
     std::optional<Remark> assumption;
     /// Why the rest of the file cannot be read.
     std::optional<Remark> fatal;

@@ -14,8 +14,8 @@
 namespace segscope::io {
 namespace {
 
-/// Whether the column has more texts than numbers below the header, all different: names, of which a few
-/// happen to be numbers. A sample's own count must allow for titles, and in a short file cannot tell.
+/// Whether the column has more distinct texts than numbers below the header: names, a few of which happen to
+/// be numbers. The sample's own count allows for titles, so it cannot tell this in a short file.
 bool holdsNames(const CsvSample& sample, std::size_t column, std::size_t firstRow) {
     std::set<std::string_view> texts;
     std::size_t numbers = 0;
@@ -61,7 +61,7 @@ std::vector<ColumnInfo> columnsOf(const CsvSample& sample, std::vector<std::stri
     return columns;
 }
 
-/// The end of the text where there are fewer lines.
+/// The offset of a 1-based line, or the end of the text if there are fewer lines.
 std::size_t startOfLine(std::string_view text, std::size_t line) {
     std::size_t offset = 0;
     for (std::size_t passed = 1; passed < line && offset < text.size(); ++passed) {
@@ -94,7 +94,7 @@ std::vector<std::string> namesInComment(std::string_view above, std::size_t widt
     return row && row->cells.size() == width ? row->cells : std::vector<std::string>();
 }
 
-/// With empty lines in place of those above the header, so that lines keep their numbers.
+/// The text with the lines above the header emptied, so that line numbers do not change.
 std::string fromHeaderOn(std::string_view text, std::optional<std::size_t> headerLine) {
     const std::size_t line = std::max<std::size_t>(headerLine.value_or(1), 1);
     std::string_view rest = text.substr(startOfLine(text, line));
@@ -106,7 +106,7 @@ std::string fromHeaderOn(std::string_view text, std::optional<std::size_t> heade
     return std::string(line - 1, '\n').append(rest);
 }
 
-/// The rows below are the reader's to check.
+/// Checks the rows before `end` for stray quotes. The reader checks the rest.
 void checkQuotesAbove(const CsvSample& sample, std::size_t end) {
     for (const CsvRow& row : std::span(sample.rows).first(end)) {
         if (const auto question =
@@ -129,7 +129,7 @@ void checkQuotesAbove(const CsvSample& sample, std::size_t end) {
                     line));
 }
 
-/// The decimal mark of the sample's numbers, in any column, where they show one and not the other.
+/// The decimal mark that the sample's numbers use, in any column, if they show exactly one.
 std::optional<DecimalMark> markShownBy(const CsvSample& sample) {
     std::set<DecimalMark> shown;
     for (const CsvRow& row : sample.rows) {

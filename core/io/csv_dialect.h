@@ -5,7 +5,7 @@
 
 namespace segscope::io {
 
-/// Titles, the header and the first row must lie within this.
+/// Titles, the header and the first row must lie within this many bytes.
 inline constexpr std::size_t maxCsvHeadBytes = std::size_t{5} << 20U;
 
 /// How a text table is written, judged from its first rows.
@@ -15,12 +15,12 @@ struct CsvDialect {
     std::size_t titleLines = 0;
     std::size_t dataOffset = 0; ///< the byte at which the rows start
     std::size_t dataLine = 1;
-    bool fewRows = false;                   ///< and no names, so each row may be a coordinate
-    std::optional<DecimalMark> markShown{}; ///< by any column of the first rows
+    bool fewRows = false;                   ///< a few rows and no names: each row may be a coordinate
+    std::optional<DecimalMark> markShown{}; ///< the mark seen in any column of the first rows
     std::vector<Remark> warnings{};
 };
 
-/// Throws InputError where `text` is no table, or may be read in more than one way.
+/// Throws InputError if `text` is not a table, or can be read in more than one way.
 [[nodiscard]] CsvDialect detectDialect(std::string_view text, const ReadOptions& options, Purpose purpose);
 
 } // namespace segscope::io

@@ -14,7 +14,7 @@
 namespace segscope::io {
 namespace {
 
-/// Whether it would be the name of a column that tells the rows apart.
+/// Whether the name is typical of a column of row labels.
 bool namesRowLabels(std::string_view name) {
     const std::string_view word = name.substr(name.find_last_of("_ .") + 1);
     return isAnyOf(word, {"date", "day", "i", "id", "index", "key", "label", "n", "name", "no", "row",
@@ -34,7 +34,7 @@ bool allWhole(const std::vector<double>& numbers) {
     return std::ranges::all_of(numbers, [](double number) { return number == std::trunc(number); });
 }
 
-/// Or months, as in 202401.
+/// Months such as 202401 count as years too.
 bool allYears(const std::vector<double>& numbers) {
     return !numbers.empty() && allWhole(numbers) && std::ranges::all_of(numbers, [](double number) {
         const double month = std::fmod(number, 100);
@@ -42,7 +42,7 @@ bool allYears(const std::vector<double>& numbers) {
     });
 }
 
-/// The difference between neighbours, where there are at least three and it is one and the same.
+/// The common difference, if there are at least three numbers and they are evenly spaced.
 std::optional<double> stepOf(const std::vector<double>& numbers) {
     if (numbers.size() < 3 || numbers[0] == numbers[1]) {
         return std::nullopt;
@@ -67,7 +67,7 @@ std::optional<std::size_t> HeaderFinder::header() {
         return first;
     }
     std::optional<std::size_t> header;
-    std::optional<std::size_t> rival; // an earlier row that is as good
+    std::optional<std::size_t> rival; // an earlier row that is an equally good header
     std::size_t mostNames = 1;
     for (std::size_t index = 0; index < firstData_; ++index) {
         const CsvRow& row = rows_[index];
@@ -106,7 +106,7 @@ bool HeaderFinder::mayBeNumberedHeader(const CsvRow& row, Purpose purpose) const
     if (purpose == Purpose::TypedArray) {
         return false;
     }
-    // A table with row labels leaves its corner empty, whatever its columns are called.
+    // A table with row labels has an empty top-left cell, whatever its columns are called.
     const auto unlabelled =
         std::ranges::count_if(rows_, [](const CsvRow& each) { return each.cells[0].empty(); });
     if (row.cells.size() == sample_.width && row.cells[0].empty() && unlabelled == 1 && rows_.size() > 1 &&
@@ -128,7 +128,7 @@ std::vector<std::string> HeaderFinder::namesIn(std::size_t header) {
         return names;
     }
     if (hasRowLabelsBelow(header)) {
-        // R puts them in quotes, and the names too.
+        // R quotes its row labels and names, so quoted labels need no warning.
         if (!sample_.textOf(rows_.back()).starts_with('"')) {
             warnings_.push_back(
                 {.line = sample_.lineOf(rows_[header]),
@@ -181,8 +181,8 @@ bool HeaderFinder::hasWantedName(const CsvRow& row) const {
            });
 }
 
-/// Whether no text in the row's numeric columns is like a name. A name does not come again, beside it or
-/// below.
+/// Whether all the text in the row's numeric columns is placeholders. Text that repeats in the row, or lower
+/// in its column, counts as a placeholder, since a column name would not repeat.
 bool HeaderFinder::hasOnlyPlaceholders(std::size_t index) const {
     const CsvRow& row = rows_[index];
     return !row.comment() && std::ranges::all_of(sample_.numericColumns, [&](std::size_t column) {
@@ -197,8 +197,8 @@ bool HeaderFinder::hasOnlyPlaceholders(std::size_t index) const {
     });
 }
 
-/// Whether `row` follows at once. Words between spaces, or a comma and a space, are more likely a title, and
-/// so is whatever stands over a lone name and has a space.
+/// Whether `row` could be data directly under `header`. The upper line is more likely a title if spaces are
+/// the separator, or if it alone reads as prose: it has ", ", or in a one-column file a space.
 bool HeaderFinder::mayBeRowUnder(const CsvRow& header, const CsvRow& row) const {
     const auto isProse = [&](const CsvRow& each) {
         return sample_.textOf(each).find(sample_.width == 1 ? " " : ", ") != std::string_view::npos;
@@ -207,7 +207,7 @@ bool HeaderFinder::mayBeRowUnder(const CsvRow& header, const CsvRow& row) const 
            (!isProse(header) || isProse(row));
 }
 
-/// Where both have a label as the table's rows do, either is as likely to be the header as the other.
+/// Warns of the rival header. Throws if both rows have a label as data rows do, since either could be it.
 void HeaderFinder::weighRival(const CsvRow& rival, const CsvRow& header) {
     const std::size_t rivalLine = sample_.lineOf(rival);
     const std::size_t line = sample_.lineOf(header);
@@ -235,7 +235,7 @@ bool HeaderFinder::hasWantedNumber(const CsvRow& row) const {
     });
 }
 
-/// As where a program ends only the data rows with separators.
+/// Whether the trailing columns are empty, as when a program ends only its data rows with separators.
 bool HeaderFinder::hasEmptyColumnsFrom(std::size_t column, std::size_t firstRow) const {
     return std::ranges::all_of(std::views::iota(column, sample_.width),
                                [&](std::size_t each) { return sample_.isEmpty(each, firstRow); });
@@ -251,8 +251,8 @@ std::optional<std::size_t> HeaderFinder::shortHeader() const {
     return fits && std::ranges::all_of(cells, isName) ? std::optional(firstData_ - 1) : std::nullopt;
 }
 
-/// Whether the first column is as R and pandas write row labels, which they give no name: all different, and
-/// either text, integers in quotes, or a count from 0 or 1.
+/// Whether the first column looks like the unnamed row labels that R and pandas write: all different, and
+/// either text, quoted integers, or a count from 0 or 1.
 bool HeaderFinder::hasRowLabelsBelow(std::size_t header) const {
     std::set<std::string_view> labels;
     const std::size_t fromZero = rows_[header + 1].cells[0] == "0" ? 1 : 0;
@@ -267,9 +267,9 @@ bool HeaderFinder::hasRowLabelsBelow(std::size_t header) const {
            std::ranges::all_of(std::span(rows_).subspan(header + 1), isLabel);
 }
 
-/// From 0, as pandas names columns, or through consecutive years.
+/// Whether the row counts up from 0, as pandas names columns, or through consecutive years.
 bool HeaderFinder::countsUp(const CsvRow& row) const {
-    // Among integers, a lone 0 is one of them.
+    // In a single column of integers, a leading 0 is data.
     if (sample_.width == 1) {
         return row.cells[0] == "0" && rows_.size() > 1 &&
                std::ranges::count_if(rows_, [](const CsvRow& each) { return isWholeText(each.cells[0]); }) ==
@@ -287,8 +287,8 @@ bool HeaderFinder::countsUp(const CsvRow& row) const {
                                [&](const std::string& cell) { return cell == std::to_string(next++); });
 }
 
-/// Whether the row is unlike most of those below it: in being in quotes, or a series of years, of even steps
-/// after a label, or of integers.
+/// Whether the row differs from most rows below it by being all quoted, or by being a series: years, evenly
+/// spaced numbers after a label, or increasing integers.
 bool HeaderFinder::standsOut(const CsvRow& row) const {
     const std::span below(&row + 1, rows_.data() + rows_.size());
     const auto fewAre = [&](const auto& alike) {

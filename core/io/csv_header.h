@@ -5,28 +5,28 @@
 
 namespace segscope::io {
 
-/// Tells the header of a sample from the titles above it and the data below. Positions are among the sample's
-/// rows.
+/// Finds a sample's header, between the titles above it and the data below. Positions are indices into the
+/// sample's rows.
 class HeaderFinder {
 public:
     HeaderFinder(const CsvSample& sample, const ColumnChoice& wanted);
 
-    /// Of the rows above the data, the one that has the wanted names, or else the last that has the most.
-    /// Throws InputError where that one may be a row of the table.
+    /// The row above the data that has the wanted names, or else the last of the rows with the most names.
+    /// Throws InputError if that row could also be data.
     [[nodiscard]] std::optional<std::size_t> header();
 
-    /// With no header. Whatever is no title is a row with gaps or damage, for the reader to count or report.
+    /// The first row after the titles, if there is no header. It may be damaged; the reader reports that.
     [[nodiscard]] std::size_t firstRow() const;
 
-    /// Whether the numbers of that row may be the names of columns. For an array, only those that pandas
-    /// gives count.
+    /// Whether the numbers in `row` could be column names. For an array, only the patterns that pandas writes
+    /// are considered.
     [[nodiscard]] bool mayBeNumberedHeader(const CsvRow& row, Purpose purpose) const;
 
-    /// A name for each column, or none. Throws InputError where the header is one name short, and it is in
-    /// doubt which.
+    /// A name for each column, or no names. Throws InputError if the header is one name short, and it is
+    /// unclear which column has no name.
     [[nodiscard]] std::vector<std::string> namesIn(std::size_t header);
 
-    /// Of the guesses so far that are likely, and not sure.
+    /// Warnings about the guesses so far that are likely but not certain.
     [[nodiscard]] const std::vector<Remark>& warnings() const { return warnings_; }
 
 private:

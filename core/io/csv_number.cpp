@@ -34,7 +34,7 @@ bool isMissing(std::string_view cell) {
     return isAnyOf(cell, {"", "NA", "N/A", "#N/A", "<NA>", "null", "None", "NaT"});
 }
 
-/// With plain signs for a typeset minus, and for the no-break spaces and apostrophes that group digits.
+/// Replaces a typeset minus, and the no-break spaces and apostrophes that group digits, with ASCII.
 std::string inAscii(std::string_view cell) {
     std::string text(cell);
     if (std::ranges::all_of(cell, [](unsigned char c) { return c < 0x80; })) {

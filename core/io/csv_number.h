@@ -5,21 +5,20 @@
 
 namespace segscope::io {
 
-/// The number in a cell: NaN where it is empty or says NA, and nothing where it is text. The other mark, a
-/// space or an apostrophe is allowed only between groups of three digits. A currency's sign is
-/// passed over.
+/// The number in a cell: NaN if the cell is empty or says NA, and nothing if it is text. The other decimal
+/// mark, a space or an apostrophe is allowed only between groups of three digits. A currency sign is ignored.
 [[nodiscard]] std::optional<double> parseCell(std::string_view cell, DecimalMark mark);
 
-/// Likewise, for a column of dates.
+/// As `parseCell`, for a column of dates.
 [[nodiscard]] std::optional<double> parseTimeCell(std::string_view cell);
 
-/// Nothing where both marks can read the cell, or neither.
+/// The one decimal mark that can read the cell. Nothing if both can, or neither.
 [[nodiscard]] std::optional<DecimalMark> onlyMarkThatReads(std::string_view cell);
 
 /// Whether a number is written as an integer.
 [[nodiscard]] bool isWholeText(std::string_view number);
 
-/// Whether a number has a currency's sign.
+/// Whether a number has a currency sign.
 [[nodiscard]] bool isPrice(std::string_view number);
 
 inline constexpr std::string_view askForMark =
@@ -29,7 +28,7 @@ inline constexpr std::string_view notUtf8Advice =
 
 inline constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
 
-/// The bytes of the one that a text starts with, or 0.
+/// The size of the byte-order mark that the text starts with, or 0.
 [[nodiscard]] constexpr std::size_t byteOrderMarkSize(std::string_view text) {
     return text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
 }

@@ -33,7 +33,7 @@ bool closesBadly(std::string_view row, char separator) {
     return false;
 }
 
-/// With its quotes taken as plain text.
+/// Whether the line would be a data row if its quotes were plain text.
 bool isRowByItself(std::string_view line, char separator, std::size_t width) {
     if (std::cmp_not_equal(std::ranges::count(line, separator) + 1, width)) {
         return false;
@@ -62,7 +62,7 @@ std::optional<std::string> askOfStrayQuote(std::string_view row, char separator,
         rowsWithin += isRowByItself(line, separator, width) ? 1U : 0U;
         start += line.size() + 1;
     }
-    // One such line is usual: the one that has the row's other cells.
+    // A real multi-line cell usually has one such line: the one with the row's other cells.
     if (rowsWithin < 2 && !closesBadly(row, separator)) {
         return std::nullopt;
     }

@@ -1,4 +1,4 @@
-// Text tables, in blocks: one thread cuts them, all read them, and one hands them on in order.
+// Reads text tables in blocks: one thread cuts them, all threads parse them, and one delivers them in order.
 #include "core/io/array_table.h"
 #include "core/io/arrow_support.h"
 #include "core/io/csv_block.h"
@@ -32,7 +32,7 @@ public:
     [[nodiscard]] bool ended() const { return ended_; }
     void report(const Progress& progress) const { stream_.report(progress); }
 
-    /// A row that has no end comes last, for the reader to refuse.
+    /// An unterminated row is returned last, for the reader to refuse.
     [[nodiscard]] std::string next() {
         constexpr std::size_t blockBytes = std::size_t{1} << 17U;
         std::string text = std::exchange(rest_, {});
@@ -48,7 +48,7 @@ public:
     }
 
 private:
-    /// A carriage return at the very end may be half of a line's end.
+    /// The bytes of whole rows. A carriage return at the very end may be half of a CRLF.
     [[nodiscard]] std::size_t wholeRowsIn(std::string_view text) const {
         text.remove_suffix(text.ends_with('\r') ? 1 : 0);
         if (spaced_ || text.find('"') == std::string_view::npos) {
@@ -73,7 +73,7 @@ public:
     TextReading(const CsvJob& job, TableSink& sink)
         : job_(job), sink_(sink), watching_(job.watchMark), line_(job.dialect.dataLine) {}
 
-    /// Nothing where the cells have overruled the mark.
+    /// Returns nothing if a cell proves that the other decimal mark is the right one.
     [[nodiscard]] std::optional<TextSummary> run(const MappedFile& file, const Progress& progress) && {
         BlockCutter cutter(file, job_.dialect);
         while (!cutter.ended() && !stopped_) {
@@ -94,7 +94,7 @@ public:
     }
 
 private:
-    /// Throws where the chosen columns left it in doubt.
+    /// Throws if the chosen columns leave the decimal mark ambiguous.
     [[nodiscard]] std::optional<MarkUsed> markUsed() const {
         if (!watching_) {
             return job_.markIsGuessed ? std::optional(MarkUsed{.mark = job_.mark}) : std::nullopt;
@@ -110,8 +110,7 @@ private:
                            : std::nullopt;
     }
 
-    /// TBB leaks the blocks that are on their way when a stage throws, so the error waits for the round to
-    /// end.
+    /// TBB leaks the blocks in flight when a stage throws, so the error is held until the round ends.
     bool attempt(std::exception_ptr& error, const auto& step) {
         try {
             step();
@@ -122,7 +121,7 @@ private:
         return !error;
     }
 
-    /// Progress is told between rounds, since it must be on the caller's thread.
+    /// Work goes in rounds so that progress can be reported between them, on the caller's thread.
     void runRound(BlockCutter& cutter) {
         const auto threads = static_cast<std::size_t>(std::min(tbb::this_task_arena::max_concurrency(), 32));
         std::size_t left = std::max<std::size_t>(64, 16 * threads);

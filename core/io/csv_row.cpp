@@ -13,7 +13,7 @@ namespace segscope::io {
 
 namespace {
 
-/// Tells whether the line has a word that is no comment.
+/// Returns whether the line has any word outside a comment.
 bool appendSqueezed(std::string& text, std::string_view line, bool hasQuotes) {
     const auto isSpace = [](char c) { return c == ' ' || c == '\t'; };
     bool any = false;
@@ -109,7 +109,7 @@ std::string squeezeSpaces(std::string_view text, bool quoted, std::size_t most) 
 
 std::size_t countLines(std::string_view text) {
     std::size_t lines = text.ends_with('\n') || text.ends_with('\r') ? 1 : 0;
-    // In bytes and with no branch, which the compiler turns into SIMD.
+    // Byte-sized counters and no branches, so that the compiler vectorises the loop.
     constexpr std::size_t stride = 240;
     for (std::size_t first = 0; first + 1 < text.size(); first += stride) {
         const char* part = &text[first];

@@ -27,7 +27,7 @@ struct CsvRow {
     std::size_t end = 0;
 
     [[nodiscard]] bool blank() const;
-    /// Whether it starts as no cell is likely to.
+    /// Whether it starts with a comment marker that is unlikely in a cell.
     [[nodiscard]] bool comment() const;
 };
 
@@ -38,7 +38,7 @@ struct CsvRow {
 /// Throws InputError for the row at or after `offset`, which `rowAt` could not give.
 [[noreturn]] void refuseUnendedRow(std::string_view text, std::size_t offset);
 
-/// Why no row ends in the `bytes` that are left.
+/// Explains why no row ends within the remaining `bytes`.
 [[nodiscard]] std::string whyUnended(std::size_t bytes);
 
 /// The same lines, with one space between their words, and without comments; a line that is all comment
@@ -46,7 +46,7 @@ struct CsvRow {
 [[nodiscard]] std::string squeezeSpaces(std::string_view text, bool quoted,
                                         std::size_t most = std::string_view::npos);
 
-/// The ends of lines: LF, CRLF or CR.
+/// Counts line endings: LF, CRLF or CR.
 [[nodiscard]] std::size_t countLines(std::string_view text);
 
 /// The 1-based line on which byte `offset` lies.

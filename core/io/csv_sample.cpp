@@ -16,7 +16,7 @@ namespace {
 
 void readRows(CsvSample& sample) {
     const std::string_view text = sample.text;
-    // The further bounds keep a run of blank rows, or of huge ones, from being slow.
+    // The extra bounds keep a run of blank or huge rows from making this slow.
     const std::size_t end = 4 * maxCsvRowBytes;
     std::size_t start = 0;
     for (std::size_t read = 0, kept = 0; kept < sampleRows && read < 50 * sampleRows && start < end; ++read) {
@@ -49,7 +49,7 @@ void findWidth(CsvSample& sample) {
     }
 }
 
-/// As 192.168.100.101 is, although it could be a number with points between its thousands.
+/// An address such as 192.168.100.101 would otherwise parse as a number with thousands separators.
 bool isNetworkAddress(std::string_view cell) {
     std::array<unsigned char, 4> address{};
     return cell.size() <= 15 && inet_pton(AF_INET, std::string(cell).c_str(), address.data()) == 1;
@@ -68,7 +68,7 @@ void findNumericColumns(CsvSample& sample) {
             texts += kind == CellKind::Text ? 1 : 0;
             times += kind == CellKind::Text && parseTime(row.cells[column]) ? 1U : 0U;
         }
-        // A few bad cells are the reader's to report, and must not make it choose another column.
+        // The reader reports a few bad cells; they must not cause another column to be chosen.
         constexpr std::size_t titlesAndHeader = 3;
         if (numbers > 0 && numbers + titlesAndHeader >= texts) {
             sample.numericColumns.push_back(column);

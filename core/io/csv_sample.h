@@ -11,7 +11,7 @@ inline constexpr std::size_t sampleRows = 200;
 
 enum class CellKind : std::uint8_t { Missing, Number, Text };
 
-/// With either decimal mark.
+/// A cell is a number if either decimal mark can read it.
 [[nodiscard]] CellKind kindOf(std::string_view cell);
 
 /// Whether it is text with a letter in it.
@@ -22,14 +22,14 @@ enum class CellKind : std::uint8_t { Missing, Number, Text };
 
 /// A file's first rows that are not blank, as one separator splits them.
 struct CsvSample {
-    /// The text must outlive it.
+    /// The text must outlive the sample.
     CsvSample(std::string_view whole, CsvSyntax splitting);
 
-    /// Larger for the separator that the file really uses: it splits the most rows alike, and where the comma
-    /// ties as a decimal mark, it leaves the most numbers whole.
+    /// Highest for the separator that the file really uses: it splits the most rows to the same width, and if
+    /// it ties with a comma that is a decimal mark, it leaves the most numbers intact.
     [[nodiscard]] auto merit() const { return std::tuple(axes(), fullRows, numbers); }
 
-    /// How many of the two it has columns for.
+    /// How many of the two axes have a column of numbers or times.
     [[nodiscard]] std::size_t axes() const {
         return std::min<std::size_t>(numericColumns.size() + timeColumns.size(), 2);
     }
@@ -40,7 +40,7 @@ struct CsvSample {
     /// Whether the column is missing in every full row from `firstRow` on.
     [[nodiscard]] bool isEmpty(std::size_t column, std::size_t firstRow) const;
 
-    /// As it is in the file, without its line's end.
+    /// The row as it is in the file, without its line ending.
     [[nodiscard]] std::string_view textOf(const CsvRow& row) const;
     [[nodiscard]] std::size_t lineOf(const CsvRow& row) const { return lineAt(text, row.offset); }
 
@@ -53,7 +53,7 @@ struct CsvSample {
     std::vector<std::size_t> numericColumns;
     std::size_t numbers = 0; ///< in those columns
     std::vector<std::size_t> timeColumns;
-    std::vector<std::size_t> mixedColumns; ///< of some numbers among more text
+    std::vector<std::size_t> mixedColumns; ///< columns with some numbers among more text
 };
 
 } // namespace segscope::io

@@ -8,7 +8,7 @@
 namespace segscope::io {
 namespace {
 
-/// Spaces also lie within titles and cells, so they separate only where that is plainly better.
+/// Spaces also occur inside titles and cells, so they are the separator only if that is clearly better.
 bool spacesSeparate(const CsvSample& spaced, const CsvSample& best) {
     const auto allNumbers = [](const CsvSample& sample) {
         return sample.numericColumns.size() == sample.width;
@@ -23,8 +23,8 @@ bool spacesSeparate(const CsvSample& spaced, const CsvSample& best) {
                 : spaced.fullRows > best.fullRows + std::min<std::size_t>(best.fullRows, 3));
 }
 
-/// Whether "1,5" or "$1,200.50" may be one number with this mark: every row can, and they are prices, or some
-/// row or a name has no comma.
+/// Whether rows such as "1,5" or "$1,200.50" may each be one number with this mark. Every row must parse that
+/// way, and either they are prices, or the header or some row has no comma.
 bool mayBeOneColumn(const CsvSample& sample, DecimalMark mark) {
     const auto isNumber = [&](const CsvRow& row) {
         return !row.cells.back().empty() && parseCell(sample.textOf(row), mark).has_value();

@@ -5,8 +5,8 @@
 
 namespace segscope::io {
 
-/// The sample of the separator that the text really uses. `spaced` is `text` as `squeezeSpaces` leaves it.
-/// Throws InputError where that is in doubt.
+/// The sample split by the separator that the text really uses. `spaced` is `text` after `squeezeSpaces`.
+/// Throws InputError if the separator is ambiguous.
 [[nodiscard]] CsvSample bestSample(std::string_view text, std::string_view spaced,
                                    const ReadOptions& options);
 

@@ -17,11 +17,11 @@ public:
     [[nodiscard]] MappedFile open(const std::filesystem::path& path,
                                   const Progress& progress = ignoreProgress);
 
-    /// The files so far.
+    /// The files opened so far.
     Watchlist opened;
 
 private:
-    std::map<std::filesystem::path, MappedFile> pipes_; ///< which can be read only once, and named again
+    std::map<std::filesystem::path, MappedFile> pipes_; ///< a pipe reads once, but may be named twice
 };
 
 } // namespace segscope::io

@@ -57,7 +57,7 @@ bool namedAsPacked(const std::filesystem::path& path) {
                     std::ranges::find_if(head, isControlByte) - head.begin(), decode("utf-16le")));
 }
 
-/// Unlike a header such as "[id],x".
+/// Whether the text starts as JSON does, and not as a header such as "[id],x".
 bool startsAsJson(std::string_view head) {
     head = trimmed(head.substr(byteOrderMarkSize(head)));
     const std::string_view next = trimmed(head.substr(std::min<std::size_t>(head.size(), 1)));
@@ -68,7 +68,7 @@ bool startsAsJson(std::string_view head) {
              std::ranges::any_of(std::array{"null", "true", "false", "NaN", "Inf"}, follows)));
 }
 
-/// By its name, or else its first bytes. Where that is text, `opening` is left with the file in UTF-8.
+/// Finds the format by the file's name, or else its first bytes. Text in `opening` is converted to UTF-8.
 const Format& identify(const std::filesystem::path& path, Opening& opening) {
     const Format* named = formatNamed(path);
     if (named != nullptr && !named->isText()) {
@@ -167,7 +167,7 @@ OpenArray openArray(const ArrayName& name, const MappedFile& file, const Progres
     opening.purpose = stated ? Purpose::TypedArray : Purpose::Array;
     const std::optional<std::string> beforeType =
         key && colon != std::string::npos ? std::optional(key->substr(0, colon)) : std::nullopt;
-    // The column that is wanted helps to tell the header.
+    // The wanted column's name helps to find the header.
     options.columns = {stated ? beforeType : key, std::string(noColumn)};
     const auto table = format.open(opening);
     if (std::ranges::count(table->columns(), key, &ColumnInfo::name) != 0) {

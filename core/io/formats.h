@@ -15,7 +15,7 @@ struct Format {
 
 [[nodiscard]] std::span<const Format> formats();
 
-/// By its extension, less any of compression. Null where that tells nothing.
+/// The format for the path's extension, ignoring a compression suffix. Null if it is unknown.
 [[nodiscard]] const Format* formatNamed(std::filesystem::path path);
 
 /// A file, and perhaps after a colon a part of it: a column, an array's key, or the type of bare numbers.

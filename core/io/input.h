@@ -19,7 +19,7 @@ public:
     /// Appends `size` more bytes, or fewer at the end, and tells whether there were any.
     bool read(std::string& text, std::size_t size);
 
-    /// Tells how far it has come, and lets go of what it has passed.
+    /// Reports progress, and releases the pages that have been read.
     void report(const Progress& progress) const;
 
 private:

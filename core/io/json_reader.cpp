@@ -32,7 +32,7 @@ struct JsonPlace {
     }
 };
 
-/// Numbers in nested arrays, which must make a box.
+/// Numbers in nested arrays, which must be rectangular.
 class JsonArray {
 public:
     JsonArray(std::string name, std::size_t budget) : name_(std::move(name)), values_(budget) {}
@@ -68,7 +68,7 @@ public:
         values_.append(std::span(&value, 1));
     }
 
-    /// Of a value that was really there: Float or Time.
+    /// Records the kind, Float or Time, of a value that is not missing.
     void saw(NumberType::Kind kind, JsonPlace at) {
         ++numbers_;
         if (std::exchange(kind_, kind).value_or(kind) != kind) {
@@ -84,7 +84,7 @@ public:
         textVaries_ = textVaries_ || text != firstText_;
     }
 
-    /// It is an error only to choose this array.
+    /// Records a flaw, which becomes an error only if this array is chosen.
     void spoil(JsonPlace at, std::string_view cause) {
         if (flaw_.empty()) {
             flaw_ = at.with(cause);
@@ -100,8 +100,8 @@ public:
         array.whole = whole_;
         ColumnInfo column =
             columnFor(name_, {.kind = kind_.value_or(NumberType::Kind::Float)}, kind_ ? shape_.size() : 0);
-        // A flaw among numbers is told, and does not make the next array the default. A number among names,
-        // such as the title 1776, is no such flaw.
+        // Text among numbers is reported as an error, and does not make the next array the default. But an
+        // array of names with a few numbers, such as the title 1776, is not picked by default.
         if (kind_ && texts_ > numbers_ && textVaries_) {
             column.kind = ColumnKind::Mixed;
         }
@@ -211,7 +211,7 @@ public:
 
     [[nodiscard]] bool named() const { return base_ != 0; }
 
-    /// As the members of an object.
+    /// Whether any member of the top-level object is a single number.
     [[nodiscard]] bool hasLoneNumbers() const {
         return base_ == 1 &&
                std::ranges::any_of(arrays_, [](const JsonArray& array) { return array.rank() == 0U; });
@@ -246,7 +246,7 @@ private:
         return arrays_[current_];
     }
 
-    /// For the records that lacked it.
+    /// Pads the array with a missing value for each record that lacked this member.
     void fill(JsonArray& array) const {
         while (array.items() < records_) {
             array.add(missing, false, place());
@@ -317,11 +317,11 @@ private:
 
 enum class JsonReading : std::uint8_t {
     Value,
-    ValueOfLinesFile, ///< in which an object with lone numbers is a record, whatever else it has
+    ValueOfLinesFile, ///< one value of a JSON Lines file: an object with any lone number is a record
     Lines,
 };
 
-/// Null where it was read as one value, and is JSON Lines.
+/// Null if the file was read as one value, but turns out to be JSON Lines.
 std::unique_ptr<Table> jsonTable(const MappedFile& file, const Opening& opening, JsonReading reading) {
     const bool lines = reading == JsonReading::Lines;
     rapidjson::MemoryStream stream(file.bytes.data(), file.bytes.size());

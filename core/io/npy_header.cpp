@@ -160,7 +160,7 @@ private:
     }
 
     // NOLINTBEGIN(misc-no-recursion): the depth is bounded
-    /// Adds a type, or a list of fields, to the item. Gives the type, or nothing for a list.
+    /// Adds a type, or a list of fields, to the item. Returns the type, or "" for a list.
     std::string description(NpyHeader& item, const std::string& name, int depth) {
         if (!accept("[")) {
             std::string type = string();

@@ -21,7 +21,7 @@ NumberType checkedType(const std::string& code) {
     return *type;
 }
 
-/// One field of every item. A plain array's items are their own only field.
+/// One field of every item. An unstructured array is treated as having a single field.
 StoredArray fieldOf(const MappedFile& file, const NpyFile& npy, const NpyField& field) {
     const NpyHeader& header = npy.header;
     const auto start = static_cast<std::size_t>(npy.data.data() - file.bytes.data());

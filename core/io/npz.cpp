@@ -45,7 +45,7 @@ MappedFile NpzArchive::unpack(std::size_t entry, const Progress& progress, std::
         throw InputError(std::format("cannot unpack it: {}", zip_strerror(zip_.get())));
     }
     Spool spool(std::min(most, Spool::usualBudget));
-    // To the very end, which is where libzip checks the CRC.
+    // Read to the very end, since that is where libzip checks the CRC.
     std::vector<char> piece(std::min(std::size_t{1} << 20U, most));
     while (spool.size() < most) {
         const zip_int64_t size = zip_fread(file.get(), piece.data(), piece.size());
@@ -73,7 +73,7 @@ std::string packNpz(std::span<const NpzEntry> entries) {
     Archive archive(memory ? zip_open_from_source(memory.get(), ZIP_TRUNCATE, nullptr) : nullptr,
                     zip_discard);
     check(archive != nullptr);
-    zip_source_keep(memory.get()); // the archive has a share in it now
+    zip_source_keep(memory.get()); // the archive now holds a reference too
     for (const NpzEntry& entry : entries) {
         zip_source_t* source =
             zip_source_buffer(archive.get(), entry.npyFile.data(), entry.npyFile.size(), 0);

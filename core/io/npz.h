@@ -20,7 +20,7 @@ public:
     /// The names of its arrays.
     [[nodiscard]] std::vector<std::string> keys() const;
 
-    /// The .npy file of one of those, or only its first `most` bytes.
+    /// The .npy file of the array at index `entry`, or only its first `most` bytes.
     [[nodiscard]] MappedFile unpack(std::size_t entry, const Progress& progress,
                                     std::size_t most = std::numeric_limits<std::size_t>::max()) const;
 

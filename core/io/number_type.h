@@ -15,7 +15,7 @@ struct NumberType {
     std::size_t bytes = 8;
     bool bigEndian = false;
     double ticksPerSecond = 1; ///< of a time or a duration
-    double secondsPerTick = 1; ///< whichever of the two is whole
+    double secondsPerTick = 1; ///< only the one of these two that is a whole number is set
 
     /// The narrowest type that holds it; for uint64, the values below 2^63.
     [[nodiscard]] ElementType holder() const;

@@ -13,7 +13,7 @@
 namespace segscope::io {
 namespace {
 
-/// The file must outlive it.
+/// The file must outlive the reader.
 std::unique_ptr<parquet::arrow::FileReader> parquetReaderOf(const MappedFile& file,
                                                             arrow::TimeUnit::type int96Unit) {
     parquet::ReaderProperties pages;
@@ -30,7 +30,7 @@ std::unique_ptr<parquet::arrow::FileReader> parquetReaderOf(const MappedFile& fi
 }
 
 /// No int64 holds an INT96 timestamp: nanoseconds wrap outside the years 1678 to 2262, and any other unit
-/// drops digits. The whole seconds and the wrapped nanoseconds together tell it all.
+/// drops digits. So the time is rebuilt from the whole seconds and the wrapped nanoseconds.
 std::shared_ptr<arrow::Array> int96Seconds(const arrow::Array& whole, const arrow::Array& wrapped) {
     const auto* seconds = whole.data()->GetValues<std::int64_t>(1);
     const auto* nanoseconds = wrapped.data()->GetValues<std::uint64_t>(1);

@@ -36,7 +36,7 @@ public:
         layout_.text.titleLines += text.titleLines;
         layout_.text.blankRows += text.blankRows;
         layout_.text.commentLines += text.commentLines;
-        // A file that has nothing but flaws has been misunderstood.
+        // If every row is bad, the file's layout was misread.
         if (rows() == start_.rows && !firstFlaw_.empty()) {
             throw InputError(firstFlaw_ + "; no row can be read");
         }
@@ -144,8 +144,8 @@ PointFile pointFileOf(FileLayout layout, const std::vector<StoredArray>& vectors
     return {std::move(layout), points, storage};
 }
 
-/// Files that each show their own mark may differ. Where one's is only assumed, another's may be the right
-/// one.
+/// Files may use different decimal marks if each proves its own. A mark that was only assumed is refused if
+/// another file uses the other mark.
 void checkOneMark(std::span<const std::optional<MarkUsed>> marks, std::span<const ArrayName> files) {
     for (std::size_t file = 0; file < marks.size(); ++file) {
         const std::optional<MarkUsed>& own = marks[file];
@@ -222,7 +222,7 @@ PointFile readPoints(FileOpener& opener, std::span<const ArrayName> files, const
             }
             FileLayout layout{.columns = {columns.begin(), columns.end()},
                               .chosen = chooseColumns(columns, options.columns)};
-            // A later file may be wider than the first.
+            // A later file may need a wider type than the first.
             const ElementType type = files.size() == 1 ? pointTypeFor(layout) : ElementType::Float64;
             const std::vector<StoredArray> vectors = table->inPlace(layout.chosen.all(), part);
             if (files.size() == 1 && !vectors.empty() &&

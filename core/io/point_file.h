@@ -37,12 +37,12 @@ struct PointFile : FileLayout {
     Source points;
     std::vector<MappedFile> storage; ///< of the points
 
-    /// Reports as `progress` does, and as a reading of the points moves on, lets go of the pages of columns
-    /// that were too large for memory.
+    /// Wraps `progress` so that, as the points are read, it also releases the pages of columns that were too
+    /// large for memory.
     [[nodiscard]] Progress releasing(Progress progress) const;
 };
 
-/// What the columns of a data set may take in memory. Past that they stream from temporary files.
+/// The bytes that a data set's columns may take in memory. Past that they stream from temporary files.
 inline constexpr std::size_t defaultBudget = std::size_t{192} << 20U;
 
 /// The chosen columns of some files, one after another. Throws InputError, naming the file.

@@ -41,14 +41,14 @@ enum class Purpose : std::uint8_t {
     TypedArray, ///< its name states the type, which also says that a first row of numbers is data
 };
 
-/// What is not given is judged from the file.
+/// An option that is not given is detected from the file.
 struct ReadOptions {
     ColumnChoice columns{};
     std::optional<DecimalMark> decimalMark{};
     std::optional<std::size_t> headerLine{}; ///< from 1, or `noHeader`
     std::optional<char> separator{};
     std::optional<Quotes> quotes{};
-    std::optional<std::string> encoding{}; ///< never judged: without it, text is UTF-8
+    std::optional<std::string> encoding{}; ///< never detected: without it, text is UTF-8
     bool strict = false;                   ///< a row that cannot be read is then an error
 
     bool operator==(const ReadOptions&) const = default;

@@ -5,11 +5,11 @@
 
 namespace segscope::io {
 
-/// Where the rows of a data set came from, and those that could not be read. It may be as long as the files,
-/// so it is spooled.
+/// An entry in the log of where a data set's rows came from, and which could not be read. The log may be as
+/// long as the files, so it is spooled.
 struct LogEntry {
     std::size_t file = 0;
-    Remark remark; ///< its row counts through all the files; its line is 0 in a file that has none
+    Remark remark; ///< `row` counts across all the files; `line` is 0 in a file without lines
 };
 
 void appendEntry(Spool& log, const LogEntry& entry);

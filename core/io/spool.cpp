@@ -40,8 +40,8 @@ void Spool::append(std::string_view bytes) {
         checkSpooled(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
     } else {
         if (size_ + bytes.size() > room_) {
-            // Most spools stay small. The rest take the whole budget at once, whose pages are free until
-            // used.
+            // Most spools stay small. The rest reserve the whole budget at once, since pages cost nothing
+            // until they are used.
             constexpr std::size_t small = std::size_t{1} << 16U;
             room_ = size_ + bytes.size() <= small ? small : budget_;
             auto larger = std::make_shared_for_overwrite<char[]>(room_); // NOLINT(modernize-avoid-c-arrays)

@@ -17,20 +17,20 @@ struct StoredArray {
     /// The elements whose index along `axis` is `index`.
     [[nodiscard]] StoredArray slice(std::size_t axis, std::uint64_t index) const;
 
-    /// In C order: in place where it is so already, and otherwise a copy.
+    /// Converted to `to`, in C order. It is copied only if it is not in that form already.
     [[nodiscard]] StoredArray packedAs(ElementType to) const;
-    /// Likewise.
+    /// As `packedAs`, but returns an `Array`.
     [[nodiscard]] Array as(ElementType to) const;
 
     /// The same elements as a vector, in C order.
     [[nodiscard]] StoredArray flattened() const;
 };
 
-/// Of items that follow each other with no gaps.
+/// The strides of contiguous items.
 [[nodiscard]] Dimensions stridesOf(const Dimensions& shape, std::uint64_t itemBytes,
                                    bool fortranOrder = false);
 
-/// In C order, with no gaps.
+/// A contiguous array in C order.
 [[nodiscard]] StoredArray packedArray(MappedFile file, NumberType type, Dimensions shape);
 
 } // namespace segscope::io

@@ -54,7 +54,7 @@ StoredArray Table::array(const std::optional<std::string>& key, const Progress& 
     if (key) {
         positions = {findColumn(all, *key)};
     }
-    // Named columns are different things, and unnamed or numbered ones a matrix.
+    // Named columns are separate arrays; unnamed or numbered columns form one matrix.
     const bool named = std::ranges::any_of(positions, [&](std::size_t i) {
         return all[i].name.find_first_not_of("0123456789") != std::string::npos;
     });

@@ -10,13 +10,12 @@ namespace segscope::io {
 enum class Flaw : std::uint8_t { BadCell, BadRow };
 inline constexpr std::size_t flawCount = 2;
 
-/// What a reader of text tells of a line: that it has a flaw, or else that the rows go on from there, one a
-/// line.
+/// A text reader's note about a line: either the line has a flaw, or the rows resume there, one on each line.
 struct Remark {
     std::uint64_t row = 0;  ///< the readable rows that come before it
     std::uint64_t line = 0; ///< from 1
     std::optional<Flaw> flaw{};
-    std::string cause{}; ///< in words that follow the line's number
+    std::string cause{}; ///< worded to follow "line N"
     std::string text{};
 
     [[nodiscard]] std::string message() const { return "line " + std::to_string(line) + cause; }
@@ -37,7 +36,7 @@ public:
 /// The decimal mark that a table was read with, where the user gave none and it made a difference.
 struct MarkUsed {
     DecimalMark mark;
-    /// A cell such as "1.234", if there were only such, and the mark is merely the separator's customary one.
+    /// An ambiguous cell such as "1.234", if no cell proved the mark and the separator's usual one was used.
     std::optional<Remark> assumed{};
 };
 
@@ -58,20 +57,20 @@ public:
 
     [[nodiscard]] virtual std::span<const ColumnInfo> columns() const = 0;
 
-    /// What it has taken for granted, and the user should check.
+    /// Assumptions that the reader made, and the user should check.
     [[nodiscard]] virtual std::span<const Remark> warnings() const { return {}; }
 
-    /// Streams some columns as a `type`: float64, or one that holds them all.
+    /// Streams the chosen columns as `type`, which is float64 or a type that holds them all.
     virtual TextSummary read(std::span<const std::size_t> positions, ElementType type, TableSink& sink,
                              const Progress& progress) = 0;
 
-    /// Those columns as equally long vectors, where they need no decoding.
+    /// The chosen columns as vectors of equal length, if they need no decoding; otherwise empty.
     [[nodiscard]] virtual std::vector<StoredArray> inPlace(std::span<const std::size_t> /*positions*/,
                                                            const Progress& /*progress*/) {
         return {};
     }
 
-    /// The column or array of that name, or with none the whole file as one array.
+    /// The column or array named `key`, or with no key the whole file as one array.
     [[nodiscard]] virtual StoredArray array(const std::optional<std::string>& key, const Progress& progress);
 };
 
@@ -91,7 +90,7 @@ struct Opening {
 [[nodiscard]] std::unique_ptr<Table> openJson(const Opening& opening);
 [[nodiscard]] std::unique_ptr<Table> openJsonLines(const Opening& opening);
 
-/// By a file's first bytes.
+/// These recognise a format by a file's first bytes.
 [[nodiscard]] bool isParquet(std::string_view head);
 [[nodiscard]] bool isArrowIpc(std::string_view head);
 [[nodiscard]] bool isNpy(std::string_view head);

@@ -30,8 +30,8 @@ std::string_view takeDigits(std::string_view& text) {
     return digits;
 }
 
-/// Spells a date as ISO 8601 does, and reads the fraction of a second apart: Arrow's nanoseconds reach only
-/// from 1678 to 2262.
+/// Rewrites a date as ISO 8601, and parses the fraction of a second separately, since Arrow's nanoseconds
+/// reach only from 1678 to 2262.
 std::optional<double> parseLooseTime(std::string_view text) {
     std::array<char, 48> iso{};
     if (text.size() < 8 || text.size() > 40 ||
@@ -46,7 +46,7 @@ std::optional<double> parseLooseTime(std::string_view text) {
         }
         text.remove_prefix(1);
         const std::string_view digits = takeDigits(text);
-        // Not after a hyphen or a point, as in the code 1234-5-6 or the version 2023.1.5.
+        // No padding after a hyphen or a point: the code 1234-5-6 and the version 2023.1.5 are not dates.
         const bool padded = digits.size() == 1 && before != '-' && before != '.';
         *end++ = isoBefore;
         end = std::ranges::copy(digits, std::fill_n(end, padded ? 1 : 0, '0')).out;

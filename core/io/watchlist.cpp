@@ -42,7 +42,7 @@ public:
         return look();
     }
 
-    /// What happens to the file after this is of no concern.
+    /// Later changes to the file do not matter.
     void unmap() {
         const std::scoped_lock lock(mutex_);
         look();
@@ -53,7 +53,7 @@ public:
     }
 
 private:
-    /// The first and the last page of the size that it had.
+    /// The first and last pages of the file, going by its size when it was opened.
     [[nodiscard]] std::string readEnds() const {
         const off_t length = std::min<off_t>(opened_.st_size, 4096);
         const auto size = static_cast<std::size_t>(length);

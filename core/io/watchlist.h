@@ -6,21 +6,21 @@
 
 namespace segscope::io {
 
-/// Files that are read through a mapping, under which another program may cut them short or rewrite them.
-/// What was read is then a mixture or zeros, so whoever reads must check afterwards. A copy watches the same
-/// files, from any thread.
+/// Memory-mapped files, which another program may truncate or rewrite while they are read. The data is then a
+/// mix of versions, or zeros, so readers must check afterwards. A copy of the list watches the same files,
+/// from any thread.
 class Watchlist {
 public:
     /// Throws InputError, whose message leaves the file's name to the caller.
     [[nodiscard]] MappedFile map(const std::filesystem::path& path);
 
-    /// Whether a file changed while it was mapped. Bytes that are appended to one are no change.
+    /// Whether a file changed while it was mapped. Appending does not count as a change.
     [[nodiscard]] bool anyChanged() const;
     /// Throws InputError with the name of such a file.
     void checkUnchanged() const;
 
-    /// Gives `work()`, unless a file changed. That also explains any error of the work's, and takes its
-    /// place.
+    /// Returns `work()`, or throws if a file changed. That error replaces any error from `work`, since the
+    /// change would explain it.
     [[nodiscard]] auto whileUnchanged(const auto& work) const {
         try {
             auto result = work();

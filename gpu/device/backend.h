@@ -19,7 +19,7 @@ struct Backend {
 /// In order of preference.
 [[nodiscard]] std::span<const Backend> backends();
 
-/// In any letter case; null for "auto". Throws InputError for any other name.
+/// Looks a name up in any letter case. Null for "auto"; throws InputError for an unknown name.
 [[nodiscard]] const Backend* findBackend(std::string_view name);
 
 } // namespace segscope::gpu

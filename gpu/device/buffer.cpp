@@ -7,7 +7,7 @@
 namespace segscope::gpu {
 
 Buffer::Buffer(Device& device, std::size_t bytes, Uploads uploads) {
-    // A driver would allocate it, and then bind only a part.
+    // A driver would allocate an oversized buffer, and then bind only part of it.
     if (bytes > device.limits().bufferBytes) {
         throw std::logic_error("a storage buffer was planned past the device's limit");
     }

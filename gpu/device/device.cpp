@@ -32,7 +32,7 @@ std::string DeviceInfo::label() const {
 Device::Device(DeviceInfo place, std::unique_ptr<Driver> driver, const std::optional<ShaderNeeds>& userShader)
     : driver_(std::move(driver)),
       rhi_(driver_->open(place.index, userShader)),
-      // Fresh memory may hold the marks of an earlier process.
+      // Random, since fresh memory may still hold an earlier process's markers.
       lastEndMark_(QRandomGenerator::global()->generate64()),
       info_(std::move(place)) {
     const QByteArray name = rhi_->driverInfo().deviceName;

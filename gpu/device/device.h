@@ -22,8 +22,8 @@ struct DeviceInfo {
     std::uint32_t maxGroups = 0;
     std::uint32_t maxGroupSize = 0;
     std::uint64_t maxStorageBytes = 0;
-    std::string passedOver{}; ///< why hardware that is present did not open, where software serves instead
-    std::string unfit{};      ///< why devices that come before it cannot run the user's shader
+    std::string passedOver{}; ///< why a hardware device failed to open, if software replaces it
+    std::string unfit{};      ///< why the preferred devices cannot run the user's shader
 
     [[nodiscard]] bool software() const { return kind == DeviceKind::Software; }
 
@@ -41,8 +41,8 @@ struct KeptPoints;
 /// An open device. It stays on the thread that opened it.
 class Device {
 public:
-    /// Opens the device at `place`'s backend and index, and fills the rest of its description in. Throws
-    /// GpuError where it cannot be opened, or cannot run segscope's shaders.
+    /// Opens the device that `place` gives by backend and index, and completes its description. Throws
+    /// GpuError if it cannot be opened, or cannot run segscope's shaders.
     Device(DeviceInfo place, std::unique_ptr<Driver> driver,
            const std::optional<ShaderNeeds>& userShader = {});
     Device(const Device&) = delete;
@@ -58,30 +58,30 @@ public:
 
     [[nodiscard]] Driver& driver() const { return *driver_; }
 
-    /// Where a frame's readbacks land. After a frame that failed, QRhi may still write to them at any time,
-    /// so they are the device's, and are cleared only after one that succeeded.
+    /// The destinations of a frame's readbacks. After a failed frame QRhi may still write to them at any
+    /// time, so the device owns them, and they are cleared only after a successful frame.
     [[nodiscard]] std::list<QRhiReadbackResult>& readbacks() { return readbacks_; }
 
-    /// A buffer for the mark that ends each frame, and a value for it that no earlier frame had.
+    /// The buffer for the marker that ends each frame, and a marker value that no earlier frame has used.
     [[nodiscard]] const Buffer& endMark() const { return *endMark_; }
     [[nodiscard]] std::uint64_t nextEndMark() { return ++lastEndMark_; }
 
-    /// Built on first use. `layout` must be alike in every call for one shader. Throws UnsupportedShader
-    /// where the driver's compiler refuses a user's.
+    /// Built on first use. `layout` must be the same in every call for one shader. Throws UnsupportedShader
+    /// if the driver's compiler rejects a user's shader.
     [[nodiscard]] QRhiComputePipeline& pipeline(Shader shader, const QRhiShaderResourceBindings& layout);
 
-    /// Null until points are kept.
+    /// The points cached on the device between runs; null until there are some.
     [[nodiscard]] std::unique_ptr<KeptPoints>& kept() { return kept_; }
     void forgetPoints();
-    /// By the kind of work.
+    /// The variant that was timed as fastest, for each kind of work.
     [[nodiscard]] std::map<std::string, Variant>& fastestVariants() { return fastestVariants_; }
-    /// Since it was opened.
+    /// The time spent in each stage since the device was opened.
     [[nodiscard]] StageSeconds& stageSeconds() { return stageSeconds_; }
 
-    /// QRhi gives no reason for a failure, but that of some steps is a want of memory.
+    /// QRhi gives no reason for a failure, so a failed step that allocates counts as out of memory.
     enum class Step : bool { Other, TakesMemory };
 
-    /// Throws GpuError for `what` unless `ok`, or if the driver has complained or the device is lost.
+    /// Throws GpuError about `what` if `ok` is false, the driver reported an error, or the device is lost.
     void check(bool ok, std::string_view what, Step step = Step::Other);
 
 private:
@@ -100,7 +100,7 @@ private:
     DeviceInfo info_;
 };
 
-/// Adds the time for which it lives to a stage's.
+/// Adds its own lifetime to a stage's total.
 class StageTimer : public Stopwatch {
 public:
     StageTimer(Device& device, Stage stage)

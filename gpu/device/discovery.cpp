@@ -39,7 +39,7 @@ class DeviceSearch {
 public:
     explicit DeviceSearch(const std::optional<ShaderTrial>& trial) : trial_(trial) {}
 
-    /// Opens the backend's best hardware. Its software is kept for `openSoftware`.
+    /// Opens the backend's best hardware device. Its software devices are saved for `openSoftware`.
     std::unique_ptr<Device> openHardware(const Backend& backend, std::optional<std::size_t> index) {
         std::vector<Candidate> candidates;
         attempt(backend, [&] {
@@ -93,7 +93,7 @@ private:
     std::unique_ptr<Device> open(const Candidate& candidate, std::string_view passedOver = {}) {
         std::unique_ptr<Device> accepted;
         attempt(*candidate.backend, [&] {
-            // A driver serves one device, so only the first can have the one that was loaded to list them.
+            // A Driver opens only one device, so only the first candidate reuses the one that listed them.
             auto driver = std::move(drivers_[candidate.backend]);
             auto device = std::make_unique<Device>(DeviceInfo{.backend = candidate.backend,
                                                               .index = candidate.index,
@@ -139,7 +139,7 @@ std::vector<BackendListing> listBackends() {
     for (const Backend& backend : backends()) {
         BackendListing& listing =
             listings.emplace_back(BackendListing{.backend = &backend, .devices = {}, .problems = {}});
-        // The first turn learns how many devices there are.
+        // The first iteration finds out how many devices there are.
         for (std::size_t index = 0, count = 1; index < count; ++index) {
             try {
                 auto driver = backend.load();

@@ -21,7 +21,7 @@ struct DeviceChoice {
 /// For a device that is to run a user's shader.
 struct ShaderTrial {
     ShaderNeeds needs;
-    /// Builds the shader on an open device. Throws UnsupportedShader to have the device passed over.
+    /// Builds the shader on an open device. Throws UnsupportedShader to skip that device.
     std::function<void(Device&)> build;
 };
 

@@ -10,9 +10,9 @@ namespace segscope::gpu {
 
 /// The ways to bin points exactly. All give the same bits.
 enum class Variant : std::uint8_t {
-    Staged, ///< one shader writes ids, and another adds them; it serves wherever the others cannot
-    Direct, ///< one shader loads or generates, locates, and adds to the grid
-    Shared, ///< likewise, through cells in each group's shared memory
+    Staged, ///< one shader writes ids, and another adds them; the fallback for the other two
+    Direct, ///< one shader loads or generates points, finds their bins, and adds to the grid
+    Shared, ///< as Direct, but through cells in each workgroup's shared memory
 };
 
 [[nodiscard]] constexpr std::string_view nameOf(Variant variant) {
@@ -26,7 +26,7 @@ struct Limits {
     std::size_t batchRows = std::size_t{1} << 20U;   ///< rows that pass through the host at once
     std::size_t dispatchRows = std::size_t{1}
                                << 24U; ///< on hardware, in a dispatch over generated or kept points
-    std::size_t cellBytes = std::size_t{1} << 29U; ///< of cells in one pass over the input
+    std::size_t cellBytes = std::size_t{1} << 29U; ///< of accumulators in one pass over the input
     std::size_t keptBytes = 0;                     ///< of points that stay on the device for the next run
     std::optional<Variant> variant{};              ///< by default, the fastest
 };

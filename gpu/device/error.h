@@ -10,13 +10,13 @@ public:
     using SubjectFailure::SubjectFailure;
 };
 
-/// After this one the device may be used again, for less.
+/// After this error the device may be used again, with smaller allocations.
 class OutOfDeviceMemory : public GpuError {
 public:
     using GpuError::GpuError;
 };
 
-/// The device is sound, and lacks something that a user's shader needs.
+/// The device works, but lacks something that a user's shader needs.
 class UnsupportedShader : public GpuError {
 public:
     using GpuError::GpuError;

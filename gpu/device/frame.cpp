@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::size_t wordBytes = sizeof(std::uint32_t);
 
-/// What resources/shaders/checksum.comp computes. It depends on each word's place as well as its value. The
-/// place is spread over all 32 bits, or small ids could trade places with it, and pass for zeros.
+/// The same checksum as resources/shaders/checksum.comp. It hashes each word with its index. The index is
+/// first spread over all 32 bits; otherwise an array of small ids could have the same checksum as zeros.
 std::uint32_t checksumOf(std::span<const std::byte> bytes) {
     std::uint32_t sum = 0;
     const auto words = static_cast<std::uint32_t>(bytes.size() / wordBytes);
@@ -82,14 +82,14 @@ void Frame::clear(const Buffer& buffer) {
 }
 
 QRhiBuffer* Frame::uniformBuffer(std::span<const std::byte> bytes) {
-    // One for each use: a write to a dynamic buffer is seen by the whole frame.
+    // A new buffer for each use, since the whole frame sees a write to a dynamic buffer.
     constexpr std::size_t std140Alignment = 16;
     const auto size =
         static_cast<quint32>((bytes.size() + std140Alignment - 1) / std140Alignment * std140Alignment);
 
     QRhiBuffer* buffer = device_.rhi().newBuffer(QRhiBuffer::Dynamic, QRhiBuffer::UniformBuffer, size);
     resources_.emplace_back(buffer);
-    // Not through an update batch, which only warns where the memory cannot be mapped.
+    // Mapped directly, since an update batch only warns if the memory cannot be mapped.
     char* mapped = buffer->create() ? buffer->beginFullDynamicBufferUpdateForCurrentFrame() : nullptr;
     if (mapped != nullptr) {
         std::memset(mapped, 0, size);
@@ -159,8 +159,8 @@ void Frame::read(const Buffer& buffer, std::span<std::byte> out) {
 }
 
 void Frame::submit() {
-    // A driver may report success for work that it never finished, and the readbacks are then rubbish. So the
-    // frame's last step brings back a value that no memory held before.
+    // A driver may report success for work that it never finished, and the readbacks are then garbage. So the
+    // frame's last step writes and reads back a marker value that no memory held before.
     const std::uint64_t mark = device_.nextEndMark();
     std::uint64_t markFound = 0;
     device_.driver().barrier(*commands_);
@@ -173,13 +173,13 @@ void Frame::submit() {
     device_.driver().awaitIdle();
     device_.check(ended, "finish a frame");
     for (const Readback& readback : readbacks_) {
-        // A failed readback is merely empty.
+        // An empty result is the only sign of a failed readback.
         device_.check(std::cmp_equal(readback.result.data.size(), readback.out.size()), "read a result back",
                       Device::Step::TakesMemory);
         std::memcpy(readback.out.data(), readback.result.data.constData(), readback.out.size());
     }
     device_.readbacks().clear();
-    // A shortage of staging memory loses the mark too, and a smaller attempt that fails alike ends the run.
+    // Running out of staging memory also loses the marker, so retry smaller before the run fails.
     device_.check(markFound == mark, "finish a frame: its last step did not run", Device::Step::TakesMemory);
     for (const Confirmation& confirmation : confirmations_) {
         device_.check(confirmation.found == confirmation.expected,

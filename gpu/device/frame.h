@@ -11,8 +11,8 @@ class QRhiResource;
 
 namespace segscope::gpu {
 
-/// One submission of work, and the only way to the device. QRhi passes over most failures in silence, so
-/// every step here is checked, and throws GpuError. Buffers must outlive the frame.
+/// One submission of work, and the only way to use the device. QRhi ignores most failures, so every step here
+/// is checked, and throws GpuError. Buffers must outlive the frame.
 class Frame {
 public:
     explicit Frame(Device& device, const Limits& limits = {});
@@ -20,13 +20,13 @@ public:
     Frame& operator=(const Frame&) = delete;
     ~Frame();
 
-    /// Fills the start of a buffer that this frame has not used yet, and has the device confirm it.
+    /// Fills the start of a buffer that this frame has not used yet, and verifies it by checksum.
     void upload(const Buffer& buffer, std::span<const std::byte> bytes);
 
     /// Uploads into a buffer of just that size, which lasts as long as the frame.
     [[nodiscard]] const Buffer& stage(std::span<const std::byte> bytes);
 
-    /// Makes `submit` fail unless the device's checksum of the buffer's start is that of `bytes`.
+    /// Makes `submit` fail unless the start of the buffer on the device has the same checksum as `bytes`.
     void confirm(const Buffer& buffer, std::span<const std::byte> bytes);
 
     void clear(const Buffer& buffer);

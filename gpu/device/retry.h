@@ -5,8 +5,8 @@
 
 namespace segscope::gpu {
 
-/// Gives `attempt(limits)`. Where the device runs out of memory, it starts again from nothing, a few times,
-/// with a quarter as much.
+/// Returns `attempt(limits)`. If the device runs out of memory, the attempt is restarted a few times, each
+/// time with a quarter of the batch size and of the cell memory.
 auto retryingSmaller(Device& device, const Limits& wanted, const auto& attempt) {
     constexpr int retries = 4;
     Limits limits = device.limits(wanted);

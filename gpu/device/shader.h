@@ -71,7 +71,7 @@ struct alignas(16) Format {
 struct LocateParameters {
     Window x;
     Window y;
-    Format weights; ///< of 0 bits where there are none
+    Format weights; ///< 0 bits if there are no weights
 };
 
 struct FusedParameters {
@@ -99,7 +99,7 @@ struct AccumulateParameters {
 };
 
 struct ResolveParameters {
-    Format skipped; ///< of the values, where one that is not finite is skipped; otherwise of 0 bits
+    Format skipped; ///< the values' format if non-finite ones are skipped; otherwise 0 bits
     std::uint32_t firstColumn = 0;
     std::uint32_t width = 0;
     std::uint32_t depth = 0;

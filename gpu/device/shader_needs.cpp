@@ -64,8 +64,8 @@ constexpr auto capabilities = std::to_array<Capability>({
     {5346, "vulkanMemoryModelDeviceScope", "Vulkan's memory model"},
 });
 
-/// Those that every device of Vulkan 1.1 has, and those of atomics, whose features depend on each
-/// instruction's memory.
+/// The capabilities that every Vulkan 1.1 device has, and the atomic ones, where the feature needed depends
+/// on the memory that each instruction accesses.
 constexpr auto capabilitiesWithNoFeature =
     std::to_array<std::uint32_t>({1, 12, 61, 5612, 5613, 5616, 6033, 6034, 6095});
 
@@ -76,7 +76,7 @@ constexpr auto bareExtensions = std::to_array<std::pair<std::string_view, std::s
     {"SPV_KHR_non_semantic_info", "VK_KHR_shader_non_semantic_info"},
 });
 
-/// The arithmetic that sizes arrays. Anything else gives 0, which leaves the size to the driver to check.
+/// Evaluates the operations used in array sizes. Any other gives 0, and the driver checks the size.
 std::uint32_t evaluate(SpirvOp op, std::uint32_t a, std::uint32_t b) {
     switch (op) {
     case SpirvOp::IAdd:

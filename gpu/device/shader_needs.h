@@ -7,19 +7,18 @@
 
 namespace segscope::gpu {
 
-/// What a shader asks of a device, beyond what every device that computes has.
+/// What a shader needs beyond the features of every compute-capable device.
 struct ShaderNeeds {
-    /// Plain words for each feature, by Vulkan's name for it.
+    /// Maps each feature's Vulkan name to a description in plain words.
     std::map<std::string, std::string> features;
     std::uint64_t sharedBytes = 0;
-    bool readsLength = false; ///< of a buffer
+    bool readsLength = false; ///< whether it calls length() on a buffer
 
     /// "float atomics (shaderBufferFloat32AtomicAdd), ...".
     [[nodiscard]] std::string listFeatures() const;
 };
 
-/// Reads them off a valid SPIR-V module. A capability that is unknown here becomes a feature that no device
-/// has.
+/// Reads the needs from a valid SPIR-V module. An unknown capability becomes a feature that no device has.
 [[nodiscard]] ShaderNeeds needsOf(std::span<const std::uint32_t> spirv);
 
 } // namespace segscope::gpu

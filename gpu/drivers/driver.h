@@ -16,7 +16,7 @@ namespace segscope::gpu {
 /// In order of preference. OpenGL tells only whether a device is software.
 enum class DeviceKind : std::uint8_t { Discrete, Hardware, Integrated, Software };
 
-/// How a complaint ends where a smaller attempt may succeed.
+/// The end of an error message after which a retry with less memory may succeed.
 inline constexpr std::string_view outOfMemoryComplaint = "out of memory";
 inline constexpr std::string_view lostComplaint = "the device was lost";
 
@@ -29,7 +29,7 @@ public:
     Driver& operator=(const Driver&) = delete;
     virtual ~Driver() = default;
 
-    /// One for each device, without opening any.
+    /// The kind of each device, without opening any.
     [[nodiscard]] virtual std::vector<DeviceKind> devices() const = 0;
 
     /// Call once. The result must be destroyed before the driver. For a user's shader, every access to a
@@ -40,15 +40,15 @@ public:
     /// The largest storage buffer that the open device binds, which QRhi cannot tell.
     [[nodiscard]] virtual std::uint64_t maxStorageBytes() const = 0;
 
-    /// Makes all that is recorded next, and the host, wait for the writes of all that came before. QRhi
-    /// leaves out several such barriers, such as Vulkan's between two dispatches.
+    /// Makes later commands, and the host, wait for the writes of all earlier commands. QRhi omits several
+    /// such barriers, such as the one between two dispatches on Vulkan.
     virtual void barrier(QRhiCommandBuffer& commands) = 0;
 
-    /// Returns when the device has nothing left to do. QRhi ignores the outcome of its own waits; a failure
-    /// of this one is a complaint.
+    /// Waits until the device is idle. QRhi ignores the result of its own waits; if this wait fails,
+    /// `takeComplaint` reports it.
     virtual void awaitIdle() = 0;
 
-    /// What the API has complained of since the last call, which QRhi ignores. Empty if nothing.
+    /// The errors that the API has reported since the last call, which QRhi ignores. Empty if none.
     [[nodiscard]] virtual std::string takeComplaint() = 0;
 };
 

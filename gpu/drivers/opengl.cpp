@@ -22,7 +22,7 @@ QSurfaceFormat computeFormat() {
     format.setRenderableType(QSurfaceFormat::OpenGL);
     format.setProfile(QSurfaceFormat::CoreProfile);
     format.setVersion(4, 3);
-    // Or a context that was reset would go on, and do nothing. Qt asks for bounds checks along with it.
+    // Otherwise a context that was reset would silently do nothing. Qt also requests bounds checks with it.
     format.setOption(QSurfaceFormat::ResetNotification);
     return format;
 }
@@ -86,7 +86,7 @@ public:
 
     [[nodiscard]] std::unique_ptr<QRhi> open(std::size_t device,
                                              const std::optional<ShaderNeeds>& userShader) override {
-        // The display is never terminated: EGL shares it among all users of the device, and counts none.
+        // Never terminated: all users of the device share this display, and EGL keeps no reference count.
         EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices_.at(device), nullptr);
         if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE) {
             throw GpuError(std::format("could not open device {} (EGL error {:#x})", device, eglGetError()));
@@ -107,7 +107,7 @@ public:
         if (!rhi) {
             throw GpuError(std::format("could not use the OpenGL context of device {}", device));
         }
-        // QRhi's own probing may leave errors, which are not the first frame's.
+        // Discard errors left by QRhi's own probing, so that the first frame is not blamed for them.
         std::ignore = takeComplaint();
         GLint flags = 0;
         context_.functions()->glGetIntegerv(GL_CONTEXT_FLAGS, &flags);
@@ -156,7 +156,7 @@ private:
     NoSurface surface_;
     QOpenGLContext context_;
     PFNGLGETGRAPHICSRESETSTATUSPROC resetStatus_ = nullptr;
-    bool lost_ = false; ///< OpenGL tells of a reset only for a while
+    bool lost_ = false; ///< remembered, since OpenGL reports a reset only for a while
 };
 
 } // namespace

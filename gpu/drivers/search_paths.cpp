@@ -20,9 +20,8 @@ void appendPath(const char* variable, const QString& path, const QByteArray& def
 
 void addSoftwareDrivers() {
     const QString share = QLibraryInfo::path(QLibraryInfo::PrefixPath) + u"/share"_s;
-    // Mesa's usual shader cache has one index, which each version cuts to its own size while another has it
-    // mapped,
-    // and that ends in SIGBUS. This kind has a folder for each driver.
+    // Mesa's default shader cache has one index file. Each Mesa version truncates it to its own size, which
+    // causes SIGBUS in another that has it mapped. The single-file cache has a folder for each driver.
     if (!qEnvironmentVariableIsSet("MESA_DISK_CACHE_SINGLE_FILE")) {
         qputenv("MESA_DISK_CACHE_SINGLE_FILE", "true");
     }

@@ -15,7 +15,7 @@ namespace {
 
 constexpr auto validationLayer = "VK_LAYER_KHRONOS_validation";
 
-/// Qt's platform plugins either need a display or have no Vulkan. Compute needs neither them nor a surface.
+/// Qt's platform plugins either need a display or have no Vulkan. Compute needs no plugin and no surface.
 class HeadlessInstance final : public QBasicPlatformVulkanInstance {
 public:
     explicit HeadlessInstance(QVulkanInstance& instance) : instance_(instance) {
@@ -128,7 +128,7 @@ public:
 
 private:
     void watchValidation() {
-        // Qt drops a layer that it cannot find without a word.
+        // Qt silently drops a layer that it cannot find.
         if (!instance_.layers().contains(validationLayer)) {
             throw GpuError("the Vulkan validation layer was not found");
         }
@@ -149,7 +149,7 @@ private:
         return properties;
     }
 
-    std::string complaint_; // before the instance, which may complain as it is destroyed
+    std::string complaint_; // declared first, since destroying the instance may report errors
     QVulkanInstance instance_;
     std::vector<VkPhysicalDevice> devices_;
     VkPhysicalDevice opened_ = VK_NULL_HANDLE;

@@ -11,7 +11,7 @@
 namespace segscope::gpu {
 namespace {
 
-/// All that a device has of what a user's shader may need, as the chain of structures that turns it on.
+/// The device's features that a user's shader may need, as the chain of structures that enables them.
 class VulkanFeatures {
 public:
     VulkanFeatures(QVulkanFunctions& vulkan, VkPhysicalDevice physical) {

@@ -6,8 +6,8 @@
 
 namespace segscope::gpu {
 
-/// A Vulkan device for a user's shader. The one that QRhi would make has no bounds checks, and runs shaders
-/// whose features are off.
+/// A Vulkan device for a user's shader. The device that QRhi would create has no bounds checks, and would run
+/// a shader without enabling the features that it needs.
 class RobustVulkanDevice {
 public:
     /// Throws UnsupportedShader where the device lacks something, and otherwise GpuError.

@@ -2,8 +2,7 @@
 #include "app/cli/commands.h"
 #include "app/ui/main_window.h"
 #include "core/support/error.h"
-#include "gpu/drivers/search_paths.h"
-#include "gpu/drivers/validation.h"
+#include "gpu/drivers/environment.h"
 
 #include <QApplication>
 

@@ -3,7 +3,6 @@
 #include "core/cpu/blocks.h"
 #include "core/cpu/engine.h"
 #include "core/cpu/generate.h"
-#include "core/cpu/operators.h"
 #include "core/histogram/oracle.h"
 #include "core/scatter/operators.h"
 #include "core/scatter/oracle.h"
@@ -11,7 +10,6 @@
 #include "core/histogram/cells.h"
 #include "gpu/engine/engine.h"
 #include "gpu/engine/fused.h"
-#include "gpu/engine/operators.h"
 
 #include <atomic>
 #include <format>

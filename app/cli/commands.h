@@ -58,6 +58,9 @@ using Command =
 /// `arguments` leaves out the program's name.
 [[nodiscard]] Command parseArguments(std::vector<std::string> arguments);
 
+/// A result for a person at a terminal: what was binned, the ledgers side by side, and the verdict.
+[[nodiscard]] std::string summaryOf(const RunResult& result);
+
 [[nodiscard]] ExitStatus execute(const RunCommand& command);
 [[nodiscard]] ExitStatus execute(const SelfTestCommand& command);
 [[nodiscard]] ExitStatus execute(const BenchCommand& command);

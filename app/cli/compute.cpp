@@ -4,7 +4,6 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/progress_line.h"
-#include "app/cli/summary.h"
 #include "app/output/output.h"
 #include "app/output/rows_csv.h"
 #include "app/run/merge.h"

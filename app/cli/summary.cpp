@@ -1,6 +1,4 @@
-#include "app/cli/summary.h"
-
-#include "app/cli/ledger_table.h"
+#include "app/cli/commands.h"
 #include "app/run/wording.h"
 #include "core/support/text.h"
 
@@ -38,6 +36,45 @@ std::string firstElements(const Values& values) {
     const auto text = [&](std::size_t i) { return formatElement(values[i], values.type); };
     return listed(std::views::iota(std::size_t{0}, std::min(values.count, most)), text) +
            (values.count > most ? ", ..." : "");
+}
+
+/// The ledgers side by side, without the lines that hold no rows, and then the weights if there are any.
+std::string ledgerTable(const Result& result) {
+    const bool weighted = result.primary().answer.weights.has_value();
+    std::string table;
+    const auto addRow = [&](std::string_view label, const auto& textOf) {
+        table += std::format("{:<12}", label);
+        result.forEachSide([&](Role role, const Side& side) {
+            table += std::format("{:>{}}", textOf(role, side), weighted ? 26 : 19);
+        });
+        table += '\n';
+    };
+    const auto addLedger = [&](std::string_view title, const auto& cellOf) {
+        addRow(title, [&](Role role, const Side& /*side*/) { return result.nameOf(role); });
+        const auto lines = ledgerLines({});
+        for (std::size_t i = 0; i < lines.size(); ++i) {
+            bool shown = i < 2 || i + 1 == lines.size();
+            result.forEachSide([&](Role /*role*/, const Side& side) {
+                shown = shown || ledgerLines(side.answer)[i].rows != 0;
+            });
+            if (shown) {
+                addRow(i == 1 && result.isOperator() ? "Used" : lines[i].label,
+                       [&](Role /*role*/, const Side& side) { return cellOf(ledgerLines(side.answer)[i]); });
+            }
+        }
+    };
+    addLedger(weighted ? "Rows" : "",
+              [](const LedgerLine& line) { return line.rowsAreKnown ? grouped(line.rows) : "unknown"; });
+    if (result.problem) {
+        addRow("Time", [](Role /*role*/, const Side& side) {
+            return side.seconds > 0 ? duration(side.seconds) : "";
+        });
+    }
+    if (weighted) {
+        table += '\n';
+        addLedger("Weight", [](const LedgerLine& line) { return formatWeight(line.weight); });
+    }
+    return table;
 }
 
 } // namespace

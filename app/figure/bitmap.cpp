@@ -26,29 +26,29 @@ double positionOf(std::uint8_t code, bool diverges) {
 }
 
 /// Bins [first, end) along one axis.
-struct Run {
+struct BinSpan {
     std::size_t first = 0;
     std::size_t end = 0;
 
-    bool operator==(const Run&) const = default;
+    bool operator==(const BinSpan&) const = default;
 };
 
 /// The bins that each pixel shows: those whose centres it holds, or else the one that holds its own.
-std::vector<Run> runsOf(Interval window, Interval range, std::uint32_t bins, int pixels, double halo) {
+std::vector<BinSpan> spansOf(Interval window, Interval range, std::uint32_t bins, int pixels, double halo) {
     const double start = fractionOf(window.lo, range) * bins;
     const double perPixel = (fractionOf(window.hi, range) * bins - start) / pixels;
     const auto index = [&](double place) {
         return static_cast<std::size_t>(std::isnan(place) ? 0
                                                           : std::clamp<double>(std::floor(place), 0, bins));
     };
-    std::vector<Run> runs;
-    runs.reserve(static_cast<std::size_t>(pixels));
+    std::vector<BinSpan> spans;
+    spans.reserve(static_cast<std::size_t>(pixels));
     for (int pixel = 0; pixel < pixels; ++pixel) {
         const double middle = start + (pixel + 0.5) * perPixel;
         const double reach = std::max((0.5 + halo) * perPixel, 0.5);
-        runs.push_back({.first = index(middle - reach + 0.5), .end = index(middle + reach + 0.5)});
+        spans.push_back({.first = index(middle - reach + 0.5), .end = index(middle + reach + 0.5)});
     }
-    return runs;
+    return spans;
 }
 
 /// A plain loop, which the compiler vectorises.
@@ -99,8 +99,8 @@ QImage Bitmap::render(const Range& window, QSize pixels, const Theme& theme) con
     }
     const Shape shape = grid_->shape;
     const double halo = notable_ * 100 < codes_.size() ? std::max(pixels.width() / 200.0, 1.5) : 0;
-    const std::vector<Run> columns = runsOf(window.x, grid_->range.x, shape.nx(), pixels.width(), halo);
-    const std::vector<Run> rows = runsOf(window.y, grid_->range.y, shape.ny(), pixels.height(), halo);
+    const std::vector<BinSpan> columns = spansOf(window.x, grid_->range.x, shape.nx(), pixels.width(), halo);
+    const std::vector<BinSpan> rows = spansOf(window.y, grid_->range.y, shape.ny(), pixels.height(), halo);
     const std::size_t low = rows.front().first;
 
     QImage image(pixels, QImage::Format_RGB32);
@@ -108,12 +108,12 @@ QImage Bitmap::render(const Range& window, QSize pixels, const Theme& theme) con
     std::vector<std::uint8_t> pooled(rows.back().end - low);
     std::vector<QRgb> line(rows.size());
     for (std::size_t x = 0; x < columns.size(); ++x) {
-        if (const Run& column = columns[x]; x == 0 || column != columns[x - 1]) {
+        if (const BinSpan& column = columns[x]; x == 0 || column != columns[x - 1]) {
             std::ranges::fill(pooled, emptyCode);
             for (std::size_t bin = column.first; bin < column.end; ++bin) {
                 keepHighest(pooled, codes_.data() + bin * shape.ny() + low);
             }
-            std::ranges::transform(rows, line.begin(), [&](const Run& row) {
+            std::ranges::transform(rows, line.begin(), [&](const BinSpan& row) {
                 const auto codes = std::span(pooled).subspan(row.first - low, row.end - row.first);
                 return column.first == column.end || codes.empty() ? theme.background.rgb()
                                                                    : colours[std::ranges::max(codes)];

@@ -16,26 +16,6 @@ QString text(const std::string& words) {
     return QString::fromStdString(words);
 }
 
-/// One engine's numbers.
-struct PaneValues {
-    std::optional<std::int64_t> rows; ///< none where only the sums are known
-    double total = 0;                 ///< of the sums
-    Values values;
-    std::span<const std::int64_t> counts{}; ///< where they are known
-    std::uint64_t filler = 0;               ///< without counts, what an empty bin holds
-    bool hasFiller = true;
-};
-
-/// What the panes of a figure have in common.
-struct Setting {
-    Shape shape;
-    Range range;
-    Kind kind = Kind::Counts;
-    QString quantity;
-    QString rowsCaption;
-    Colouring colouring;
-};
-
 /// Segments and elements lie at their indices.
 Range rangeOf(const RunResult& result) {
     const Shape shape = result.shape();
@@ -52,27 +32,34 @@ Kind kindFor(const Answer& answer) {
     return answer.reduce == Reduce::Sum ? Kind::Sums : Kind::Levels;
 }
 
-std::shared_ptr<const ValueGrid> gridOf(const Setting& setting, const PaneValues& numbers) {
-    std::vector<double> values = numbersOf<double>(numbers.values);
+std::shared_ptr<const ValueGrid> gridOf(const RunResult& result, const Answer& answer) {
+    const Values& exact = answer.shown().values;
+    const std::span<const std::int64_t> counts = answer.rowCounts();
+    // What stands in for an operator's empty minimum or maximum is no data, and would flatten the scale. Its
+    // empty sum is a 0 like any other.
+    const std::uint64_t filler = ops::emptySegment(answer.reduce, exact.type);
+    const bool hasFiller = !result.isOperator() || filler != 0;
+    std::vector<double> values = numbersOf<double>(exact);
     for (std::size_t id = 0; id < values.size(); ++id) {
-        if (numbers.counts.empty() ? numbers.hasFiller && numbers.values[id] == numbers.filler
-                                   : numbers.counts[id] == 0) {
+        if (counts.empty() ? hasFiller && exact[id] == filler : counts[id] == 0) {
             values[id] = ValueGrid::empty;
         } else if (std::isnan(values[id])) {
             values[id] = ValueGrid::nan;
         }
     }
-    return std::make_shared<const ValueGrid>(setting.shape, setting.range, std::move(values));
+    return std::make_shared<const ValueGrid>(result.shape(), rangeOf(result), std::move(values));
 }
 
 /// Nothing where the sides agree. A gap that cannot be subtracted is drawn as the largest.
-double gapAt(const PaneValues& reference, const PaneValues& observed, std::size_t id) {
-    if (reference.values[id] == observed.values[id]) {
+double gapAt(const Answer& reference, const Answer& observed, std::size_t id) {
+    if (reference.shown().values[id] == observed.shown().values[id]) {
         // A bin that lost rows may yet have kept its value.
-        return observed.counts.empty() || reference.counts[id] == observed.counts[id] ? ValueGrid::empty : 0;
+        return observed.rowCounts().empty() || reference.rowCounts()[id] == observed.rowCounts()[id]
+                   ? ValueGrid::empty
+                   : 0;
     }
-    const ExactValue right = reference.values.exactAt(id);
-    const ExactValue found = observed.values.exactAt(id);
+    const ExactValue right = reference.shown().values.exactAt(id);
+    const ExactValue found = observed.shown().values.exactAt(id);
     if (gapBetween(right, found) == 0) {
         return ValueGrid::empty;
     }
@@ -81,18 +68,17 @@ double gapAt(const PaneValues& reference, const PaneValues& observed, std::size_
                : found - right;
 }
 
-/// `sides` are the grids of `numbers`.
-std::shared_ptr<const Bitmap> differenceOf(const Setting& setting, std::span<const PaneValues> numbers,
-                                           std::span<const ValueGrid* const> sides,
-                                           const Difference& difference) {
-    const DifferenceKind kind = setting.colouring.difference;
-    std::vector<double> values(setting.shape.bins(), ValueGrid::empty);
+/// `reference` is the grid of the result's reference.
+std::shared_ptr<const Bitmap> differenceOf(const RunResult& result, const ValueGrid& reference,
+                                           const Difference& difference, const Colouring& colouring) {
+    const DifferenceKind kind = colouring.difference;
+    std::vector<double> values(reference.values.size(), ValueGrid::empty);
     for (std::size_t id = 0; id < values.size() && (difference.bins != 0 || kind == DifferenceKind::Ratio);
          ++id) {
         const double gap = !difference.excused.empty() && difference.excused[id]
                                ? ValueGrid::empty
-                               : gapAt(numbers[0], numbers[1], id);
-        const double right = sides[0]->values[id];
+                               : gapAt(result.primary().answer, result.observed->answer, id);
+        const double right = reference.values[id];
         if (kind != DifferenceKind::Ratio) {
             values[id] = gap;
         } else if (ValueGrid::isEmpty(gap) || gap == 0) {
@@ -102,20 +88,21 @@ std::shared_ptr<const Bitmap> differenceOf(const Setting& setting, std::span<con
                                                             : std::numeric_limits<double>::infinity();
         }
     }
-    const auto grid = std::make_shared<const ValueGrid>(setting.shape, setting.range, std::move(values));
+    const auto grid = std::make_shared<const ValueGrid>(reference.shape, reference.range, std::move(values));
     if (kind == DifferenceKind::Mask) {
         return std::make_shared<const Bitmap>(grid, std::nullopt);
     }
     return std::make_shared<const Bitmap>(
         grid, ColourScale(kind == DifferenceKind::Ratio ? Kind::Ratios : Kind::Signed, std::array{grid.get()},
-                          {.scale = setting.colouring.scale}));
+                          {.scale = colouring.scale}));
 }
 
-Pane differencePane(const Setting& setting, std::span<const PaneValues> numbers, const RunResult& result,
-                    const Difference& difference) {
+Pane differencePane(const RunResult& result, const ValueGrid& reference, const Difference& difference,
+                    const Colouring& colouring) {
     const QString observedName = QString::fromUtf8(result.nameOf(Role::Observed));
-    const std::int64_t due = numbers[0].rows.value_or(0);
-    const std::int64_t lost = due - numbers[1].rows.value_or(due);
+    const std::int64_t due = result.primary().answer.ledger.binned;
+    const std::int64_t lost =
+        result.observed->answer.binnedIsKnown ? due - result.observed->answer.ledger.binned : 0;
     const std::array labels{observedName + u" − CPU"_s, observedName + u" ÷ CPU"_s, u"bins that differ"_s};
     Pane pane{.kind = Panes::Difference,
               .title = u"Difference"_s,
@@ -125,7 +112,8 @@ Pane differencePane(const Setting& setting, std::span<const PaneValues> numbers,
                                                       text(share(std::abs(lost), due))),
               .tone = difference.any() ? Verdict::Mismatch : Verdict::Match,
               .notice = difference.bins == 0 ? u"No bin differs"_s : QString(),
-              .scaleLabel = labels[static_cast<std::size_t>(setting.colouring.difference)]};
+              .bitmap = differenceOf(result, reference, difference, colouring),
+              .scaleLabel = labels[static_cast<std::size_t>(colouring.difference)]};
     // For an operator, "dropped" is already the word for bad ids.
     if (result.isOperator() || (lost == 0 && difference.bins != 0)) {
         pane.number = text(grouped(difference.bins));
@@ -135,45 +123,33 @@ Pane differencePane(const Setting& setting, std::span<const PaneValues> numbers,
     return pane;
 }
 
-PaneValues valuesOf(const RunResult& result, const Answer& answer) {
-    const bool onlySums = result.observed && !result.observed->answer.binnedIsKnown;
-    const Values& values = answer.shown().values;
-    // What stands in for an operator's empty minimum or maximum is no data, and would flatten the scale. Its
-    // empty sum is a 0 like any other.
-    const std::uint64_t filler = ops::emptySegment(answer.reduce, values.type);
-    return {.rows = onlySums ? std::nullopt : std::optional(answer.ledger.binned),
-            .total = answer.weights.value_or(WeightLedger{}).binned,
-            .values = values,
-            .counts = answer.rowCounts(),
-            .filler = filler,
-            .hasFiller = !result.isOperator() || filler != 0};
-}
-
-std::vector<Pane> panesOf(const RunResult& result, const Setting& setting) {
+std::vector<Pane> panesOf(const RunResult& result, const Colouring& colouring) {
     std::vector<Pane> panes;
-    std::vector<PaneValues> numbers;
     std::vector<std::shared_ptr<const ValueGrid>> grids;
     std::vector<const ValueGrid*> sides;
+    const bool onlySums = result.observed && !result.observed->answer.binnedIsKnown;
+    const QString rowsCaption = result.isOperator() ? u"rows used"_s : u"binned"_s;
     result.forEachSide([&](Role role, const Side& side) {
-        const PaneValues& own = numbers.emplace_back(valuesOf(result, side.answer));
-        sides.push_back(grids.emplace_back(gridOf(setting, own)).get());
+        const Answer& answer = side.answer;
+        sides.push_back(grids.emplace_back(gridOf(result, answer)).get());
         const bool software = role == Role::Observed && result.device && result.device->software();
-        panes.push_back({.kind = role == Role::Reference ? Panes::Cpu : Panes::Gpu,
-                         .title = QString::fromUtf8(result.nameOf(role)) +
-                                  (software ? u" (software driver)"_s : QString()),
-                         .number = text(own.rows ? grouped(*own.rows) : formatAmount(own.total)),
-                         .caption = own.rows ? setting.rowsCaption : u"in all"_s,
-                         .scaleLabel = setting.quantity});
+        panes.push_back(
+            {.kind = role == Role::Reference ? Panes::Cpu : Panes::Gpu,
+             .title =
+                 QString::fromUtf8(result.nameOf(role)) + (software ? u" (software driver)"_s : QString()),
+             .number = text(onlySums ? formatAmount(answer.weights.value_or(WeightLedger{}).binned)
+                                     : grouped(answer.ledger.binned)),
+             .caption = onlySums ? u"in all"_s : rowsCaption,
+             .scaleLabel = text(describeQuantity(result))});
     });
     // With most samples gone a blob looks the same on a scale of its own.
-    const ColourScale shared(setting.kind, sides, setting.colouring);
+    const ColourScale shared(kindFor(result.primary().answer), sides, colouring);
     for (std::size_t i = 0; i < grids.size(); ++i) {
         panes[i].bitmap = std::make_shared<const Bitmap>(grids[i], shared);
         panes[i].notice = panes[i].bitmap->filled() == 0 ? u"Every bin is empty"_s : QString();
     }
     if (result.difference) {
-        panes.push_back(differencePane(setting, numbers, result, *result.difference));
-        panes.back().bitmap = differenceOf(setting, numbers, sides, *result.difference);
+        panes.push_back(differencePane(result, *sides.front(), *result.difference, colouring));
     }
     return panes;
 }
@@ -212,12 +188,6 @@ std::span<const Pane> Figure::panesFor(Panes choice) const {
 
 Figure figureOf(const RunResult& result, const Colouring& colouring) {
     const Answer& primary = result.primary().answer;
-    const Setting setting{.shape = result.shape(),
-                          .range = rangeOf(result),
-                          .kind = kindFor(primary),
-                          .quantity = text(describeQuantity(result)),
-                          .rowsCaption = result.isOperator() ? u"rows used"_s : u"binned"_s,
-                          .colouring = colouring};
     const auto labels = axisLabels(result);
     Figure figure{.verdict = primary.ledger.unaccounted() != 0 ? Verdict::Mismatch : result.verdict(),
                   .headline = text(headline(result)),
@@ -229,7 +199,7 @@ Figure figureOf(const RunResult& result, const Colouring& colouring) {
                   .axes = {.x = text(labels[0]),
                            .y = text(labels[1]),
                            .marks = {marksOf(result, 0), marksOf(result, 1)}},
-                  .panes = panesOf(result, setting)};
+                  .panes = panesOf(result, colouring)};
     // An operator's evidence has its dropped rows already, and its result has no grid to describe or to add
     // up along.
     if (!result.isOperator()) {
@@ -237,7 +207,7 @@ Figure figureOf(const RunResult& result, const Colouring& colouring) {
             figure.evidence += u' ' + text(sentence);
         }
         figure.footnotes.append(text(describeGrid(result)));
-        figure.charts = chartsOf(result, setting.range);
+        figure.charts = chartsOf(result, rangeOf(result));
     }
     if (result.observed) {
         figure.footnotes.append(text(describeSubject(result)));

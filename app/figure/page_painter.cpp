@@ -1,7 +1,6 @@
 #include "app/figure/page_painter.h"
 
 #include "app/figure/chart_painter.h"
-#include "core/support/error.h"
 
 #include <format>
 

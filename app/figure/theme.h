@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/result.h"
+
 #include <QColor>
 #include <QFont>
 

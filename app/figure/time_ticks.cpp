@@ -53,27 +53,10 @@ std::vector<Tick> timeTicksFor(Interval interval, int gaps) {
     if (!isCalendarTime(interval.lo) || !isCalendarTime(interval.hi) || least < 1e-6) {
         return ticksFor(interval, gaps);
     }
-    constexpr std::array<double, 21> steps{1,
-                                           2,
-                                           5,
-                                           10,
-                                           15,
-                                           30,
-                                           60,
-                                           120,
-                                           300,
-                                           600,
-                                           900,
-                                           1800,
-                                           3600,
-                                           7200,
-                                           10'800,
-                                           21'600,
-                                           43'200,
-                                           secondsInDay,
-                                           2 * secondsInDay,
-                                           7 * secondsInDay,
-                                           14 * secondsInDay};
+    // From a second to a fortnight.
+    constexpr std::array<double, 21> steps{1,      2,      5,      10,     15,      30,      60,
+                                           120,    300,    600,    900,    1800,    3600,    7200,
+                                           10'800, 21'600, 43'200, 86'400, 172'800, 604'800, 1'209'600};
     const auto* step = std::ranges::lower_bound(steps, least);
     if (step == steps.end()) {
         return monthTicks(interval, least);

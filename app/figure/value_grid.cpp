@@ -1,7 +1,5 @@
 #include "app/figure/value_grid.h"
 
-#include <algorithm>
-
 namespace segscope {
 
 Range ValueGrid::boxOf(std::size_t id) const {

@@ -100,6 +100,12 @@ Binding toChoice(const auto& table, auto valueOf, std::string_view noun) {
     return choice;
 }
 
+/// For a table whose entries have a `value`.
+template <auto... Path>
+Binding toChoice(const auto& table, std::string_view noun) {
+    return toChoice<Path...>(table, [](const auto& entry) { return entry.value; }, noun);
+}
+
 /// Leaves the option out of a command, and of a saved run, unless `matters(run)`.
 inline Binding onlyIf(bool (*matters)(const Run&), Binding binding) {
     binding.write = [matters, write = binding.write](const Run& run) {

@@ -1,8 +1,6 @@
 #include "app/options/flags.h"
 
 #include "app/run/scenario.h"
-#include "core/support/error.h"
-#include "core/support/text.h"
 
 #include <format>
 
@@ -20,13 +18,7 @@ void refuseAny(const Flags& flags, std::initializer_list<std::string_view> names
 /// Its options come later.
 Request requestWithSource(const Flags& flags) {
     if (const auto name = flags.find("operator"); name != flags.end()) {
-        const ops::Operator& op = ops::findOperator(name->second);
-        for (const std::string_view argument : {"data", "ids", "indices", "edges", "segments"}) {
-            if (flags.contains(argument) && !op.accepts(argument)) {
-                throw InputError(std::format("{} takes {}, and not --{}", op.name, op.takes, argument));
-            }
-        }
-        return {.source = ArraysSpec{.op = &op}};
+        return {.source = ArraysSpec{.op = &ops::findOperator(name->second)}};
     }
     if (const auto parts = flags.find("parts"); parts != flags.end()) {
         refuseAny(flags, {"reduce", "kernel", "observed"}, "cannot change partial results");

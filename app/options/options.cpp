@@ -3,7 +3,6 @@
 #include "app/options/binding.h"
 #include "app/options/values.h"
 #include "app/run/scenario.h"
-#include "core/scatter/bad_indices.h"
 
 #include <sstream>
 
@@ -94,12 +93,11 @@ Binding arrayName() {
 
 /// It may also be typed as itself.
 Binding separator() {
-    Binding named = toChoice<&FileSpec::options, &io::ReadOptions::separator>(
-        io::separatorNames, &io::SeparatorName::separator, "separator");
+    Binding named =
+        toChoice<&FileSpec::options, &io::ReadOptions::separator>(io::separatorNames, "separator");
     named.read = [read = named.read](Run& run, const Flag& text, Field field) {
-        const auto* typed =
-            std::ranges::find(io::separatorNames, text && text->size() == 1 ? text->front() : '\0',
-                              &io::SeparatorName::separator);
+        const auto* typed = std::ranges::find(
+            io::separatorNames, text && text->size() == 1 ? text->front() : '\0', &Named<char>::value);
         read(run, typed != io::separatorNames.end() ? Flag(typed->name) : text, field);
     };
     return named;
@@ -245,27 +243,27 @@ std::vector<Option> declareOptions() {
         {File, "y", "COL", "The column for y (default: the next numeric); none for a histogram of x alone", column(1), "&y column"},
         {File, "weight", "COL", "The column of weights, whose sums are exact (default: count rows)", column(io::weightColumn), "&Weight"},
         {File, "reduce", "NAME", "{} (default: sum with a weight)",
-         onlyIf(hasWeight, toChoice<&Request::reduce>(reduceNames, &ReduceName::reduce, "reduction")), "Reduce"},
+         onlyIf(hasWeight, toChoice<&Request::reduce>(reduceNames, "reduction")), "Reduce"},
         {File, "decimal", "MARK", "{}, where the file leaves it in doubt",
-         toChoice<reading, &ReadOptions::decimalMark>(io::decimalMarkNames, &io::DecimalMarkName::mark, "decimal mark"), "&Decimal"},
+         toChoice<reading, &ReadOptions::decimalMark>(io::decimalMarkNames, "decimal mark"), "&Decimal"},
         {File, "header", "LINE", "The header's line, or none, where the file leaves it in doubt",
          to<reading, &ReadOptions::headerLine>(parseHeaderLine, [](std::size_t line) { return line == io::noHeader ? "none" : std::to_string(line); }), "Header"},
         {File, "separator", "NAME", "{}, where the file leaves it in doubt", separator(), "Separator"},
         {File, "quotes", "KIND", "double, or none where a text file's quotes are plain characters",
-         either(toChoice<&ArraysSpec::quotes>(io::quotesNames, &io::QuotesName::quotes, "kind of quotes"),
-                toChoice<reading, &ReadOptions::quotes>(io::quotesNames, &io::QuotesName::quotes, "kind of quotes")), "Quotes"},
+         either(toChoice<&ArraysSpec::quotes>(io::quotesNames, "kind of quotes"),
+                toChoice<reading, &ReadOptions::quotes>(io::quotesNames, "kind of quotes")), "Quotes"},
         {File, "encoding", "NAME", "Of a text file, such as Excel's utf-16 or windows-1252 (default utf-8)", to<reading, &ReadOptions::encoding>(asText, asText), "Encoding"},
         {File, "strict", "", "Stop at a row that cannot be read (default: count it in the ledger)", toSwitch<reading, &ReadOptions::strict>(), "Stop at a bad row"},
 
         {Segments, "ids", "A", "A segment id for each row", arrayName<&ArraysSpec::ids>(), "&Ids", Kind::Path},
         {Segments, "data", "A", "A value for each id, or a row of values (default, except in op and bench: ones)", arrayName<&ArraysSpec::data>(), "Data", Kind::Path},
-        {Segments, "segments", "K", "How many there are (default in bin and audit: as observed, or up to the largest id)", to<&ArraysSpec::segments>(parseCount, numberText)},
+        {Segments, "segments", "K", "How many there are (default in bin and audit: as observed, or up to the largest id)", to<&ArraysSpec::segments>(parseCount, numberText), "Segments"},
         {Operator, "indices", "A", "Rows of data, or places in the result", arrayName<&ArraysSpec::indices>()},
         {Operator, "edges", "A", "Sorted edges", arrayName<&ArraysSpec::edges>()},
         {Operator, "shape", "D0,D1,...", "The result's for scatter-nd; otherwise, the picture's", to<&ArraysSpec::shape>(parseDimensions, lengthsText)},
         {Operator, "bad-indices", "P", "error, ignore, or default: error on the CPU and ignore on the GPU",
          onlyIf([](const Run& run) { return find<ArraysSpec>(run) != nullptr && find<ArraysSpec>(run)->badIndices != ops::BadIndices::Default; },
-                toChoice<&ArraysSpec::badIndices>(ops::badIndicesNames, &ops::BadIndicesName::policy, "--bad-indices policy"))},
+                toChoice<&ArraysSpec::badIndices>(ops::badIndicesNames, "--bad-indices policy"))},
 
         {Section::Scenario, "scenario", "NAME", "A source, grid and kernel that show one fault: " + listed(scenarios(), &segscope::Scenario::name), chosenEarlier<GeneratedSpec>(scenarioOf)},
         {Samples, "samples", "N", "How many, up to 1e12 (default 1e6, or in bench 1e7)", to<&GeneratedSpec::samples>(parseCount, numberText)},
@@ -280,7 +278,7 @@ std::vector<Option> declareOptions() {
         {Grid, "range", "X0,X1,Y0,Y1", "Numbers or ISO dates (default: a file's extent, or the mean +- 4 sigma)", axisRange(), "Range"},
 
         {Section::Engine, "engine", "NAME", "{} (default both)",
-         onlyIf(choosesEngines, unlessDefault(toChoice<&Request::engines>(enginesNames, &EnginesName::engines, "engine"))), "Ru&n on"},
+         onlyIf(choosesEngines, unlessDefault(toChoice<&Request::engines>(enginesNames, "engine"))), "Ru&n on"},
         {Device, "backend", "NAME", "auto (default; prefers real hardware), " + listed(gpu::backends(), &gpu::Backend::name),
          onlyIf(usesGpu, to<&Request::device, &gpu::DeviceChoice::backend>([](std::string_view text, Field) { return gpu::findBackend(text); },
                             [](const gpu::Backend* backend) { return backend != nullptr ? Flag(backend->name) : std::nullopt; }))},

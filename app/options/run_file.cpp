@@ -2,7 +2,6 @@
 
 #include "app/run/merge.h"
 #include "core/io/watchlist.h"
-#include "core/support/error.h"
 #include "core/support/text.h"
 
 #include <QJsonArray>

@@ -3,7 +3,6 @@
 #include "core/io/csv_number.h"
 #include "core/io/npy_header.h"
 #include "core/io/time.h"
-#include "core/support/error.h"
 #include "core/support/text.h"
 
 #include <algorithm>

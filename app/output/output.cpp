@@ -1,11 +1,10 @@
 #include "app/output/output.h"
 
 #include "app/options/run_file.h"
-#include "app/run/report.h"
 #include "core/analysis/analysis.h"
 #include "core/parts/part_file.h"
-#include "core/support/error.h"
 #include "core/support/text.h"
+
 #include <format>
 
 namespace segscope {

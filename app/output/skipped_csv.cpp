@@ -1,6 +1,6 @@
 #include "app/output/output_file.h"
 #include "app/output/rows_csv.h"
-#include "core/cpu/block.h"
+#include "core/cpu/blocks.h"
 #include "core/io/time.h"
 
 #include <cmath>

@@ -2,10 +2,8 @@
 
 #include "app/run/merge.h"
 #include "core/analysis/analysis.h"
-#include "core/support/text.h"
 #include "gpu/device/error.h"
 #include "gpu/engine/engine.h"
-#include "gpu/engine/operators.h"
 #include "gpu/engine/point_buffers.h"
 #include "gpu/user/shader_process.h"
 

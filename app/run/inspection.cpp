@@ -1,6 +1,6 @@
 #include "app/run/inspection.h"
 
-#include "core/cpu/block.h"
+#include "core/cpu/blocks.h"
 #include "core/io/time.h"
 #include "core/support/text.h"
 

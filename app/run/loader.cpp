@@ -32,10 +32,6 @@ auto namingFiles(const Request& request, const auto& plan) {
     }
 }
 
-ObservedArray observedIn(const io::SavedArray& saved) {
-    return {.array = saved.array, .type = saved.type, .precision = saved.precision};
-}
-
 /// A 2D result's own shape, or the one into which it is folded.
 Loaded loadedOperator(const ops::Operation& operation, const std::optional<Dimensions>& fold,
                       bool needsPicture) {
@@ -84,7 +80,7 @@ Loaded Loader::loadPoints(const Request& request, const StageProgress& progress)
     }();
     points = points.reducedBy(request.reduce.value_or(points.reduce()));
     const auto observed = request.observed() != nullptr
-                              ? std::optional(observedIn(io::readNumbers(files_, *request.observed())))
+                              ? std::optional<ObservedArray>(io::readNumbers(files_, *request.observed()))
                               : std::nullopt;
 
     const Progress finding = during(progress, "Finding the range");
@@ -114,7 +110,7 @@ Loaded Loader::loadSegments(const Request& request, const ArraysSpec& spec) {
         return saved;
     };
     const auto observed = request.observed() != nullptr
-                              ? std::optional(observedIn(open(io::readNumbers, *request.observed())))
+                              ? std::optional<ObservedArray>(open(io::readNumbers, *request.observed()))
                               : std::nullopt;
     const Array ids = open(io::readNumbers, *spec.ids).array;
     const auto data = spec.data ? std::optional(open(io::readSummands, *spec.data).array) : std::nullopt;
@@ -142,14 +138,15 @@ Loaded Loader::loadOperator(const Request& request, const ArraysSpec& spec) {
     const auto open = [&](const std::optional<io::ArrayName>& name) {
         return name ? std::optional(io::readArray(files_, *name, spec.quotes)) : std::nullopt;
     };
+    const bool takesShape = spec.op->accepts("shape");
     return loadedOperator(spec.op->plan({.data = open(spec.data),
                                          .ids = open(spec.ids),
                                          .indices = open(spec.indices),
                                          .edges = open(spec.edges),
                                          .segments = spec.segments,
-                                         .shape = spec.shape,
+                                         .shape = takesShape ? spec.shape : std::nullopt,
                                          .badIndices = spec.badIndices}),
-                          spec.op->accepts("shape") ? std::nullopt : spec.shape, request.needsPicture);
+                          takesShape ? std::nullopt : spec.shape, request.needsPicture);
 }
 
 const io::PointFile& Loader::read(const FileSpec& spec, const Progress& progress) {

@@ -25,6 +25,11 @@ void validateSubject(const Request& request) {
     if (!builtIn && request.reduce.value_or(Reduce::Sum) > Reduce::Sum) {
         throw InputError("only counts and sums can be audited, or made by a shader of your own");
     }
+    if (request.keepsPartial && request.engines == Engines::Gpu &&
+        nameOf(request.subject) != gpu::exactKernel().name) {
+        throw InputError(
+            "a partial result must be exact, so with " PARAMETER("engine gpu") " it needs the exact kernel");
+    }
     if (!builtIn && request.engines == Engines::Gpu) {
         throw InputError(
             "a shader of your own is always compared with the CPU, so it cannot go with " PARAMETER(

@@ -65,14 +65,14 @@ enum class Engines : std::uint8_t { Both, Cpu, Gpu };
 struct EnginesName {
     std::string_view name;
     std::string_view title;
-    Engines engines;
+    Engines value;
 };
 
 /// In the order of `Engines`.
 inline constexpr std::array enginesNames{
-    EnginesName{.name = "both", .title = "CPU and GPU", .engines = Engines::Both},
-    EnginesName{.name = "cpu", .title = "CPU only", .engines = Engines::Cpu},
-    EnginesName{.name = "gpu", .title = "GPU only", .engines = Engines::Gpu},
+    EnginesName{.name = "both", .title = "CPU and GPU", .value = Engines::Both},
+    EnginesName{.name = "cpu", .title = "CPU only", .value = Engines::Cpu},
+    EnginesName{.name = "gpu", .title = "GPU only", .value = Engines::Gpu},
 };
 
 /// What is compared with the CPU: a built-in kernel, the user's shader, or another program's saved output.

@@ -1,7 +1,6 @@
 #include "app/run/wording.h"
 
 #include "core/io/time.h"
-#include "core/scatter/bad_indices.h"
 #include "core/support/text.h"
 
 #include <cmath>
@@ -222,14 +221,17 @@ std::string duration(double seconds) {
     return seconds < 1 ? std::format("{:.1f} ms", seconds * 1000) : std::format("{:.2f} s", seconds);
 }
 
-std::array<LedgerLine, skipCount + 6> ledgerLines(const Ledger& ledger, const WeightLedger& weights) {
+std::array<LedgerLine, skipCount + 6> ledgerLines(const Answer& answer) {
+    const Ledger& ledger = answer.ledger;
+    const WeightLedger weights = answer.weights.value_or(WeightLedger{});
+    const bool known = answer.binnedIsKnown;
     const auto skipped = [&](std::string_view label, Skip reason) {
         return LedgerLine{.label = label,
                           .rows = ledger[reason],
                           .weight = weights.skipped[static_cast<std::size_t>(reason)]};
     };
     return {{{.label = "Input", .rows = ledger.input, .weight = weights.input},
-             {.label = "Binned", .rows = ledger.binned, .weight = weights.binned},
+             {.label = "Binned", .rows = ledger.binned, .weight = weights.binned, .rowsAreKnown = known},
              skipped("Below x", Skip::BelowX),
              skipped("Above x", Skip::AboveX),
              skipped("Below y", Skip::BelowY),
@@ -239,7 +241,10 @@ std::array<LedgerLine, skipCount + 6> ledgerLines(const Ledger& ledger, const We
              {.label = "No value", .rows = ledger.noValue},
              {.label = "Bad cell", .rows = ledger.badCell, .rare = true},
              {.label = "Bad row", .rows = ledger.badRow, .rare = true},
-             {.label = "Unaccounted", .rows = ledger.unaccounted(), .weight = weights.unaccounted}}};
+             {.label = "Unaccounted",
+              .rows = ledger.unaccounted(),
+              .weight = weights.unaccounted,
+              .rowsAreKnown = known}}};
 }
 
 } // namespace segscope

@@ -37,12 +37,12 @@ struct LedgerLine {
     std::string_view label;
     std::int64_t rows = 0;
     double weight = 0;
-    bool rare = false; ///< shown only where it has rows
+    bool rowsAreKnown = true; ///< an audited array of sums does not tell how many rows it took
+    bool rare = false;        ///< the window shows it only where it has rows
 };
 
-/// Input first and unaccounted last; the lines after the first add up to it.
-[[nodiscard]] std::array<LedgerLine, skipCount + 6> ledgerLines(const Ledger& ledger,
-                                                                const WeightLedger& weights = {});
+/// Input first, then binned, and unaccounted last. The lines after the first add up to it.
+[[nodiscard]] std::array<LedgerLine, skipCount + 6> ledgerLines(const Answer& answer);
 
 inline constexpr std::string_view gpuAdvice =
     "Choose another backend or device, or install a Vulkan or OpenGL 4.3 driver.";

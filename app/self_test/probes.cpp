@@ -151,7 +151,7 @@ std::vector<Request> weighted() {
                           std::as_writable_bytes(std::span(weights)).begin());
         requests.push_back({.source = Source(x, y, weights),
                             .grid = cropped({7, 5}),
-                            .reduce = reduceNames[seed % reduceNames.size()].reduce});
+                            .reduce = reduceNames[seed % reduceNames.size()].value});
     }
     return requests;
 }

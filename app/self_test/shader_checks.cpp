@@ -1,7 +1,6 @@
 // The self-test of a user's shader: inputs that each leave room for only a few causes.
 #include "app/run/wording.h"
 #include "app/self_test/self_test.h"
-#include "core/audit/judge.h"
 #include "core/diagnosis/diagnosis.h"
 #include "core/scatter/segment_sum.h"
 #include "core/support/text.h"

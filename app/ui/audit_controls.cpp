@@ -1,4 +1,4 @@
-#include "app/ui/audit_controls.h"
+#include "app/ui/controls.h"
 
 #include "app/options/values.h"
 
@@ -6,61 +6,57 @@
 
 namespace segscope {
 
-AuditControls::AuditControls(Document& document) : Controls(document, tr("Arrays")) {
-    QWidget* observed = addOption("observed", tr("Observed array, as FILE, FILE:key or FILE:float32"));
-    QWidget* ids = addOption("ids", tr("Array of ids"));
-    QWidget* values = addOption("data", tr("Array of data"), tr("ones"));
+void addAuditControls(Controls& form, const Document& document) {
+    QWidget* observed = form.addOption("observed", tr("Observed array, as FILE, FILE:key or FILE:float32"));
+    QWidget* ids = form.addOption("ids", tr("Array of ids"));
+    QWidget* values = form.addOption("data", tr("Array of data"), tr("ones"));
+    QWidget* segments = form.addOption("segments", tr("Number of segments"), tr("auto"));
 
     // When the first length is typed, the other follows, so that every segment still has a place.
-    const auto length = [this](const QString& name, std::size_t axis) {
-        return Field{.name = name,
-                     .get =
-                         [this, axis] {
-                             const auto* arrays = source<ArraysSpec>();
-                             return arrays != nullptr && arrays->picture
-                                        ? std::to_string(arrays->picture->dimensions()[axis])
-                                        : "";
-                         },
-                     .set =
-                         [this, axis](Run& run, const std::string& text, const std::string& field) {
-                             std::optional<Shape>& picture = std::get<ArraysSpec>(run.request.source).picture;
-                             const std::uint64_t typed =
-                                 text.empty() ? 1 : std::max<std::uint64_t>(parseCount(text, field), 1);
-                             Dimensions lengths =
-                                 picture ? picture->dimensions()
-                                         : Dimensions(2, (this->document().facts().bins.bins() + typed - 1) /
-                                                             typed);
-                             lengths[axis] = typed;
-                             picture = text.empty() ? std::nullopt : std::optional(Shape::of(lengths));
-                         }};
+    const auto length = [&](const QString& name, std::size_t axis) {
+        const auto get = [&document, axis] {
+            const auto* arrays = document.source<ArraysSpec>();
+            return arrays != nullptr && arrays->picture ? std::to_string(arrays->picture->dimensions()[axis])
+                                                        : "";
+        };
+        const auto set = [&document, axis](Run& run, const std::string& text, const std::string& field) {
+            std::optional<Shape>& picture = std::get<ArraysSpec>(run.request.source).picture;
+            const std::uint64_t typed =
+                text.empty() ? 1 : std::max<std::uint64_t>(parseCount(text, field), 1);
+            Dimensions lengths = picture ? picture->dimensions()
+                                         : Dimensions(2, (document.facts().bins.bins() + typed - 1) / typed);
+            lengths[axis] = typed;
+            picture = text.empty() ? std::nullopt : std::optional(Shape::of(lengths));
+        };
+        return Controls::Field{.name = name, .get = get, .set = set};
     };
-    const FieldPair fold =
-        addFields(tr("Show as"),
-                  {length(tr("Rows of the picture"), 0), length(tr("Columns of the picture"), 1)}, tr("×"));
+    const Controls::FieldPair fold = form.addFields(
+        tr("Show as"), {length(tr("Rows of the picture"), 0), length(tr("Columns of the picture"), 1)},
+        tr("×"));
 
-    const auto addTolerance = [this](std::string_view option, const QString& name) {
-        Field field = fieldFor(option, name);
+    const auto addTolerance = [&](std::string_view option, const QString& name) {
+        Controls::Field field = form.fieldFor(option, name);
         field.set = [set = field.set](Run& run, const std::string& text, const std::string& fieldName) {
             set(run, text, fieldName);
             run.request.tolerance.exact = run.request.tolerance.exact && !run.request.tolerance.isNumeric();
         };
-        return addField(labelOf(option), field);
+        return form.addField(Controls::labelOf(option), field);
     };
-    const FieldPair tolerances{addTolerance("rtol", tr("Relative tolerance")),
-                               addTolerance("atol", tr("Absolute tolerance"))};
+    const Controls::FieldPair tolerances{addTolerance("rtol", tr("Relative tolerance")),
+                                         addTolerance("atol", tr("Absolute tolerance"))};
     for (QLineEdit* line : {fold[0], fold[1], tolerances[0], tolerances[1]}) {
         line->setPlaceholderText(tr("auto"));
     }
 
-    onChange([=, this] {
-        const Request& request = this->document().request();
-        setVisible(source<ArraysSpec>() != nullptr || request.observed() != nullptr);
-        setRowVisible(observed, request.observed() != nullptr);
-        for (QWidget* control : std::initializer_list<QWidget*>{ids, values, fold[0]}) {
-            setRowVisible(control, source<ArraysSpec>() != nullptr);
+    form.onChange([=, &form, &document] {
+        const Request& request = document.request();
+        form.setVisible(document.source<ArraysSpec>() != nullptr || request.observed() != nullptr);
+        form.setRowVisible(observed, request.observed() != nullptr);
+        for (QWidget* control : std::initializer_list<QWidget*>{ids, values, segments, fold[0]}) {
+            form.setRowVisible(control, document.source<ArraysSpec>() != nullptr);
         }
         for (QLineEdit* line : tolerances) {
-            setRowVisible(line, !request.hasBuiltInKernel());
+            form.setRowVisible(line, !request.hasBuiltInKernel());
         }
     });
 }

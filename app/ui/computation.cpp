@@ -1,4 +1,5 @@
 #include "app/ui/computation.h"
+
 #include "app/ui/document.h"
 
 #include <utility>
@@ -63,18 +64,18 @@ void Computation::advance() {
     const bool gesture = std::exchange(sinceRequest_, {}).seconds() < burstSeconds;
     jobs_.start([this, gesture, request = next->first,
                  colouring = next->second](const BackgroundJobs::Context& context) {
-        const auto deliver = [&](RunResult found, bool partial) {
+        const auto deliver = [&](RunResult found, bool preview) {
             const auto result = std::make_shared<const RunResult>(std::move(found));
-            if (!partial) {
+            if (!preview) {
                 context.progress("Drawing", 1, 1);
             }
             context.tell([this, drawn = DrawnResult{.result = result,
                                                     .figure = figureOf(*result, colouring),
                                                     .colouring = colouring,
-                                                    .partial = partial}] {
+                                                    .preview = preview}] {
                 // A result that is already out of date is only a step on the way.
                 DrawnResult shown = drawn;
-                shown.partial = shown.partial || waiting_;
+                shown.preview = shown.preview || waiting_;
                 Q_EMIT landed(shown);
                 advance();
             });

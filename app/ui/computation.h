@@ -12,7 +12,7 @@ struct DrawnResult {
     std::shared_ptr<const RunResult> result;
     Figure figure;
     Colouring colouring;
-    bool partial = false; ///< more is on its way
+    bool preview = false; ///< more is on its way
 };
 
 /// Takes the window's requests to drawn results. The newest request wins.

@@ -1,33 +1,34 @@
-#include "app/ui/control_panel.h"
+#include "app/ui/controls.h"
 
-#include "app/ui/audit_controls.h"
-#include "app/ui/engine_controls.h"
-#include "app/ui/file_controls.h"
-#include "app/ui/gaussian_controls.h"
-#include "app/ui/grid_controls.h"
-
+#include <QScrollArea>
 #include <QVBoxLayout>
 
 namespace segscope {
 
-ControlPanel::ControlPanel(Document& document) {
+QWidget* makeControlPanel(Document& document) {
     auto* column = new QWidget;
     auto* layout = new QVBoxLayout(column);
     layout->setContentsMargins(12, 10, 12, 10);
     layout->setSpacing(14);
-    for (Controls* section : std::initializer_list<Controls*>{
-             new GaussianControls(document), new FileControls(document), new AuditControls(document),
-             new GridControls(document), new EngineControls(document)}) {
+    for (const auto& [title, addControls] : {std::pair{"Gaussian samples", &addGaussianControls},
+                                             {"File", addFileControls},
+                                             {"Arrays", addAuditControls},
+                                             {"Grid", addGridControls},
+                                             {"Engines", addEngineControls}}) {
+        auto* section = new Controls(document, tr(title));
+        addControls(*section, document);
         layout->addWidget(section);
     }
     layout->addStretch();
 
-    setWidget(column);
-    setWidgetResizable(true);
-    setFrameShape(NoFrame);
-    setFocusPolicy(Qt::NoFocus);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setFixedWidth(fontMetrics().horizontalAdvance(u'0') * 35);
+    auto* panel = new QScrollArea;
+    panel->setWidget(column);
+    panel->setWidgetResizable(true);
+    panel->setFrameShape(QFrame::NoFrame);
+    panel->setFocusPolicy(Qt::NoFocus);
+    panel->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    panel->setFixedWidth(panel->fontMetrics().horizontalAdvance(u'0') * 35);
+    return panel;
 }
 
 } // namespace segscope

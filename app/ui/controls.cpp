@@ -2,15 +2,14 @@
 
 #include "core/support/text.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QSlider>
 
-#include <QCheckBox>
 #include <cmath>
-#include <format>
 
 namespace segscope {
 

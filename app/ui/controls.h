@@ -3,23 +3,21 @@
 #include "app/ui/document.h"
 
 #include <QWidget>
+
 #include <map>
 
 class QComboBox;
 class QFormLayout;
 class QLabel;
 class QLineEdit;
+class QToolBar;
 
 namespace segscope {
 
 /// A titled form whose controls each show a part of the document's request, and edit it.
-class Controls : public QWidget {
-    Q_OBJECT
-
+class Controls final : public QWidget {
 public:
     Controls(Document& document, const QString& title);
-
-protected:
     /// One text of the request. `name` is what errors and screen readers call its control.
     struct Field {
         QString name;
@@ -36,15 +34,9 @@ protected:
         bool whole = false;
     };
 
-    [[nodiscard]] const Document& document() const { return document_; }
-    /// Null where the source is of another kind.
-    template <class Spec>
-    [[nodiscard]] const Spec* source() const {
-        return std::get_if<Spec>(&document_.request().source);
-    }
-    [[nodiscard]] QFormLayout& form() const { return *form_; }
+    [[nodiscard]] QFormLayout& rows() const { return *form_; }
 
-    void edit(const Document::Edit& change) { document_.edit(Document::Part::Request, change); }
+    void edit(const Document::Edit& change) { document_.edit(Document::Scope::Request, change); }
     /// Whenever the document changes.
     void onChange(const std::function<void()>& show);
 
@@ -87,5 +79,17 @@ private:
     QFormLayout* form_;
     std::map<const QLineEdit*, Field> fields_;
 };
+
+// The sections of the panel. Each shows itself only while the document has a use for it.
+void addGaussianControls(Controls& form, const Document& document);
+void addFileControls(Controls& form, const Document& document);
+void addAuditControls(Controls& form, const Document& document);
+void addGridControls(Controls& form, const Document& document);
+void addEngineControls(Controls& form, const Document& document);
+
+/// All of the sections, in a column.
+[[nodiscard]] QWidget* makeControlPanel(Document& document);
+/// Chooses the panes and their colours.
+[[nodiscard]] QToolBar* makeViewBar(Document& document);
 
 } // namespace segscope

@@ -23,7 +23,7 @@ void Document::open(Request request) {
     open(Run{.request = std::move(request), .view = view});
 }
 
-void Document::edit(Part part, const Edit& change) {
+void Document::edit(Scope scope, const Edit& change) {
     Run edited = run_;
     try {
         change(edited);
@@ -36,7 +36,7 @@ void Document::edit(Part part, const Edit& change) {
         edited.view.window.reset();
     }
     run_ = std::move(edited);
-    Q_EMIT part == Part::Request ? requestEdited() : viewEdited();
+    Q_EMIT scope == Scope::Request ? requestEdited() : viewEdited();
     Q_EMIT changed();
 }
 

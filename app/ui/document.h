@@ -7,6 +7,11 @@
 
 namespace segscope {
 
+/// For the parts of the window that are functions, and so have no `tr` of their own.
+[[nodiscard]] inline QString tr(const char* text) {
+    return QObject::tr(text);
+}
+
 /// What only a result can tell of the document's source. The controls show it where the run leaves a choice
 /// open.
 struct RunFacts {
@@ -23,12 +28,17 @@ class Document final : public QObject {
     Q_OBJECT
 
 public:
-    enum class Part : bool { Request, View };
+    enum class Scope : bool { Request, View };
     /// It may throw InputError.
     using Edit = std::function<void(Run&)>;
 
     [[nodiscard]] const Run& run() const { return run_; }
     [[nodiscard]] const Request& request() const { return run_.request; }
+    /// Null where the source is of another kind.
+    template <class Spec>
+    [[nodiscard]] const Spec* source() const {
+        return std::get_if<Spec>(&run_.request.source);
+    }
     [[nodiscard]] const View& view() const { return run_.view; }
     [[nodiscard]] const RunFacts& facts() const { return facts_; }
     /// The user's last one, which stays on offer after they choose a built-in kernel.
@@ -38,7 +48,7 @@ public:
     /// On the device that the user has chosen, and with the colours as they are.
     void open(Request request);
     /// An edit that throws changes nothing, and is signalled as refused.
-    void edit(Part part, const Edit& change);
+    void edit(Scope scope, const Edit& change);
     void learn(const RunResult& result);
 
 Q_SIGNALS:

@@ -1,4 +1,4 @@
-#include "app/ui/engine_controls.h"
+#include "app/ui/controls.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -23,13 +23,14 @@ std::size_t kernelIndex(const Request& request) {
 
 } // namespace
 
-EngineControls::EngineControls(Document& document) : Controls(document, tr("Engines")) {
-    addChoice(
-        labelOf("engine"), tr("Engines"), [] { return entriesOf(enginesNames, &EnginesName::title); },
+void addEngineControls(Controls& form, const Document& document) {
+    form.addChoice(
+        Controls::labelOf("engine"), tr("Engines"),
+        [] { return entriesOf(enginesNames, &EnginesName::title); },
         [&document] { return static_cast<int>(document.request().engines); },
         [](Run& run, int index) { run.request.engines = static_cast<Engines>(index); });
 
-    QComboBox* backends = addChoice(
+    QComboBox* backends = form.addChoice(
         tr("Ba&ckend"), tr("Backend"),
         [] { return entriesOf(gpu::backends(), &gpu::Backend::title, {tr("Automatic")}); },
         [&document] {
@@ -45,7 +46,7 @@ EngineControls::EngineControls(Document& document) : Controls(document, tr("Engi
             }
         });
 
-    QComboBox* kernels = addChoice(
+    QComboBox* kernels = form.addChoice(
         tr("&Kernel"), tr("Kernel"),
         [&document] {
             const auto& shader = document.shader();
@@ -62,8 +63,8 @@ EngineControls::EngineControls(Document& document) : Controls(document, tr("Engi
         });
     kernels->setMaxVisibleItems(static_cast<int>(gpu::kernels().size()) + 1);
 
-    onChange([this, &document, backends, summary = addNote()] {
-        setVisible(document.request().observed() == nullptr && source<PartsSpec>() == nullptr);
+    form.onChange([&form, &document, backends, summary = form.addNote()] {
+        form.setVisible(document.request().observed() == nullptr && document.source<PartsSpec>() == nullptr);
         for (int row = 1; const gpu::Backend& backend : gpu::backends()) {
             qobject_cast<QStandardItemModel*>(backends->model())->item(row++)->setEnabled(backend.built);
         }

@@ -8,7 +8,6 @@
 #include "app/ui/file_dialogs.h"
 #include "app/ui/result_view.h"
 #include "app/ui/workspace.h"
-#include "core/support/error.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

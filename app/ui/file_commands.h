@@ -5,8 +5,6 @@
 
 #include <QStringList>
 
-class QWidget;
-
 namespace segscope {
 
 class Workspace;

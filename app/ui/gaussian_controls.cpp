@@ -1,4 +1,4 @@
-#include "app/ui/gaussian_controls.h"
+#include "app/ui/controls.h"
 
 #include "app/options/values.h"
 #include "core/support/text.h"
@@ -9,55 +9,14 @@
 
 namespace segscope {
 
-GaussianControls::GaussianControls(Document& document) : Controls(document, tr("Gaussian samples")) {
-    connect(&document, &Document::opened, this, [this] { shown_ = 0; });
-    Field samples = fieldFor("samples", tr("Samples"));
-    samples.get = [get = samples.get] { return groupDigits(get()); };
-    addSlider({addField(tr("&Samples"), samples)},
-              {.limits = {.lo = 100, .hi = 1e8}, .logarithmic = true, .whole = true});
-    addField(tr("See&d"), fieldFor("seed", tr("Seed")));
-    addChoice(
-        tr("Mixture"), tr("Component of the mixture"), [this] { return mixtureEntries(); },
-        [this] { return static_cast<int>(shown_); },
-        [this](Run& run, int entry) { choose(run, static_cast<std::size_t>(entry)); });
+namespace {
 
-    const auto pair = [this](const QString& name, std::array<double, 2> Component::* member) {
-        return std::array{
-            number(name.arg(u'x'), [member](Component& each) -> double& { return (each.*member)[0]; }),
-            number(name.arg(u'y'), [member](Component& each) -> double& { return (each.*member)[1]; })};
-    };
-    addSliders(addFields(tr("&Mean"), pair(tr("Mean of %1"), &Component::mean), tr(",")),
-               {.limits = {.lo = -5, .hi = 5}});
-    addSliders(addFields(tr("Sigm&a"), pair(tr("Sigma of %1"), &Component::sigma), tr(",")),
-               {.limits = {.lo = 0.05, .hi = 5}, .logarithmic = true});
-    addSlider({addField(tr("&Rho"), number(tr("Correlation"), &Component::rho))},
-              {.limits = {.lo = -0.99, .hi = 0.99}});
-    onChange(
-        [this, weight = addField(tr("Weight"), number(tr("Weight of the component"), &Component::weight))] {
-            setVisible(source<GeneratedSpec>() != nullptr);
-            setRowVisible(weight, components().size() > 1);
-        });
+std::vector<Component> componentsOf(const Document& document) {
+    const auto* spec = document.source<GeneratedSpec>();
+    return spec != nullptr ? spec->gaussian.components() : std::vector<Component>(1);
 }
 
-std::vector<Component> GaussianControls::components() const {
-    return source<GeneratedSpec>() != nullptr ? source<GeneratedSpec>()->gaussian.components()
-                                              : std::vector<Component>(1);
-}
-
-Controls::Field GaussianControls::number(const QString& name,
-                                         const std::function<double&(Component&)>& member) {
-    return {.name = name,
-            .get = [this, member] { return std::format("{}", member(components()[shown_])); },
-            .set =
-                [this, member](Run& run, const std::string& text, const std::string& field) {
-                    std::vector<Component> all = components();
-                    member(all[shown_]) = parseNumber(text, field);
-                    std::get<GeneratedSpec>(run.request.source).gaussian.setComponents(all);
-                }};
-}
-
-QStringList GaussianControls::mixtureEntries() const {
-    const std::size_t count = components().size();
+QStringList mixtureEntries(std::size_t count) {
     QStringList entries;
     for (std::size_t i = 0; i < count; ++i) {
         entries.append(count == 1 ? tr("One Gaussian") : tr("Gaussian %1 of %2").arg(i + 1).arg(count));
@@ -66,11 +25,11 @@ QStringList GaussianControls::mixtureEntries() const {
            (count > 1 ? QStringList{tr("Remove this one")} : QStringList());
 }
 
-void GaussianControls::choose(Run& run, std::size_t entry) {
-    std::vector<Component> all = components();
+/// Does what one of `mixtureEntries` says, and gives the component to show next.
+std::size_t chooseEntry(GaussianParameters& gaussian, std::size_t entry, std::size_t shown) {
+    std::vector<Component> all = gaussian.components();
     if (entry < all.size()) {
-        shown_ = entry;
-        return;
+        return entry;
     }
     if (entry == all.size() && all.size() < maxComponents) {
         // Beside the last, where it can be seen.
@@ -78,10 +37,57 @@ void GaussianControls::choose(Run& run, std::size_t entry) {
         added.mean = {added.mean[0] + 3 * added.sigma[0], added.mean[1] + 2 * added.sigma[1]};
         all.push_back(added);
     } else {
-        all.erase(all.begin() + static_cast<std::ptrdiff_t>(shown_));
+        all.erase(all.begin() + static_cast<std::ptrdiff_t>(shown));
     }
-    shown_ = all.size() - 1;
-    std::get<GeneratedSpec>(run.request.source).gaussian.setComponents(all);
+    gaussian.setComponents(all);
+    return all.size() - 1;
+}
+
+} // namespace
+
+void addGaussianControls(Controls& form, const Document& document) {
+    // One component of a mixture is edited at a time.
+    const auto shown = std::make_shared<std::size_t>(0);
+    QObject::connect(&document, &Document::opened, &form, [shown] { *shown = 0; });
+    Controls::Field samples = form.fieldFor("samples", tr("Samples"));
+    samples.get = [get = samples.get] { return groupDigits(get()); };
+    form.addSlider({form.addField(tr("&Samples"), samples)},
+                   {.limits = {.lo = 100, .hi = 1e8}, .logarithmic = true, .whole = true});
+    form.addField(tr("See&d"), form.fieldFor("seed", tr("Seed")));
+    form.addChoice(
+        tr("Mixture"), tr("Component of the mixture"),
+        [&document] { return mixtureEntries(componentsOf(document).size()); },
+        [shown] { return static_cast<int>(*shown); },
+        [shown](Run& run, int entry) {
+            *shown = chooseEntry(std::get<GeneratedSpec>(run.request.source).gaussian,
+                                 static_cast<std::size_t>(entry), *shown);
+        });
+
+    const auto number = [&](const QString& name, const std::function<double&(Component&)>& member) {
+        const auto get = [=, &document] { return std::format("{}", member(componentsOf(document)[*shown])); };
+        const auto set = [=, &document](Run& run, const std::string& text, const std::string& field) {
+            std::vector<Component> all = componentsOf(document);
+            member(all[*shown]) = parseNumber(text, field);
+            std::get<GeneratedSpec>(run.request.source).gaussian.setComponents(all);
+        };
+        return Controls::Field{.name = name, .get = get, .set = set};
+    };
+    const auto pair = [&](const QString& name, std::array<double, 2> Component::* member) {
+        return std::array{
+            number(name.arg(u'x'), [member](Component& each) -> double& { return (each.*member)[0]; }),
+            number(name.arg(u'y'), [member](Component& each) -> double& { return (each.*member)[1]; })};
+    };
+    form.addSliders(form.addFields(tr("&Mean"), pair(tr("Mean of %1"), &Component::mean), tr(",")),
+                    {.limits = {.lo = -5, .hi = 5}});
+    form.addSliders(form.addFields(tr("Sigm&a"), pair(tr("Sigma of %1"), &Component::sigma), tr(",")),
+                    {.limits = {.lo = 0.05, .hi = 5}, .logarithmic = true});
+    form.addSlider({form.addField(tr("&Rho"), number(tr("Correlation"), &Component::rho))},
+                   {.limits = {.lo = -0.99, .hi = 0.99}});
+    QWidget* weight = form.addField(tr("Weight"), number(tr("Weight of the component"), &Component::weight));
+    form.onChange([&form, &document, weight] {
+        form.setVisible(document.source<GeneratedSpec>() != nullptr);
+        form.setRowVisible(weight, componentsOf(document).size() > 1);
+    });
 }
 
 } // namespace segscope

@@ -43,7 +43,7 @@ void LedgerTable::setResult(const RunResult& result) {
             addSide(tr("%1 weight").arg(result.nameOf(role)), side, expected, Measure::Weight);
         });
     }
-    for (int column = 0; const LedgerLine& line : ledgerLines(expected.ledger)) {
+    for (int column = 0; const LedgerLine& line : ledgerLines(expected)) {
         setColumnHidden(column++, line.rare && line.rows == 0);
     }
     setFixedHeight(horizontalHeader()->sizeHint().height() + verticalHeader()->length() + 2 * frameWidth());
@@ -62,13 +62,10 @@ void LedgerTable::addSide(const QString& name, const Side& side, const Answer& e
         return cell;
     };
     const Theme theme = themeOf(*this);
-    const auto linesOf = [](const Answer& answer) {
-        return ledgerLines(answer.ledger, answer.weights.value_or(WeightLedger{}));
-    };
     const auto amountOf = [&](const LedgerLine& line) {
         return measure == Measure::Rows ? static_cast<double>(line.rows) : line.weight;
     };
-    const auto lines = linesOf(side.answer);
+    const auto lines = ledgerLines(side.answer);
     for (std::size_t i = 0; i < lines.size(); ++i) {
         const double amount = amountOf(lines[i]);
         // A weight's every digit would not fit, and is in its tooltip.
@@ -77,10 +74,10 @@ void LedgerTable::addSide(const QString& name, const Side& side, const Answer& e
                                          : formatWeight(QString::number(amount, 'g', 7).toDouble()));
         cell->setToolTip(QString::fromStdString(formatWeight(amount)));
         const bool unaccounted = i + 1 == lines.size();
-        if (measure == Measure::Rows && !side.answer.binnedIsKnown && (i == 1 || unaccounted)) {
+        if (measure == Measure::Rows && !lines[i].rowsAreKnown) {
             cell->setText(tr("unknown"));
             cell->setToolTip(tr("Sums do not tell how many rows they took"));
-        } else if (amount != (unaccounted ? 0 : amountOf(linesOf(expected)[i]))) {
+        } else if (amount != (unaccounted ? 0 : amountOf(ledgerLines(expected)[i]))) {
             QFont bold = font();
             bold.setBold(true);
             cell->setFont(bold);

@@ -2,11 +2,11 @@
 
 #include "app/output/rows_csv.h"
 #include "app/run/wording.h"
+#include "app/ui/controls.h"
 #include "app/ui/file_commands.h"
 #include "app/ui/heatmap_view.h"
 #include "app/ui/result_view.h"
 #include "app/ui/run_status.h"
-#include "app/ui/view_bar.h"
 #include "app/ui/workspace.h"
 
 #include <QCheckBox>
@@ -16,6 +16,7 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
+#include <QToolBar>
 #include <QToolButton>
 
 namespace segscope {
@@ -38,7 +39,6 @@ std::vector<std::filesystem::path> filesIn(const QDropEvent& event) {
 
 MainWindow::MainWindow(const Run& run, const std::optional<std::filesystem::path>& opened)
     : document_(new Document),
-      viewBar_(new ViewBar(*document_)),
       workspace_(new Workspace(*document_)),
       files_(new FileCommands(*workspace_)),
       actions_(addMenus(*this, *workspace_, *files_)),
@@ -82,14 +82,15 @@ void MainWindow::addToolBars() {
     }
     bar->setContentsMargins(10, 2, 10, 2);
     bar->layout()->setSpacing(6);
-    addToolBar(viewBar_);
-    viewBar_->addSeparator();
+    QToolBar* viewBar = makeViewBar(*document_);
+    addToolBar(viewBar);
+    viewBar->addSeparator();
     auto* rebin = new QCheckBox(actions_.rebin->text().remove(u'&'));
     rebin->setToolTip(actions_.rebin->toolTip());
     rebin->setChecked(true);
     connect(rebin, &QCheckBox::toggled, actions_.rebin, &QAction::setChecked);
     connect(actions_.rebin, &QAction::toggled, rebin, &QCheckBox::setChecked);
-    viewBar_->addWidget(rebin);
+    viewBar->addWidget(rebin);
     setContextMenuPolicy(Qt::NoContextMenu);
 }
 

@@ -9,7 +9,6 @@
 namespace segscope {
 
 class RunStatus;
-class ViewBar;
 
 class MainWindow final : public QMainWindow {
     Q_OBJECT
@@ -30,7 +29,6 @@ private:
     void settle();
 
     Document* document_;
-    ViewBar* viewBar_;
     Workspace* workspace_;
     FileCommands* files_;
     Actions actions_;

@@ -1,7 +1,6 @@
 #include "app/ui/menus.h"
 
 #include "app/run/scenario.h"
-#include "app/ui/control_panel.h"
 #include "app/ui/file_commands.h"
 #include "app/ui/heatmap_view.h"
 #include "app/ui/result_view.h"
@@ -22,10 +21,6 @@ namespace segscope {
 namespace {
 
 using namespace Qt::StringLiterals;
-
-QString tr(const char* text) {
-    return QObject::tr(text);
-}
 
 QAction* addToggle(QMenu& menu, const QString& text, const QKeySequence& key, bool on,
                    const std::function<void(bool)>& use) {
@@ -143,19 +138,7 @@ void addRunMenu(QMainWindow& window, Workspace& workspace, FileCommands& files, 
     });
 }
 
-} // namespace
-
-Actions addMenus(QMainWindow& window, Workspace& workspace, FileCommands& files) {
-    Actions actions;
-    addFileMenu(window, files, actions);
-    addViewMenu(window, workspace, actions);
-    addRunMenu(window, workspace, files, actions);
-    window.menuBar()
-        ->addMenu(tr("&Help"))
-        ->addAction(tr("&Keyboard and mouse"), Qt::Key_F1, &window, [&window] { showShortcuts(window); });
-    return actions;
-}
-
+/// Lists the shortcuts of every action in the window's menus.
 void showShortcuts(QMainWindow& window) {
     auto* list = new QTreeWidget;
     list->setAccessibleName(tr("Shortcuts"));
@@ -184,6 +167,19 @@ void showShortcuts(QMainWindow& window) {
     layout->addWidget(gestures);
     layout->addWidget(list);
     dialog->show();
+}
+
+} // namespace
+
+Actions addMenus(QMainWindow& window, Workspace& workspace, FileCommands& files) {
+    Actions actions;
+    addFileMenu(window, files, actions);
+    addViewMenu(window, workspace, actions);
+    addRunMenu(window, workspace, files, actions);
+    window.menuBar()
+        ->addMenu(tr("&Help"))
+        ->addAction(tr("&Keyboard and mouse"), Qt::Key_F1, &window, [&window] { showShortcuts(window); });
+    return actions;
 }
 
 } // namespace segscope

@@ -23,7 +23,4 @@ struct Actions {
 
 [[nodiscard]] Actions addMenus(QMainWindow& window, Workspace& workspace, FileCommands& files);
 
-/// Lists the shortcuts of every action in the window's menus.
-void showShortcuts(QMainWindow& window);
-
 } // namespace segscope

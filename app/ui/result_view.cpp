@@ -34,19 +34,19 @@ QWidget* column(std::initializer_list<QWidget*> parts, QMargins margins) {
     return widget;
 }
 
-/// The CPU's pane of a partial figure, with the other panes of the last whole one, or else room for them.
-Figure awaiting(Figure partial, const Request& request, const Figure& last) {
+/// The CPU's pane of a preview's figure, with the other panes of the last whole one, or else room for them.
+Figure awaiting(Figure preview, const Request& request, const Figure& last) {
     for (const Panes kind : {Panes::Gpu, Panes::Difference}) {
-        if (request.engines == Engines::Both && partial.pane(kind) == nullptr) {
+        if (request.engines == Engines::Both && preview.pane(kind) == nullptr) {
             const Pane room{.kind = kind,
                             .title = kind == Panes::Gpu ? QObject::tr("GPU") : QObject::tr("Difference"),
                             .notice = QObject::tr("On its way")};
             const Pane* old = last.pane(kind);
-            partial.panes.push_back(old != nullptr ? *old : room);
-            partial.panes.back().stale = true;
+            preview.panes.push_back(old != nullptr ? *old : room);
+            preview.panes.back().stale = true;
         }
     }
-    return partial;
+    return preview;
 }
 
 } // namespace
@@ -114,26 +114,21 @@ void ResultView::clearError() {
     error_->hide();
 }
 
-void ResultView::setResult(const DrawnResult& drawn, const Colouring& colouring) {
-    colouring_ = colouring;
-    show(drawn);
-}
-
-void ResultView::show(const DrawnResult& drawn) {
+void ResultView::setResult(const DrawnResult& drawn) {
     shown_ = drawn;
     if (shown_.colouring != colouring_) {
         shown_.figure = figureOf(*shown_.result, colouring_);
         shown_.colouring = colouring_;
     }
-    if (!shown_.partial) {
+    if (!shown_.preview) {
         if (whole_.result != shown_.result) {
             worst_.clear();
         }
         whole_ = shown_;
     }
-    heatmaps_->setFigure(shown_.partial ? awaiting(shown_.figure, shown_.result->request, whole_.figure)
+    heatmaps_->setFigure(shown_.preview ? awaiting(shown_.figure, shown_.result->request, whole_.figure)
                                         : shown_.figure);
-    if (!shown_.partial) {
+    if (!shown_.preview) {
         charts_->setCharts(shown_.figure.charts);
         inspector_->inspect(shown_.result, heatmaps_->pinned());
     }
@@ -141,9 +136,9 @@ void ResultView::show(const DrawnResult& drawn) {
     showPointed();
 }
 
-void ResultView::dropPartial() {
-    if (shown_.partial && whole_.result) {
-        show(DrawnResult(whole_));
+void ResultView::dropPreview() {
+    if (shown_.preview && whole_.result) {
+        setResult(DrawnResult(whole_));
     } else if (!whole_.result) {
         shown_ = {};
         heatmaps_->setFigure(std::nullopt);
@@ -153,11 +148,11 @@ void ResultView::dropPartial() {
 
 void ResultView::setColouring(const Colouring& colouring) {
     if (std::exchange(colouring_, colouring) != colouring && shown_.result) {
-        if (shown_.partial && whole_.result) {
+        if (shown_.preview && whole_.result) {
             whole_.figure = figureOf(*whole_.result, colouring);
             whole_.colouring = colouring;
         }
-        show(DrawnResult(shown_));
+        setResult(DrawnResult(shown_));
     }
 }
 
@@ -165,19 +160,19 @@ void ResultView::showWords() {
     const Theme theme = themeOf(*this);
     if (!whole_.result) {
         verdict_->say(tr("Binning…"), shown_.figure.evidence, theme.faint);
-        verdict_->setVisible(shown_.partial);
+        verdict_->setVisible(shown_.preview);
         return;
     }
     // The words stay while the next are made, or the heatmaps would jump with every step of a drag.
     const Figure& figure = whole_.figure;
     const QColor tone = whole_.result->failure.empty() ? theme.of(figure.verdict) : theme.caution;
-    verdict_->say(figure.headline, figure.evidence, shown_.partial ? theme.rule : tone);
-    diagnosis_->say(figure.causes, figure.diagnosis, shown_.partial ? theme.rule : theme.text);
+    verdict_->say(figure.headline, figure.evidence, shown_.preview ? theme.rule : tone);
+    diagnosis_->say(figure.causes, figure.diagnosis, shown_.preview ? theme.rule : theme.text);
     diagnosis_->setVisible(!figure.causes.isEmpty());
     for (QWidget* part : std::initializer_list<QWidget*>{verdict_, diagnosis_, ledger_}) {
-        part->setEnabled(!shown_.partial);
+        part->setEnabled(!shown_.preview);
     }
-    if (!shown_.partial) {
+    if (!shown_.preview) {
         bars_->setResult(*whole_.result);
         ledger_->setResult(*whole_.result);
     }

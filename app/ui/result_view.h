@@ -30,10 +30,10 @@ public:
 
     [[nodiscard]] const Figure& figure() const { return whole_.figure; }
 
-    /// A partial result replaces only the CPU's pane. The rest stays, faded, until the whole has landed.
-    void setResult(const DrawnResult& drawn, const Colouring& colouring);
+    /// A preview replaces only the CPU's pane. The rest stays, faded, until the whole has landed.
+    void setResult(const DrawnResult& drawn);
     /// Goes back to the last whole result, or to nothing.
-    void dropPartial();
+    void dropPreview();
     void setColouring(const Colouring& colouring);
     void setError(const QString& message, const QString& consequence);
 
@@ -50,7 +50,6 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
-    void show(const DrawnResult& drawn);
     void showWords();
     void showPointed();
 

@@ -1,11 +1,10 @@
 #include "app/ui/workspace.h"
 
 #include "app/run/wording.h"
-#include "app/ui/control_panel.h"
+#include "app/ui/controls.h"
 #include "app/ui/heatmap_view.h"
 #include "app/ui/result_view.h"
 #include "app/ui/widget_theme.h"
-#include "core/support/error.h"
 
 #include <QBoxLayout>
 
@@ -35,7 +34,7 @@ std::string coordinatesOf(const RunResult& result) {
 } // namespace
 
 Workspace::Workspace(Document& document)
-    : document_(document), controls_(new ControlPanel(document)), view_(new ResultView) {
+    : document_(document), controls_(makeControlPanel(document)), view_(new ResultView) {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
@@ -76,7 +75,7 @@ void Workspace::followViewport() {
         return;
     }
     const std::vector<Interval> before = zoomedRange();
-    document_.edit(Document::Part::View,
+    document_.edit(Document::Scope::View,
                    [this](Run& run) { run.view.window = view_->heatmaps().viewport(); });
     if (zoomedRange() != before) {
         run();
@@ -107,19 +106,20 @@ void Workspace::present(const DrawnResult& drawn) {
     if (first || moved) {
         heatmaps.pin(std::nullopt);
     }
-    view_->setResult(drawn, document_.view().colouring);
+    view_->setColouring(document_.view().colouring);
+    view_->setResult(drawn);
     if (first) {
         applyView();
     }
-    if (first || !drawn.partial) {
+    if (first || !drawn.preview) {
         document_.learn(result);
     }
     if (moved && !first && heatmaps.viewport()) {
-        document_.edit(Document::Part::View, [](Run& run) { run.view.window.reset(); });
+        document_.edit(Document::Scope::View, [](Run& run) { run.view.window.reset(); });
         run();
         return;
     }
-    if (drawn.partial) {
+    if (drawn.preview) {
         return;
     }
     if (result.device && !result.device->passedOver.empty()) {
@@ -133,7 +133,7 @@ void Workspace::present(const DrawnResult& drawn) {
 }
 
 void Workspace::refuse(const QString& message) {
-    view_->dropPartial();
+    view_->dropPreview();
     view_->setError(asSentence(message),
                     view_->result() ? tr("The result below is from the last run that finished.") : QString());
     Q_EMIT settled();
@@ -153,7 +153,7 @@ void Workspace::fit() {
 }
 
 void Workspace::reset() {
-    document_.edit(Document::Part::View, [](Run& run) {
+    document_.edit(Document::Scope::View, [](Run& run) {
         run.view.colouring = {};
         run.view.panes = Panes::All;
     });
@@ -162,7 +162,7 @@ void Workspace::reset() {
 }
 
 void Workspace::showPanes(Panes panes) {
-    document_.edit(Document::Part::View, [panes](Run& run) { run.view.panes = panes; });
+    document_.edit(Document::Scope::View, [panes](Run& run) { run.view.panes = panes; });
 }
 
 void Workspace::applyView() {

@@ -9,7 +9,6 @@
 
 namespace segscope {
 
-class ControlPanel;
 class ResultView;
 
 /// The controls beside the result. It runs the document whenever that changes, and shows what comes of it.
@@ -22,7 +21,7 @@ public:
     [[nodiscard]] Document& document() const { return document_; }
 
     [[nodiscard]] ResultView& view() const { return *view_; }
-    [[nodiscard]] ControlPanel& controls() const { return *controls_; }
+    [[nodiscard]] QWidget& controls() const { return *controls_; }
 
     void run();
     void cancel();
@@ -51,7 +50,7 @@ private:
     [[nodiscard]] std::vector<Interval> zoomedRange() const;
 
     Document& document_;
-    ControlPanel* controls_;
+    QWidget* controls_;
     ResultView* view_;
     bool awaitsFirstPicture_ = false; ///< so the heatmaps are still those of the run before
     std::string coordinates_;

@@ -1,11 +1,9 @@
 #include "core/analysis/analysis.h"
 
-#include "core/audit/working_memory.h"
+#include "core/audit/honest_rounding.h"
 #include "core/cpu/engine.h"
-#include "core/cpu/operators.h"
 #include "core/diagnosis/diagnosis.h"
 #include "core/histogram/cells.h"
-#include "core/scatter/bad_indices.h"
 #include "core/support/error.h"
 #include "core/support/stopwatch.h"
 
@@ -45,6 +43,18 @@ Diagnosis diagnoseEngine(const Problem& problem, const Answer& reference, const 
                 : "The sums differ by no more than rounding, which no known fault of an exact kernel does.");
     }
     return diagnosis;
+}
+
+void checkHasPartial(const ops::Operation& operation) {
+    const auto* scatter = std::get_if<ops::Scatter>(&operation.step);
+    if (scatter == nullptr) {
+        throw InputError(
+            std::format("{} adds nothing up, so it has no partial result to merge", operation.name));
+    }
+    // An audit's reference takes its type and its reduction from the values, so two parts need not agree.
+    if (operation.name.empty() && !scatter->skipsNotFinite) {
+        throw InputError("an audit of ids has no partial result to merge; save one from the ids alone");
+    }
 }
 
 class Analysis {
@@ -212,9 +222,9 @@ private:
 } // namespace
 
 Result analyze(const Problem& problem, const Subject& subject, const AnalysisOptions& options) {
-    if (options.keepsPartial && !hasPartials(problem)) {
-        throw InputError(std::format("{} adds nothing up, so it has no partial result to merge",
-                                     std::get<ops::Operation>(problem).name));
+    if (const auto* operation = std::get_if<ops::Operation>(&problem);
+        operation != nullptr && options.keepsPartial) {
+        checkHasPartial(*operation);
     }
     return Analysis(problem, options).run(subject);
 }

@@ -24,9 +24,4 @@ Shape layoutOf(const Problem& problem) {
     return operation.layout.value_or(Shape(map.bounds.front(), map.width));
 }
 
-bool hasPartials(const Problem& problem) {
-    const auto* operation = std::get_if<ops::Operation>(&problem);
-    return operation == nullptr || std::holds_alternative<ops::Scatter>(operation->step);
-}
-
 } // namespace segscope

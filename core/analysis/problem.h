@@ -19,7 +19,4 @@ using Problem = std::variant<HistogramProblem, ops::Operation>;
 /// The rows and columns in which a program may have laid out the bins of such a problem.
 [[nodiscard]] Shape layoutOf(const Problem& problem);
 
-/// Whether its rows may be split into parts whose results merge, which those of a gather or a search do not.
-[[nodiscard]] bool hasPartials(const Problem& problem);
-
 } // namespace segscope

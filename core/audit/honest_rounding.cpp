@@ -1,6 +1,5 @@
 #include "core/audit/honest_rounding.h"
 
-#include "core/audit/working_memory.h"
 #include "core/diagnosis/replay.h"
 #include "core/diagnosis/scan.h"
 
@@ -10,7 +9,7 @@ bool roundingExplains(const diagnosis::Rows& rows, const Values& expected, const
                       const Precision& precision, const Progress& progress) {
     using diagnosis::Terms;
     const std::size_t share = workingBytes(expected.count) / sizeof(Terms);
-    diagnosis::Leaning leaning;
+    diagnosis::Bias bias;
     std::vector<Terms> terms;
     for (std::size_t first = 0; first < expected.count; first += share) {
         terms.assign(std::min(share, expected.count - first), {});
@@ -29,11 +28,11 @@ bool roundingExplains(const diagnosis::Rows& rows, const Values& expected, const
             if (!diagnosis::within(allowance, right, given)) {
                 return false;
             }
-            leaning.add(each, given, allowance);
+            bias.add(each, given, allowance);
             ++bin;
         }
     }
-    return leaning.factor() >= 1;
+    return bias.factor() >= 1;
 }
 
 } // namespace segscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/comparison.h"
+#include "core/audit/comparison.h"
 #include "core/audit/observed.h"
 #include "core/diagnosis/finding.h"
 #include "core/diagnosis/rows.h"

@@ -8,13 +8,6 @@
 /// the parameter "observed", and leave its name to the caller.
 namespace segscope {
 
-/// An array of any real type, held in an `ElementType` that can hold it.
-struct ObservedArray {
-    Array array;
-    std::string type = std::string(formatOf(array.values.type).name); ///< as it was made, such as "uint8"
-    Precision precision = precisionOf(array.values.type);
-};
-
 /// The bins that `spec` asks for, or with none those of the observed array.
 [[nodiscard]] Binning binningFor(const Array& observed, AxesSpec spec, const Source& points,
                                  const Progress& progress = ignoreProgress);

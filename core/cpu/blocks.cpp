@@ -1,7 +1,5 @@
 #include "core/cpu/blocks.h"
 
-#include "core/cpu/block.h"
-
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>

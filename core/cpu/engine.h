@@ -2,7 +2,7 @@
 
 #include "core/cpu/options.h"
 #include "core/histogram/binning.h"
-#include "core/sum/partial.h"
+#include "core/scatter/operation.h"
 
 namespace segscope::cpu {
 
@@ -10,5 +10,10 @@ namespace segscope::cpu {
 [[nodiscard]] Answer bin(const Source& source, const Binning& binning,
                          const Progress& progress = ignoreProgress, const Options& options = {},
                          const std::optional<CellPlan>& plan = {});
+
+/// Bad indices are dropped and tallied. Throws InputError where an integer sum does not fit its type. With no
+/// plan, it makes one.
+[[nodiscard]] Answer run(const ops::Operation& operation, const Progress& progress = ignoreProgress,
+                         const Options& options = {}, const std::optional<CellPlan>& plan = {});
 
 } // namespace segscope::cpu

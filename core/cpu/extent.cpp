@@ -51,10 +51,10 @@ template <class T>
 std::vector<Interval> extentOf(const StoredChunk<T>& points, const Progress& progress) {
     static constexpr Interval none{.lo = std::numeric_limits<double>::infinity(),
                                    .hi = -std::numeric_limits<double>::infinity()};
-    struct alignas(64) Part {
+    struct alignas(64) ThreadExtent {
         Range extent{.x = none, .y = none};
     };
-    std::vector<Part> parts(maxThreads);
+    std::vector<ThreadExtent> parts(maxThreads);
     forEachBlock(points.rows, 0, {}, progress, [&](std::size_t first, std::size_t /*rows*/) {
         std::array<Block<T>, 3> scratch;
         const T* x = wholeBlock(points.coordinates[0], first, scratch[0]);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cpu/block.h"
+#include "core/cpu/blocks.h"
 #include "core/data/array.h"
 
 namespace segscope::cpu {

@@ -33,7 +33,7 @@ void findSlots(const T* values, const Thresholds<T>& thresholds, double margin, 
     const auto origin = hn::Set(real, thresholds.origin);
     const auto scale = hn::Set(real, thresholds.scale);
     const auto offset = hn::Set(real, thresholds.offset);
-    const auto doubt = hn::Set(real, static_cast<Real>(margin));
+    const auto margins = hn::Set(real, static_cast<Real>(margin));
     const auto one = hn::Set(real, Real{1});
     // Whatever lies outside is brought to just outside, and clear of the margin.
     const auto lowest = hn::Set(real, Real{-0.25});
@@ -54,7 +54,7 @@ void findSlots(const T* values, const Thresholds<T>& thresholds, double margin, 
 
         const auto nearest = hn::Round(position);
         auto passed = hn::Gt(position, nearest);
-        if (HWY_UNLIKELY(!hn::AllFalse(real, hn::Le(hn::AbsDiff(position, nearest), doubt)))) {
+        if (HWY_UNLIKELY(!hn::AllFalse(real, hn::Le(hn::AbsDiff(position, nearest), margins)))) {
             const auto index = hn::ConvertInRangeTo(hn::RebindToSigned<decltype(d)>(), nearest);
             passed = hn::RebindMask(real, hn::Ge(value, hn::GatherIndex(d, exact, index)));
         }

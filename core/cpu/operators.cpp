@@ -1,11 +1,10 @@
-#include "core/cpu/operators.h"
+#include "core/cpu/engine.h"
 
 #include "core/cpu/locate.h"
 #include "core/cpu/reduction.h"
 #include "core/cpu/split.h"
 
 #include <algorithm>
-#include <cmath>
 #include <mutex>
 #include <utility>
 

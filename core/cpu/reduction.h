@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cpu/block.h"
+#include "core/cpu/blocks.h"
 #include "core/cpu/options.h"
 #include "core/sum/answer_builder.h"
 

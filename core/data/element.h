@@ -4,7 +4,6 @@
 #include "core/segscope.h"
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <string>
 #include <tuple>

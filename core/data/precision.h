@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/element.h"
+#include "core/data/array.h"
 
 #include <algorithm>
 #include <array>
@@ -71,5 +71,12 @@ inline constexpr std::array narrow{bfloat16, float16, float32};
     }
     return type == ElementType::Float32 ? precisions::float32 : precisions::float64;
 }
+
+/// Another program's array of any real type, held in an `ElementType` that can hold it.
+struct ObservedArray {
+    Array array;
+    std::string type = std::string(formatOf(array.values.type).name); ///< as it was made, such as "uint8"
+    Precision precision = precisionOf(array.values.type);
+};
 
 } // namespace segscope

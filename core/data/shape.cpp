@@ -1,6 +1,5 @@
 #include "core/data/shape.h"
 
-#include "core/support/error.h"
 #include "core/support/text.h"
 
 #include <cmath>

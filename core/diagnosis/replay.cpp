@@ -35,8 +35,8 @@ Precision precisionFor(const Evidence& evidence, bool whole, const Model& model)
 }
 
 /// The factor that tightens the allowances if the errors are biased. It is 1 if a bin is wrong already.
-double leaning(const Replay& replay, std::span<const double> observed) {
-    Leaning errors;
+double biasFactor(const Replay& replay, std::span<const double> observed) {
+    Bias errors;
     for (std::size_t bin = 0; bin < replay.terms.size(); ++bin) {
         if (!replay.fits(bin, observed[bin])) {
             return 1;
@@ -59,7 +59,7 @@ void reroute(std::vector<Cell>& cells, const Route& route) {
 
 } // namespace
 
-void Leaning::add(const Terms& terms, double observed, double allowance) {
+void Bias::add(const Terms& terms, double observed, double allowance) {
     if (const double sum = terms.sum(); std::isfinite(sum) && allowance > 0) {
         error_ += (observed - sum) * std::copysign(1, sum);
         drift_ += terms.drift() * std::copysign(1, sum);
@@ -68,7 +68,7 @@ void Leaning::add(const Terms& terms, double observed, double allowance) {
     }
 }
 
-double Leaning::factor() const {
+double Bias::factor() const {
     const bool biased = std::abs(error_) > spread_ + driftHeadroom * std::abs(drift_);
     return biased ? std::abs(error_) / allowed_ / 2 : 1;
 }
@@ -76,11 +76,22 @@ double Leaning::factor() const {
 Replay::Replay(const Evidence& evidence, const RowStatistics& statistics, const Model& model,
                const Progress& progress) {
     if (const auto* addition = model.find<Addition>()) {
-        imitate(evidence, model, *addition, progress);
+        std::vector<Running> cells;
+        changed = fill(cells, evidence, model, progress, [&](Running& cell, double value, std::uint32_t bin) {
+            addition->add(cell, value, evidence.observed[bin]);
+            cell.rows += 1;
+        });
+        sums.resize(cells.size());
+        std::ranges::transform(cells, sums.begin(), &Running::sum);
     } else if (evidence.rows.weighted || model.find<Rounding>() != nullptr) {
-        weigh(evidence, statistics.whole, model, progress);
+        const Precision precision = precisionFor(evidence, statistics.whole, model);
+        changed = fill(
+            terms, evidence, model, progress,
+            [precision](Terms& cell, double value, std::uint32_t /*bin*/) { cell.add(value, precision); });
+        sums.resize(terms.size());
     } else {
-        count(evidence, model, progress);
+        changed = fill(sums, evidence, model, progress,
+                       [](double& sum, double value, std::uint32_t /*bin*/) { sum += value; });
     }
     finish(evidence, statistics.whole, model);
 }
@@ -116,7 +127,7 @@ void Replay::finish(const Evidence& evidence, bool whole, const Model& model) {
     if (store != nullptr) {
         std::ranges::transform(sums, sums.begin(), store->apply);
     }
-    if (const double factor = store == nullptr ? leaning(*this, evidence.observed) : 1; factor < 1) {
+    if (const double factor = store == nullptr ? biasFactor(*this, evidence.observed) : 1; factor < 1) {
         std::ranges::transform(allowances, allowances.begin(),
                                [factor](double each) { return each * factor; });
     }
@@ -134,29 +145,6 @@ void Replay::finish(const Evidence& evidence, bool whole, const Model& model) {
             (excess < 0 ? missing : surplus) += std::isfinite(excess) ? std::abs(excess) : 0;
         }
     }
-}
-
-void Replay::count(const Evidence& evidence, const Model& model, const Progress& progress) {
-    changed = fill(sums, evidence, model, progress,
-                   [](double& sum, double value, std::uint32_t /*bin*/) { sum += value; });
-}
-
-void Replay::imitate(const Evidence& evidence, const Model& model, const Addition& addition,
-                     const Progress& progress) {
-    std::vector<Running> cells;
-    changed = fill(cells, evidence, model, progress, [&](Running& cell, double value, std::uint32_t bin) {
-        addition.add(cell, value, evidence.observed[bin]);
-        cell.rows += 1;
-    });
-    sums.resize(cells.size());
-    std::ranges::transform(cells, sums.begin(), &Running::sum);
-}
-
-void Replay::weigh(const Evidence& evidence, bool whole, const Model& model, const Progress& progress) {
-    changed = fill(terms, evidence, model, progress,
-                   [precision = precisionFor(evidence, whole, model)](
-                       Terms& cell, double value, std::uint32_t /*bin*/) { cell.add(value, precision); });
-    sums.resize(terms.size());
 }
 
 } // namespace segscope::diagnosis

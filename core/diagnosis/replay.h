@@ -12,7 +12,7 @@ namespace segscope::diagnosis {
 }
 
 /// Detects bias: errors that each pass for rounding, but share a sign too often for rounding to be why.
-class Leaning {
+class Bias {
 public:
     void add(const Terms& terms, double observed, double allowance);
 
@@ -56,10 +56,6 @@ struct Replay {
     double surplus = 0;
 
 private:
-    void count(const Evidence& evidence, const Model& model, const Progress& progress);
-    void imitate(const Evidence& evidence, const Model& model, const Addition& addition,
-                 const Progress& progress);
-    void weigh(const Evidence& evidence, bool whole, const Model& model, const Progress& progress);
     void finish(const Evidence& evidence, bool whole, const Model& model);
 };
 

@@ -23,6 +23,7 @@ bool sampleRefutes(const Inquiry& inquiry, const Model& model) {
     constexpr std::size_t minInputOverSample = 8; // a shorter input is cheap to replay in full
     constexpr double minMovedRows = 20;
     constexpr double marginSigmas = 4;
+    constexpr double ownSquaresShare = 0.25; // rows that trade places cancel in D, so not all are asked for
     const Rows& rows = inquiry.rows();
     const auto* prefix = model.find<Prefix>();
     const std::uint64_t count = prefix != nullptr ? prefix->length : rows.count;
@@ -70,10 +71,9 @@ bool sampleRefutes(const Inquiry& inquiry, const Model& model) {
         pairs += here;
         pairSquares += here * here;
     }
-    // Rows that trade places cancel in D, so only a fraction of their own squares is asked for.
     const double scale = static_cast<double>(count) / (runs * runRows);
-    const double needed =
-        valueSquares / 4 + scale * std::max(pairs - marginSigmas * std::sqrt(pairSquares), 0.0) / 2;
+    const double needed = ownSquaresShare * valueSquares +
+                          scale * std::max(pairs - marginSigmas * std::sqrt(pairSquares), 0.0) / 2;
     return moved >= minMovedRows && gain + marginSigmas * std::sqrt(gainSquares) < needed;
 }
 

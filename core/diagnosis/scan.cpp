@@ -1,6 +1,6 @@
 #include "core/diagnosis/scan.h"
 
-#include "core/cpu/block.h"
+#include "core/cpu/blocks.h"
 
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>

@@ -1,6 +1,5 @@
 #include "core/diagnosis/trace.h"
 
-#include "core/cpu/block.h"
 #include "core/cpu/blocks.h"
 
 #include <mutex>

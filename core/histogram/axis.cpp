@@ -1,6 +1,5 @@
 #include "core/histogram/axis.h"
 
-#include "core/support/error.h"
 #include "core/support/text.h"
 
 #include <algorithm>

@@ -5,7 +5,7 @@
 #include <variant>
 
 /// Every kind of axis gives bins + 1 *thresholds*, which never decrease: bin i takes the values from
-/// threshold i up to, and not including, threshold i + 1. The engines know nothing else of an axis.
+/// threshold i up to, and not including, threshold i + 1. The engines need only those and a `line`.
 namespace segscope {
 
 /// Only a faulty kernel leaves the last bin open.

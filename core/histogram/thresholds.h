@@ -3,7 +3,6 @@
 #include "core/data/source.h"
 #include "core/histogram/binning.h"
 
-#include <optional>
 #include <type_traits>
 #include <vector>
 

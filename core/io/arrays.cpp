@@ -1,8 +1,5 @@
 #include "core/io/arrays.h"
 
-#include "core/support/error.h"
-#include "core/support/text.h"
-
 #include <cmath>
 #include <format>
 #include <ranges>
@@ -44,10 +41,10 @@ SavedArray numbersIn(const OpenArray& open) {
         packed = stored.packedAs(ElementType::Float64);
     }
     const bool brain = type.kind == NumberType::Kind::BrainFloat;
-    return {.array = packed.as(packed.type.holder()),
-            .type = type.name(),
-            .precision = brain ? precisions::bfloat16 : precisionOf(holder),
-            .storage = packed.file};
+    return {{.array = packed.as(packed.type.holder()),
+             .type = type.name(),
+             .precision = brain ? precisions::bfloat16 : precisionOf(holder)},
+            packed.file};
 }
 
 } // namespace

@@ -6,11 +6,7 @@
 
 namespace segscope::io {
 
-/// An array of any real type, in an `ElementType` that holds it.
-struct SavedArray {
-    Array array;
-    std::string type; ///< as it was saved, such as "uint8"
-    Precision precision = precisions::float64;
+struct SavedArray : ObservedArray {
     MappedFile storage{}; ///< of the array
 };
 

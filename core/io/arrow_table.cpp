@@ -7,7 +7,6 @@
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
 
-#include <cmath>
 #include <format>
 
 namespace segscope::io {

@@ -1,7 +1,5 @@
 #include "core/io/binary_formats.h"
 
-#include "core/support/error.h"
-
 #include <array>
 #include <format>
 

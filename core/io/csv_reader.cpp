@@ -5,7 +5,6 @@
 #include "core/io/csv_number.h"
 #include "core/io/csv_row.h"
 #include "core/io/input.h"
-#include "core/support/error.h"
 
 #include <arrow/csv/chunker.h>
 #include <tbb/parallel_pipeline.h>

@@ -7,7 +7,6 @@
 #include "core/io/npy_header.h"
 #include "core/io/spool.h"
 #include "core/io/time.h"
-#include "core/support/error.h"
 #include "core/support/text.h"
 
 #include <rapidjson/error/en.h>

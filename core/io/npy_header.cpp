@@ -1,7 +1,6 @@
 #include "core/io/npy_header.h"
 
 #include "core/io/columns.h"
-#include "core/support/error.h"
 #include "core/support/text.h"
 
 #include <unicode/unistr.h>

@@ -3,7 +3,6 @@
 #include "core/io/input.h"
 #include "core/io/npy_header.h"
 #include "core/io/npz.h"
-#include "core/support/error.h"
 #include "core/support/text.h"
 
 #include <format>

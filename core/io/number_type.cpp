@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <format>
 #include <limits>
 
 namespace segscope::io {

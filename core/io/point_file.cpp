@@ -1,7 +1,6 @@
 #include "core/io/point_file.h"
 
 #include "core/io/csv_number.h"
-#include "core/support/error.h"
 #include "core/support/text.h"
 
 #include <format>

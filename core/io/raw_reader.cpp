@@ -1,6 +1,5 @@
 #include "core/io/raw_reader.h"
 
-#include "core/support/error.h"
 #include "core/support/text.h"
 
 #include <format>

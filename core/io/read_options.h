@@ -1,36 +1,24 @@
 #pragma once
 
 #include "core/io/columns.h"
+#include "core/support/named.h"
 
 namespace segscope::io {
 
 enum class DecimalMark : char { Point = '.', Comma = ',' };
 
-struct DecimalMarkName {
-    std::string_view name;
-    DecimalMark mark;
-};
-inline constexpr std::array decimalMarkNames{DecimalMarkName{.name = "point", .mark = DecimalMark::Point},
-                                             DecimalMarkName{.name = "comma", .mark = DecimalMark::Comma}};
+inline constexpr auto decimalMarkNames =
+    std::to_array<Named<DecimalMark>>({{"point", DecimalMark::Point}, {"comma", DecimalMark::Comma}});
 
-struct SeparatorName {
-    std::string_view name;
-    char separator;
-};
 /// A space stands for any run of spaces and tabs.
-inline constexpr auto separatorNames = std::to_array<SeparatorName>(
+inline constexpr auto separatorNames = std::to_array<Named<char>>(
     {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"bar", '|'}, {"space", ' '}});
 
 /// Whether a cell may be in double quotes, or those are characters like any other.
 enum class Quotes : bool { Double, None };
 
-struct QuotesName {
-    std::string_view name;
-    Quotes quotes;
-};
-/// In the order of `Quotes`.
 inline constexpr auto quotesNames =
-    std::to_array<QuotesName>({{"double", Quotes::Double}, {"none", Quotes::None}});
+    std::to_array<Named<Quotes>>({{"double", Quotes::Double}, {"none", Quotes::None}});
 
 inline constexpr std::size_t noHeader = 0;
 

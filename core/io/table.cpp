@@ -1,7 +1,6 @@
 #include "core/io/table.h"
 
 #include "core/io/spool.h"
-#include "core/support/error.h"
 
 #include <algorithm>
 

@@ -51,8 +51,14 @@ Problem problemOf(const Points& points, const std::optional<Array>& observed = {
         std::ranges::all_of(points.axes, [](const Coordinate& axis) { return axis.range.has_value(); });
     AxesSpec spec{.bins = {},
                   .range = allRanges ? std::vector<Interval>(source.axes()) : source.defaultRange()};
+    std::uint64_t givenBins = 1;
+    for (const Coordinate& axis : points.axes) {
+        givenBins *= std::clamp<std::uint64_t>(axis.bins.value_or(1), 1, maxBins);
+    }
+    const std::uint64_t defaultBins =
+        observed ? std::max<std::uint64_t>(observed->values.count / givenBins, 1) : AxesSpec{}.bins[0];
     for (std::size_t i = 0; const Coordinate& axis : points.axes) {
-        spec.bins.push_back(axis.bins.value_or(AxesSpec{}.bins[0]));
+        spec.bins.push_back(axis.bins.value_or(defaultBins));
         spec.range[i] = axis.range.value_or(spec.range[i]);
         ++i;
     }

@@ -1,5 +1,6 @@
 #include "core/parts/part.h"
 
+#include "core/scatter/operators.h"
 #include "core/sum/answer_builder.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
@@ -9,17 +10,15 @@
 namespace segscope {
 namespace {
 
-/// Past this, the lines of a ledger could overflow.
-constexpr std::int64_t maxMergedRows = std::int64_t{1} << 60U;
-
 /// Two parts can be merged where both this and `describeBins` are the same.
 std::string describeWork(const Part& part) {
     const CellPlan& plan = part.partial->plan;
     if (!part.operatorName.empty()) {
         return std::format("{} of {}, with {} in a row", part.operatorName, formatOf(plan.type).name,
-                           counted(plan.operatorWidth.value_or(0), "value"));
+                           counted(part.width, "value"));
     }
-    const std::string_view input = part.binning ? "points" : "ids";
+    const std::string input =
+        part.binning ? "points" : std::format("ids with {} each", counted(part.width, "value"));
     if (plan.reduce == Reduce::Count) {
         return std::format("a count of {}{}", plan.input.empty() ? "" : "weighted ", input);
     }
@@ -35,15 +34,26 @@ std::string describeBins(const Part& part) {
     return text;
 }
 
+std::string_view gridParametersOf(const Part& part) {
+    if (part.operatorName.empty()) {
+        return part.binning ? PARAMETER("bins") " and " PARAMETER("range")
+                            : PARAMETER("segments") " and " PARAMETER("bins");
+    }
+    return ops::findOperator(part.operatorName).accepts("shape") ? PARAMETER("shape") : PARAMETER("segments");
+}
+
 } // namespace
 
 Part partOf(const Result& result, const ColumnLabels& labels) {
     if (!result.primary().answer.partial) {
         throw std::logic_error("the result did not keep its partial");
     }
+    const ops::Operation* operation = result.operation();
+    const auto* scatter = operation != nullptr ? std::get_if<ops::Scatter>(&operation->step) : nullptr;
     return {.partial = result.primary().answer.partial,
             .binning = result.binning,
             .operatorName = result.operatorName,
+            .width = scatter != nullptr ? scatter->map.width : 0,
             .labels = labels};
 }
 
@@ -56,11 +66,10 @@ Part merge(const Part& earlier, const Part& next) {
         throw InputError(
             std::format("it is on a different grid: it has {}, and the parts before it have {}. Give every "
                         "part the same {}",
-                        describeBins(next), describeBins(earlier),
-                        next.binning ? PARAMETER("bins") " and " PARAMETER("range") : PARAMETER("segments")));
+                        describeBins(next), describeBins(earlier), gridParametersOf(next)));
     }
     if (earlier.partial->ledger.input + next.partial->ledger.input > maxMergedRows) {
-        throw InputError("with it, the parts are past the limit of 2^60 rows");
+        throw InputError("with it, the parts are past the limit of 2^59 rows");
     }
     Part both = earlier;
     both.partial = std::make_shared<const Partial>(merge(*earlier.partial, *next.partial));

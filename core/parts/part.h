@@ -12,6 +12,9 @@ struct ColumnLabel {
     bool operator==(const ColumnLabel&) const = default;
 };
 
+/// Past this, the lines of a ledger could overflow.
+inline constexpr std::int64_t maxMergedRows = std::int64_t{1} << 59U;
+
 /// Of x, y and the weight.
 using ColumnLabels = std::array<ColumnLabel, 3>;
 
@@ -20,6 +23,7 @@ struct Part {
     std::shared_ptr<const Partial> partial;
     std::optional<Binning> binning{};
     std::string_view operatorName{};
+    std::uint64_t width = 0; ///< the values for each id or index; 0 for points
     ColumnLabels labels{};
 };
 

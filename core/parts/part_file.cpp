@@ -1,7 +1,6 @@
 #include "core/parts/part_file.h"
 
 #include "core/scatter/operators.h"
-#include "core/support/error.h"
 
 #include <format>
 
@@ -15,7 +14,6 @@ using Word = std::uint64_t;
 constexpr std::string_view magic = "segpart\n";
 constexpr Word version = 1;
 constexpr Word mostAxes = 64;
-constexpr Word mostRows = Word{1} << 60U;
 
 /// Each step is one to one, so a change to any single word always changes the result.
 Word checksumOf(std::string_view bytes) {
@@ -80,9 +78,9 @@ struct PartReader {
     }
 
     Axis axis() {
-        const bool uniform = !word<bool>();
+        const Word kind = word<Word>(0, std::variant_size_v<decltype(Axis::kind)> - 1);
         const auto bins = word<std::uint32_t>(1, maxBins);
-        if (uniform) {
+        if (kind == 0) {
             return UniformAxis({.lo = real(), .hi = real()}, bins);
         }
         std::vector<double> edges(word<Word>(0, bytes.size() / sizeof(Word)));
@@ -132,7 +130,7 @@ std::string formatPart(const Part& part) {
     PartWriter out;
     out.word(version);
     out.text(part.operatorName);
-    out.word(plan.operatorWidth.value_or(0));
+    out.word(part.width);
     out.word(plan.shape.size());
     out.words(plan.shape);
     out.word(part.binning ? part.binning->axes().size() : 0);
@@ -199,8 +197,8 @@ Part parsePart(std::string_view bytes) {
     CellPlan& plan = partial.plan;
     const std::string name = in.text();
     part.operatorName = name.empty() ? "" : ops::findOperator(name).name;
-    const Word width = in.word();
-    plan.operatorWidth = name.empty() ? std::nullopt : std::optional(width);
+    part.width = in.word();
+    plan.operatorWidth = name.empty() ? std::nullopt : std::optional(part.width);
     plan.shape.resize(in.word<Word>(0, mostAxes));
     in.words(plan.shape);
     std::vector<Axis> axes;
@@ -219,10 +217,10 @@ Part parsePart(std::string_view bytes) {
     layout.lowExponent =
         in.word(formatOf(ElementType::Float64).minExponent(), std::numeric_limits<double>::max_exponent);
     layout.highExponent = in.word(layout.lowExponent, std::numeric_limits<double>::max_exponent);
-    layout.sumLimbs = in.word<std::uint32_t>(0, layout.limbsForSumOf(mostRows));
+    layout.sumLimbs = in.word<std::uint32_t>(0, layout.limbsForSumOf(maxMergedRows));
     layout.extra = in.word(Extra::None, Extra::Max);
     for (std::int64_t* line : linesOf(partial)) {
-        *line = in.word<std::int64_t>(0, mostRows / 2);
+        *line = in.word<std::int64_t>(0, maxMergedRows);
     }
     plan.input.resize(in.word<bool>() ? layout.limbs() : 0);
     in.words(plan.input);

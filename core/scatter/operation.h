@@ -2,7 +2,6 @@
 
 #include "core/data/array.h"
 #include "core/data/shape.h"
-#include "core/segscope.h"
 #include "core/sum/partial.h"
 #include "core/sum/reduce.h"
 
@@ -82,6 +81,9 @@ struct Search {
 /// ignored on the GPU.
 enum class BadIndices : std::uint8_t { Default, Error, Ignore };
 
+inline constexpr auto badIndicesNames = std::to_array<Named<BadIndices>>(
+    {{"default", BadIndices::Default}, {"error", BadIndices::Error}, {"ignore", BadIndices::Ignore}});
+
 /// A job on arrays of indices, with its arguments checked, in the terms that the engines run.
 struct Operation {
     Array data;
@@ -111,5 +113,8 @@ struct Operation {
 
 /// TensorFlow's result for a segment that has no values.
 [[nodiscard]] std::uint64_t emptySegment(Reduce reduce, ElementType type);
+
+/// How many are bad, and the first with its position and the shape. There must be one.
+[[nodiscard]] std::string describeBadIndices(const Operation& operation, const IndexTally& tally);
 
 } // namespace segscope::ops

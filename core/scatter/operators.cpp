@@ -96,18 +96,20 @@ void checkSparse(const Array& indices, const Array& ids, std::uint64_t rows) {
     for (std::size_t i = 0; i < ids.values.count; ++i) {
         const std::int64_t id = ids.values.integerAt(i);
         if (id < 0) {
-            throw InputError(std::format("ids[{}] = {} is negative", i, id));
+            throw InputError(std::format("ids[{}] = {} is negative", i, id), "ids");
         }
         if (id < previous) {
             throw InputError(
                 std::format("ids must be sorted, and ids[{}] = {} follows {}. Sort ids and indices together",
-                            i, id, previous));
+                            i, id, previous),
+                "ids");
         }
         previous = id;
         if (const std::int64_t index = indices.values.integerAt(i);
             index < 0 || std::cmp_greater_equal(index, rows)) {
             throw InputError(
-                std::format("indices[{}] = {} is outside the {} of data", i, index, counted(rows, "row")));
+                std::format("indices[{}] = {} is outside the {} of data", i, index, counted(rows, "row")),
+                "indices");
         }
     }
 }
@@ -124,7 +126,8 @@ Operation planSparse(const Arguments& arguments, Reduce reduce) {
     const std::uint64_t segments = arguments.segments.value_or(needed);
     if (segments < needed) {
         throw InputError(std::format("ids[{}] = {} needs " PARAMETER("segments") " of at least {}, not {}",
-                                     count - 1, needed - 1, needed, segments));
+                                     count - 1, needed - 1, needed, segments),
+                         "segments");
     }
     const Dimensions shape = joined(std::array{segments}, Axes(data.shape).subspan(1));
     return {.data = data,
@@ -239,6 +242,16 @@ constexpr std::array all{
 } // namespace
 
 Operation Operator::plan(const Arguments& arguments) const {
+    for (const auto& [parameter, given] : {std::pair{"ids", arguments.ids.has_value()},
+                                           {"indices", arguments.indices.has_value()},
+                                           {"edges", arguments.edges.has_value()},
+                                           {"segments", arguments.segments.has_value()},
+                                           {"shape", arguments.shape.has_value()}}) {
+        if (given && !accepts(parameter)) {
+            throw InputError(std::format("{} takes {}, and not " PARAMETER("{}"), name, takes, parameter),
+                             parameter);
+        }
+    }
     try {
         Operation operation = planner(arguments, reduce);
         if (reachOf(operation.resultShape) > maxResultElements) {

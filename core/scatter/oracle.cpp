@@ -2,7 +2,6 @@
 
 #include "core/sum/oracle.h"
 
-#include <cmath>
 #include <utility>
 
 namespace segscope::ops {

@@ -1,7 +1,6 @@
 #include "core/sum/answer_builder.h"
 
 #include "core/sum/value_statistics.h"
-#include "core/support/error.h"
 
 #include <tbb/parallel_for.h>
 

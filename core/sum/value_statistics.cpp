@@ -16,7 +16,7 @@ constexpr int lowestExponent = formatOf(ElementType::Float64).minExponent();
 
 /// One thread's share. Most blocks are summed with SIMD, and the rest value by value, into a sum for each
 /// binade.
-struct ValueStatistics::Part {
+struct ValueStatistics::ThreadShare {
     struct Binade {
         DoubleLimb sum = 0; ///< of the magnitudes
         Limb bits = 0;      ///< set in any of them
@@ -59,11 +59,11 @@ struct ValueStatistics::Part {
 
 ValueStatistics::ValueStatistics(const Values& values, const Progress& progress, const cpu::Options& options)
     : type_(values.type), count_(values.count) {
-    std::vector<std::unique_ptr<Part>> parts(cpu::maxThreads);
+    std::vector<std::unique_ptr<ThreadShare>> parts(cpu::maxThreads);
     cpu::forEachBlock(count_, 0, options, progress, [&](std::size_t first, std::size_t rows) {
-        std::unique_ptr<Part>& part = parts[cpu::placeOfThread()];
+        std::unique_ptr<ThreadShare>& part = parts[cpu::placeOfThread()];
         if (!part) {
-            part = std::make_unique<Part>();
+            part = std::make_unique<ThreadShare>();
         }
         part->add(values.slice(first, rows));
     });
@@ -71,7 +71,7 @@ ValueStatistics::ValueStatistics(const Values& values, const Progress& progress,
 
     std::map<int, std::size_t> blocksByLow;
     std::size_t below = 0;
-    for (const std::unique_ptr<Part>& part : parts) {
+    for (const std::unique_ptr<ThreadShare>& part : parts) {
         take(*part);
         below += part->slowBlocks;
         for (const auto& [low, blocks] : part->blocksByLow) {
@@ -86,12 +86,12 @@ ValueStatistics::ValueStatistics(const Values& values, const Progress& progress,
     }
 }
 
-void ValueStatistics::take(const Part& part) {
+void ValueStatistics::take(const ThreadShare& part) {
     const ElementFormat& format = formatOf(type_);
     addSum(total_, part.total);
     high_ = std::max(high_, part.high);
     for (std::uint64_t i = 0; i < part.binades.size(); ++i) {
-        const Part::Binade& binade = part.binades[i];
+        const ThreadShare::Binade& binade = part.binades[i];
         const std::uint64_t first = i << binadeShift(format);
         if (binade.bits == 0) {
             continue;

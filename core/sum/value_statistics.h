@@ -32,9 +32,9 @@ public:
     [[nodiscard]] std::vector<Limb> total(const CellLayout& layout) const;
 
 private:
-    struct Part;
+    struct ThreadShare;
 
-    void take(const Part& part);
+    void take(const ThreadShare& part);
 
     ElementType type_;
     std::size_t count_;

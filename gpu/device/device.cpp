@@ -1,7 +1,6 @@
 #include "gpu/device/device.h"
 
 #include "gpu/device/error.h"
-#include "gpu/engine/point_buffers.h"
 
 #include <QRandomGenerator>
 #include <rhi/qrhi.h>
@@ -54,10 +53,6 @@ Device::Device(DeviceInfo place, std::unique_ptr<Driver> driver, const std::opti
 }
 
 Device::~Device() = default;
-
-void Device::forgetPoints() {
-    kept_.reset();
-}
 
 Limits Device::limits(const Limits& wanted) const {
     Limits limits = wanted;

@@ -71,8 +71,8 @@ public:
     [[nodiscard]] QRhiComputePipeline& pipeline(Shader shader, const QRhiShaderResourceBindings& layout);
 
     /// The points cached on the device between runs; null until there are some.
-    [[nodiscard]] std::unique_ptr<KeptPoints>& kept() { return kept_; }
-    void forgetPoints();
+    [[nodiscard]] std::shared_ptr<KeptPoints>& kept() { return kept_; }
+    void forgetPoints() { kept_.reset(); }
     /// The variant that was timed as fastest, for each kind of work.
     [[nodiscard]] std::map<std::string, Variant>& fastestVariants() { return fastestVariants_; }
     /// The time spent in each stage since the device was opened.
@@ -94,7 +94,7 @@ private:
     std::unique_ptr<Buffer> endMark_;
     std::uint64_t lastEndMark_;
     std::map<std::string, std::unique_ptr<Pipeline>> pipelines_;
-    std::unique_ptr<KeptPoints> kept_;
+    std::shared_ptr<KeptPoints> kept_;
     std::map<std::string, Variant> fastestVariants_;
     StageSeconds stageSeconds_{};
     DeviceInfo info_;

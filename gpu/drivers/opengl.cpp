@@ -1,6 +1,6 @@
 #include "gpu/device/error.h"
 #include "gpu/drivers/driver.h"
-#include "gpu/drivers/search_paths.h"
+#include "gpu/drivers/environment.h"
 
 #include <QOpenGLContext>
 #include <QOpenGLExtraFunctions>

@@ -1,6 +1,6 @@
 #include "gpu/device/error.h"
 #include "gpu/drivers/driver.h"
-#include "gpu/drivers/validation.h"
+#include "gpu/drivers/environment.h"
 #include "gpu/drivers/vulkan_device.h"
 
 #include <QVulkanFunctions>

@@ -12,11 +12,11 @@ Accumulator::Accumulator(Device& device, const Limits& limits, const CellLayout&
     for (std::uint32_t done = 0; done < count; done += most) {
         const std::uint32_t cells = std::min(most, count - done);
         tiles_.push_back(
-            {.words = Buffer(device, cells * layout.bytes()), .first = first + done, .count = cells});
+            {.elements = Buffer(device, cells * layout.bytes()), .first = first + done, .count = cells});
     }
     Frame frame(device, limits);
-    for (const Tile& tile : tiles_) {
-        frame.clear(tile.words);
+    for (const TableTile& tile : tiles_) {
+        frame.clear(tile.elements);
     }
     frame.submit();
 }
@@ -26,7 +26,7 @@ void Accumulator::add(Frame& frame, const Buffer& ids, const Buffer& values, con
     const Buffer& data = launch.data.empty() ? ids : frame.stage(std::as_bytes(std::span(launch.data)));
     const bool twoSteps =
         (layout_.extra == Extra::Min || layout_.extra == Extra::Max) && formatOf(layout_.type).bits == 64;
-    for (const Tile& tile : tiles_) {
+    for (const TableTile& tile : tiles_) {
         const AccumulateParameters parameters{.format = shaderFormat(layout_.type),
                                               .firstCell = tile.first,
                                               .cells = tile.count,
@@ -36,10 +36,11 @@ void Accumulator::add(Frame& frame, const Buffer& ids, const Buffer& values, con
                                               .extra = static_cast<std::uint32_t>(layout_.extra),
                                               .hasData = launch.data.empty() ? 0U : 1U};
         for (int run = 0; run < launch.runs; ++run) {
-            frame.run(launch.shader, launch.rows, {&ids, &data, &values, &tile.words}, bytesOf(parameters));
+            frame.run(launch.shader, launch.rows, {&ids, &data, &values, &tile.elements},
+                      bytesOf(parameters));
         }
         if (twoSteps) {
-            frame.run(shaders::refineExtreme, launch.rows, {&ids, &data, &values, &tile.words},
+            frame.run(shaders::refineExtreme, launch.rows, {&ids, &data, &values, &tile.elements},
                       bytesOf(parameters));
         }
     }
@@ -48,10 +49,10 @@ void Accumulator::add(Frame& frame, const Buffer& ids, const Buffer& values, con
 void Accumulator::read(std::size_t first, const CellSink& sink) const {
     std::vector<Limb> cells;
     // A frame for each tile, so that only one is ever staged.
-    for (const Tile& tile : tiles_) {
+    for (const TableTile& tile : tiles_) {
         cells.resize(tile.count * layout_.limbs());
         Frame frame(device_);
-        frame.read(tile.words, std::as_writable_bytes(std::span(cells)));
+        frame.read(tile.elements, std::as_writable_bytes(std::span(cells)));
         frame.submit();
         sink(first, cells);
         first += tile.count;

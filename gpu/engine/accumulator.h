@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/sum/cell.h"
-#include "gpu/device/frame.h"
+#include "gpu/engine/elements.h"
 #include "gpu/kernels/kernel.h"
 
 namespace segscope::gpu {
@@ -31,15 +31,9 @@ public:
     void read(std::size_t first, const CellSink& sink) const;
 
 private:
-    struct Tile {
-        Buffer words;
-        std::uint32_t first;
-        std::uint32_t count;
-    };
-
     Device& device_;
     CellLayout layout_;
-    std::vector<Tile> tiles_;
+    std::vector<TableTile> tiles_;
 };
 
 } // namespace segscope::gpu

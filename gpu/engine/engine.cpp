@@ -52,10 +52,10 @@ Answer bin(Device& device, const Source& source, const Binning& binning, const K
            const Progress& progress, const Limits& wanted, const std::optional<CellPlan>& plan) {
     const CellPlan cells = plan ? *plan : planCells(source, binning, progress);
     return retryingSmaller(device, wanted, [&](const Limits& limits) {
-        std::unique_ptr<KeptPoints>& kept = device.kept();
+        std::shared_ptr<KeptPoints>& kept = device.kept();
         if (!kept || !kept->source.hasPointsOf(source) || limits.keptBytes == 0) {
             kept.reset();
-            kept = std::make_unique<KeptPoints>(source);
+            kept = std::make_shared<KeptPoints>(source);
         }
         AnswerBuilder builder(cells);
         if (&kernel == &exactKernel() && limits.variant != Variant::Staged &&

@@ -1,4 +1,4 @@
-#include "gpu/engine/operators.h"
+#include "gpu/engine/engine.h"
 
 #include "gpu/device/retry.h"
 #include "gpu/engine/accumulator.h"

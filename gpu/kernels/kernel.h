@@ -24,18 +24,11 @@ struct Launch {
     int runs = 1;
 };
 
-[[nodiscard]] Launch launchExact(const Batch& batch);
-// Mistakes that the host makes with the correct shader.
-[[nodiscard]] Launch launchShortData(const Batch& batch);
-[[nodiscard]] Launch launchDispatchLimit(const Batch& batch);
-[[nodiscard]] Launch launchDroppedTail(const Batch& batch);
-[[nodiscard]] Launch launchNotCleared(const Batch& batch);
-
 /// A way to bin on the device: the right one, or one with a real mistake.
 struct Kernel {
     std::string_view name;
     std::string_view summary;
-    Launch (*launch)(const Batch& batch) = launchExact;
+    Launch (*launch)(const Batch& batch) = [](const Batch& batch) { return Launch{.rows = batch.rows}; };
     /// Shaders, by name. The first finds a point's bin, the second checks an id, and the third adds either.
     std::string_view locator = shaders::locateLattice.name;
     std::string_view resolver = shaders::resolve.name;

@@ -1,6 +1,6 @@
 #include "gpu/user/shader_process.h"
 
-#include "core/cpu/block.h"
+#include "core/cpu/blocks.h"
 
 #include "core/support/error.h"
 

@@ -18,6 +18,7 @@ private Q_SLOTS:
         scratch_.write("a.csv", "x,y,w\n0,0,1e300\n0,0,0.1\n9,0,4\noops,0,1\n");
         scratch_.write("b.csv", "x,y,w\n0,0,-1e300\n1,1,1e-300\n1,1,NA\n1\n");
         scratch_.write("c.csv", "x,y,w\n");
+        scratch_.write("i.json", R"({"i": [0, 1], "d": [[1, 2], [3, 4]]})");
         QCOMPARE(run("bin a.csv --range=0,1,0,1 -o a.segpart").status, 0);
     }
 
@@ -88,6 +89,14 @@ private Q_SLOTS:
             << "link: it is given twice (also as ./a.segpart)";
         QTest::newRow("segscope merge a.segpart -o a.segpart") << "it is the input file";
         QTest::newRow("segscope bin a.segpart --bins 4") << "--bins cannot change partial results";
+        QTest::newRow("segscope bin --engine gpu --kernel id-clamp -o b.segpart")
+            << "a partial result must be exact";
+        QTest::newRow("segscope audit --ids i.json:i --observed i.json:i -o b.segpart")
+            << "an audit of ids has no partial result";
+        QTest::newRow("segscope bin --ids i.json:i --data i.json:i --segments 4 -o 1.segpart; "
+                      "segscope bin --ids i.json:i --data i.json:d --segments 2 -o 2.segpart; "
+                      "segscope merge 1.segpart 2.segpart")
+            << "2.segpart: it holds a sum over ids with 2 values each";
         QTest::newRow("segscope merge") << "PART is required";
     }
 

@@ -1,5 +1,4 @@
 #include "app/run/analyzer.h"
-#include "core/scatter/bad_indices.h"
 #include "core/sum/oracle.h"
 #include "core/support/named.h"
 #include "tests/support/arrays.h"
@@ -64,7 +63,7 @@ class TensorFlowTest : public QObject {
                                                ? std::nullopt
                                                : std::optional<std::uint64_t>(segments.toInteger()),
                                .shape = shapeIn(json["options"]["shape"]),
-                               .badIndices = findNamed(ops::badIndicesNames, policy, "policy").policy}),
+                               .badIndices = findNamed(ops::badIndicesNames, policy, "policy").value}),
             .engines = engine == u"cpu" ? Engines::Cpu : Engines::Gpu,
             .device = {.backend = gpu::findBackend(engine == u"cpu" ? "auto" : engine.toStdString()),
                        .index = {}}};

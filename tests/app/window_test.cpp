@@ -157,7 +157,21 @@ private Q_SLOTS:
         AWAIT_TEXT("Error", "say which with ‘Separator: comma’ or ‘Decimal: comma’");
         QTest::keyClick(find<QComboBox>("Decimal mark"), Qt::Key_End);
         AWAIT_TEXT("Verdict", "3 of 3 rows binned.");
+        settle();
         VERIFY_CONTAINS(command(), "--decimal comma");
+    }
+
+    void aRangeOfXAloneInventsNoneForY() {
+        open({.source = FileSpec{.path = scratch->write("a.csv", "a,b\n1,50\n2,60\n3,70\n"),
+                                 .options = {.columns = {"a", "none"}}}});
+        AWAIT_TEXT("Verdict", "3 of 3 rows binned.");
+        settle();
+        type(find("Lowest x"), "2");
+        AWAIT_TEXT("Verdict", "2 of 3 rows binned");
+        settle();
+        VERIFY_CONTAINS(command() + ' ', "--range 2,3 ");
+        type(find<QComboBox>("y column")->lineEdit(), "b");
+        AWAIT_TEXT("Lowest y", "50");
     }
 
     void exportsAPartAndOpensIt() {
@@ -230,6 +244,9 @@ private Q_SLOTS:
         answer({"ids.npy"});
         choose("Open an array of ids");
         AWAIT_TEXT("Verdict", "agree in every bin\n5 of 6 rows binned; 1 with a bad id");
+        type(find("Number of segments"), "3");
+        AWAIT_TEXT("Verdict", "3 of 6 rows binned");
+        type(find("Number of segments"), "6");
         type(find("Rows of the picture"), "2");
         type(find("Columns of the picture"), "3");
         QTRY_COMPARE(heatmaps()->figure().value_or(Figure{}).grid().shape, Shape(2, 3));

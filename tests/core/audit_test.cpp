@@ -1,7 +1,7 @@
 #include "core/analysis/analysis.h"
 #include "core/audit/honest_rounding.h"
 #include "core/audit/judge.h"
-#include "core/cpu/operators.h"
+#include "core/cpu/engine.h"
 #include "core/probe/small_case.h"
 #include "core/scatter/segment_sum.h"
 #include "tests/support/arrays.h"

@@ -1,4 +1,4 @@
-#include "core/analysis/comparison.h"
+#include "core/audit/comparison.h"
 #include "tests/support/checks.h"
 
 using namespace segscope;

@@ -74,6 +74,11 @@ private Q_SLOTS:
         const Points points{.axes = {{.values = data_, .range = {{0, 16}}}}};
         QVERIFY(audit(std::vector{3, 2}, points).ok());
         QCOMPARE(audit(std::vector{3, 1}, points).causes().at(0), "open-upper-edge");
+        // The axis with no bins of its own has as many as the output leaves for it.
+        QVERIFY(audit(std::vector{3, 0, 0, 0, 1, 1},
+                      Points{.axes = {{.values = data_, .bins = 2, .range = {{0, 16}}},
+                                      {.values = data_, .range = {{0, 16}}}}})
+                    .ok());
     }
 
     void mergesParts() {
@@ -106,6 +111,9 @@ private Q_SLOTS:
         QVERIFY(refusalOf([&] {
                     return histogram({.axes = {{.values = data_}, {.values = std::span(data_).first(2)}}});
                 }).contains("x has 5 values"));
+        QVERIFY(refusalOf([&] {
+                    return compute({.name = "lower-bound", .data = data_, .ids = ids_, .edges = data_});
+                }).startsWith("ids: lower-bound takes `edges` `data`, and not `ids`"));
         QVERIFY(refusalOf([] { return histogram({}); }).startsWith("axes: "));
         QVERIFY(refusalOf([&] {
                     return audit(data_, {.ids = ids_, .segments = 3});

@@ -1,6 +1,5 @@
-#include "core/cpu/operators.h"
+#include "core/cpu/engine.h"
 #include "core/probe/awkward.h"
-#include "core/scatter/bad_indices.h"
 #include "core/scatter/oracle.h"
 #include "tests/support/arrays.h"
 #include "tests/support/checks.h"

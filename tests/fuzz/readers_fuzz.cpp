@@ -39,7 +39,7 @@ void readTable(std::string_view extension, std::string_view bytes, unsigned vari
     io::ReadOptions options;
     options.headerLine = variant % 4 == 3 ? std::optional(variant / 4 % 3) : std::nullopt;
     options.separator =
-        variant % 4 == 2 ? std::optional(io::separatorNames[variant / 4 % 5].separator) : std::nullopt;
+        variant % 4 == 2 ? std::optional(io::separatorNames[variant / 4 % 5].value) : std::nullopt;
     options.quotes = variant / 16 == 1 ? std::optional(io::Quotes::None) : std::nullopt;
     const io::ArrayName name("absent" + std::string(extension));
     const MappedFile file{.bytes = bytes, .owner = nullptr};

@@ -3,7 +3,6 @@
 #include "core/scatter/segment_sum.h"
 #include "gpu/device/error.h"
 #include "gpu/engine/engine.h"
-#include "gpu/engine/operators.h"
 #include "gpu/user/shader_process.h"
 #include "tests/failing_driver/plan.h"
 #include "tests/support/checks.h"

@@ -1,7 +1,7 @@
 #include "core/probe/awkward.h"
 #include "core/scatter/oracle.h"
 #include "core/scatter/segment_sum.h"
-#include "gpu/engine/operators.h"
+#include "gpu/engine/engine.h"
 #include "tests/support/arrays.h"
 #include "tests/support/gpu.h"
 #include "tests/support/operations.h"

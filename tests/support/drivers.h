@@ -1,7 +1,6 @@
 #pragma once
 
-#include "gpu/drivers/search_paths.h"
-#include "gpu/drivers/validation.h"
+#include "gpu/drivers/environment.h"
 
 namespace segscope::test {
 

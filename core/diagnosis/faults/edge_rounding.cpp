@@ -22,19 +22,20 @@ constexpr auto fix = "Use the formula only as a guess, and correct it by compari
 constexpr double float32FormulaError = 0x1p-21; ///< relative to the larger limit of the range
 constexpr double reachSlack = 0x1p-20;          ///< relative, for the rounding of the weights
 
-struct Scale {
-    explicit Scale(const UniformAxis& along)
+/// An axis in the terms that the formulas use.
+struct AxisSteps {
+    explicit AxisSteps(const UniformAxis& along)
         : axis(along),
           lo(along.interval().lo),
           hi(along.interval().hi),
           n(along.bins()),
           perUnit(n / (hi - lo)),
-          doubt(float32FormulaError * std::max(std::abs(lo), std::abs(hi)) * perUnit) {}
+          margin(float32FormulaError * std::max(std::abs(lo), std::abs(hi)) * perUnit) {}
 
     /// -1 or 1 where float32 could move the value into that neighbour, and otherwise 0.
-    [[nodiscard]] Index leaning(double value, Index index) const {
+    [[nodiscard]] Index direction(double value, Index index) const {
         const double within = (value - lo) * perUnit - static_cast<double>(index);
-        if (index < -1 || index > Index{axis.bins()} || (within > doubt && within < 1 - doubt)) {
+        if (index < -1 || index > Index{axis.bins()} || (within > margin && within < 1 - margin)) {
             return 0;
         }
         return within < 0.5 ? -1 : 1;
@@ -49,26 +50,26 @@ struct Scale {
     double hi;
     double n;
     double perUnit;
-    double doubt; ///< in bins
+    double margin; ///< in bins
 };
 
-/// The scales of one axis or two.
-struct Scales {
-    explicit Scales(const Rows& rows)
-        : x(rows.axes[0]), y(rows.axes.size() > 1 ? std::optional<Scale>(rows.axes[1]) : std::nullopt) {}
+/// Of one axis or two.
+struct GridSteps {
+    explicit GridSteps(const Rows& rows)
+        : x(rows.axes[0]), y(rows.axes.size() > 1 ? std::optional<AxisSteps>(rows.axes[1]) : std::nullopt) {}
 
-    [[nodiscard]] std::array<Index, 2> leanings(const Row& row) const {
-        return {x.leaning(row.x, row.ix), y ? y->leaning(row.y, row.iy) : 0};
+    [[nodiscard]] std::array<Index, 2> directions(const Row& row) const {
+        return {x.direction(row.x, row.ix), y ? y->direction(row.y, row.iy) : 0};
     }
 
-    Scale x;
-    std::optional<Scale> y;
+    AxisSteps x;
+    std::optional<AxisSteps> y;
 };
 
 struct Formula {
     std::string_view description;
     /// `right` is the correct index.
-    double (*position)(double x, Index right, const Scale& scale);
+    double (*position)(double x, Index right, const AxisSteps& steps);
 };
 
 float single(double value) {
@@ -81,49 +82,50 @@ double between(double x, Index right, double lower, double upper) {
 
 // clang-format off
 constexpr std::array fineFormulas{
-    Formula{"(x - lo) * (n / (hi - lo)) in float64", [](double x, Index, const Scale& s) { return (x - s.lo) * s.perUnit; }},
-    Formula{"(x - lo) / (hi - lo) * n in float64", [](double x, Index, const Scale& s) { return (x - s.lo) / (s.hi - s.lo) * s.n; }},
-    Formula{"(x - lo) * n / (hi - lo) in float64", [](double x, Index, const Scale& s) { return (x - s.lo) * s.n / (s.hi - s.lo); }},
-    Formula{"(x - lo) / step in float64", [](double x, Index, const Scale& s) { return (x - s.lo) / ((s.hi - s.lo) / s.n); }},
-    Formula{"(x - lo) * (1 / (hi - lo)) * n in float64", [](double x, Index, const Scale& s) { return (x - s.lo) * (1 / (s.hi - s.lo)) * s.n; }},
-    Formula{"x * scale + offset in float64", [](double x, Index, const Scale& s) { return x * s.perUnit - s.lo * s.perUnit; }},
-    Formula{"(x - lo) * (n / (hi - lo)) in float32", [](double x, Index, const Scale& s) -> double { return (single(x) - single(s.lo)) * single(s.perUnit); }},
-    Formula{"(x - lo) / (hi - lo) * n in float32", [](double x, Index, const Scale& s) -> double { return (single(x) - single(s.lo)) / (single(s.hi) - single(s.lo)) * single(s.n); }},
-    Formula{"(x - lo) * n / (hi - lo) in float32", [](double x, Index, const Scale& s) -> double { return (single(x) - single(s.lo)) * single(s.n) / (single(s.hi) - single(s.lo)); }},
-    Formula{"(x - lo) / step in float32", [](double x, Index, const Scale& s) -> double { return (single(x) - single(s.lo)) / single((s.hi - s.lo) / s.n); }},
-    Formula{"x * scale + offset in float32", [](double x, Index, const Scale& s) -> double { return single(x) * single(s.perUnit) - single(s.lo * s.perUnit); }},
-    Formula{"fma(x, scale, offset) in float32", [](double x, Index, const Scale& s) -> double { return std::fma(single(x), single(s.perUnit), -single(s.lo * s.perUnit)); }},
-    Formula{"comparing the value, cast to float32, with the edges", [](double x, Index i, const Scale& s) { return between(single(x), i, s.edge(i), s.edge(i + 1)); }},
-    Formula{"comparing the value with the edges in float32", [](double x, Index i, const Scale& s) { return between(single(x), i, single(s.edge(i)), single(s.edge(i + 1))); }},
-    Formula{"intervals that are closed on the right, (a, b]", [](double x, Index i, const Scale& s) { return static_cast<double>(x == s.edge(i) ? i - 1 : i); }},
+    Formula{"(x - lo) * (n / (hi - lo)) in float64", [](double x, Index, const AxisSteps& s) { return (x - s.lo) * s.perUnit; }},
+    Formula{"(x - lo) / (hi - lo) * n in float64", [](double x, Index, const AxisSteps& s) { return (x - s.lo) / (s.hi - s.lo) * s.n; }},
+    Formula{"(x - lo) * n / (hi - lo) in float64", [](double x, Index, const AxisSteps& s) { return (x - s.lo) * s.n / (s.hi - s.lo); }},
+    Formula{"(x - lo) / step in float64", [](double x, Index, const AxisSteps& s) { return (x - s.lo) / ((s.hi - s.lo) / s.n); }},
+    Formula{"(x - lo) * (1 / (hi - lo)) * n in float64", [](double x, Index, const AxisSteps& s) { return (x - s.lo) * (1 / (s.hi - s.lo)) * s.n; }},
+    Formula{"x * steps + offset in float64", [](double x, Index, const AxisSteps& s) { return x * s.perUnit - s.lo * s.perUnit; }},
+    Formula{"(x - lo) * (n / (hi - lo)) in float32", [](double x, Index, const AxisSteps& s) -> double { return (single(x) - single(s.lo)) * single(s.perUnit); }},
+    Formula{"(x - lo) / (hi - lo) * n in float32", [](double x, Index, const AxisSteps& s) -> double { return (single(x) - single(s.lo)) / (single(s.hi) - single(s.lo)) * single(s.n); }},
+    Formula{"(x - lo) * n / (hi - lo) in float32", [](double x, Index, const AxisSteps& s) -> double { return (single(x) - single(s.lo)) * single(s.n) / (single(s.hi) - single(s.lo)); }},
+    Formula{"(x - lo) / step in float32", [](double x, Index, const AxisSteps& s) -> double { return (single(x) - single(s.lo)) / single((s.hi - s.lo) / s.n); }},
+    Formula{"x * steps + offset in float32", [](double x, Index, const AxisSteps& s) -> double { return single(x) * single(s.perUnit) - single(s.lo * s.perUnit); }},
+    Formula{"fma(x, steps, offset) in float32", [](double x, Index, const AxisSteps& s) -> double { return std::fma(single(x), single(s.perUnit), -single(s.lo * s.perUnit)); }},
+    Formula{"comparing the value, cast to float32, with the edges", [](double x, Index i, const AxisSteps& s) { return between(single(x), i, s.edge(i), s.edge(i + 1)); }},
+    Formula{"comparing the value with the edges in float32", [](double x, Index i, const AxisSteps& s) { return between(single(x), i, single(s.edge(i)), single(s.edge(i + 1))); }},
+    Formula{"intervals that are closed on the right, (a, b]", [](double x, Index i, const AxisSteps& s) { return static_cast<double>(x == s.edge(i) ? i - 1 : i); }},
 };
 
 /// These move points that are nowhere near an edge.
 constexpr std::array coarseFormulas{
-    Formula{"round((x - lo) / step), where floor was meant", [](double x, Index, const Scale& s) { return (x - s.lo) * s.perUnit + 0.5; }},
-    Formula{"(x - lo) / (hi - lo) * (n - 1), where n was meant", [](double x, Index, const Scale& s) { return (x - s.lo) / (s.hi - s.lo) * (s.n - 1); }},
-    Formula{"round((x - lo) / (hi - lo) * (n - 1)), as for the nearest of n nodes", [](double x, Index, const Scale& s) { return (x - s.lo) / (s.hi - s.lo) * (s.n - 1) + 0.5; }},
+    Formula{"round((x - lo) / step), where floor was meant", [](double x, Index, const AxisSteps& s) { return (x - s.lo) * s.perUnit + 0.5; }},
+    Formula{"(x - lo) / (hi - lo) * (n - 1), where n was meant", [](double x, Index, const AxisSteps& s) { return (x - s.lo) / (s.hi - s.lo) * (s.n - 1); }},
+    Formula{"round((x - lo) / (hi - lo) * (n - 1)), as for the nearest of n nodes", [](double x, Index, const AxisSteps& s) { return (x - s.lo) / (s.hi - s.lo) * (s.n - 1) + 0.5; }},
 };
 // clang-format on
 
 /// Whether the coordinate is compared with the range, or only the index with the number of bins.
 enum class Check : bool { Coordinate, Index };
 
-Fault faultOf(const Formula& formula, const Scales& scales, Check check) {
-    const auto indexOf = [position = formula.position, check](double value, Index right, const Scale& scale) {
-        const Index last = Index{scale.axis.bins()} - 1;
-        if (right < -1 || right > last + 1 || value == scale.hi) {
+Fault faultOf(const Formula& formula, const GridSteps& grid, Check check) {
+    const auto indexOf = [position = formula.position, check](double value, Index right,
+                                                              const AxisSteps& steps) {
+        const Index last = Index{steps.axis.bins()} - 1;
+        if (right < -1 || right > last + 1 || value == steps.hi) {
             return right;
         }
-        const Index index = floorIndex(position(value, right, scale));
+        const Index index = floorIndex(position(value, right, steps));
         if (check == Check::Index) {
             return index;
         }
         return right < 0 || right > last ? right : std::clamp<Index>(index, 0, last);
     };
-    const auto change = [indexOf, scales](Row& row) {
-        row.ix = indexOf(row.x, row.ix, scales.x);
-        row.iy = scales.y ? indexOf(row.y, row.iy, *scales.y) : row.iy;
+    const auto change = [indexOf, grid](Row& row) {
+        row.ix = indexOf(row.x, row.ix, grid.x);
+        row.iy = grid.y ? indexOf(row.y, row.iy, *grid.y) : row.iy;
     };
     return {.finding = {.cause = Cause::EdgeRounding,
                         .explanation = std::format(
@@ -137,7 +139,7 @@ Fault faultOf(const Formula& formula, const Scales& scales, Check check) {
 struct Margins {
     static constexpr std::size_t mostKept = std::size_t{1} << 19U;
 
-    Margins(const Inquiry& inquiry, const Scales& scales) : reach(inquiry.replay.sums.size()) {
+    Margins(const Inquiry& inquiry, const GridSteps& grid) : reach(inquiry.replay.sums.size()) {
         Rows rows = inquiry.rows();
         if (const auto* prefix = inquiry.model.find<Prefix>()) {
             rows.count = prefix->length;
@@ -146,14 +148,14 @@ struct Margins {
         forEachBlock(rows, inquiry.progress, [&](std::span<Row> block) {
             const auto far = std::ranges::remove_if(block, [&](const Row& row) {
                 return row.ix == noIndex || row.iy == noIndex ||
-                       scales.leanings(row) == std::array<Index, 2>{};
+                       grid.directions(row) == std::array<Index, 2>{};
             });
             const auto near = block.first(block.size() - far.size());
             // Where each lands as it is, and across its edge on x, on y, and on both.
             std::vector<Row> ways;
             ways.reserve(4 * near.size());
             for (const Row& row : near) {
-                const auto [dx, dy] = scales.leanings(row);
+                const auto [dx, dy] = grid.directions(row);
                 for (const unsigned way : {0U, 1U, 2U, 3U}) {
                     Row& moved = ways.emplace_back(row);
                     moved.ix += way % 2 != 0 ? dx : 0;
@@ -210,18 +212,20 @@ double distanceAfter(const Inquiry& inquiry, const Margins& margins, const Fault
                                  [](double each) { return std::abs(each); });
 }
 
-bool offerFineFormulas(const Inquiry& inquiry, const Scales& scales, const Margins& margins) {
+bool offerFineFormulas(const Inquiry& inquiry, const GridSteps& grid, const Margins& margins) {
     std::multimap<double, Fault> ranked;
     for (const Formula& formula : fineFormulas) {
         for (const Check check : {Check::Coordinate, Check::Index}) {
             if (check == Check::Coordinate || margins.outer > 0) {
-                const Fault fault = faultOf(formula, scales, check);
+                const Fault fault = faultOf(formula, grid, check);
                 ranked.emplace(distanceAfter(inquiry, margins, fault), fault);
             }
         }
     }
     // A ranking made from only some of the points is less sure, so more formulas are replayed.
-    const std::size_t tries = margins.count > Margins::mostKept ? 6 : 2;
+    constexpr std::size_t triesIfSure = 2;
+    constexpr std::size_t triesIfUnsure = 6;
+    const std::size_t tries = margins.count > Margins::mostKept ? triesIfUnsure : triesIfSure;
     return std::ranges::any_of(ranked | std::views::values | std::views::take(tries),
                                [&](const Fault& fault) { return inquiry.offer(fault); });
 }
@@ -237,13 +241,13 @@ void suspectEdgeRounding(const Inquiry& inquiry) {
         return;
     }
     const Replay& replay = inquiry.replay;
-    const Scales scales(inquiry.rows());
-    const Margins margins(inquiry, scales);
+    const GridSteps grid(inquiry.rows());
+    const Margins margins(inquiry, grid);
     const auto reached = static_cast<std::size_t>(std::ranges::count_if(replay.wrong, [&](std::uint32_t bin) {
         return std::abs(inquiry.excess(bin)) <=
                margins.reach[bin] + 2 * replay.allowance(bin) + reachSlack * margins.reach[bin];
     }));
-    if (reached != 0 && offerFineFormulas(inquiry, scales, margins)) {
+    if (reached != 0 && offerFineFormulas(inquiry, grid, margins)) {
         return;
     }
 
@@ -251,8 +255,8 @@ void suspectEdgeRounding(const Inquiry& inquiry) {
     const double net = std::abs(replay.missing - replay.surplus);
     if (moved > net / maxNetOverMoved && replay.wrong.size() >= minCoarseBins) {
         for (const Formula& formula : coarseFormulas) {
-            if (inquiry.offer(faultOf(formula, scales, Check::Coordinate)) ||
-                inquiry.offer(faultOf(formula, scales, Check::Index))) {
+            if (inquiry.offer(faultOf(formula, grid, Check::Coordinate)) ||
+                inquiry.offer(faultOf(formula, grid, Check::Index))) {
                 return;
             }
         }

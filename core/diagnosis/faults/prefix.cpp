@@ -167,27 +167,27 @@ Fault droppedTail(const Rows& rows, std::uint64_t size, std::uint64_t unit = 1) 
         .effect = Prefix{length}};
 }
 
-Fault doubted(Fault fault, bool doubt = true) {
-    fault.finding.confidence = doubt ? Confidence::Likely : Confidence::Exact;
+Fault onlyLikely(Fault fault, bool unsure = true) {
+    fault.finding.confidence = unsure ? Confidence::Likely : Confidence::Exact;
     return fault;
 }
 
 /// Offers the lengths that something in a kernel would choose, and tells whether one fits.
-bool offerRoundLengths(const Inquiry& inquiry, const Fit& fit, bool doubt) {
+bool offerRoundLengths(const Inquiry& inquiry, const Fit& fit, bool unsure) {
     const Rows& rows = inquiry.rows();
     const bool hasData = rows.arrays && rows.arrays->data;
     bool fits = false;
     if (const std::uint64_t bins = rows.extent.bins(); fit.allows(bins) && bins < rows.count) {
         fits = inquiry.offer(
-            doubted(shortData(rows, bins, "which is the number of bins",
-                              std::format("Size the dispatch{} by the number of {}s, not by the output.",
-                                          hasData ? "" : ", and any `data` array,", rows.noun())),
-                    doubt && bins < minTellingLength));
+            onlyLikely(shortData(rows, bins, "which is the number of bins",
+                                 std::format("Size the dispatch{} by the number of {}s, not by the output.",
+                                             hasData ? "" : ", and any `data` array,", rows.noun())),
+                       unsure && bins < minTellingLength));
     }
     if (const std::uint64_t size = fit.longest / maxGroups;
         size != 0 && fit.allows(size * maxGroups) && size * maxGroups < rows.count) {
         fits = inquiry.offer(
-                   doubted(dispatchLimit(rows, size * maxGroups), doubt && !std::has_single_bit(size))) ||
+                   onlyLikely(dispatchLimit(rows, size * maxGroups), unsure && !std::has_single_bit(size))) ||
                fits;
     }
     // Where several sizes leave the same tail, the most usual is named.
@@ -201,7 +201,7 @@ bool offerRoundLengths(const Inquiry& inquiry, const Fit& fit, bool doubt) {
         const std::uint64_t length = rows.count / (size * unit) * (size * unit);
         if (length != 0 && length < rows.count && fit.allows(length) && tried.size() < maxTailsTried &&
             tried.insert(length).second &&
-            inquiry.offer(doubted(droppedTail(rows, size, unit), doubt && !isUsualGroupSize(size)))) {
+            inquiry.offer(onlyLikely(droppedTail(rows, size, unit), unsure && !isUsualGroupSize(size)))) {
             return true;
         }
     }
@@ -212,9 +212,9 @@ bool offerRoundLengths(const Inquiry& inquiry, const Fit& fit, bool doubt) {
 void offerNothingRead(const Inquiry& inquiry) {
     const Rows& rows = inquiry.rows();
     if (rows.count > maxGroups * warpLanes) {
-        inquiry.offer(doubted(dispatchLimit(rows, 0)));
+        inquiry.offer(onlyLikely(dispatchLimit(rows, 0)));
     } else if (rows.count < commonestGroupSize) {
-        inquiry.offer(doubted(droppedTail(rows, commonestGroupSize)));
+        inquiry.offer(onlyLikely(droppedTail(rows, commonestGroupSize)));
     }
 }
 
@@ -255,14 +255,14 @@ void suspectPrefix(const Inquiry& inquiry) {
     const std::uint32_t firstWrong = inquiry.replay.wrong.front();
     const bool cut = std::ranges::all_of(std::span(inquiry.evidence.observed).subspan(firstWrong),
                                          [](double value) { return value == 0; });
-    const bool doubt = cut || fit.logChance > std::log(maxChanceForExact);
-    if (!offerRoundLengths(inquiry, fit, doubt) && fit.closest < rows.count &&
+    const bool unsure = cut || fit.logChance > std::log(maxChanceForExact);
+    if (!offerRoundLengths(inquiry, fit, unsure) && fit.closest < rows.count &&
         fit.logChance < std::log(maxChanceForLikely)) {
-        inquiry.offer(doubted(
+        inquiry.offer(onlyLikely(
             shortData(rows, fit.closest, "as if the dispatch were sized by an array of that length",
                       std::format("Size the dispatch by the number of {}s, and make every input that long.",
                                   rows.noun())),
-            doubt));
+            unsure));
     }
 }
 

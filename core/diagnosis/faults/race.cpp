@@ -1,6 +1,5 @@
 // race: read, add and write, with nothing to stop another thread between them. It cannot be replayed.
 #include "core/diagnosis/inquiry.h"
-#include "core/support/text.h"
 
 #include <format>
 

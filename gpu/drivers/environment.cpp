@@ -1,4 +1,4 @@
-#include "gpu/drivers/search_paths.h"
+#include "gpu/drivers/environment.h"
 
 #include <QDir>
 #include <QLibrary>
@@ -8,6 +8,8 @@ namespace segscope::gpu {
 namespace {
 
 using namespace Qt::StringLiterals;
+
+constexpr auto validationVariable = "SEGSCOPE_VALIDATE";
 
 void appendPath(const char* variable, const QString& path, const QByteArray& defaults = {}) {
     if (QFileInfo::exists(path)) {
@@ -44,6 +46,17 @@ void preferSystemMesa() {
             return;
         }
     }
+}
+
+void turnOnValidation() {
+    qputenv(validationVariable, "1");
+    qputenv("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "true");
+    // Without this, the layer does not look at what a dispatch reads and writes.
+    qputenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "true");
+}
+
+bool validationIsWanted() {
+    return qEnvironmentVariableIntValue(validationVariable) != 0;
 }
 
 } // namespace segscope::gpu

@@ -1,7 +1,6 @@
-#include "core/analysis/comparison.h"
+#include "core/audit/comparison.h"
 
 #include <cmath>
-#include <limits>
 #include <stdexcept>
 
 namespace segscope {

@@ -1,4 +1,4 @@
-#include "app/cli/bench_flags.h"
+#include "app/cli/commands.h"
 #include "app/options/run_file.h"
 #include "app/output/output.h"
 #include "app/run/scenario.h"
@@ -120,6 +120,25 @@ void checkExists(const Flag& file) {
     }
 }
 
+/// Returns the help or the version, if the arguments ask for it.
+std::optional<PrintCommand> parse(CLI::App& app, std::vector<std::string> arguments) {
+    try {
+        std::ranges::reverse(arguments); // as CLI11 takes them
+        app.parse(arguments);
+        return std::nullopt;
+    } catch (const CLI::Success& request) {
+        std::ostringstream text;
+        app.exit(request, text, text);
+        return PrintCommand{text.str()};
+    } catch (const CLI::ParseError& error) {
+        const auto chosen = app.get_subcommands();
+        const std::string message = printable(error.what());
+        throw InputError(message.substr(message.starts_with("segscope: ") ? message.find(' ') + 1 : 0) +
+                         "; see 'segscope " + (chosen.empty() ? "" : chosen[0]->get_name() + ' ') +
+                         "--help'");
+    }
+}
+
 } // namespace
 
 Command parseArguments(std::vector<std::string> arguments) {
@@ -201,21 +220,9 @@ Command parseArguments(std::vector<std::string> arguments) {
     addOptions(*selfTest, flags, {Device, Kernel});
     app.footer(footer);
 
-    try {
-        std::ranges::reverse(arguments); // as CLI11 takes them
-        app.parse(arguments);
-    } catch (const CLI::Success& request) {
-        std::ostringstream text;
-        app.exit(request, text, text);
-        return PrintCommand{text.str()};
-    } catch (const CLI::ParseError& error) {
-        const auto chosen = app.get_subcommands();
-        const std::string message = printable(error.what());
-        throw InputError(message.substr(message.starts_with("segscope: ") ? message.find(' ') + 1 : 0) +
-                         "; see 'segscope " + (chosen.empty() ? "" : chosen[0]->get_name() + ' ') +
-                         "--help'");
+    if (const auto answer = parse(app, std::move(arguments))) {
+        return *answer;
     }
-
     const Flag opened = files.empty() ? std::nullopt : Flag(files.front());
     if (app.get_subcommands().empty() || app.count("FILE") > 0) {
         checkExists(opened);

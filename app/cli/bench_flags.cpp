@@ -1,4 +1,4 @@
-#include "app/cli/bench_flags.h"
+#include "app/cli/commands.h"
 
 #include "app/options/values.h"
 #include "core/support/named.h"

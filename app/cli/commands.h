@@ -58,6 +58,15 @@ using Command =
 /// `arguments` leaves out the program's name.
 [[nodiscard]] Command parseArguments(std::vector<std::string> arguments);
 
+/// The arguments that only `bench` has, as typed.
+struct BenchFlags {
+    Flag runs;
+    std::vector<std::string> works;
+};
+
+/// `request` is what `flags` ask for. Throws InputError.
+[[nodiscard]] BenchRequest benchFrom(const Request& request, const Flags& flags, const BenchFlags& own);
+
 /// A result for a person at a terminal: what was binned, the ledgers side by side, and the verdict.
 [[nodiscard]] std::string summaryOf(const RunResult& result);
 

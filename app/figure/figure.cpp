@@ -69,15 +69,16 @@ double gapAt(const Answer& reference, const Answer& observed, std::size_t id) {
 }
 
 /// `reference` is the grid of the result's reference.
-std::shared_ptr<const Bitmap> differenceOf(const RunResult& result, const ValueGrid& reference,
-                                           const Difference& difference, const Colouring& colouring) {
+std::shared_ptr<const Bitmap> differenceOf(const RunResult& result, const Answer& observed,
+                                           const ValueGrid& reference, const Difference& difference,
+                                           const Colouring& colouring) {
     const DifferenceKind kind = colouring.difference;
     std::vector<double> values(reference.values.size(), ValueGrid::empty);
     for (std::size_t id = 0; id < values.size() && (difference.bins != 0 || kind == DifferenceKind::Ratio);
          ++id) {
         const double gap = !difference.excused.empty() && difference.excused[id]
                                ? ValueGrid::empty
-                               : gapAt(result.primary().answer, result.observed->answer, id);
+                               : gapAt(result.primary().answer, observed, id);
         const double right = reference.values[id];
         if (kind != DifferenceKind::Ratio) {
             values[id] = gap;
@@ -97,12 +98,11 @@ std::shared_ptr<const Bitmap> differenceOf(const RunResult& result, const ValueG
                           {.scale = colouring.scale}));
 }
 
-Pane differencePane(const RunResult& result, const ValueGrid& reference, const Difference& difference,
-                    const Colouring& colouring) {
+Pane differencePane(const RunResult& result, const Answer& observed, const ValueGrid& reference,
+                    const Difference& difference, const Colouring& colouring) {
     const QString observedName = QString::fromUtf8(result.nameOf(Role::Observed));
     const std::int64_t due = result.primary().answer.ledger.binned;
-    const std::int64_t lost =
-        result.observed->answer.binnedIsKnown ? due - result.observed->answer.ledger.binned : 0;
+    const std::int64_t lost = observed.binnedIsKnown ? due - observed.ledger.binned : 0;
     const std::array labels{observedName + u" − CPU"_s, observedName + u" ÷ CPU"_s, u"bins that differ"_s};
     Pane pane{.kind = Panes::Difference,
               .title = u"Difference"_s,
@@ -112,7 +112,7 @@ Pane differencePane(const RunResult& result, const ValueGrid& reference, const D
                                                       text(share(std::abs(lost), due))),
               .tone = difference.any() ? Verdict::Mismatch : Verdict::Match,
               .notice = difference.bins == 0 ? u"No bin differs"_s : QString(),
-              .bitmap = differenceOf(result, reference, difference, colouring),
+              .bitmap = differenceOf(result, observed, reference, difference, colouring),
               .scaleLabel = labels[static_cast<std::size_t>(colouring.difference)]};
     // For an operator, "dropped" is already the word for bad ids.
     if (result.isOperator() || (lost == 0 && difference.bins != 0)) {
@@ -148,8 +148,9 @@ std::vector<Pane> panesOf(const RunResult& result, const Colouring& colouring) {
         panes[i].bitmap = std::make_shared<const Bitmap>(grids[i], shared);
         panes[i].notice = panes[i].bitmap->filled() == 0 ? u"Every bin is empty"_s : QString();
     }
-    if (result.difference) {
-        panes.push_back(differencePane(result, *sides.front(), *result.difference, colouring));
+    if (result.observed && result.difference) {
+        panes.push_back(
+            differencePane(result, result.observed->answer, *sides.front(), *result.difference, colouring));
     }
     return panes;
 }

@@ -30,7 +30,7 @@ void addEngineControls(Controls& form, const Document& document) {
         [&document] { return static_cast<int>(document.request().engines); },
         [](Run& run, int index) { run.request.engines = static_cast<Engines>(index); });
 
-    QComboBox* backends = form.addChoice(
+    const QComboBox* backends = form.addChoice(
         tr("Ba&ckend"), tr("Backend"),
         [] { return entriesOf(gpu::backends(), &gpu::Backend::title, {tr("Automatic")}); },
         [&document] {

@@ -120,7 +120,7 @@ private:
         open(subject);
     }
 
-    Answer solveOnCpu(const Progress& progress, bool forAudit) const {
+    [[nodiscard]] Answer solveOnCpu(const Progress& progress, bool forAudit) const {
         Stopwatch sincePreview;
         double wait = 0.1;
         cpu::Options cpu{.onChunk = [&](const cpu::Peek& peek) {
@@ -145,7 +145,7 @@ private:
     }
 
     /// Both engines use the plan, so both are charged for it.
-    Side sideOf(Role role, const auto& solve) const {
+    [[nodiscard]] Side sideOf(Role role, const auto& solve) const {
         const Stopwatch watch;
         Side side{.answer = solve()};
         side.seconds = planSeconds_ + watch.seconds();

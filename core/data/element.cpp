@@ -55,19 +55,15 @@ double gapBetween(ExactValue a, ExactValue b) {
 
 std::string formatElement(std::uint64_t value, ElementType type) {
     const double number = numberOf(value, type);
-    switch (type) {
-    case ElementType::Float16:
-        return std::format("{:.5g}", number);
-    case ElementType::Float32:
-        return std::format("{}", static_cast<float>(number));
-    case ElementType::Float64:
-        return std::format("{}", number);
-    case ElementType::Int32:
-        return std::to_string(static_cast<std::int32_t>(value));
-    case ElementType::Int64:
-        break;
+    if (!formatOf(type).isFloat()) {
+        return std::to_string(type == ElementType::Int32 ? static_cast<std::int32_t>(value)
+                                                         : static_cast<std::int64_t>(value));
     }
-    return std::to_string(static_cast<std::int64_t>(value));
+    if (type == ElementType::Float16) {
+        return std::format("{:.5g}", number);
+    }
+    return type == ElementType::Float32 ? std::format("{}", static_cast<float>(number))
+                                        : std::format("{}", number);
 }
 
 } // namespace segscope

@@ -1,7 +1,6 @@
 #include "core/diagnosis/diagnosis.h"
 
 #include "core/diagnosis/inquiry.h"
-#include "core/diagnosis/sample.h"
 #include "core/support/text.h"
 
 #include <format>

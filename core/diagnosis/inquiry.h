@@ -70,6 +70,10 @@ void suspectNotCleared(const Inquiry& inquiry);
 void suspectLayout(const Inquiry& inquiry);
 void suspectRace(const Inquiry& inquiry);
 
+/// Whether a sample of a long input shows that `model` moves rows to bins that fit the output no better, so
+/// that a full replay can be skipped.
+[[nodiscard]] bool sampleRefutes(const Inquiry& inquiry, const Model& model);
+
 /// Describes the wrong bins, which no suspect explains.
 [[nodiscard]] Finding remainderOf(const Inquiry& inquiry);
 

@@ -44,6 +44,21 @@ std::int64_t indexOfId(double id) {
     return std::isnan(id) ? noIndex : static_cast<std::int64_t>(std::clamp(id, -farthest, farthest));
 }
 
+void readIds(const ops::SegmentArrays& arrays, std::uint64_t first, std::span<Row> rows) {
+    withElementType(arrays.ids.type, [&]<ElementType Type> {
+        std::uint64_t id = first / arrays.width;
+        auto column = static_cast<std::int64_t>(first % arrays.width);
+        for (Row& row : rows) {
+            row = {.ix = indexOfId(arrays.ids.numberAt<Type>(arrays.idForEachValue ? first++ : id)),
+                   .iy = column};
+            if (++column == std::int64_t{arrays.width}) {
+                column = 0;
+                ++id;
+            }
+        }
+    });
+}
+
 } // namespace
 
 Row Rows::at(std::uint64_t position) const {
@@ -85,20 +100,7 @@ Rows segmentRows(const ops::SegmentArrays& arrays, std::uint64_t segments, bool 
                 .weighted = !countOnly && arrays.weighted(),
                 .arrays = arrays};
     result.read = [arrays, data, weighted = result.weighted](std::uint64_t first, std::span<Row> rows) {
-        withElementType(arrays.ids.type, [&]<ElementType Type> {
-            std::uint64_t id = first / arrays.width;
-            auto column = static_cast<std::int64_t>(first % arrays.width);
-            for (Row& row : rows) {
-                row = {
-                    .ix = indexOfId(arrays.ids.numberAt<Type>(
-                        arrays.idForEachValue ? id * arrays.width + static_cast<std::uint64_t>(column) : id)),
-                    .iy = column};
-                if (++column == std::int64_t{arrays.width}) {
-                    column = 0;
-                    ++id;
-                }
-            }
-        });
+        readIds(arrays, first, rows);
         if (data && (weighted || arrays.skipsNotFinite)) {
             withElementType(data->type, [&, values = *data]<ElementType Type> {
                 for (Row& row : rows) {

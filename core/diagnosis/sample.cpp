@@ -1,4 +1,4 @@
-#include "core/diagnosis/sample.h"
+#include "core/diagnosis/inquiry.h"
 
 #include <unordered_map>
 

@@ -57,12 +57,32 @@ std::optional<std::uint64_t> digitsFrom(const Digits& digits, int lowest) {
 
 /// To nearest with ties to even, keeping as many digits as the format has.
 double roundedTo(const Digits& digits, const ElementFormat& format) {
-    const auto leading = static_cast<int>(digits.rend() - std::find(digits.rbegin(), digits.rend(), 1)) - 1;
+    const auto leading =
+        static_cast<int>(digits.rend() - std::ranges::find(digits.rbegin(), digits.rend(), 1)) - 1;
     const int last = std::max(leading - static_cast<int>(format.fractionBits), point + format.minExponent());
     const std::uint64_t kept = digitsFrom(digits, last).value_or(0);
     const auto half = digits.begin() + last - 1;
     const bool up = *half == 1 && (kept % 2 == 1 || std::find(digits.begin(), half, 1) != half);
     return std::ldexp(static_cast<double>(kept + (up ? 1 : 0)), last - point);
+}
+
+/// Of finite numbers, over `divisor`.
+std::optional<std::uint64_t> sumOf(std::span<const ExactValue> numbers, std::int64_t divisor,
+                                   ElementType type) {
+    const ElementFormat& format = formatOf(type);
+    const std::optional<Digits> positive = addUp(numbers, 1);
+    Digits digits = positive ? *positive : addUp(numbers, -1).value_or(Digits());
+    divide(digits, divisor);
+    if (format.isFloat()) {
+        const double size = roundedTo(digits, format);
+        return (size > numberOf(format.largest(), type) ? format.infinity() : elementOf(size, type)) |
+               (positive ? 0 : format.signBit());
+    }
+    const std::optional<std::uint64_t> whole = digitsFrom(digits, point);
+    if (!whole || *whole > format.largest() + (positive ? 0 : 1)) {
+        return std::nullopt;
+    }
+    return (positive ? *whole : 0 - *whole) & format.allBits();
 }
 
 } // namespace
@@ -89,19 +109,7 @@ std::optional<std::uint64_t> reduceByOracle(std::span<const ExactValue> numbers,
         return std::isnan(infinite) ? format.nan() : elementOf(infinite, type);
     }
 
-    const std::optional<Digits> positive = addUp(numbers, 1);
-    Digits digits = positive ? *positive : addUp(numbers, -1).value_or(Digits());
-    divide(digits, reduce == Reduce::Mean ? std::ssize(numbers) : 1);
-    if (format.isFloat()) {
-        const double size = roundedTo(digits, format);
-        return (size > numberOf(format.largest(), type) ? format.infinity() : elementOf(size, type)) |
-               (positive ? 0 : format.signBit());
-    }
-    const std::optional<std::uint64_t> whole = digitsFrom(digits, point);
-    if (!whole || *whole > format.largest() + (positive ? 0 : 1)) {
-        return std::nullopt;
-    }
-    return (positive ? *whole : 0 - *whole) & format.allBits();
+    return sumOf(numbers, reduce == Reduce::Mean ? std::ssize(numbers) : 1, type);
 }
 
 } // namespace segscope

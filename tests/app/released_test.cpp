@@ -12,8 +12,8 @@ using namespace segscope;
 namespace {
 
 /// The path of the first member of `expected` that `found` lacks or changes. A null stands for any value.
-QString firstChange(const QJsonValue& expected, const QJsonValue& found,
-                    const QString& path) { // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+QString firstChange(const QJsonValue& expected, const QJsonValue& found, const QString& path) {
     if (!expected.isObject() && !expected.isArray()) {
         return found.isUndefined() || (!expected.isNull() && expected != found) ? path : QString();
     }

@@ -14,14 +14,14 @@ void suspectUpperEdge(const Inquiry& inquiry) {
     const double topY = along.back().interval().hi;
     const Shape extent = inquiry.rows().extent;
     // A bit for each axis whose last bin is open.
-    for (const unsigned axes : along.size() > 1 ? std::vector{3U, 1U, 2U} : std::vector{1U}) {
+    const auto choices = along.size() > 1 ? std::vector{3U, 1U, 2U} : std::vector{1U};
+    for (const unsigned axes : choices) {
         const bool onX = (axes & 1U) != 0;
         const bool onY = (axes & 2U) != 0;
         const auto change = [=](Row& row) {
-            if (row.binIn(extent) != nowhere) {
-                row.ix = onX && row.x == topX ? std::int64_t{extent.nx()} : row.ix;
-                row.iy = onY && row.y == topY ? std::int64_t{extent.ny()} : row.iy;
-            }
+            const bool binned = row.binIn(extent) != nowhere;
+            row.ix = binned && onX && row.x == topX ? std::int64_t{extent.nx()} : row.ix;
+            row.iy = binned && onY && row.y == topY ? std::int64_t{extent.ny()} : row.iy;
         };
         const std::string where = (onX ? std::format("x = {}", topX) : "") + (onX && onY ? " or " : "") +
                                   (onY ? std::format("y = {}", topY) : "");

@@ -125,7 +125,7 @@ private:
                 timing, "all", expected,
                 [&] {
                     return gpu::bin(device, source, binning, gpu::exactKernel(), ignoreProgress, limits,
-                                    kept ? std::make_optional(plan) : std::nullopt);
+                                    kept ? plan : std::optional<CellPlan>());
                 },
                 &device));
         }

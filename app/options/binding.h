@@ -8,68 +8,68 @@
 /// The means by which options.cpp ties an option to a member of a run.
 namespace segscope::binding {
 
-/// Null where the run has no such part, as a run on generated samples has no `FileSpec`.
-template <class Part>
+/// Null where the run has no such settings, as a run on generated samples has no `FileSpec`.
+template <class Settings>
 auto* find(auto& run) {
-    if constexpr (std::is_same_v<Part, View>) {
+    if constexpr (std::is_same_v<Settings, View>) {
         return &run.view;
-    } else if constexpr (std::is_same_v<Part, Request>) {
+    } else if constexpr (std::is_same_v<Settings, Request>) {
         return &run.request;
-    } else if constexpr (std::is_same_v<Part, gpu::UserKernel>) {
-        return std::get_if<Part>(&run.request.subject);
-    } else if constexpr (std::is_same_v<Part, AxesSpec>) {
-        return run.request.hasPoints() ? std::get_if<Part>(&run.request.grid) : nullptr;
+    } else if constexpr (std::is_same_v<Settings, gpu::UserKernel>) {
+        return std::get_if<Settings>(&run.request.subject);
+    } else if constexpr (std::is_same_v<Settings, AxesSpec>) {
+        return run.request.hasPoints() ? std::get_if<Settings>(&run.request.grid) : nullptr;
     } else {
-        return std::get_if<Part>(&run.request.source);
+        return std::get_if<Settings>(&run.request.source);
     }
 }
 
 /// Throws InputError, saying why the option has no place in this run.
-template <class Part>
-Part& need(Run& run, std::string_view field) {
-    if (Part* part = find<Part>(run)) {
-        return *part;
+template <class Settings>
+Settings& need(Run& run, std::string_view field) {
+    if (Settings* settings = find<Settings>(run)) {
+        return *settings;
     }
     std::string_view cause = "needs a FILE";
-    if constexpr (std::is_same_v<Part, gpu::UserKernel>) {
+    if constexpr (std::is_same_v<Settings, gpu::UserKernel>) {
         cause = "is for a shader of your own, as in --kernel my.comp";
     } else if (find<PartsSpec>(run) != nullptr) {
         cause = "cannot change partial results";
-    } else if (std::is_same_v<Part, ArraysSpec>) {
+    } else if (std::is_same_v<Settings, ArraysSpec>) {
         cause = "needs --ids; points take --weight and --bins";
     } else if (find<ArraysSpec>(run) != nullptr) {
         cause = "is for points, and cannot go with --ids";
-    } else if (std::is_same_v<Part, GeneratedSpec>) {
+    } else if (std::is_same_v<Settings, GeneratedSpec>) {
         cause = "is for generated samples, and cannot go with a FILE";
-    } else if (std::is_same_v<Part, AxesSpec>) {
+    } else if (std::is_same_v<Settings, AxesSpec>) {
         cause = "cannot change this scenario's segments; for the fault on a grid of your own, use --kernel";
     }
     throw InputError(std::format("{} {}", field, cause));
 }
 
-template <class Part, class Member>
-Part ownerOf(Member Part::*);
+template <class Settings, class Member>
+Settings ownerOf(Member Settings::*);
 
 /// For the member at the end of a path of member pointers. `parse(text, field)` gives its value, and
 /// `format(value)` its flag. A std::optional that is empty has no flag.
 template <auto First, auto... Rest>
 Binding to(auto parse, auto format) {
-    using Part = decltype(ownerOf(First));
+    using Settings = decltype(ownerOf(First));
     return {.read =
                 [parse](Run& run, const Flag& text, std::string_view field) {
-                    auto& member = ((need<Part>(run, field).*First).*....*Rest);
-                    const Part fresh{};
+                    auto& member = ((need<Settings>(run, field).*First).*....*Rest);
+                    const Settings fresh{};
                     member = ((fresh.*First).*....*Rest);
                     if (text) {
                         member = parse(*text, field);
                     }
                 },
             .write = [format](const Run& run) -> Flag {
-                const Part* part = find<Part>(run);
-                if (part == nullptr) {
+                const Settings* settings = find<Settings>(run);
+                if (settings == nullptr) {
                     return std::nullopt;
                 }
-                const auto& member = ((part->*First).*....*Rest);
+                const auto& member = ((settings->*First).*....*Rest);
                 if constexpr (requires { member.has_value(); }) {
                     return member ? Flag(format(*member)) : std::nullopt;
                 } else {

@@ -53,12 +53,13 @@ bool isOneGaussian(const Run& run) {
 }
 
 /// For an option that chooses the kind of source, which `runFrom` has done before any is read.
-template <class Part>
+template <class Settings>
 Binding chosenEarlier(auto format) {
-    return {.read = [](Run& run, const Flag& /*text*/, Field field) { need<Part>(run, field); },
+    return {.read = [](Run& run, const Flag& /*text*/, Field field) { need<Settings>(run, field); },
             .write =
                 [format](const Run& run) {
-                    return find<Part>(run) != nullptr ? Flag(format(*find<Part>(run), run)) : std::nullopt;
+                    return find<Settings>(run) != nullptr ? Flag(format(*find<Settings>(run), run))
+                                                          : std::nullopt;
                 }};
 }
 

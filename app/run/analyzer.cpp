@@ -117,9 +117,9 @@ void Analyzer::solve(RunResult& result, const Loaded& input, const StageProgress
     if (preview) {
         options.preview = [&](Result found) {
             result.watched.checkUnchanged();
-            RunResult part = result;
-            complete(part, std::move(found));
-            preview(std::move(part));
+            RunResult early = result;
+            complete(early, std::move(found));
+            preview(std::move(early));
         };
     }
     Subject subject;

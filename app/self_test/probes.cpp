@@ -54,7 +54,6 @@ std::vector<Request> onEveryEdge() {
     std::vector<Request> requests;
     for (const Range range : {Range{.x = {.lo = 0, .hi = 1}, .y = {.lo = -7, .hi = 0.3}},
                               Range{.x = {.lo = 1e6, .hi = 1e6 + 0.7}, .y = {.lo = -3e-39, .hi = 5e-39}}}) {
-
         requests.push_back({.source = crossed(aroundEdges<T>({range.x, 100}), aroundEdges<T>({range.y, 37})),
                             .grid = planeSpec({100, 37}, range)});
     }

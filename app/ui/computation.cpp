@@ -81,9 +81,9 @@ void Computation::advance() {
             });
         };
         deliver(context.analyzer.run(request, context.progress,
-                                     [&](RunResult part) {
-                                         const bool cpuDone = part.primary().seconds > 0;
-                                         deliver(std::move(part), true);
+                                     [&](RunResult early) {
+                                         const bool cpuDone = early.primary().seconds > 0;
+                                         deliver(std::move(early), true);
                                          if (gesture && cpuDone) {
                                              linger(context.progress);
                                          }

@@ -63,21 +63,21 @@ QComboBox* addColumn(Controls& form, const Document& document, std::string_view 
     return list;
 }
 
-QWidget* addPart(Controls& form, const Document& document) {
+QWidget* addArrayKey(Controls& form, const Document& document) {
     const auto get = [&document] {
         const auto* spec = document.source<FileSpec>();
         return spec != nullptr ? io::ArrayName(spec->path.string()).key.value_or("") : "";
     };
     const auto set = [](Run& run, const std::string& text, const std::string& /*name*/) {
-        const auto withPart = [part = std::string(trimmed(text))](const std::filesystem::path& path) {
-            return io::ArrayName(path.string()).path.string() + (part.empty() ? "" : ':' + part);
+        const auto withKey = [key = std::string(trimmed(text))](const std::filesystem::path& path) {
+            return io::ArrayName(path.string()).path.string() + (key.empty() ? "" : ':' + key);
         };
         auto& spec = std::get<FileSpec>(run.request.source);
-        spec.path = withPart(spec.path);
-        std::ranges::transform(spec.more, spec.more.begin(), withPart);
+        spec.path = withKey(spec.path);
+        std::ranges::transform(spec.more, spec.more.begin(), withKey);
     };
     QLineEdit* line = form.addField(
-        tr("Part"), {.name = tr("An array's key, or the type of bare numbers"), .get = get, .set = set});
+        tr("Array"), {.name = tr("An array's key, or the type of bare numbers"), .get = get, .set = set});
     line->setPlaceholderText(tr("a key, or float32x2"));
     return line;
 }
@@ -113,7 +113,7 @@ void addFileControls(Controls& form, const Document& document) {
             return QStringList{QString(), QStringLiteral("utf-16"), QStringLiteral("windows-1252")};
         });
     encoding->lineEdit()->setPlaceholderText(QStringLiteral("utf-8"));
-    QWidget* part = addPart(form, document);
+    QWidget* arrayKey = addArrayKey(form, document);
     forText.push_back(form.addOption("strict", {}));
 
     form.onChange([=, &form, &document] {
@@ -132,8 +132,8 @@ void addFileControls(Controls& form, const Document& document) {
             form.setRowVisible(control, format == nullptr || format->open == io::openText);
         }
         form.setRowVisible(encoding, format == nullptr || format->isText());
-        form.setRowVisible(part, first.key || format == nullptr || format->open == io::openNpz ||
-                                     format->open == io::openJson);
+        form.setRowVisible(arrayKey, first.key || format == nullptr || format->open == io::openNpz ||
+                                         format->open == io::openJson);
     });
 }
 

@@ -143,7 +143,6 @@ bool splitInWords(const T* values, int high, std::uint64_t* terms) {
     const Bits secondOffset = hn::Set(d, 0 - std::bit_cast<std::uint64_t>(magics[1]));
     Bits all = hn::Set(d, ~std::uint64_t{0});
     for (std::size_t i = 0; i < blockRows; i += hn::Lanes(d)) {
-
         Reals rest = loadReals(values + i);
         const Bits first = hn::Add(takeUnits(rest, hn::Set(real, magics[0])), firstOffset);
         const Bits second =
@@ -176,7 +175,6 @@ bool narrow(const Values& block, std::uint32_t bound, std::uint32_t* out) {
     auto largest = hn::Zero(d);
     auto upper = largest;
     for (std::size_t i = 0; i < blockRows; i += lanes) {
-
         auto ids = hn::LoadU(d, words + width * i);
         if constexpr (width == 2) {
             const auto next = hn::LoadU(d, words + 2 * i + lanes);

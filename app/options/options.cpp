@@ -245,7 +245,7 @@ std::vector<Option> declareOptions() {
         {File, "weight", "COL", "The column of weights, whose sums are exact (default: count rows)", column(io::weightColumn), "&Weight"},
         {File, "reduce", "NAME", "{} (default: sum with a weight)",
          onlyIf(hasWeight, toChoice<&Request::reduce>(reduceNames, "reduction")), "Reduce"},
-        {File, "decimal", "MARK", "{}, where the file leaves it in doubt",
+        {File, "decimal", "MARK", "point or comma, where the file leaves it in doubt",
          toChoice<reading, &ReadOptions::decimalMark>(io::decimalMarkNames, "decimal mark"), "&Decimal"},
         {File, "header", "LINE", "The header's line, or none, where the file leaves it in doubt",
          to<reading, &ReadOptions::headerLine>(parseHeaderLine, [](std::size_t line) { return line == io::noHeader ? "none" : std::to_string(line); }), "Header"},

@@ -33,6 +33,20 @@ Part readPart(const std::filesystem::path& path) {
     return files.opened.whileUnchanged([&] { return parsePart(files.open(path).bytes); });
 }
 
+/// Empty where the names agree, or are not known.
+std::string changedColumns(const Part& earlier, const Part& next) {
+    std::string text;
+    for (std::size_t i = 0; i < next.labels.size(); ++i) {
+        const std::string& before = earlier.labels[i].name;
+        const std::string& now = next.labels[i].name;
+        if (!before.empty() && !now.empty() && !io::sameName(before, now)) {
+            text += std::format("{}{} is {}, not {}", text.empty() ? "" : "; ",
+                                std::array{"x", "y", "the weight"}[i], inQuotes(now), inQuotes(before));
+        }
+    }
+    return text;
+}
+
 } // namespace
 
 bool isPartFile(const std::filesystem::path& path) {
@@ -46,15 +60,9 @@ void mergeFiles(RunResult& result, const PartsSpec& spec, const Progress& progre
         progress(done++, spec.paths.size());
         try {
             const Part part = readPart(path);
-            for (std::size_t i = 0; total && i < part.labels.size(); ++i) {
-                if (const std::string& earlier = total->labels[i].name;
-                    !earlier.empty() && !io::sameName(earlier, part.labels[i].name) &&
-                    !part.labels[i].name.empty()) {
-                    result.remarks.push_back(
-                        std::format("{} has the column {} for {}, and the parts before it have {}.",
-                                    printable(path.string()), inQuotes(part.labels[i].name),
-                                    std::array{"x", "y", "the weight"}[i], inQuotes(earlier)));
-                }
+            if (const std::string changes = total ? changedColumns(*total, part) : ""; !changes.empty()) {
+                result.remarks.push_back(std::format("{} has other columns than the parts before it: {}.",
+                                                     printable(path.string()), changes));
             }
             total = total ? merge(*total, part) : part;
         } catch (const InputError& error) {

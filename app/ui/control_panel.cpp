@@ -1,9 +1,27 @@
 #include "app/ui/controls.h"
 
+#include <QLabel>
 #include <QScrollArea>
 #include <QVBoxLayout>
 
 namespace segscope {
+namespace {
+
+void addPartsNote(Controls& form, const Document& document) {
+    QLabel* note = form.addNote();
+    note->setAccessibleName(tr("Parts"));
+    form.onChange([note, &form, &document] {
+        const auto* spec = document.source<PartsSpec>();
+        form.setVisible(spec != nullptr);
+        if (spec != nullptr) {
+            note->setText(QString::fromStdString(spec->paths.front().filename().string()) +
+                          (spec->paths.size() > 1 ? tr(" and %1 more").arg(spec->paths.size() - 1) : "") +
+                          tr("\n\nParts hold no rows, so their bins and range cannot be changed."));
+        }
+    });
+}
+
+} // namespace
 
 QWidget* makeControlPanel(Document& document) {
     auto* column = new QWidget;
@@ -12,6 +30,7 @@ QWidget* makeControlPanel(Document& document) {
     layout->setSpacing(14);
     for (const auto& [title, addControls] : {std::pair{"Gaussian samples", &addGaussianControls},
                                              {"File", addFileControls},
+                                             {"Partial results", addPartsNote},
                                              {"Arrays", addAuditControls},
                                              {"Grid", addGridControls},
                                              {"Engines", addEngineControls}}) {

@@ -67,7 +67,14 @@ std::string operatorHeadline(const Result& result, const Difference& difference)
     return difference.any() ? "The elements agree, but the ledgers do not" : "CPU and GPU agree in every bit";
 }
 
-std::string describeWorst(const DifferingBin& worst) {
+std::string describeWorst(const Result& result, DifferingBin worst) {
+    // The sums of `bin --ids` have the shape of their picture, but people know a sum by its id.
+    if (const ops::Operation* sums = result.operation();
+        sums != nullptr && sums->arrays && !result.isOperator() && !result.foreign) {
+        const std::uint64_t index = worst.place.front() * sums->resultShape.back() + worst.place.back();
+        const std::uint32_t width = sums->arrays->width;
+        worst.place = width == 1 ? Dimensions{index} : Dimensions{index / width, index % width};
+    }
     const auto text = [&](std::uint64_t bits) {
         const std::string number = formatElement(bits, worst.type);
         return formatOf(worst.type).isFloat() ? number : groupDigits(number);
@@ -104,7 +111,7 @@ std::string evidence(const Result& result) {
     const Ledger& ledger = result.primary().answer.ledger;
     if (result.isOperator()) {
         return result.difference && result.difference->worst
-                   ? describeWorst(*result.difference->worst)
+                   ? describeWorst(result, *result.difference->worst)
                    : std::format("{} of {} used{}.", grouped(ledger.binned), counted(ledger.input, "row"),
                                  ledger[Skip::BadId] == 0
                                      ? ""
@@ -113,13 +120,12 @@ std::string evidence(const Result& result) {
     const std::string bins = counted(result.primary().answer.shown().values.count, "bin");
     if (result.difference && result.difference->worst) {
         const Difference& difference = *result.difference;
-
         return std::format(
             "{} of {} {}: {} missing, {} surplus. {}", grouped(difference.bins), bins,
             difference.bins == 1 ? "differs" : "differ",
             difference.weight ? formatAmount(difference.weight->missing) : grouped(difference.missing),
             difference.weight ? formatAmount(difference.weight->surplus) : grouped(difference.surplus),
-            describeWorst(*difference.worst));
+            describeWorst(result, *difference.worst));
     }
     std::string text = std::format("{} of {} binned", grouped(ledger.binned), counted(ledger.input, "row"));
     if (const auto& weights = result.primary().answer.weights) {

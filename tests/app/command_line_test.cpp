@@ -145,6 +145,9 @@ private Q_SLOTS:
                                                      {7, 16, 17, 18, 23, -3, (std::int64_t{1} << 32U) + 5}));
         const Run clamped = binned("--kernel id-clamp --lost-rows rows.csv");
         QCOMPARE(clamped.at("diagnosis.0.cause"), "id-clamp");
+        QCOMPARE(clamped.at("difference.worst.bin.1"), 3);
+        VERIFY_CONTAINS(run("bin --ids i.npy --segments 16 --kernel id-clamp").out,
+                        "The worst is [15], with 5");
         QCOMPARE(
             scratch_->read("rows.csv"),
             "row,fate,id,value,reference_bin,observed_bin\n1,admitted,16,1,,15\n2,admitted,17,1,,15\n"

@@ -72,8 +72,9 @@ private Q_SLOTS:
     void warnsOfWhatMayNotBelong() {
         VERIFY_CONTAINS(run("bin b.csv -o own.segpart").err, "give them all the same --range");
         QCOMPARE(run("bin b.csv --x y --y x --range=0,1,0,1 -o swapped.segpart").err.count("--range"), 0);
-        VERIFY_CONTAINS(run("merge a.segpart swapped.segpart").err,
-                        "swapped.segpart has the column 'y' for x");
+        VERIFY_CONTAINS(
+            run("merge a.segpart swapped.segpart").err,
+            "swapped.segpart has other columns than the parts before it: x is 'y', not 'x'; y is");
     }
 
     void refuses_data() {

@@ -183,6 +183,7 @@ private Q_SLOTS:
         drop(scratch->path("mine.segpart"), scratch->write("copy.segpart", scratch->read("mine.segpart")));
         AWAIT_TEXT("Verdict", "Merged 2 parts exactly");
         VERIFY_CONTAINS(text("Verdict"), "of 4,000 rows");
+        AWAIT_TEXT("Parts", "mine.segpart and 1 more");
         press(Qt::Key_P);
         AWAIT_TEXT("Pinned bin", "Merged ");
     }

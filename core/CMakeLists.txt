@@ -27,11 +27,16 @@ target_link_options(segscope_library PRIVATE "LINKER:--version-script=${CMAKE_CU
 target_compile_features(segscope_library PUBLIC cxx_std_20)
 target_include_directories(segscope_library INTERFACE $<INSTALL_INTERFACE:include>)
 set_target_properties(segscope_library PROPERTIES OUTPUT_NAME segscope EXPORT_NAME segscope
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} INSTALL_RPATH_USE_LINK_PATH ON)
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} INSTALL_RPATH "$ORIGIN/segscope/lib")
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(segscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(TARGETS segscope_library EXPORT segscope LIBRARY DESTINATION lib COMPONENT library)
 install(FILES segscope.h DESTINATION include/segscope COMPONENT library)
-install(EXPORT segscope NAMESPACE segscope:: FILE segscopeConfig.cmake DESTINATION lib/cmake/segscope COMPONENT library)
-install(FILES "${CMAKE_CURRENT_BINARY_DIR}/segscopeConfigVersion.cmake" DESTINATION lib/cmake/segscope COMPONENT library)
+install(CODE "set(built_library [[$<TARGET_FILE:segscope_library>]])
+    set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])" COMPONENT library)
+install(SCRIPT library/runtime.cmake COMPONENT library)
+install(EXPORT segscope NAMESPACE segscope:: FILE segscopeTargets.cmake DESTINATION lib/cmake/segscope COMPONENT library)
+configure_file(library/segscopeConfig.cmake.in segscopeConfig.cmake @ONLY)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/segscopeConfig.cmake" "${CMAKE_CURRENT_BINARY_DIR}/segscopeConfigVersion.cmake"
+    DESTINATION lib/cmake/segscope COMPONENT library)

@@ -161,16 +161,24 @@ public:
     explicit Report(std::shared_ptr<const Result> result) : result_(std::move(result)) {}
 
     /// The exact result, in C order. In an audit, that is the reference.
-    [[nodiscard]] ArrayView array() const;
+    [[nodiscard]] ArrayView array() const&;
     /// The same elements. Throws InputError unless they have this type.
     template <Element T>
-    [[nodiscard]] std::span<const T> values() const {
+    [[nodiscard]] std::span<const T> values() const& {
         const std::span<const std::byte> all = bytesAs(elementTypeOf<T>());
         return {reinterpret_cast<const T*>(all.data()), all.size() / sizeof(T)};
     }
     /// The edges of a histogram's axis, which are one more than its bins.
     [[nodiscard]] std::vector<double> edges(std::size_t axis) const;
-    [[nodiscard]] const Ledger& ledger() const;
+    [[nodiscard]] const Ledger& ledger() const&;
+
+    // A view of a temporary report would dangle, so these copy.
+    template <Element T>
+    [[nodiscard]] std::vector<T> values() const&& {
+        return {values<T>().begin(), values<T>().end()};
+    }
+    [[nodiscard]] Ledger ledger() const&& { return ledger(); }
+    void array() const&& = delete;
 
     /// False only where an audit found a difference.
     [[nodiscard]] bool ok() const;

@@ -125,7 +125,7 @@ private:
                 timing, "all", expected,
                 [&] {
                     return gpu::bin(device, source, binning, gpu::exactKernel(), ignoreProgress, limits,
-                                    kept ? plan : std::optional<CellPlan>());
+                                    kept ? plan : std::optional<CellPlan>()); // NOLINT(modernize-type-traits)
                 },
                 &device));
         }

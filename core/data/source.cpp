@@ -46,11 +46,13 @@ Source::Chunk chunkOf(std::vector<Values> coordinates, const std::optional<Value
     }
     const std::size_t rows = coordinates.front().count;
     bool narrow = true;
-    for (const Values& column :
-         {coordinates.front(), coordinates.back(), weights.value_or(coordinates.front())}) {
+    for (const auto& [name, column] : {std::pair{"x", coordinates.front()},
+                                       {"y", coordinates.back()},
+                                       {"weight", weights.value_or(coordinates.front())}}) {
         if (column.count != rows) {
-            throw InputError(std::format("x has {}, and another column has {}", counted(rows, "value"),
-                                         grouped(column.count)));
+            throw InputError(
+                std::format("x has {}, and {} has {}", counted(rows, "value"), name, grouped(column.count)),
+                name == std::string_view("y") ? "axes" : name);
         }
         narrow = narrow && column.type <= ElementType::Float32;
     }

@@ -115,7 +115,7 @@ std::string partialOf(const auto& input) {
 
 } // namespace
 
-ArrayView Report::array() const {
+ArrayView Report::array() const& {
     const Array array = result_->arrayOf(result_->primary());
     return {array.values.data, array.values.type, array.shape};
 }
@@ -137,7 +137,7 @@ std::vector<double> Report::edges(std::size_t axis) const {
     return axes[axis].edges();
 }
 
-const Ledger& Report::ledger() const {
+const Ledger& Report::ledger() const& {
     return result_->primary().answer.ledger;
 }
 

@@ -26,7 +26,11 @@ std::string describeWork(const Part& part) {
 }
 
 std::string describeBins(const Part& part) {
-    std::string text = "shape " + formatShape(part.partial->plan.shape);
+    const CellPlan& plan = part.partial->plan;
+    if (!part.binning && part.operatorName.empty()) {
+        return std::format("{} shown as {}", counted(plan.bins(), "sum"), formatShape(plan.shape));
+    }
+    std::string text = "shape " + formatShape(plan.shape);
     for (char name = 'x';
          const UniformAxis& axis : part.binning ? part.binning->uniformAxes() : std::vector<UniformAxis>()) {
         text += std::format(", {} from {} to {}", name++, axis.interval().lo, axis.interval().hi);

@@ -18,7 +18,6 @@ install(CODE "
     set(built [[$<TARGET_FILE:segscope>;$<TARGET_FILE:segscope-shader-host>]])
     set(root \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}\")
     set(home \"\${root}/${home}\")
-    set(library [[$<TARGET_FILE_NAME:segscope_library>]])
     set(strip [[${CMAKE_STRIP}]])
     set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])")
 install(SCRIPT bundle.cmake)

@@ -45,7 +45,7 @@ private Q_SLOTS:
         QCOMPARE(report.edges(1), (std::vector<double>{0, 0.5, 1}));
         QCOMPARE(report.ledger()[Skip::AboveX], 1);
         QCOMPARE(QJsonValue::fromJson(QByteArray::fromStdString(report.json()))["reference"]["total"], 8);
-        QCOMPARE(histogram({.axes = {{.values = x}}}).array().shape, Dimensions{256});
+        QCOMPARE(histogram({.axes = {{.values = x}}}).values<std::int64_t>().size(), 256U);
     }
 
     void readsAnyStrides() {

@@ -18,7 +18,7 @@ target_link_libraries(segscope_output PUBLIC segscope_options PRIVATE Qt6::Svg)
 
 add_layer(segscope_cli bench cli self_test)
 target_link_libraries(segscope_cli PUBLIC segscope_output PRIVATE CLI11::CLI11)
-target_compile_definitions(segscope_cli PRIVATE "SEGSCOPE_VERSION=\"${PROJECT_VERSION}\"")
+target_compile_definitions(segscope_run PUBLIC "SEGSCOPE_VERSION=\"${PROJECT_VERSION}\"")
 
 add_layer(segscope_ui ui)
 set_target_properties(segscope_ui PROPERTIES AUTOMOC ON)

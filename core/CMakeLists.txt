@@ -4,7 +4,7 @@ find_package(hwy REQUIRED GLOBAL)
 find_package(RapidJSON REQUIRED)
 find_package(TBB REQUIRED GLOBAL)
 
-add_layer(segscope_core analysis audit cpu data diagnosis diagnosis/faults histogram parts platform probe scatter sum support)
+add_layer(segscope_core analysis audit cpu data diagnosis diagnosis/faults diagnosis/rules histogram parts platform probe scatter sum support)
 target_link_libraries(segscope_core PUBLIC TBB::tbb PRIVATE Eigen3::Eigen hwy::hwy)
 target_include_directories(segscope_core SYSTEM PUBLIC ${RapidJSON_INCLUDE_DIRS})
 

@@ -76,14 +76,15 @@ struct Interval {
     bool operator==(const Interval&) const = default;
 };
 
-/// What is made of the values that share a bin or a segment.
-enum class Reduce : std::uint8_t { Count, Sum, Mean, Min, Max };
+/// What is made of the values that share a bin or a segment. A product cannot be exact, so only an audit
+/// takes it.
+enum class Reduce : std::uint8_t { Count, Sum, Mean, Min, Max, Prod };
 
 /// Why a row is in no bin. The first reason that applies is the row's only one.
 enum class Skip : std::uint8_t { NotFinite, BelowX, AboveX, BelowY, AboveY, BadId };
 inline constexpr std::size_t skipCount = 6;
 
-/// Where every input row went: input = binned + skipped + noValue + badCell + badRow + unaccounted.
+/// Where every input row went: input = binned + skipped + noValue + badCell + badRow + ignored + unaccounted.
 struct Ledger {
     std::int64_t input = 0;
     std::int64_t binned = 0;
@@ -91,6 +92,7 @@ struct Ledger {
     std::int64_t noValue = 0; ///< ids past the end of their data, in an audit
     std::int64_t badCell = 0; ///< rows of a text file that have a cell that is not a number
     std::int64_t badRow = 0;  ///< rows of a text file that have the wrong number of cells
+    std::int64_t ignored = 0; ///< rows that have the ignored id, or lie outside the offsets
 
     [[nodiscard]] std::int64_t& operator[](Skip reason) { return skipped[static_cast<std::size_t>(reason)]; }
     [[nodiscard]] std::int64_t operator[](Skip reason) const {
@@ -102,19 +104,25 @@ struct Ledger {
     }
     /// What a faulty kernel lost. It is negative where the kernel invented rows.
     [[nodiscard]] std::int64_t unaccounted() const {
-        return input - binned - noValue - badCell - badRow - std::reduce(skipped.begin(), skipped.end());
+        return input - binned - noValue - badCell - badRow - ignored -
+               std::reduce(skipped.begin(), skipped.end());
     }
 
     bool operator==(const Ledger&) const = default;
 };
 
-/// What an audit allows. By default, whole numbers must be exact, and other sums may differ by as much as
-/// adding in the observed type explains.
+enum class FloatType : std::uint8_t { BFloat16, Float16, Float32, Float64 };
+
+/// What an audit allows. By default, a sum of whole numbers may only be rounded once, and other sums may
+/// differ by as much as adding in the accumulator's type explains.
 struct Tolerance {
     bool exact = false; ///< only the exact sum, rounded once to the observed type
     /// With either, |observed - reference| <= absolute + relative * |reference| is the only rule.
     std::optional<double> relative{};
     std::optional<double> absolute{};
+    std::optional<FloatType>
+        accumulator{};             ///< what the program claims to add in; by default, the observed type
+    std::optional<double> empty{}; ///< what an empty bin holds; by default, any one of the usual values
 
     [[nodiscard]] bool isNumeric() const { return relative || absolute; }
     bool operator==(const Tolerance&) const = default;
@@ -127,18 +135,41 @@ struct Coordinate {
     std::optional<Interval> range{};     ///< by default, from the least value to the greatest
 };
 
+/// How another program laid out its histogram.
+struct HistogramLayout {
+    bool yFirst = false; ///< it is indexed [y, x]
+    bool flow = false;   ///< it has a border of underflow and overflow bins
+};
+
 /// The input of a histogram.
 struct Points {
     std::vector<Coordinate> axes; ///< x, or x and y
     std::optional<ArrayView> weights{};
     std::optional<Reduce> reduce{}; ///< by default, the sum where there are weights and otherwise the count
+    HistogramLayout layout{};       ///< of an audited output
 };
 
-/// The input of a segment sum that is to be audited.
+/// How a scatter treats its ids.
+struct ScatterRules {
+    std::optional<std::int64_t> dim{};      ///< the axis that is reduced, as in PyTorch
+    std::optional<std::int64_t> ignoreId{}; ///< as PyTorch's padding_idx
+    bool wrapNegativeIds = false; ///< they count from the end, as in NumPy, and are otherwise dropped
+    bool excludeInitial = false;  ///< the initial output stays only where no row lands
+
+    bool operator==(const ScatterRules&) const = default;
+};
+
+/// The input of a scatter that is to be audited. It needs `ids`, `offsets` or `indices`.
 struct Segments {
-    ArrayView ids;
+    std::optional<ArrayView> ids{};
     std::optional<ArrayView> data{};         ///< by default, ones
     std::optional<std::uint64_t> segments{}; ///< by default, as many as were observed
+    std::optional<ArrayView> offsets{};      ///< where each segment starts, in place of ids
+    std::optional<ArrayView> indices{};      ///< the rows of data to gather; alone, those of a ScatterND
+    std::optional<ArrayView> initial{};      ///< what the output held before
+    std::optional<ArrayView> factor{};       ///< multiplies each row
+    std::optional<Reduce> reduce{};          ///< by default, the sum
+    ScatterRules rules{};
 };
 
 /// One of TensorFlow's operators, such as "unsorted-segment-sum", and the arguments that it takes.
@@ -151,6 +182,14 @@ struct OperatorCall {
     std::optional<std::uint64_t> segments{};
     std::optional<Dimensions> shape{};
     bool ignoreBadIndices = false; ///< drop an index that is out of range, which is otherwise an error
+
+    // As in `Segments`, for the operators that scatter.
+    std::optional<ArrayView> offsets{};
+    std::optional<ArrayView> initial{};
+    std::optional<ArrayView> factor{};
+    std::optional<Reduce> reduce{};
+    ScatterRules rules{};
+    std::optional<double> empty{}; ///< what an empty segment is to hold
 };
 
 struct Result;
@@ -182,6 +221,9 @@ public:
 
     /// False only where an audit found a difference.
     [[nodiscard]] bool ok() const;
+    /// Of an audit that passed: about the largest share of the rows that could be lost at random, and still
+    /// pass.
+    [[nodiscard]] std::optional<double> sensitivity() const;
     /// The names of that difference's causes, the best first, such as "dropped-tail".
     [[nodiscard]] std::vector<std::string> causes() const;
     /// The verdict, its evidence and any causes, for people.

@@ -1,4 +1,4 @@
-add_library(test_support STATIC support/faulty.cpp support/known_answers.cpp support/program.cpp support/random_case.cpp support/scratch.cpp)
+add_library(test_support STATIC support/fault_kinds.cpp support/faulty.cpp support/known_answers.cpp support/program.cpp support/random_case.cpp support/scatter_trial.cpp support/scratch.cpp)
 target_link_libraries(test_support PUBLIC segscope_core Qt6::Test)
 
 add_custom_target(sanitized_tests)
@@ -26,7 +26,8 @@ function(add_tests layer)
     endforeach()
 endfunction()
 
-add_tests(core NAMES audit axis comparison cpu_engine diagnosis exact_sum gaussian moments operators parts source
+add_tests(core NAMES audit axis comparison cpu_engine diagnosis exact_sum fault_kinds gaussian moments operators parts
+                    source
           LIBRARIES hwy::hwy)
 add_tests(core NAMES library LIBRARIES segscope::segscope)
 add_test(NAME installed.example COMMAND "${CMAKE_COMMAND}" "-Dbuild=${PROJECT_BINARY_DIR}" "-Dcompiler=${CMAKE_CXX_COMPILER}"
@@ -58,6 +59,8 @@ foreach(name audit_command command_line export file_command merge_command releas
     add_dependencies(app_${name}_test segscope)
 endforeach()
 
+add_executable(accuracy_bench bench/accuracy_bench.cpp)
+target_link_libraries(accuracy_bench PRIVATE test_support)
 add_executable(diagnosis_bench bench/diagnosis_bench.cpp)
 target_link_libraries(diagnosis_bench PRIVATE test_support)
 add_executable(window_bench bench/window_bench.cpp)

@@ -35,6 +35,7 @@ Exit status:
 constexpr std::array headings{"",
                               "COLUMNS OF FILE",
                               "SEGMENT IDS (an array A is FILE, FILE:key or FILE:float32)",
+                              "ANY SCATTER",
                               "OTHER ARGUMENTS",
                               "OPTIONS",
                               "GAUSSIAN SAMPLES",
@@ -46,7 +47,7 @@ constexpr std::array headings{"",
                               "TOLERANCE, FOR --observed OR A SHADER OF YOUR OWN",
                               "FIGURE"};
 
-void addOption(CLI::App& app, Flags& flags, const Option& option) {
+void addOption(CLI::App& app, Flags& flags, const Option& option, Section heading) {
     const std::string key(option.name);
     const std::string names = key == "colour-map" ? "--colour-map,--colormap,--cmap" : "--" + key;
     const std::string help = CLI::detail::find_and_replace(option.help, "{}", listed(option.binding.choices));
@@ -72,15 +73,18 @@ void addOption(CLI::App& app, Flags& flags, const Option& option) {
             },
             help);
     }
-    added->type_name(std::string(option.value))->group(headings[static_cast<std::size_t>(option.section)]);
+    added->type_name(std::string(option.value))->group(headings[static_cast<std::size_t>(heading)]);
 }
 
-/// Those of some sections, and perhaps one more.
+/// Those of some sections, and perhaps others.
 void addOptions(CLI::App& app, Flags& flags, std::initializer_list<Section> sections,
-                std::string_view another = {}) {
+                std::initializer_list<std::string_view> others = {}) {
     for (const Option& option : allOptions()) {
-        if (std::ranges::count(sections, option.section) != 0 || option.name == another) {
-            addOption(app, flags, option);
+        if (std::ranges::count(sections, option.section) != 0) {
+            addOption(app, flags, option, option.section);
+        } else if (std::ranges::count(others, option.name) != 0) {
+            addOption(app, flags, option,
+                      option.section == Section::Samples ? option.section : Section::Operator);
         }
     }
 }
@@ -88,7 +92,8 @@ void addOptions(CLI::App& app, Flags& flags, std::initializer_list<Section> sect
 void addFiles(CLI::App& app, std::vector<std::string>& files, const std::string& otherwise) {
     app.add_option(
            "FILE", files,
-           "Points to bin: text, Parquet, Arrow, .npy, .npz, JSON or JSON Lines, also gzip or zstd; - for "
+           "Points to bin: text, Parquet, Arrow, .npy, .npz, .safetensors, JSON or JSON Lines, also gzip or "
+           "zstd; - for "
            "standard input; FILE:float32x2 for bare numbers. Or a saved run (.segscope). Without it, " +
                otherwise)
         ->type_name("");
@@ -189,7 +194,8 @@ Command parseArguments(std::vector<std::string> arguments) {
     }
     for (CLI::App* command : {bin, audit}) {
         command
-            ->add_option("--lost-rows", wrongedRows, "Write the input rows that were lost or moved, as CSV")
+            ->add_option("--lost-rows", wrongedRows,
+                         "Write the input rows that were lost, moved or repeated, as CSV")
             ->type_name("FILE");
         command
             ->add_option("--skipped-rows", skippedRows,
@@ -201,14 +207,16 @@ Command parseArguments(std::vector<std::string> arguments) {
     using enum Section;
     for (CLI::App* command : {&app, bin}) {
         addFiles(*command, files, "Gaussian samples");
-        addOptions(*command, flags,
-                   {File, Segments, Scenario, Samples, Grid, Engine, Device, Kernel, Tolerance, View},
-                   command == &app ? "observed" : "");
+        addOptions(
+            *command, flags,
+            {File, Segments, Scatter, Scenario, Samples, Grid, Engine, Device, Kernel, Tolerance, View});
     }
+    addOptions(app, flags, {Observed});
     addFiles(*audit, files, "--ids");
-    addOptions(*audit, flags, {File, Segments, Grid, Device, Kernel, Observed, Tolerance, View});
+    addOptions(*audit, flags, {File, Segments, Scatter, Grid, Device, Kernel, Observed, Tolerance, View});
     addOperators(*op, operatorName);
-    addOptions(*op, flags, {Segments, Operator, Engine, Device, View}, "quotes");
+    addOptions(*op, flags, {Segments, Scatter, Operator, Engine, Device, View},
+               {"reduce", "empty", "quotes"});
     std::vector<std::string> parts;
     merge->add_option("PART", parts, "Files that bin or op wrote with -o FILE.segpart, all on one grid")
         ->type_name("")
@@ -216,7 +224,7 @@ Command parseArguments(std::vector<std::string> arguments) {
     addOptions(*merge, flags, {View});
     addBenchFlags(*bench, benchFlags);
     addFiles(*bench, files, "every built-in piece of work");
-    addOptions(*bench, flags, {File, Segments, Grid, Engine, Device}, "samples");
+    addOptions(*bench, flags, {File, Segments, Grid, Engine, Device}, {"samples"});
     addOptions(*selfTest, flags, {Device, Kernel});
     app.footer(footer);
 

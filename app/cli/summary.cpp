@@ -51,19 +51,20 @@ std::string ledgerTable(const Result& result) {
     };
     const auto addLedger = [&](std::string_view title, const auto& cellOf) {
         addRow(title, [&](Role role, const Side& /*side*/) { return result.nameOf(role); });
-        const auto lines = ledgerLines({});
+        const auto lines = ledgerLines();
         for (std::size_t i = 0; i < lines.size(); ++i) {
             bool shown = i < 2 || i + 1 == lines.size();
             result.forEachSide([&](Role /*role*/, const Side& side) {
-                shown = shown || ledgerLines(side.answer)[i].rows != 0;
+                shown = shown || ledgerLines(result, side)[i].rows != 0;
             });
             if (shown) {
                 addRow(i == 1 && result.isOperator() ? "Used" : lines[i].label,
-                       [&](Role /*role*/, const Side& side) { return cellOf(ledgerLines(side.answer)[i]); });
+                       [&](Role /*role*/, const Side& side) { return cellOf(ledgerLines(result, side)[i]); });
             }
         }
     };
-    addLedger(weighted ? "Rows" : "",
+    const std::string_view unit = weighted ? "Rows" : "";
+    addLedger(result.ledgerUnit() == "value" ? "Values" : unit,
               [](const LedgerLine& line) { return line.rowsAreKnown ? grouped(line.rows) : "unknown"; });
     if (result.problem) {
         addRow("Time", [](Role /*role*/, const Side& side) {

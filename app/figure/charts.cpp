@@ -61,6 +61,9 @@ std::vector<Chart> marginalsOf(const RunResult& result, const Range& range) {
     }
     result.forEachSide([&](Role role, const Side& side) {
         const std::vector<double> amounts = amountsOf(side.answer);
+        if (amounts.empty()) {
+            return; // another program's means or extremes tell no rows
+        }
         std::array totals{std::vector<double>(shape.nx()), std::vector<double>(shape.ny())};
         for (std::size_t x = 0; x < shape.nx(); ++x) {
             for (std::size_t y = 0; y < shape.ny(); ++y) {
@@ -94,9 +97,14 @@ Chart scatterOf(const RunResult& result) {
     const std::vector<double> right = numbersOf<double>(result.reference->answer.shown().values);
     const std::vector<double> found = numbersOf<double>(result.observed->answer.shown().values);
 
+    // What stands for an empty minimum or maximum would flatten the scale.
+    const auto isDrawn = [&, counts = result.reference->answer.rowCounts()](std::size_t id) {
+        return std::isfinite(right[id]) && std::isfinite(found[id]) &&
+               (counts[id] != 0 || right[id] != found[id] || right[id] == 0);
+    };
     Interval extent{.lo = 0, .hi = 0};
     for (std::size_t id = 0; id < right.size(); ++id) {
-        if (std::isfinite(right[id]) && std::isfinite(found[id])) {
+        if (isDrawn(id)) {
             widen(extent, right[id]);
             widen(extent, found[id]);
         }
@@ -115,7 +123,7 @@ Chart scatterOf(const RunResult& result) {
                     {.name = u"differ"_s, .style = Style::Dots, .tone = Tone::Bad}};
     const std::vector<bool> excused = result.difference.value_or(Difference{}).excused;
     for (std::size_t id = 0; id < right.size(); ++id) {
-        if (!std::isfinite(right[id]) || !std::isfinite(found[id])) {
+        if (!isDrawn(id)) {
             continue;
         }
         const std::size_t differs = right[id] != found[id] && (excused.empty() || !excused[id]) ? 1 : 0;
@@ -129,9 +137,7 @@ Chart scatterOf(const RunResult& result) {
 }
 
 Chart stripOf(const RunResult& result) {
-    const auto rows = static_cast<double>(std::max<std::int64_t>(result.primary().answer.ledger.input, 1));
-    Chart chart{.title = u"% of rows, along the input"_s,
-                .range = {.x = {.lo = 0, .hi = rows}, .y = {.lo = 0, .hi = 100}}};
+    Chart chart{.title = u"% of rows, along the input"_s, .range = {.x = {}, .y = {.lo = 0, .hi = 100}}};
     const auto& trace = result.diagnosis.trace;
     if (result.verdict() == Verdict::Match) {
         chart.notice = u"No row was lost"_s;
@@ -141,10 +147,11 @@ Chart stripOf(const RunResult& result) {
     if (!chart.notice.isEmpty()) {
         return chart;
     }
-    chart.range.x.hi = static_cast<double>(trace->rows().count);
+    chart.title = u"% of rows, "_s + QString::fromStdString(trace->profile().label);
+    chart.range.x = trace->profile().range;
     // Stacked: each area is drawn over the taller one behind it. A lone lost row still shows.
     std::array<std::vector<double>, 3> heights;
-    for (const diagnosis::Stretch& part : trace->stretches()) {
+    for (const diagnosis::Stretch& part : trace->profile().stretches) {
         const auto percent = [&](std::int64_t count) {
             return count == 0 ? 0
                               : std::max(100 * static_cast<double>(count) /
@@ -159,10 +166,12 @@ Chart stripOf(const RunResult& result) {
     chart.series.push_back(
         {.name = u"kept"_s, .style = Style::Area, .points = stepsOf(heights[0], chart.range.x)});
     if (total.wronged() != total.lost) {
-        chart.series.push_back({.name = total.moved != 0 ? u"moved"_s : u"let in"_s,
-                                .style = Style::Area,
-                                .tone = Tone::Caution,
-                                .points = stepsOf(heights[1], chart.range.x)});
+        chart.series.push_back(
+            {.name = std::array{u"moved"_s, u"repeated"_s,
+                                u"let in"_s}[total.moved != 0 ? 0 : 1 + (total.repeated == 0 ? 1U : 0U)],
+             .style = Style::Area,
+             .tone = Tone::Caution,
+             .points = stepsOf(heights[1], chart.range.x)});
     }
     if (total.lost != 0) {
         chart.series.push_back({.name = u"lost"_s,

@@ -39,9 +39,15 @@ std::shared_ptr<const ValueGrid> gridOf(const RunResult& result, const Answer& a
     // empty sum is a 0 like any other.
     const std::uint64_t filler = ops::emptySegment(answer.reduce, exact.type);
     const bool hasFiller = !result.isOperator() || filler != 0;
+    const Answer& right = result.primary().answer;
+    const bool hasInitial = result.arrays() != nullptr && result.arrays()->initial;
     std::vector<double> values = numbersOf<double>(exact);
     for (std::size_t id = 0; id < values.size(); ++id) {
-        if (counts.empty() ? hasFiller && exact[id] == filler : counts[id] == 0) {
+        // An audited output's empty bins are those that are rightly so.
+        const bool empty = result.foreign && counts.empty()
+                               ? right.rowCounts()[id] == 0 && right.shown().values[id] == exact[id]
+                               : hasFiller && exact[id] == filler;
+        if (!hasInitial && (counts.empty() ? empty : counts[id] == 0)) {
             values[id] = ValueGrid::empty;
         } else if (std::isnan(values[id])) {
             values[id] = ValueGrid::nan;
@@ -101,8 +107,9 @@ std::shared_ptr<const Bitmap> differenceOf(const RunResult& result, const Answer
 Pane differencePane(const RunResult& result, const Answer& observed, const ValueGrid& reference,
                     const Difference& difference, const Colouring& colouring) {
     const QString observedName = QString::fromUtf8(result.nameOf(Role::Observed));
-    const std::int64_t due = result.primary().answer.ledger.binned;
-    const std::int64_t lost = observed.binnedIsKnown ? due - observed.ledger.binned : 0;
+    const std::int64_t due = result.rowLedger(result.primary()).binned;
+    const std::int64_t lost =
+        observed.binnedIsKnown ? due - observed.ledger.binned / result.valuesPerRow() : 0;
     const std::array labels{observedName + u" − CPU"_s, observedName + u" ÷ CPU"_s, u"bins that differ"_s};
     Pane pane{.kind = Panes::Difference,
               .title = u"Difference"_s,
@@ -128,7 +135,9 @@ std::vector<Pane> panesOf(const RunResult& result, const Colouring& colouring) {
     std::vector<std::shared_ptr<const ValueGrid>> grids;
     std::vector<const ValueGrid*> sides;
     const bool onlySums = result.observed && !result.observed->answer.binnedIsKnown;
-    const QString rowsCaption = result.isOperator() ? u"rows used"_s : u"binned"_s;
+    const QString rowsCaption =
+        result.isOperator() ? u"rows used"_s
+                            : QString::fromUtf8(result.ledgerUnit() == "value" ? "values binned" : "binned");
     result.forEachSide([&](Role role, const Side& side) {
         const Answer& answer = side.answer;
         sides.push_back(grids.emplace_back(gridOf(result, answer)).get());
@@ -138,9 +147,13 @@ std::vector<Pane> panesOf(const RunResult& result, const Colouring& colouring) {
              .title =
                  QString::fromUtf8(result.nameOf(role)) + (software ? u" (software driver)"_s : QString()),
              .number = text(onlySums ? formatAmount(answer.weights.value_or(WeightLedger{}).binned)
-                                     : grouped(answer.ledger.binned)),
+                                     : grouped(result.rowLedger(side).binned)),
              .caption = onlySums ? u"in all"_s : rowsCaption,
              .scaleLabel = text(describeQuantity(result))});
+        if (onlySums && !answer.weights) {
+            panes.back().number = text(grouped(answer.shown().values.count));
+            panes.back().caption = u"bins"_s;
+        }
     });
     // With most samples gone a blob looks the same on a scale of its own.
     const ColourScale shared(kindFor(result.primary().answer), sides, colouring);

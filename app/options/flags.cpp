@@ -24,15 +24,15 @@ Request requestWithSource(const Flags& flags) {
         refuseAny(flags, {"reduce", "kernel", "observed"}, "cannot change partial results");
         return {.source = PartsSpec{pathsIn(parts->second)}};
     }
-    if (flags.contains("ids")) {
-        refuseAny(flags, {"reduce"}, "is for points, and cannot go with --ids");
+    if (flags.contains("ids") || flags.contains("offsets") || flags.contains("indices")) {
         return {.source = ArraysSpec{}};
     }
     if (const auto file = flags.find("file"); file != flags.end()) {
         return {.source = FileSpec{.path = file->second, .options = {}}};
     }
     if (flags.contains("observed")) {
-        throw InputError("--observed needs what the program was given: --ids, or a FILE of points");
+        throw InputError("--observed needs what the program was given: --ids, --offsets or --indices, or a "
+                         "FILE of points");
     }
     const auto scenario = flags.find("scenario");
     return scenario != flags.end() ? findScenario(scenario->second).request() : Request{};
@@ -52,8 +52,11 @@ void refuseConflicts(const Flags& flags, const Run& run) {
     if (flags.contains("exact")) {
         refuseAny(flags, {"rtol", "atol"}, "cannot go with --exact");
     }
+    if (!flags.contains("observed") || !run.request.hasPoints()) {
+        refuseAny(flags, {"layout", "flow"}, "is for the observed histogram of a FILE of points");
+    }
     if (run.request.hasBuiltInKernel()) {
-        refuseAny(flags, {"rtol", "atol"},
+        refuseAny(flags, {"rtol", "atol", "accumulator", flags.contains("operator") ? "" : "empty"},
                   "is for --observed or a shader of your own; the built-in kernels must be exact");
     }
     if (const View& view = run.view; view.bare && (view.window || view.size || view.panes == Panes::Plots)) {

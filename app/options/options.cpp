@@ -45,8 +45,12 @@ bool choosesEngines(const Run& run) {
 bool hasTolerance(const Run& run) {
     return !run.request.hasBuiltInKernel() && run.request.engines != Engines::Cpu;
 }
-bool hasWeight(const Run& run) {
-    return find<FileSpec>(run) != nullptr && find<FileSpec>(run)->options.columns[io::weightColumn];
+bool hasValues(const Run& run) {
+    return find<ArraysSpec>(run) != nullptr ||
+           (find<FileSpec>(run) != nullptr && find<FileSpec>(run)->options.columns[io::weightColumn]);
+}
+bool takesEmpty(const Run& run) {
+    return hasTolerance(run) || (find<ArraysSpec>(run) != nullptr && find<ArraysSpec>(run)->op != nullptr);
 }
 bool isOneGaussian(const Run& run) {
     return find<GeneratedSpec>(run) != nullptr && find<GeneratedSpec>(run)->gaussian.others.empty();
@@ -91,6 +95,26 @@ Binding arrayName() {
     return to<Member>([](std::string_view text, Field /*field*/) { return io::ArrayName(text); },
                       std::mem_fn(&io::ArrayName::text));
 }
+
+template <auto Member>
+Binding arrayOrNumber() {
+    return to<Member>(
+        [](std::string_view text, Field /*field*/) {
+            const std::optional<double> number = numberIn(text);
+            return number ? ArrayOrNumber(*number) : ArrayOrNumber(io::ArrayName(text));
+        },
+        [](const ArrayOrNumber& given) {
+            return given.index() == 0 ? std::get<io::ArrayName>(given).text()
+                                      : numberText(std::get<double>(given));
+        });
+}
+
+constexpr auto negativeIdsNames = std::to_array<Named<bool>>({{"drop", false}, {"wrap", true}});
+constexpr auto layoutNames = std::to_array<Named<bool>>({{"xy", false}, {"yx", true}});
+constexpr auto accumulatorNames = std::to_array<Named<FloatType>>({{"bfloat16", FloatType::BFloat16},
+                                                                   {"float16", FloatType::Float16},
+                                                                   {"float32", FloatType::Float32},
+                                                                   {"float64", FloatType::Float64}});
 
 /// It may also be typed as itself.
 Binding separator() {
@@ -233,6 +257,7 @@ std::vector<Option> declareOptions() {
     using Look = segscope::View;
     constexpr auto reading = &FileSpec::options;
     constexpr auto gaussian = &GeneratedSpec::gaussian;
+    constexpr auto rules = &ArraysSpec::rules;
     constexpr auto tolerance = &Request::tolerance;
     return {
         {Inputs, "operator", "NAME", "", chosenEarlier<ArraysSpec>([](const ArraysSpec& spec, const Run&) { return spec.op != nullptr ? Flag(spec.op->name) : std::nullopt; })},
@@ -243,8 +268,8 @@ std::vector<Option> declareOptions() {
         {File, "x", "COL", "The column for x: a name or a 0-based position (default: the first numeric)", column(0), "&x column"},
         {File, "y", "COL", "The column for y (default: the next numeric); none for a histogram of x alone", column(1), "&y column"},
         {File, "weight", "COL", "The column of weights, whose sums are exact (default: count rows)", column(io::weightColumn), "&Weight"},
-        {File, "reduce", "NAME", "{} (default: sum with a weight)",
-         onlyIf(hasWeight, toChoice<&Request::reduce>(reduceNames, "reduction")), "Reduce"},
+        {File, "reduce", "NAME", "{} (default: sum, with a weight or data); prod is only for audit",
+         onlyIf(hasValues, toChoice<&Request::reduce>(reduceNames, "reduction")), "Reduce"},
         {File, "decimal", "MARK", "point or comma, where the file leaves it in doubt",
          toChoice<reading, &ReadOptions::decimalMark>(io::decimalMarkNames, "decimal mark"), "&Decimal"},
         {File, "header", "LINE", "The header's line, or none, where the file leaves it in doubt",
@@ -259,7 +284,17 @@ std::vector<Option> declareOptions() {
         {Segments, "ids", "A", "A segment id for each row", arrayName<&ArraysSpec::ids>(), "&Ids", Kind::Path},
         {Segments, "data", "A", "A value for each id, or a row of values (default, except in op and bench: ones)", arrayName<&ArraysSpec::data>(), "Data", Kind::Path},
         {Segments, "segments", "K", "How many there are (default in bin and audit: as observed, or up to the largest id)", to<&ArraysSpec::segments>(parseCount, numberText), "Segments"},
-        {Operator, "indices", "A", "Rows of data, or places in the result", arrayName<&ArraysSpec::indices>()},
+        {Scatter, "dim", "D", "The axis that is reduced; negative counts from the end. As index_add for a vector of ids, and otherwise as scatter_add",
+         to<rules, &ScatterRules::dim>(parseInteger, numberText), "Axis"},
+        {Scatter, "offsets", "A", "Where each segment starts (CSR), in place of --ids", arrayName<&ArraysSpec::offsets>(), "Offsets", Kind::Path},
+        {Scatter, "indices", "A", "With --ids or --offsets, the rows of data to gather; alone, places in the result, as in ScatterND", arrayName<&ArraysSpec::indices>(), "Indices", Kind::Path},
+        {Scatter, "initial", "A|NUMBER", "What the output held before; it takes part", arrayOrNumber<&ArraysSpec::initial>(), "Initial", Kind::PathOrNumber},
+        {Scatter, "exclude-initial", "", "The initial output stays only where no row lands", toSwitch<rules, &ScatterRules::excludeInitial>(), "Exclude the initial"},
+        {Scatter, "factor", "A|NUMBER", "Multiplies each row, as per_sample_weights or alpha", arrayOrNumber<&ArraysSpec::factor>(), "Factor", Kind::PathOrNumber},
+        {Scatter, "ignore-id", "I", "Leave out the rows that have it, as padding_idx", to<rules, &ScatterRules::ignoreId>(parseInteger, numberText), "Ignore id"},
+        {Scatter, "negative-ids", "P", "drop (default), or wrap to count them from the end",
+         onlyIf([](const Run& run) { return find<ArraysSpec>(run) != nullptr && find<ArraysSpec>(run)->rules.wrapNegativeIds; },
+                toChoice<rules, &ScatterRules::wrapNegativeIds>(negativeIdsNames, "--negative-ids policy")), "Negative"},
         {Operator, "edges", "A", "Sorted edges", arrayName<&ArraysSpec::edges>()},
         {Operator, "shape", "D0,D1,...", "The result's for scatter-nd; otherwise, the picture's", to<&ArraysSpec::shape>(parseDimensions, lengthsText)},
         {Operator, "bad-indices", "P", "error, ignore, or default: error on the CPU and ignore on the GPU",
@@ -287,9 +322,15 @@ std::vector<Option> declareOptions() {
         {Kernel, "kernel", "NAME|FILE", "exact (default), a shader of your own, or a fault: " + listed(gpu::kernels().subspan(1), &gpu::Kernel::name), subject(kernelNamed, hasKernel), "", Kind::Path},
         {Kernel, "time-limit", "S", "Seconds that your shader may take for a dispatch (default 10)",
          onlyIf(usesGpu, to<&gpu::UserKernel::timeLimit>(parseAmount, [](double seconds) { return seconds != gpu::UserKernel{}.timeLimit ? Flag(numberText(seconds)) : std::nullopt; }))},
-        {Observed, "observed", "A", "Another program's output to judge: flat, or indexed [x, y]",
+        {Observed, "observed", "A", "Another program's output to judge",
          subject([](std::string_view text) { return io::ArrayName(text); }, [](const Run& run) { return run.request.observed() != nullptr; }), "&Observed", Kind::Path},
-        {Section::Tolerance, "exact", "", "Allow only the exact sum, rounded once (default: whole numbers are exact, and honest rounding passes)",
+        {Observed, "layout", "xy|yx", "How an observed histogram is indexed (default xy)", unlessDefault(toChoice<&Request::layout, &HistogramLayout::yFirst>(layoutNames, "layout")), "Layout"},
+        {Observed, "flow", "", "An observed histogram has a border of underflow and overflow bins", toSwitch<&Request::layout, &HistogramLayout::flow>(), "Flow bins"},
+        {Section::Tolerance, "accumulator", "TYPE", "What the program claims to add in: {} (default: the output's type)",
+         onlyIf(hasTolerance, toChoice<tolerance, &segscope::Tolerance::accumulator>(accumulatorNames, "accumulator")), "Adds in"},
+        {Section::Tolerance, "empty", "VALUE", "What an empty bin holds (default in an audit: any one of 0, NaN, the identity and the type's extreme)",
+         onlyIf(takesEmpty, to<tolerance, &segscope::Tolerance::empty>(parseAnyNumber, numberText)), "Empty"},
+        {Section::Tolerance, "exact", "", "Allow only the exact sum, rounded once (default: that for whole numbers, and otherwise honest rounding)",
          onlyIf(hasTolerance, toSwitch<tolerance, &segscope::Tolerance::exact>())},
         {Section::Tolerance, "rtol", "R", "Allow this much relative error instead", onlyIf(hasTolerance, to<tolerance, &segscope::Tolerance::relative>(parseAmount, numberText)), "rtol"},
         {Section::Tolerance, "atol", "E", "Allow this much absolute error instead; the two add up", onlyIf(hasTolerance, to<tolerance, &segscope::Tolerance::absolute>(parseAmount, numberText)), "atol"},

@@ -19,6 +19,7 @@ enum class Section : std::uint8_t {
     Inputs,
     File,
     Segments,
+    Scatter,
     Operator,
     Scenario,
     Samples,
@@ -42,7 +43,7 @@ struct Binding {
 /// The one declaration of an option. The command line, its help, the saved run, "Copy as command" and the
 /// window's controls all come from it.
 struct Option {
-    enum class Kind : std::uint8_t { Text, Path, Paths };
+    enum class Kind : std::uint8_t { Text, Path, PathOrNumber, Paths };
 
     Section section;
     std::string_view name;  ///< after "--", and in a saved run

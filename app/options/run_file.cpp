@@ -1,5 +1,6 @@
 #include "app/options/run_file.h"
 
+#include "app/options/values.h"
 #include "app/run/merge.h"
 #include "core/io/watchlist.h"
 #include "core/support/text.h"
@@ -38,15 +39,16 @@ std::string_view groupOf(const Option& option) {
 
 /// A built-in kernel's name is no path, and nor is standard input.
 bool isPath(const Option& option, const std::string& value) {
-    return option.kind == Kind::Path && value != "-" &&
-           (option.name != "kernel" || value.find_first_of("./") != std::string::npos);
+    return (option.kind == Kind::Path || (option.kind == Kind::PathOrNumber && !numberIn(value))) &&
+           value != "-" && (option.name != "kernel" || value.find_first_of("./") != std::string::npos);
 }
 
 std::string textOf(const QJsonValue& value, const Option& option) {
     if (value.isString() && !option.isSwitch()) {
         return value.toString().toStdString();
     }
-    if (value.isDouble() && !option.isSwitch() && option.kind == Kind::Text) {
+    if (value.isDouble() && !option.isSwitch() &&
+        (option.kind == Kind::Text || option.kind == Kind::PathOrNumber)) {
         return value.toVariant().toString().toStdString();
     }
     if (value != true || !option.isSwitch()) {
@@ -176,7 +178,7 @@ Flags withFiles(Flags flags, std::span<const fs::path> files) {
     Flags saved = readRunFile(files.front());
     // What the file says of the GPU must not stand in the way of running without one.
     if (flags.contains("engine") && equalIgnoringCase(flags["engine"], "cpu")) {
-        for (const char* name : {"kernel", "time-limit", "rtol", "atol"}) {
+        for (const char* name : {"kernel", "time-limit", "rtol", "atol", "accumulator", "empty"}) {
             saved.erase(name);
         }
     }

@@ -63,6 +63,23 @@ double parseNumber(std::string_view text, std::string_view field) {
     return *value;
 }
 
+std::int64_t parseInteger(std::string_view text, std::string_view field) {
+    const auto value = parseWhole<std::int64_t>(trimmed(text));
+    return value ? *value
+                 : throw InputError(std::format("{}: {} is not a whole number", field, inQuotes(text)));
+}
+
+std::optional<double> numberIn(std::string_view text) {
+    text = trimmed(text);
+    return parseWhole<double>(text.substr(text.starts_with('+') ? 1 : 0));
+}
+
+double parseAnyNumber(std::string_view text, std::string_view field) {
+    const std::optional<double> value = numberIn(text);
+    return value ? *value
+                 : throw InputError(std::format("{}: {} is not a number, nan or inf", field, inQuotes(text)));
+}
+
 double parseCoordinate(std::string_view text, std::string_view field) {
     const std::optional<double> time = parseTime(trimmed(text));
     return time ? *time : parseNumber(text, field);

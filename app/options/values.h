@@ -19,6 +19,14 @@ namespace segscope {
 
 [[nodiscard]] double parseNumber(std::string_view text, std::string_view field);
 
+/// A whole number of either sign.
+[[nodiscard]] std::int64_t parseInteger(std::string_view text, std::string_view field);
+
+/// A number, "nan" or "inf"; nothing where the text is none of them.
+[[nodiscard]] std::optional<double> numberIn(std::string_view text);
+/// The same, where it must be one.
+[[nodiscard]] double parseAnyNumber(std::string_view text, std::string_view field);
+
 /// A number, or an ISO date as its seconds since 1970.
 [[nodiscard]] double parseCoordinate(std::string_view text, std::string_view field);
 

@@ -14,6 +14,18 @@ std::string npyOf(const Array& array) {
         .append(reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size());
 }
 
+std::string npyOf(const RunResult& result, const Side& side) {
+    const Array array = result.arrayOf(side);
+    const ops::Operation* operation = result.operation();
+    if (operation == nullptr || !operation->lowering || !operation->lowering->order.complex ||
+        (!result.foreign && !result.isOperator())) {
+        return npyOf(array);
+    }
+    return io::formatNpyHeader({.type = array.values.type == ElementType::Float32 ? "<c8" : "<c16",
+                                .shape = {array.shape.begin(), array.shape.end() - 1}})
+        .append(reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size());
+}
+
 /// A scalar string, which NumPy loads without pickle.
 std::string npyOf(const QString& text) {
     const QList<uint> characters = text.toUcs4();
@@ -25,14 +37,14 @@ std::string npyOf(const QString& text) {
 } // namespace
 
 void writeNpy(const RunResult& result, const Destination& to) {
-    to.file.append(npyOf(result.arrayOf(result.primary())));
+    to.file.append(npyOf(result, result.primary()));
 }
 
 void writeNpz(const RunResult& result, const Destination& to) {
     std::vector<io::NpzEntry> entries;
     result.forEachSide([&](Role role, const Side& side) {
-        entries.push_back({.key = role == Role::Reference ? "reference" : "observed",
-                           .npyFile = npyOf(result.arrayOf(side))});
+        entries.push_back(
+            {.key = role == Role::Reference ? "reference" : "observed", .npyFile = npyOf(result, side)});
     });
     for (char name = 'x'; const UniformAxis& axis : result.axes()) {
         entries.push_back({.key = name++ + std::string("_edges"), .npyFile = npyOf(arrayOf(axis.edges()))});

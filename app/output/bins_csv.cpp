@@ -36,10 +36,11 @@ std::string placeCells(std::span<const UniformAxis> axes, std::size_t id) {
 void writeCsv(const RunResult& result, const Destination& to) {
     const std::vector<UniformAxis> axes = result.axes();
     std::string header = std::array{"index", "ix,x0,x1", "ix,iy,x0,x1,y0,y1"}.at(axes.size());
+    std::vector<Array> arrays;
     std::vector<Values> sides;
     result.forEachSide([&](Role role, const Side& side) {
         header += role == Role::Reference ? ",reference" : ",observed";
-        sides.push_back(side.answer.shown().values);
+        sides.push_back(arrays.emplace_back(result.arrayOf(side)).values);
     });
     to.file.append(header + (sides.size() == 2 ? ",difference\n" : "\n"));
     forEachChunk(sides[0].count, 4096, to.progress, [&](std::size_t first, std::size_t count) {

@@ -1,6 +1,7 @@
 #include "app/output/output.h"
 
 #include "app/options/run_file.h"
+#include "app/run/bug_report.h"
 #include "core/analysis/analysis.h"
 #include "core/parts/part_file.h"
 #include "core/support/text.h"
@@ -33,6 +34,10 @@ void writePart(const RunResult& result, const Destination& to) {
     result.checkUnchanged();
 }
 
+void writeBugReport(const RunResult& result, const Destination& to) {
+    to.file.append(bugReportOf(result, commandOf({.request = result.request, .view = to.view}), to.progress));
+}
+
 constexpr std::array formats{
     OutputFormat{.extension = ".png", .title = "PNG figure", .picture = true, .write = writePng},
     OutputFormat{.extension = ".svg", .title = "SVG figure", .picture = true, .write = writeSvg},
@@ -41,6 +46,8 @@ constexpr std::array formats{
         .extension = ".npz", .title = "Both grids, edges and report", .picture = false, .write = writeNpz},
     OutputFormat{.extension = ".npy", .title = "The reference grid", .picture = false, .write = writeNpy},
     OutputFormat{.extension = ".csv", .title = "A row for each bin", .picture = false, .write = writeCsv},
+    OutputFormat{
+        .extension = ".md", .title = "A bug report in Markdown", .picture = false, .write = writeBugReport},
     OutputFormat{
         .extension = ".segscope", .title = "The run, to open again", .picture = false, .write = writeRun},
     OutputFormat{.extension = ".segpart",

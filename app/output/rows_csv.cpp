@@ -1,7 +1,7 @@
 #include "app/output/rows_csv.h"
 
 #include "app/output/output_file.h"
-#include "core/diagnosis/trace.h"
+#include "app/run/inspection.h"
 
 #include <format>
 
@@ -11,26 +11,20 @@ namespace {
 
 using diagnosis::nowhere;
 
-std::string_view nameOf(const diagnosis::Fate& fate) {
-    if (fate.to == nowhere) {
-        return "lost";
-    }
-    return fate.from == nowhere ? "admitted" : "moved";
-}
-
-std::string lineOf(const diagnosis::Fate& fate, const diagnosis::Rows& rows) {
+std::string lineOf(const diagnosis::WrongedRow& wronged, const diagnosis::Rows& rows) {
     std::string text;
     const auto out = std::back_inserter(text);
+    const diagnosis::Fate& fate = wronged.fate;
     const diagnosis::Row& row = fate.row;
     const std::uint32_t ny = rows.extent.ny();
-    std::format_to(out, "{},{},", rows.arePoints() ? fate.position : fate.position / ny, nameOf(fate));
+    std::format_to(out, "{},{},", wronged.row, fate.name());
     if (rows.arePoints()) {
         std::format_to(out, "{},{}", row.x, row.y);
     } else {
         text += row.ix == diagnosis::noIndex ? "nan" : std::to_string(row.ix);
-        text += ny > 1 ? ',' + std::to_string(row.iy) : "";
+        text += ny > 1 ? ',' + (wronged.column ? std::to_string(*wronged.column) : "") : "";
     }
-    std::format_to(out, ",{}", row.value);
+    text += wronged.value ? std::format(",{}", *wronged.value) : ",";
     for (const std::uint32_t bin : {fate.from, fate.to}) {
         if (rows.arePoints()) {
             text += bin == nowhere ? ",," : std::format(",{},{}", bin / ny, bin % ny);
@@ -43,26 +37,16 @@ std::string lineOf(const diagnosis::Fate& fate, const diagnosis::Rows& rows) {
 
 } // namespace
 
-std::string whyNoWrongedRows(const RunResult& result) {
-    if (result.verdict() != Verdict::Mismatch) {
-        return "there is no mismatch";
-    }
-    if (!result.diagnosis.trace) {
-        return "only an exact diagnosis can tell the rows";
-    }
-    return result.diagnosis.trace->total().wronged() == 0 ? "this fault singles out no rows" : "";
-}
-
 void writeWrongedRows(const RunResult& result, const std::filesystem::path& path, const Progress& progress) {
-    result.checkUnchanged();
-    const diagnosis::Trace& trace = *result.diagnosis.trace;
-    const diagnosis::Rows& rows = trace.rows();
+    const diagnosis::Rows& rows = result.diagnosis.trace->rows();
     OutputFile file(path, result.request.files());
     file.append(rows.arePoints() ? "row,fate,x,y,value,reference_ix,reference_iy,observed_ix,observed_iy\n"
                                  : std::format("row,fate,id,{}value,reference_bin,observed_bin\n",
                                                rows.extent.ny() > 1 ? "column," : ""));
-    trace.forEachWronged(progress, [&](const diagnosis::Fate& fate) { file.append(lineOf(fate, rows)); });
-    result.checkUnchanged();
+    forEachWrongedRow(result, progress, [&](const diagnosis::WrongedRow& row) {
+        file.append(lineOf(row, rows));
+        return true;
+    });
     file.commit();
 }
 

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "app/run/result.h"
+#include "app/run/inspection.h"
 
 namespace segscope {
 
-/// Why a result cannot tell which rows went wrong, or nothing where it can.
-[[nodiscard]] std::string whyNoWrongedRows(const RunResult& result);
-
-/// A CSV file with a line for each input row that was lost, moved or let in. As `writeOutput` otherwise.
+/// A CSV file with a line for each input row that was lost, moved, repeated or let in. As `writeOutput`
+/// otherwise.
 void writeWrongedRows(const RunResult& result, const std::filesystem::path& path,
                       const Progress& progress = ignoreProgress);
 

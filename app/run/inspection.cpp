@@ -37,7 +37,12 @@ std::string describeBin(const RunResult& result, std::size_t bin) {
     const std::vector<UniformAxis> axes = result.axes();
     std::string text =
         axes.size() == 1 ? std::format("Bin {}    ", x) : std::format("Bin [{}, {}]    ", x, y);
-    text += axes.empty() ? "id " + grouped(bin) : "x in " + spanOf(axes[0], x, result.isTime(0));
+    if (const ops::SegmentArrays* arrays = result.arrays(); arrays != nullptr && arrays->width > 1) {
+        text +=
+            std::format("segment {}, feature {}", grouped(bin / arrays->width), grouped(bin % arrays->width));
+    } else {
+        text += axes.empty() ? "id " + grouped(bin) : "x in " + spanOf(axes[0], x, result.isTime(0));
+    }
     if (axes.size() > 1) {
         text += "    y in " + spanOf(axes[1], y, result.isTime(1));
     }
@@ -101,13 +106,81 @@ std::vector<NumberedRow> rowsInBin(const RunResult& result, std::size_t bin, std
         rows.read(first, part);
         for (std::size_t i = 0; i < part.size() && found.size() < most; ++i) {
             if (part[i].binIn(rows.extent) == bin) {
-                found.push_back({.position = rows.arePoints() ? first + i : (first + i) / rows.extent.ny(),
-                                 .row = part[i]});
+                found.push_back({.position = rows.rowOf(first + i), .row = part[i]});
             }
         }
     }
     result.checkUnchanged();
     return found;
+}
+
+std::string whyNoWrongedRows(const RunResult& result) {
+    if (result.verdict() != Verdict::Mismatch) {
+        return "there is no mismatch";
+    }
+    if (!result.diagnosis.trace) {
+        return "only an exact diagnosis can tell the rows";
+    }
+    return result.diagnosis.trace->total().wronged() == 0 ? "this fault singles out no rows" : "";
+}
+
+void forEachWrongedRow(const RunResult& result, const Progress& progress,
+                       const std::function<bool(const diagnosis::WrongedRow&)>& use) {
+    const diagnosis::Trace& trace = *result.diagnosis.trace;
+    // A built-in kernel is diagnosed by its counts, whose rows all have the value 1.
+    const std::optional<diagnosis::Rows> valued =
+        result.problem && !trace.rows().weighted ? rowsOf(*result.problem) : std::nullopt;
+    result.checkUnchanged();
+    trace.forEachWronged(progress, [&](diagnosis::WrongedRow row) {
+        if (valued && valued->weighted && row.value) {
+            row.value = valued->at(row.fate.position).value;
+        }
+        return use(row);
+    });
+    result.checkUnchanged();
+}
+
+RowTable wrongedRowTable(const RunResult& result, std::size_t most, const Progress& progress) {
+    const diagnosis::Rows& rows = result.diagnosis.trace->rows();
+    const std::uint32_t ny = rows.extent.ny();
+    const auto binText = [&](std::uint32_t bin) {
+        if (bin == diagnosis::nowhere) {
+            return std::string("none");
+        }
+        return rows.axes.size() > 1 ? std::format("[{}, {}]", bin / ny, bin % ny) : grouped(bin / ny);
+    };
+    const auto numberText = [](double number) {
+        return precisions::float32.holds(number) ? std::format("{}", static_cast<float>(number))
+                                                 : std::format("{}", number);
+    };
+    const bool valued = result.primary().answer.values.has_value();
+    RowTable table{.headings = {"Row, from 0", "Fate", rows.arePoints() ? "Point" : "Id"}, .lines = {}};
+    if (rows.width() > 1) {
+        table.headings.emplace_back("Column");
+    }
+    if (valued) {
+        table.headings.emplace_back("Value");
+    }
+    table.headings.insert(table.headings.end(), {"Belongs in", "Went to"});
+    forEachWrongedRow(result, progress, [&](const diagnosis::WrongedRow& wronged) {
+        const diagnosis::Fate& fate = wronged.fate;
+        const std::string point =
+            numberText(fate.row.x) + (rows.axes.size() > 1 ? ", " + numberText(fate.row.y) : "");
+        const std::string id = fate.row.ix == diagnosis::noIndex ? "nan" : grouped(fate.row.ix);
+        std::vector<std::string>& cells = table.lines.emplace_back(
+            std::vector{grouped(wronged.row),
+                        std::string(fate.name()) + (fate.times > 1 ? std::format(" (×{})", fate.times) : ""),
+                        rows.arePoints() ? point : id});
+        if (rows.width() > 1) {
+            cells.push_back(wronged.column ? grouped(*wronged.column) : "all");
+        }
+        if (valued) {
+            cells.push_back(wronged.value ? numberText(*wronged.value) : "");
+        }
+        cells.insert(cells.end(), {binText(fate.from), binText(fate.to)});
+        return table.lines.size() < most;
+    });
+    return table;
 }
 
 } // namespace segscope

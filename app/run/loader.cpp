@@ -1,6 +1,7 @@
 #include "app/run/loader.h"
 
 #include "core/io/arrays.h"
+#include "core/scatter/lowering.h"
 #include "core/scatter/segment_sum.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
@@ -19,34 +20,93 @@ auto namingFiles(const Request& request, const auto& plan) {
         return plan();
     } catch (const InputError& error) {
         const auto* arrays = std::get_if<ArraysSpec>(&request.source);
-        std::optional<io::ArrayName> name;
-        if (error.parameter() == "observed") {
-            name = *request.observed();
-        } else if (arrays != nullptr && (error.parameter() == "ids" || error.parameter() == "data")) {
-            name = error.parameter() == "ids" ? arrays->ids : arrays->data;
+        if (error.parameter() == "observed" && request.observed() != nullptr) {
+            throw errorIn(request.observed()->label(), error);
         }
-        if (!name) {
-            throw;
+        for (const auto& [option, name] : arrays != nullptr ? arrays->names() : ArraysSpec{}.names()) {
+            // An operator's own messages already say which argument they mean.
+            if (option == error.parameter() &&
+                (arrays->op == nullptr ||
+                 std::string_view(error.what()).find(": it") != std::string_view::npos)) {
+                throw errorIn(name.label(), error);
+            }
         }
-        throw errorIn(name->label(), error);
+        throw;
     }
+}
+
+/// `open(read, name)` gives a `SavedArray`.
+ops::Arguments argumentsOf(const Request& request, const ArraysSpec& spec, const auto& open) {
+    const auto real = [&](const std::optional<io::ArrayName>& name) -> std::optional<Array> {
+        if (!name) {
+            return std::nullopt;
+        }
+        const io::SavedArray saved = open(spec.op != nullptr ? io::readSummands : io::readNumbers, *name);
+        return !saved.isComplex() ? saved.array
+                                  : throw InputError(std::format("{}: it is {}, and must be real",
+                                                                 name->label(), saved.type));
+    };
+    const auto number = [](double value) {
+        const Array scalar = arrayOf<double>({value}, Dimensions{});
+        return holdsIntegers(scalar.values) ? arrayOf(numbersOf<std::int64_t>(scalar.values), Dimensions{})
+                                            : scalar;
+    };
+    ops::Arguments arguments{.ids = real(spec.ids),
+                             .indices = real(spec.indices),
+                             .edges = real(spec.edges),
+                             .segments = spec.segments,
+                             .badIndices = spec.badIndices,
+                             .offsets = real(spec.offsets),
+                             .reduce = request.reduce,
+                             .rules = spec.rules};
+    if (spec.data) {
+        const io::SavedArray data = open(io::readSummands, *spec.data);
+        arguments.data = data.array;
+        arguments.complex = data.isComplex();
+    }
+    if (spec.initial) {
+        const auto* name = std::get_if<io::ArrayName>(&*spec.initial);
+        arguments.initial =
+            name != nullptr ? open(io::readSummands, *name).array : number(std::get<double>(*spec.initial));
+    }
+    if (spec.factor) {
+        const auto* name = std::get_if<io::ArrayName>(&*spec.factor);
+        arguments.factor = name != nullptr ? real(*name) : number(std::get<double>(*spec.factor));
+    }
+    return arguments;
+}
+
+/// With no output to audit, for a heatmap or for the user's shader.
+ops::Operation planSegments(const Request& request, const ArraysSpec& spec, const ops::Arguments& arguments) {
+    const bool plain = arguments.ids && !arguments.indices && !arguments.needsLowering();
+    const ops::SegmentArrays arrays = plain ? ops::pairArrays(*arguments.ids, arguments.data)
+                                            : ops::lower(arguments, ops::outputShapeOf(arguments));
+    const std::optional<std::uint64_t> segments = plain ? spec.segments : arrays.order.segments;
+    if (request.hasBuiltInKernel()) {
+        return ops::planSegmentHeatmap(arrays, segments, spec.picture);
+    }
+    if (!segments) {
+        throw InputError("with no observed output to count them in, the ids need " PARAMETER("segments"));
+    }
+    return ops::planSegmentSum(arrays, *segments, spec.picture);
 }
 
 /// A 2D result's own shape, or the one into which it is folded.
 Loaded loadedOperator(const ops::Operation& operation, const std::optional<Dimensions>& fold,
                       bool needsPicture) {
-    const std::uint64_t count = elementCount(operation.resultShape);
+    const Dimensions& own = operation.lowering ? operation.lowering->order.shape : operation.resultShape;
+    const std::uint64_t count = elementCount(own);
     if (fold && (fold->size() != 2 || elementCount(*fold) != count)) {
         throw InputError(std::format(PARAMETER("shape") " lays the result out as a picture, so it must be "
                                                         "two lengths whose product is {}, not {}",
                                      grouped(count), formatShape(*fold)));
     }
-    const Dimensions& shape = fold ? *fold : operation.resultShape;
+    const Dimensions& shape = fold ? *fold : own;
     const bool drawable = shape.size() == 2 && count != 0 && count <= maxBins;
     if (needsPicture && !drawable) {
         throw InputError(std::format("a heatmap needs a 2D result of 1 to 2^26 elements, or " PARAMETER(
                                          "shape D0,D1") " to fold one, and this one has shape {}",
-                                     formatShape(operation.resultShape)));
+                                     formatShape(own)));
     }
     return {.problem = operation, .picture = drawable ? std::optional(Shape::of(shape)) : std::nullopt};
 }
@@ -90,9 +150,10 @@ Loaded Loader::loadPoints(const Request& request, const StageProgress& progress)
         if (axes == nullptr) {
             return std::get<Binning>(request.grid);
         }
-        return observed ? binningFor(observed->array, *axes, points, scan) : binningOf(*axes, points, scan);
+        return observed ? binningFor(observed->array, *axes, points, request.layout, scan)
+                        : binningOf(*axes, points, scan);
     });
-    return {.problem = HistogramProblem{.points = points, .binning = binning},
+    return {.problem = HistogramProblem{.points = points, .binning = binning, .layout = request.layout},
             .observed = observed,
             .picture = Shape::of(binning.shape()),
             .file = file,
@@ -100,9 +161,6 @@ Loaded Loader::loadPoints(const Request& request, const StageProgress& progress)
 }
 
 Loaded Loader::loadSegments(const Request& request, const ArraysSpec& spec) {
-    if (!spec.ids) {
-        throw InputError("a segment sum needs " PARAMETER("ids"));
-    }
     std::vector<MappedFile> storage;
     const auto open = [&](const auto& readArray, const io::ArrayName& name) {
         io::SavedArray saved = readArray(files_, name, spec.quotes);
@@ -112,20 +170,10 @@ Loaded Loader::loadSegments(const Request& request, const ArraysSpec& spec) {
     const auto observed = request.observed() != nullptr
                               ? std::optional<ObservedArray>(open(io::readNumbers, *request.observed()))
                               : std::nullopt;
-    const Array ids = open(io::readNumbers, *spec.ids).array;
-    const auto data = spec.data ? std::optional(open(io::readSummands, *spec.data).array) : std::nullopt;
-
+    const ops::Arguments arguments = argumentsOf(request, spec, open);
     const Problem problem = namingFiles(request, [&] {
-        if (observed) {
-            return segmentSumFor(observed->array, ids, data, spec.segments, spec.picture);
-        }
-        if (request.hasBuiltInKernel()) {
-            return ops::planSegmentHeatmap(ops::pairArrays(ids, data), spec.segments, spec.picture);
-        }
-        if (!spec.segments) {
-            throw InputError("with no observed output to count them in, the ids need " PARAMETER("segments"));
-        }
-        return ops::planSegmentSum(ops::pairArrays(ids, data), *spec.segments, spec.picture);
+        return observed ? scatterFor(*observed, arguments, spec.picture)
+                        : planSegments(request, spec, arguments);
     });
     const Shape picture = layoutOf(problem);
     return {.problem = problem,
@@ -135,17 +183,13 @@ Loaded Loader::loadSegments(const Request& request, const ArraysSpec& spec) {
 }
 
 Loaded Loader::loadOperator(const Request& request, const ArraysSpec& spec) {
-    const auto open = [&](const std::optional<io::ArrayName>& name) {
-        return name ? std::optional(io::readArray(files_, *name, spec.quotes)) : std::nullopt;
-    };
+    ops::Arguments arguments = argumentsOf(request, spec, [&](const auto& read, const io::ArrayName& name) {
+        return read(files_, name, spec.quotes);
+    });
     const bool takesShape = spec.op->accepts("shape");
-    return loadedOperator(spec.op->plan({.data = open(spec.data),
-                                         .ids = open(spec.ids),
-                                         .indices = open(spec.indices),
-                                         .edges = open(spec.edges),
-                                         .segments = spec.segments,
-                                         .shape = takesShape ? spec.shape : std::nullopt,
-                                         .badIndices = spec.badIndices}),
+    arguments.shape = takesShape ? spec.shape : std::nullopt;
+    arguments.empty = request.tolerance.empty;
+    return loadedOperator(namingFiles(request, [&] { return spec.op->plan(arguments); }),
                           takesShape ? std::nullopt : spec.shape, request.needsPicture);
 }
 

@@ -64,13 +64,8 @@ Json sourceJson(const RunResult& result) {
     }
     Object json;
     if (const auto* arrays = std::get_if<ArraysSpec>(&source)) {
-        for (const auto& [member, name] : {std::pair{"ids", arrays->ids},
-                                           {"data", arrays->data},
-                                           {"indices", arrays->indices},
-                                           {"edges", arrays->edges}}) {
-            if (name) {
-                json[member] = name->text();
-            }
+        for (const auto& [option, name] : arrays->names()) {
+            json[std::string(option)] = name.text();
         }
     }
     return result.file ? sourceJson(*result.file, std::get<FileSpec>(source).names()) : json;

@@ -22,8 +22,8 @@ Source untreated(const GeneratedSpec& spec) {
 
 void validateSubject(const Request& request) {
     const bool builtIn = request.hasBuiltInKernel();
-    if (!builtIn && request.reduce.value_or(Reduce::Sum) > Reduce::Sum) {
-        throw InputError("only counts and sums can be audited, or made by a shader of your own");
+    if (request.shader() != nullptr && request.reduce.value_or(Reduce::Sum) > Reduce::Sum) {
+        throw InputError("a shader of your own makes only counts and sums");
     }
     if (request.keepsPartial && request.engines == Engines::Gpu &&
         nameOf(request.subject) != gpu::exactKernel().name) {
@@ -47,15 +47,32 @@ std::vector<io::ArrayName> FileSpec::names() const {
     return all;
 }
 
+std::vector<std::pair<std::string_view, io::ArrayName>> ArraysSpec::names() const {
+    const auto fileOf = [](const std::optional<ArrayOrNumber>& given) {
+        return given && given->index() == 0 ? std::optional(std::get<io::ArrayName>(*given)) : std::nullopt;
+    };
+    std::vector<std::pair<std::string_view, io::ArrayName>> all;
+    for (const auto& [option, name] : {std::pair{"ids", ids},
+                                       {"offsets", offsets},
+                                       {"indices", indices},
+                                       {"data", data},
+                                       {"edges", edges},
+                                       {"initial", fileOf(initial)},
+                                       {"factor", fileOf(factor)}}) {
+        if (name) {
+            all.emplace_back(option, *name);
+        }
+    }
+    return all;
+}
+
 std::vector<std::filesystem::path> Request::files() const {
     std::vector<std::filesystem::path> paths;
     if (const auto* file = std::get_if<FileSpec>(&source)) {
         std::ranges::transform(file->names(), std::back_inserter(paths), &io::ArrayName::path);
     } else if (const auto* arrays = std::get_if<ArraysSpec>(&source)) {
-        for (const auto& name : {arrays->ids, arrays->data, arrays->indices, arrays->edges}) {
-            if (name) {
-                paths.push_back(name->path);
-            }
+        for (const auto& [option, name] : arrays->names()) {
+            paths.push_back(name.path);
         }
     } else if (const auto* parts = std::get_if<PartsSpec>(&source)) {
         paths = parts->paths;

@@ -35,18 +35,27 @@ struct FileSpec {
     bool operator==(const FileSpec&) const = default;
 };
 
-/// The arrays of an operator, or with none those of a segment sum to show or to audit.
+using ArrayOrNumber = std::variant<io::ArrayName, double>;
+
+/// The arrays of an operator, or with none those of a scatter to show or to audit.
 struct ArraysSpec {
     const ops::Operator* op = nullptr;
     std::optional<io::ArrayName> ids{};
     std::optional<io::ArrayName> data{};
     std::optional<io::ArrayName> indices{};
     std::optional<io::ArrayName> edges{};
+    std::optional<io::ArrayName> offsets{};
+    std::optional<ArrayOrNumber> initial{};
+    std::optional<ArrayOrNumber> factor{};
+    ScatterRules rules{};
     std::optional<std::uint64_t> segments{}; ///< by default as many as were observed, or up to the largest id
     std::optional<Dimensions> shape{};       ///< of an operator's result, or of the picture that folds it
     std::optional<Shape> picture{}; ///< of a segment sum; by default the observed shape, or the squarest
     ops::BadIndices badIndices = ops::BadIndices::Default;
     std::optional<io::Quotes> quotes{}; ///< of those arrays that are text, the observed one too
+
+    /// Those that are files, each after the name of its option.
+    [[nodiscard]] std::vector<std::pair<std::string_view, io::ArrayName>> names() const;
 };
 
 /// Partial results to merge.
@@ -86,7 +95,8 @@ struct Request {
     Engines engines = Engines::Both;
     gpu::DeviceChoice device{};
     SubjectSpec subject = &gpu::exactKernel();
-    Tolerance tolerance{}; ///< the built-in kernels get none
+    Tolerance tolerance{};    ///< the built-in kernels get none
+    HistogramLayout layout{}; ///< of an observed histogram
     gpu::Limits limits{};
 
     // What is to be written, which is best known before the run.

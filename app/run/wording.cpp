@@ -22,6 +22,13 @@ std::string describe(const UniformAxis& axis, bool time) {
                 : std::format("from {:.15g} to {:.15g}", lo, hi);
 }
 
+/// Whether the picture has a column for each segment, and a row for each value of a wide row.
+bool showsFeatures(const RunResult& result) {
+    const ops::SegmentArrays* arrays = result.arrays();
+    return !result.isOperator() && arrays != nullptr && arrays->width > 1 &&
+           result.shape().ny() == arrays->width;
+}
+
 std::string describe(const GeneratedSpec& spec) {
     const GaussianParameters& gaussian = spec.gaussian;
     const std::string shape =
@@ -68,13 +75,23 @@ std::string describeSource(const RunResult& result) {
         return describe(*generated);
     }
     if (const ops::Operation* operation = result.operation(); operation != nullptr && result.isOperator()) {
-        return std::format("{} of {}", operation->name, describeArray(operation->data));
+        const auto* arrays = std::get_if<ArraysSpec>(&result.request.source);
+        // Lowering has changed the data's shape, and perhaps its type.
+        return std::format("{} of {}", operation->name,
+                           operation->lowering && arrays != nullptr && arrays->data
+                               ? shortName(*arrays->data)
+                               : describeArray(operation->data));
     }
     std::string rows = counted(result.primary().answer.ledger.input, "row");
-    if (const auto* arrays = std::get_if<ArraysSpec>(&result.request.source);
-        arrays != nullptr && arrays->ids) {
-        return std::format("{}, ids {}{}", rows, shortName(*arrays->ids),
-                           arrays->data ? ", data " + shortName(*arrays->data) : "");
+    if (const ops::SegmentArrays* arrays = result.arrays(); arrays != nullptr && arrays->width > 1) {
+        rows = std::format("{} of {}", counted(arrays->items() / arrays->width, "row"),
+                           counted(arrays->width, "value"));
+    }
+    if (const auto* arrays = std::get_if<ArraysSpec>(&result.request.source)) {
+        for (const auto& [option, name] : arrays->names()) {
+            rows += std::format(", {} {}", option, shortName(name));
+        }
+        return rows;
     }
     const auto labels = axisLabels(result);
     const std::size_t axes = result.axes().size();
@@ -170,7 +187,12 @@ std::string describeGrid(const RunResult& result) {
         return describeGrid(*result.binning, {result.isTime(0), result.isTime(1)});
     }
     const Shape shape = result.shape();
-    return std::format("{} shown as {} × {}", counted(shape.bins(), "sum"), shape.nx(), shape.ny());
+    if (showsFeatures(result)) {
+        return std::format("{} × {}", counted(shape.nx(), "segment"), counted(shape.ny(), "feature"));
+    }
+    return std::format("{} shown as {} × {}",
+                       counted(shape.bins(), result.primary().answer.reduce <= Reduce::Sum ? "sum" : "bin"),
+                       shape.nx(), shape.ny());
 }
 
 std::string describeSubject(const RunResult& result) {
@@ -213,7 +235,11 @@ std::array<std::string, 2> axisLabels(const RunResult& result) {
     if (result.isOperator() && result.primary().answer.shown().shape == shape.dimensions()) {
         return {"axis 0", "axis 1"};
     }
-    const std::string_view number = result.isOperator() ? "index" : "id";
+    if (showsFeatures(result)) {
+        return {"segment", "feature"};
+    }
+    const std::string_view number =
+        result.isOperator() || (result.arrays() != nullptr && result.arrays()->width > 1) ? "index" : "id";
     return {std::format("{} div {}", number, shape.ny()), std::format("{} mod {}", number, shape.ny())};
 }
 
@@ -221,8 +247,7 @@ std::string duration(double seconds) {
     return seconds < 1 ? std::format("{:.1f} ms", seconds * 1000) : std::format("{:.2f} s", seconds);
 }
 
-std::array<LedgerLine, skipCount + 6> ledgerLines(const Answer& answer) {
-    const Ledger& ledger = answer.ledger;
+std::array<LedgerLine, skipCount + 7> ledgerLines(const Answer& answer, const Ledger& ledger) {
     const WeightLedger weights = answer.weights.value_or(WeightLedger{});
     const bool known = answer.binnedIsKnown;
     const auto skipped = [&](std::string_view label, Skip reason) {
@@ -238,6 +263,7 @@ std::array<LedgerLine, skipCount + 6> ledgerLines(const Answer& answer) {
              skipped("Above y", Skip::AboveY),
              skipped("Not finite", Skip::NotFinite),
              skipped("Bad id", Skip::BadId),
+             {.label = "Ignored", .rows = ledger.ignored, .weight = weights.ignored, .rare = true},
              {.label = "No value", .rows = ledger.noValue},
              {.label = "Bad cell", .rows = ledger.badCell, .rare = true},
              {.label = "Bad row", .rows = ledger.badRow, .rare = true},

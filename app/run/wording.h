@@ -42,7 +42,11 @@ struct LedgerLine {
 };
 
 /// Input first, then binned, and unaccounted last. The lines after the first add up to it.
-[[nodiscard]] std::array<LedgerLine, skipCount + 6> ledgerLines(const Answer& answer);
+[[nodiscard]] std::array<LedgerLine, skipCount + 7> ledgerLines(const Answer& answer = {},
+                                                                const Ledger& ledger = {});
+[[nodiscard]] inline auto ledgerLines(const Result& result, const Side& side) {
+    return ledgerLines(side.answer, result.rowLedger(side));
+}
 
 inline constexpr std::string_view gpuAdvice =
     "Choose another backend or device, or install a Vulkan or OpenGL 4.3 driver.";

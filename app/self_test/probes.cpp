@@ -150,7 +150,7 @@ std::vector<Request> weighted() {
                           std::as_writable_bytes(std::span(weights)).begin());
         requests.push_back({.source = Source(x, y, weights),
                             .grid = cropped({7, 5}),
-                            .reduce = reduceNames[seed % reduceNames.size()].value});
+                            .reduce = exactReduceNames[seed % exactReduceNames.size()].value});
     }
     return requests;
 }

@@ -19,7 +19,8 @@ constexpr std::uint64_t maxOracleRows = 1'000'000;
 
 /// The fused ones run on kept points, so the second finds them on the device.
 std::string tryVariants(gpu::Device& device, const HistogramProblem& problem, const RunResult& result) {
-    const auto& [source, binning] = problem;
+    const Source& source = problem.points;
+    const Binning& binning = problem.binning;
     for (const gpu::Variant variant : {gpu::Variant::Staged, gpu::Variant::Shared, gpu::Variant::Direct}) {
         gpu::Limits limits = result.request.limits;
         limits.variant = variant;

@@ -2,6 +2,8 @@
 
 #include "app/options/values.h"
 
+#include <QCheckBox>
+#include <QFormLayout>
 #include <QLineEdit>
 
 namespace segscope {
@@ -11,6 +13,28 @@ void addAuditControls(Controls& form, const Document& document) {
     QWidget* ids = form.addOption("ids", tr("Array of ids"));
     QWidget* values = form.addOption("data", tr("Array of data"), tr("ones"));
     QWidget* segments = form.addOption("segments", tr("Number of segments"), tr("auto"));
+
+    const std::vector scatter{form.addOption("reduce", tr("Reduction of the data")),
+                              form.addOption("dim", tr("Axis that is reduced"), tr("auto")),
+                              form.addOption("ignore-id", tr("Id whose rows are ignored"), tr("none")),
+                              form.addOption("negative-ids", tr("What becomes of negative ids"))};
+    // Few scatters have these, so they show only when asked for, or in use.
+    auto* more = new QCheckBox(tr("More arrays"));
+    form.rows().addRow(QString(), more);
+    const std::vector rarer{
+        form.addOption("offsets", tr("Array of CSR offsets, in place of ids"), tr("none")),
+        form.addOption("indices", tr("Array of indices to gather, or of places"), tr("none")),
+        form.addOption("factor", tr("Factor for each row: an array or a number"), tr("1")),
+        form.addOption("initial", tr("Initial output: an array or a number"), tr("none")),
+        form.addOption("exclude-initial", {})};
+    const auto showRarer = [rarer, more, &form, &document] {
+        for (QWidget* control : rarer) {
+            form.setRowVisible(control, more->isChecked() && document.source<ArraysSpec>() != nullptr);
+        }
+    };
+    QObject::connect(more, &QCheckBox::toggled, &form, showRarer);
+    const std::vector histogram{form.addOption("layout", tr("How the observed histogram is indexed")),
+                                form.addOption("flow", {})};
 
     // When the first length is typed, the other follows, so that every segment still has a place.
     const auto length = [&](const QString& name, std::size_t axis) {
@@ -44,6 +68,9 @@ void addAuditControls(Controls& form, const Document& document) {
     };
     const Controls::FieldPair tolerances{addTolerance("rtol", tr("Relative tolerance")),
                                          addTolerance("atol", tr("Absolute tolerance"))};
+    const std::vector<QWidget*> judging{tolerances[0], tolerances[1],
+                                        form.addOption("accumulator", tr("Type that the program adds in")),
+                                        form.addOption("empty", tr("What an empty bin holds"), tr("auto"))};
     for (QLineEdit* line : {fold[0], fold[1], tolerances[0], tolerances[1]}) {
         line->setPlaceholderText(tr("auto"));
     }
@@ -52,12 +79,19 @@ void addAuditControls(Controls& form, const Document& document) {
         const Request& request = document.request();
         form.setVisible(document.source<ArraysSpec>() != nullptr || request.observed() != nullptr);
         form.setRowVisible(observed, request.observed() != nullptr);
-        for (QWidget* control : std::initializer_list<QWidget*>{ids, values, segments, fold[0]}) {
-            form.setRowVisible(control, document.source<ArraysSpec>() != nullptr);
-        }
-        for (QLineEdit* line : tolerances) {
-            form.setRowVisible(line, !request.hasBuiltInKernel());
-        }
+        const auto* arrays = document.source<ArraysSpec>();
+        const auto show = [&form](const std::vector<QWidget*>& controls, bool visible) {
+            for (QWidget* control : controls) {
+                form.setRowVisible(control, visible);
+            }
+        };
+        show({ids, values, segments, fold[0], more}, arrays != nullptr);
+        show(scatter, arrays != nullptr);
+        show(histogram, arrays == nullptr);
+        show(judging, !request.hasBuiltInKernel());
+        more->setChecked(more->isChecked() || (arrays != nullptr && (arrays->offsets || arrays->indices ||
+                                                                     arrays->factor || arrays->initial)));
+        showRarer();
     });
 }
 

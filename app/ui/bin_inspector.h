@@ -1,25 +1,15 @@
 #pragma once
 
-#include "app/ui/background_jobs.h"
-
-#include <QWidget>
-
-class QLabel;
-class QTableWidget;
+#include "app/ui/rows_panel.h"
 
 namespace segscope {
 
 /// Lists the input rows of the pinned bin.
-class BinInspector final : public QWidget {
+class BinInspector final : public RowsPanel {
 public:
     BinInspector();
 
     void inspect(const std::shared_ptr<const RunResult>& result, std::optional<std::size_t> bin);
-
-private:
-    QLabel* heading_;
-    QTableWidget* table_;
-    BackgroundJobs jobs_;
 };
 
 } // namespace segscope

@@ -4,6 +4,7 @@
 #include "app/options/run_file.h"
 #include "app/output/output.h"
 #include "app/output/rows_csv.h"
+#include "app/run/bug_report.h"
 #include "app/run/merge.h"
 #include "app/ui/file_dialogs.h"
 #include "app/ui/result_view.h"
@@ -25,6 +26,7 @@ namespace fs = std::filesystem;
 } // namespace
 
 FileCommands::FileCommands(Workspace& workspace) : workspace_(workspace) {
+    connect(&copying_, &BackgroundJobs::failed, this, &FileCommands::told);
     connect(&jobs_, &BackgroundJobs::progressed, this, &FileCommands::progressed);
     connect(&jobs_, &BackgroundJobs::failed, this, [this](const QString& message) {
         writing_ = false;
@@ -202,6 +204,20 @@ void FileCommands::copyCommand() {
             QString::fromStdString(commandOf({.request = result->request, .view = workspace_.currentView()}));
         QGuiApplication::clipboard()->setText(command);
         Q_EMIT told(tr("Copied:  %1").arg(command));
+    }
+}
+
+void FileCommands::copyBugReport() {
+    if (const auto& result = workspace_.view().result()) {
+        // Finding the first lost rows may take a reading of the whole input.
+        copying_.start([this, result,
+                        command = commandOf({.request = result->request, .view = workspace_.currentView()})](
+                           const BackgroundJobs::Context& context) {
+            context.tell([this, text = bugReportOf(*result, command, during(context.progress, "Searching"))] {
+                QGuiApplication::clipboard()->setText(QString::fromStdString(text));
+                Q_EMIT told(tr("Copied a bug report"));
+            });
+        });
     }
 }
 

@@ -31,6 +31,7 @@ public:
     void exportSkippedRows();
     void copyPicture();
     void copyCommand();
+    void copyBugReport();
     /// Stops a write, and tells whether there was one.
     bool cancel();
 
@@ -52,6 +53,7 @@ private:
     Workspace& workspace_;
     bool writing_ = false;
     BackgroundJobs jobs_;
+    BackgroundJobs copying_; ///< apart, so that it never cancels a write
 };
 
 } // namespace segscope

@@ -94,7 +94,7 @@ void addFileControls(Controls& form, const Document& document) {
         ->setPlaceholderText(tr("none"));
 
     QStringList reductions;
-    for (const Named<Reduce>& each : reduceNames) {
+    for (const Named<Reduce>& each : exactReduceNames) {
         reductions.append(QString::fromUtf8(each.name));
     }
     QComboBox* reduce = form.addChoice(

@@ -16,11 +16,12 @@ struct Share {
     QColor colour;
 };
 
-std::array<Share, 4> partsOf(const Ledger& ledger, const Theme& theme) {
+std::array<Share, 5> partsOf(const Ledger& ledger, const Theme& theme) {
     const std::int64_t lost = ledger.unaccounted();
     const std::int64_t invented = std::max<std::int64_t>(-lost, 0);
     return {{{.label = QObject::tr("binned"), .rows = ledger.binned - invented, .colour = theme.neutral},
              {.label = QObject::tr("outside"), .rows = ledger.outside(), .colour = theme.accent},
+             {.label = QObject::tr("ignored"), .rows = ledger.ignored, .colour = theme.faint},
              {.label = QObject::tr("unusable"),
               .rows = ledger[Skip::NotFinite] + ledger[Skip::BadId] + ledger.noValue + ledger.badCell +
                       ledger.badRow,
@@ -47,7 +48,9 @@ void LedgerBar::setResult(const RunResult& result) {
         const Ledger& ledger = sides_.emplace_back(result.nameOf(role), side.answer.ledger).second;
         QStringList parts;
         for (const Share& part : partsOf(ledger, {})) {
-            parts.append(QString::fromStdString(share(part.rows, ledger.input)) + u' ' + part.label);
+            if (part.rows != 0 || part.label != tr("ignored")) {
+                parts.append(QString::fromStdString(share(part.rows, ledger.input)) + u' ' + part.label);
+            }
         }
         lines.append(sides_.back().first + QStringLiteral(": ") + parts.join(QStringLiteral(", ")));
     });

@@ -10,7 +10,7 @@ namespace segscope {
 
 LedgerTable::LedgerTable() {
     QStringList labels;
-    for (const LedgerLine& line : ledgerLines({})) {
+    for (const LedgerLine& line : ledgerLines()) {
         labels.append(QString::fromUtf8(line.label));
     }
     labels.append(tr("Time"));
@@ -35,22 +35,24 @@ LedgerTable::LedgerTable() {
 
 void LedgerTable::setResult(const RunResult& result) {
     setRowCount(0);
-    const Answer& expected = result.primary().answer;
-    result.forEachSide(
-        [&](Role role, const Side& side) { addSide(result.nameOf(role), side, expected, Measure::Rows); });
-    if (expected.weights) {
+    const bool values = result.ledgerUnit() == "value";
+    result.forEachSide([&](Role role, const Side& side) {
+        addSide(values ? tr("%1 values").arg(result.nameOf(role)) : result.nameOf(role), result, side,
+                Measure::Rows);
+    });
+    if (result.primary().answer.weights) {
         result.forEachSide([&](Role role, const Side& side) {
-            addSide(tr("%1 weight").arg(result.nameOf(role)), side, expected, Measure::Weight);
+            addSide(tr("%1 weight").arg(result.nameOf(role)), result, side, Measure::Weight);
         });
     }
-    for (int column = 0; const LedgerLine& line : ledgerLines(expected)) {
+    for (int column = 0; const LedgerLine& line : ledgerLines(result, result.primary())) {
         setColumnHidden(column++, line.rare && line.rows == 0);
     }
     setFixedHeight(horizontalHeader()->sizeHint().height() + verticalHeader()->length() + 2 * frameWidth());
     fitColumns();
 }
 
-void LedgerTable::addSide(const QString& name, const Side& side, const Answer& expected, Measure measure) {
+void LedgerTable::addSide(const QString& name, const RunResult& result, const Side& side, Measure measure) {
     const int row = rowCount();
     insertRow(row);
     setVerticalHeaderItem(row, new QTableWidgetItem(name));
@@ -65,7 +67,7 @@ void LedgerTable::addSide(const QString& name, const Side& side, const Answer& e
     const auto amountOf = [&](const LedgerLine& line) {
         return measure == Measure::Rows ? static_cast<double>(line.rows) : line.weight;
     };
-    const auto lines = ledgerLines(side.answer);
+    const auto lines = ledgerLines(result, side);
     for (std::size_t i = 0; i < lines.size(); ++i) {
         const double amount = amountOf(lines[i]);
         // A weight's every digit would not fit, and is in its tooltip.
@@ -77,7 +79,7 @@ void LedgerTable::addSide(const QString& name, const Side& side, const Answer& e
         if (measure == Measure::Rows && !lines[i].rowsAreKnown) {
             cell->setText(tr("unknown"));
             cell->setToolTip(tr("Sums do not tell how many rows they took"));
-        } else if (amount != (unaccounted ? 0 : amountOf(ledgerLines(expected)[i]))) {
+        } else if (amount != (unaccounted ? 0 : amountOf(ledgerLines(result, result.primary())[i]))) {
             QFont bold = font();
             bold.setBold(true);
             cell->setFont(bold);

@@ -20,7 +20,7 @@ private:
     void fitColumns();
     enum class Measure : std::uint8_t { Rows, Weight };
 
-    void addSide(const QString& name, const Side& side, const Answer& expected, Measure measure);
+    void addSide(const QString& name, const RunResult& result, const Side& side, Measure measure);
 };
 
 } // namespace segscope

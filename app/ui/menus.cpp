@@ -68,6 +68,8 @@ void addFileMenu(QMainWindow& window, FileCommands& files, Actions& actions) {
     edit->addAction(tr("&Copy the picture"), QKeySequence::Copy, &files, &FileCommands::copyPicture);
     edit->addAction(tr("Copy as co&mmand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, &files,
                     &FileCommands::copyCommand);
+    edit->addAction(tr("Copy as Mark&down"), Qt::CTRL | Qt::SHIFT | Qt::Key_M, &files,
+                    &FileCommands::copyBugReport);
 }
 
 void addViewMenu(QMainWindow& window, Workspace& workspace, Actions& actions) {
@@ -107,7 +109,7 @@ void addViewMenu(QMainWindow& window, Workspace& workspace, Actions& actions) {
     menu->addAction(tr("Next &worst bin"), Qt::Key_W, view, [step] { step(1); });
     menu->addAction(tr("Pre&vious worst bin"), Qt::SHIFT | Qt::Key_W, view, [step] { step(-1); });
     menu->addSeparator();
-    for (int tab = 0; const QString& name : {tr("Ledger"), tr("Plots"), tr("Pinned bin")}) {
+    for (int tab = 0; const QString& name : {tr("Ledger"), tr("Plots"), tr("Pinned bin"), tr("Lost rows")}) {
         menu->addAction(name, Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + tab), view,
                         [view, tab] { view->showDetails(tab); });
         ++tab;

@@ -8,6 +8,7 @@
 #include "app/ui/heatmap_view.h"
 #include "app/ui/ledger_bar.h"
 #include "app/ui/ledger_table.h"
+#include "app/ui/lost_rows_panel.h"
 
 #include <QBoxLayout>
 #include <QEvent>
@@ -62,7 +63,8 @@ ResultView::ResultView()
       bars_(new LedgerBar),
       ledger_(new LedgerTable),
       charts_(new ChartsView),
-      inspector_(new BinInspector) {
+      inspector_(new BinInspector),
+      lostRows_(new LostRowsPanel) {
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
     readout_->setAccessibleName(tr("Readout"));
@@ -81,6 +83,7 @@ ResultView::ResultView()
     details_->addTab(ledgers, tr("Ledger"));
     details_->addTab(charts_, tr("Plots"));
     details_->addTab(inspector_, tr("Pinned bin"));
+    details_->addTab(lostRows_, tr("Lost rows"));
     splitter_->addWidget(column({heatmaps_, readout_}, {}));
     splitter_->addWidget(details_);
     splitter_->setCollapsible(0, false);
@@ -123,6 +126,7 @@ void ResultView::setResult(const DrawnResult& drawn) {
     if (!shown_.preview) {
         if (whole_.result != shown_.result) {
             worst_.clear();
+            lostRows_->setResult(shown_.result);
         }
         whole_ = shown_;
     }

@@ -17,6 +17,7 @@ class ChartsView;
 class HeatmapView;
 class LedgerBar;
 class LedgerTable;
+class LostRowsPanel;
 
 /// The verdict and its cause, the heatmaps, and the details below them. An error appears above, and leaves
 /// them be.
@@ -64,6 +65,7 @@ private:
     LedgerTable* ledger_;
     ChartsView* charts_;
     BinInspector* inspector_;
+    LostRowsPanel* lostRows_;
 
     Colouring colouring_;
     DrawnResult whole_;

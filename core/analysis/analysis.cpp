@@ -1,5 +1,7 @@
 #include "core/analysis/analysis.h"
 
+#include "core/analysis/notes.h"
+#include "core/audit/flow.h"
 #include "core/audit/honest_rounding.h"
 #include "core/cpu/engine.h"
 #include "core/diagnosis/diagnosis.h"
@@ -34,7 +36,8 @@ Diagnosis diagnoseEngine(const Problem& problem, const Answer& reference, const 
     Diagnosis diagnosis = diagnose({.rows = std::move(*rows),
                                     .observed = numbersOf<double>(found),
                                     .shape = layoutOf(problem),
-                                    .precision = precisionOf(found.type)},
+                                    .precision = precisionOf(found.type),
+                                    .integers = !formatOf(found.type).isFloat()},
                                    progress);
     if (diagnosis.findings.empty()) {
         return unexplained(
@@ -51,18 +54,43 @@ void checkHasPartial(const ops::Operation& operation) {
         throw InputError(
             std::format("{} adds nothing up, so it has no partial result to merge", operation.name));
     }
+    if (operation.lowering) {
+        throw InputError(
+            "a scatter with an axis, offsets, an initial output or the like has no partial result to merge");
+    }
     // An audit's reference takes its type and its reduction from the values, so two parts need not agree.
     if (operation.name.empty() && !scatter->skipsNotFinite) {
         throw InputError("an audit of ids has no partial result to merge; save one from the ids alone");
     }
 }
 
+/// What the engines run. For a product they only count the rows, and the audit multiplies.
+Problem forEngines(Problem problem, const Subject& subject) {
+    auto* histogram = std::get_if<HistogramProblem>(&problem);
+    auto* scatter =
+        histogram != nullptr ? nullptr : std::get_if<ops::Scatter>(&std::get<ops::Operation>(problem).step);
+    const bool product = histogram != nullptr ? histogram->points.reduce() == Reduce::Prod
+                                              : scatter != nullptr && scatter->reduce == Reduce::Prod;
+    if (product && !std::holds_alternative<ObservedArray>(subject)) {
+        throw InputError("a product has no exact form, so " PARAMETER(
+                             "reduce prod") " is only for an audit of a saved output",
+                         "reduce");
+    }
+    if (product && histogram != nullptr) {
+        histogram->points = histogram->points.reducedBy(Reduce::Count);
+    } else if (product) {
+        scatter->reduce = Reduce::Count;
+    }
+    return problem;
+}
+
 class Analysis {
 public:
-    Analysis(const Problem& problem, const AnalysisOptions& options)
+    /// `solved` is the problem as `forEngines` gives it.
+    Analysis(const Problem& problem, const Problem& solved, const AnalysisOptions& options)
         : problem_(problem),
-          histogram_(std::get_if<HistogramProblem>(&problem)),
-          operation_(std::get_if<ops::Operation>(&problem)),
+          histogram_(std::get_if<HistogramProblem>(&solved)),
+          operation_(std::get_if<ops::Operation>(&solved)),
           options_(options),
           result_{.problem = problem,
                   .binning = histogram_ != nullptr ? std::optional(histogram_->binning) : std::nullopt,
@@ -149,6 +177,9 @@ private:
         const Stopwatch watch;
         Side side{.answer = solve()};
         side.seconds = planSeconds_ + watch.seconds();
+        if (operation_ != nullptr) {
+            ops::undoLowering(*operation_, side.answer);
+        }
         using enum ops::BadIndices;
         if (side.answer.dropped.bad != 0 &&
             (operation_->badIndices == Error ||
@@ -177,6 +208,10 @@ private:
     void check(const ForeignKernel& kernel) {
         begin(kernel);
         const diagnosis::Rows rows = diagnosis::asIds(replayableRows());
+        if (!rows.reduction.isPlainSum()) {
+            throw InputError("a shader of your own makes only counts and sums, with no initial output",
+                             "reduce");
+        }
         const Stopwatch watch;
         ObservedArray observed = kernel.run(rows);
         if (histogram_ != nullptr) {
@@ -189,8 +224,8 @@ private:
 
     [[nodiscard]] diagnosis::Rows replayableRows() const {
         std::optional<diagnosis::Rows> rows = rowsOf(problem_);
-        if (!rows || plan_.reduce > Reduce::Sum || !result_.primary().answer.counts) {
-            throw InputError("only counts and sums can be audited", "reduce");
+        if (!rows || !result_.primary().answer.counts) {
+            throw InputError("only a histogram or a scatter can be audited");
         }
         return std::move(*rows);
     }
@@ -200,14 +235,39 @@ private:
         // The reference is handed over, so that an array that the judge replaces is freed at once.
         Answer reference = result_.primary().answer;
         result_.reference.reset();
-        Judgement judgement = judge(rows, layoutOf(problem_), std::move(reference), observed,
-                                    options_.tolerance, during(options_.progress, "Diagnosing"));
+        const Progress progress = during(options_.progress, "Diagnosing");
+        const OutputOrder order = orderOf(problem_, observed.array.shape);
+        const diagnosis::Evidence evidence =
+            evidenceFor(rows, layoutOf(problem_), observed, order, options_.tolerance);
+        ObservedArray bins = observed;
+        bins.array =
+            order.toOwn(order.border != 0 ? withoutBorder(observed.array, order.shape) : observed.array);
+        Judgement judgement = judge(evidence, std::move(reference), bins, options_.tolerance, progress);
+        if (order.border != 0) {
+            judgeBorder(judgement, evidence, observed, options_.tolerance, progress);
+        }
+        if (rows.arrays && rows.arrays->rivalDim && judgement.difference.any() &&
+            !judgement.diagnosis.trace) {
+            throw InputError(
+                std::format("the output does not match, and its shape leaves the reduced axis in doubt; if "
+                            "that is axis {0}, add " PARAMETER(
+                                "dim {0}") ", and otherwise name it, or the number of " PARAMETER("segments"),
+                            *rows.arrays->rivalDim),
+                "dim");
+        }
+        result_.foreign = {.type = observed.type,
+                           .shape = Dimensions(observed.array.shape.begin(),
+                                               observed.array.shape.end() - (observed.isComplex() ? 1 : 0)),
+                           .tolerated = judgement.tolerated,
+                           .order = order,
+                           .sensitivity = judgement.sensitivity,
+                           .notes = judgement.difference.any()
+                                        ? std::vector<std::string>()
+                                        : notesOn(judgement, evidence, options_.tolerance)};
         result_.reference = {.answer = std::move(judgement.reference), .seconds = referenceSeconds};
         result_.observed = {.answer = std::move(judgement.observed), .seconds = seconds};
         result_.difference = std::move(judgement.difference);
         result_.diagnosis = std::move(judgement.diagnosis);
-        result_.foreign = {
-            .type = observed.type, .shape = observed.array.shape, .tolerated = judgement.tolerated};
     }
 
     const Problem& problem_;
@@ -226,7 +286,7 @@ Result analyze(const Problem& problem, const Subject& subject, const AnalysisOpt
         operation != nullptr && options.keepsPartial) {
         checkHasPartial(*operation);
     }
-    return Analysis(problem, options).run(subject);
+    return Analysis(problem, forEngines(problem, subject), options).run(subject);
 }
 
 } // namespace segscope

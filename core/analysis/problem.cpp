@@ -24,4 +24,22 @@ Shape layoutOf(const Problem& problem) {
     return operation.layout.value_or(Shape(map.bounds.front(), map.width));
 }
 
+OutputOrder orderOf(const Problem& problem, const Dimensions& output) {
+    if (const auto* histogram = std::get_if<HistogramProblem>(&problem)) {
+        const auto [yFirst, flow] = histogram->layout;
+        if (!yFirst && !flow) {
+            return {.shape = output};
+        }
+        OutputOrder order{.shape = histogram->binning.shape(), .border = flow ? 1U : 0U};
+        order.segments = order.shape.front();
+        if (yFirst && order.shape.size() > 1) {
+            order.outer = order.shape.back();
+            std::ranges::reverse(order.shape);
+        }
+        return order;
+    }
+    const auto& arrays = std::get<ops::Operation>(problem).arrays;
+    return arrays && arrays->order.shape == output ? arrays->order : OutputOrder{.shape = output};
+}
+
 } // namespace segscope

@@ -45,6 +45,7 @@ Json ledgerJson(const Answer& answer, bool ofOperator) {
                                                   {"above_y", ledger[Skip::AboveY]}}},
                        {"not_finite", ledger[Skip::NotFinite]},
                        {"bad_id", ledger[Skip::BadId]},
+                       {"ignored", ledger.ignored},
                        {"no_value", ledger.noValue},
                        {"bad_cell", ledger.badCell},
                        {"bad_row", ledger.badRow},
@@ -123,6 +124,10 @@ Json reportOf(const Result& result) {
     if (const auto& foreign = result.foreign) {
         report["observed"]["dtype"] = foreign->type;
         report["observed"]["shape"] = Json::listOf(foreign->shape);
+        if (foreign->sensitivity) {
+            report["sensitivity"] = *foreign->sensitivity;
+            report["notes"] = Json::listOf(foreign->notes);
+        }
         if (const auto& tolerated = foreign->tolerated) {
             report["tolerated"] = Object{{"bins", tolerated->bins},
                                          {"reason", tolerated->byNumbers ? "tolerance" : "rounding"},

@@ -21,6 +21,9 @@ struct Foreign {
     std::string type;
     Dimensions shape;
     std::optional<Tolerated> tolerated;
+    OutputOrder order{};
+    std::optional<double> sensitivity{}; ///< of a pass, as `Report::sensitivity`
+    std::vector<std::string> notes{};    ///< sentences on what a pass rests on
 };
 
 /// The reference for a problem, what the subject made of it, and why they differ. A side that did not run is
@@ -52,11 +55,23 @@ struct Result {
         return side ? *side : throw std::logic_error("a result has no side");
     }
 
-    /// A side's values or counts. The sums of an audit have the shape of the output that was audited.
+    /// A side's values or counts. The sums of an audited scatter lie as the output did.
     [[nodiscard]] Array arrayOf(const Side& side) const {
-        Array array = side.answer.shown();
-        array.shape = foreign && !binning ? foreign->shape : array.shape;
-        return array;
+        return foreign && !binning ? foreign->order.fromOwn(side.answer.shown()) : side.answer.shown();
+    }
+
+    /// Null unless the problem is a scatter whose rows can be replayed.
+    [[nodiscard]] const ops::SegmentArrays* arrays() const {
+        return operation() != nullptr && operation()->arrays ? &*operation()->arrays : nullptr;
+    }
+    /// The ledger of such a scatter counts values. This is how many of them make a row, or 1 where they are
+    /// not treated as one.
+    [[nodiscard]] std::int64_t valuesPerRow() const;
+    /// A side's ledger as people count: in rows, where `valuesPerRow` allows.
+    [[nodiscard]] Ledger rowLedger(const Side& side) const;
+    /// "row" or "value", for that ledger.
+    [[nodiscard]] std::string_view ledgerUnit() const {
+        return arrays() != nullptr && !isOperator() && arrays()->width != valuesPerRow() ? "value" : "row";
     }
 
     /// Empty where the bins are segments.

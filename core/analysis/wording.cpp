@@ -1,5 +1,6 @@
 #include "core/analysis/wording.h"
 
+#include "core/analysis/notes.h"
 #include "core/support/text.h"
 
 #include <format>
@@ -9,20 +10,23 @@ namespace {
 
 std::string mismatchHeadline(const Result& result, const Difference& difference) {
     const std::string_view who = result.onGpu ? "The GPU" : "The audited program";
-    const Answer& reference = result.primary().answer;
-    const std::int64_t expected = reference.ledger.binned;
+
+    const Ledger ledger = result.rowLedger(result.primary());
+    const std::int64_t expected = ledger.binned;
     const bool rowsKnown = result.observed && result.observed->answer.binnedIsKnown;
-    const std::int64_t lost = rowsKnown ? expected - result.observed->answer.ledger.binned : 0;
+    const std::int64_t lost = rowsKnown ? expected - result.rowLedger(*result.observed).binned : 0;
+    const std::string_view unit =
+        result.arrays() != nullptr && result.arrays()->width > 1 ? result.ledgerUnit() : "contribution";
     if (const auto& findings = result.diagnosis.findings;
         findings.size() == 1 && findings.front().cause == Cause::Rounding) {
         return std::format("{} rounded {}", who, counted(difference.bins, "bin"));
     }
     if (lost > 0) {
-        return std::format("{} dropped {} of {} ({})", who, grouped(lost), counted(expected, "contribution"),
+        return std::format("{} dropped {} of {} ({})", who, grouped(lost), counted(expected, unit),
                            share(lost, expected));
     }
     if (lost < 0) {
-        return std::format("{} invented {}", who, counted(-lost, "contribution"));
+        return std::format("{} invented {}", who, counted(-lost, unit));
     }
     if (difference.missing > 0) {
         return std::format("{} put {} in the wrong bin", who, counted(difference.missing, "contribution"));
@@ -31,9 +35,8 @@ std::string mismatchHeadline(const Result& result, const Difference& difference)
         return std::format("{} has {}another value in {}", who, difference.weight ? "" : "every row, but ",
                            counted(difference.bins, "bin"));
     }
-    if (reference.ledger.noValue != 0) {
-        return std::format("{} of {} have no value", grouped(reference.ledger.noValue),
-                           counted(reference.ledger.input, "id"));
+    if (ledger.noValue != 0) {
+        return std::format("{} of {} have no value", grouped(ledger.noValue), counted(ledger.input, "id"));
     }
     return difference.lengthsDiffer ? "The sums agree, but the data and the ids differ in length"
                                     : "The bins agree, but the ledgers do not";
@@ -44,11 +47,13 @@ std::string matchHeadline(const Result& result) {
         return "Nothing was binned on either side";
     }
     const std::string_view who = result.onGpu ? "CPU and GPU agree" : "The observed output agrees";
+    const std::string_view weak =
+        result.foreign && result.foreign->sensitivity > weakSensitivity ? ", but the check is weak" : "";
     if (!result.foreign || !result.foreign->tolerated) {
-        return std::format("{} in every bin", who);
+        return std::format("{} in every bin{}", who, weak);
     }
-    return std::format("{} to within {}", who,
-                       result.foreign->tolerated->byNumbers ? "the tolerance" : "rounding");
+    return std::format("{} to within {}{}", who,
+                       result.foreign->tolerated->byNumbers ? "the tolerance" : "rounding", weak);
 }
 
 std::string describe(const Tolerated& tolerated, std::string_view type) {
@@ -108,7 +113,7 @@ std::string evidence(const Result& result) {
     if (!result.failure.empty()) {
         return result.failure;
     }
-    const Ledger& ledger = result.primary().answer.ledger;
+    const Ledger ledger = result.rowLedger(result.primary());
     if (result.isOperator()) {
         return result.difference && result.difference->worst
                    ? describeWorst(result, *result.difference->worst)
@@ -127,13 +132,15 @@ std::string evidence(const Result& result) {
             difference.weight ? formatAmount(difference.weight->surplus) : grouped(difference.surplus),
             describeWorst(result, *difference.worst));
     }
-    std::string text = std::format("{} of {} binned", grouped(ledger.binned), counted(ledger.input, "row"));
+    std::string text =
+        std::format("{} of {} binned", grouped(ledger.binned), counted(ledger.input, result.ledgerUnit()));
     if (const auto& weights = result.primary().answer.weights) {
         text += ", weighing " + formatWeight(weights->binned);
     }
     for (const auto& [label, rows] : {std::pair{"outside the range", ledger.outside()},
                                       {"missing or not finite", ledger[Skip::NotFinite]},
                                       {"with a bad id", ledger[Skip::BadId]},
+                                      {"ignored", ledger.ignored},
                                       {"with no value", ledger.noValue},
                                       {"with a bad cell", ledger.badCell},
                                       {"of the wrong length", ledger.badRow},
@@ -142,9 +149,14 @@ std::string evidence(const Result& result) {
             text += std::format("; {} {}", grouped(rows), label);
         }
     }
-    const auto& foreign = result.foreign;
-    return text + '.' +
-           (foreign && foreign->tolerated ? ' ' + describe(*foreign->tolerated, foreign->type) : "");
+    text += '.';
+    if (const auto& foreign = result.foreign) {
+        text += foreign->tolerated ? ' ' + describe(*foreign->tolerated, foreign->type) : "";
+        for (const std::string& note : foreign->notes) {
+            text += ' ' + note;
+        }
+    }
+    return text;
 }
 
 std::string titleOf(const Finding& finding) {
@@ -174,6 +186,9 @@ std::string conclusionOf(const Result& result) {
 
 void spellParameters(Result& result, const Spelling& spelling) {
     result.failure = spelled(result.failure, spelling);
+    for (std::string& note : result.foreign ? std::span(result.foreign->notes) : std::span<std::string>()) {
+        note = spelled(note, spelling);
+    }
     for (Finding& finding : result.diagnosis.findings) {
         finding.fix = spelled(finding.fix, spelling);
     }

@@ -6,92 +6,103 @@
 #include "core/diagnosis/trace.h"
 #include "core/sum/value_statistics.h"
 
+#include "core/audit/alignment.h"
+#include "core/audit/empty_bins.h"
+#include "core/audit/sensitivity.h"
+#include <format>
+
 namespace segscope {
 
 namespace {
 
 using diagnosis::Evidence;
 
-bool holdsIntegers(const Values& values) {
-    const auto isInteger = [](double value) {
-        return value == std::trunc(value) && std::abs(value) < 0x1p62;
+/// The rule that an output is held to.
+struct Standard {
+    std::function<double(std::size_t bin, double expected, double found)> allowance;
+    std::function<double()> sensitivity; ///< only for an output that passes
+};
+
+/// `evidence` has no observed values, which are costly, and are needed only where there is a mismatch.
+Standard standardFor(const Evidence& evidence, const Values& expected, const Values& found,
+                     const Tolerance& tolerance, const Progress& progress) {
+    const diagnosis::Rows& rows = evidence.rows;
+    const auto statistics =
+        rows.weighted ? diagnosis::RowStatistics(rows, progress) : diagnosis::RowStatistics();
+    const diagnosis::Arithmetic arithmetic(evidence, statistics);
+    const bool sums = rows.weighted && rows.reduction.adds();
+    const auto fixedAt = [&, arithmetic, sums](const FixedAllowance& allowance) {
+        return [&, arithmetic, sums, allowance] {
+            return sums ? surveySums(rows, arithmetic, expected, found, allowance, progress).sensitivity
+                        : sensitivityOf(rows, expected, allowance, progress);
+        };
     };
-    return !formatOf(values.type).isFloat() || allOf(values, isInteger);
-}
-
-/// Whether the numbers could be counts of rows, with no total near the limit of int64.
-bool couldBeCounts(const Values& values) {
-    return holdsIntegers(values) && allOf(values, [](double value) { return std::abs(value) < 0x1p36; });
-}
-
-/// Gives both sides values of one type: int64 where that holds them, and otherwise float64.
-Answer align(Answer& reference, const Values& observed) {
-    const Dimensions dimensions = reference.shown().shape;
-    Answer side{.ledger = reference.ledger};
-    if (reference.reduce == Reduce::Count && couldBeCounts(observed)) {
-        side.counts = arrayOf(numbersOf<std::int64_t>(observed), dimensions);
-        side.ledger.binned = std::reduce(side.rowCounts().begin(), side.rowCounts().end());
-        reference.weights.reset();
-        return side;
-    }
-
-    const Values expected = reference.shown().values;
-    const bool integers = expected.type == ElementType::Int64 && holdsIntegers(observed);
-    const auto converted = [&](const Values& values) {
-        return integers ? arrayOf(numbersOf<std::int64_t>(values), dimensions)
-                        : arrayOf(numbersOf<double>(values), dimensions);
-    };
-    if (reference.reduce == Reduce::Count) {
-        const Ledger& ledger = reference.ledger;
-        WeightLedger ones{.input = static_cast<double>(ledger.input),
-                          .binned = static_cast<double>(ledger.binned),
-                          .outside = static_cast<double>(ledger.outside())};
-        std::ranges::copy(ledger.skipped, ones.skipped.begin());
-        reference.weights = ones;
-    }
-    if (!reference.values || (expected.type == ElementType::Int64) != integers) {
-        reference.values = converted(expected);
-    }
-    reference.reduce = side.reduce = Reduce::Sum;
-    side.values = converted(observed);
-    side.binnedIsKnown = false;
-
-    WeightLedger weights = reference.weights.value_or(WeightLedger{});
-    const double referenceTotal = finiteTotal(reference.shown().values);
-    const double observedTotal = finiteTotal(side.shown().values);
-    weights.unaccounted = referenceTotal - observedTotal;
-    // Rounded bins need not add up to the weight that was binned, and that much is no loss.
-    weights.binned = weights.binned == referenceTotal ? observedTotal : weights.binned - weights.unaccounted;
-    side.weights = weights;
-    return side;
-}
-
-/// How far each bin may be from the reference. `evidence` is costly, and is asked for only where there is a
-/// mismatch.
-std::function<double(std::size_t bin, double expected)>
-allowanceFor(const diagnosis::Rows& rows, const Values& expected, const Values& found,
-             const Precision& precision, const Tolerance& tolerance,
-             const std::function<Evidence()>& evidence, const Progress& progress) {
     if (tolerance.isNumeric()) {
-        return [tolerance](std::size_t /*bin*/, double right) {
+        const FixedAllowance stated = [tolerance](double right) {
             return tolerance.absolute.value_or(0) + tolerance.relative.value_or(0) * std::abs(right);
         };
+        return {.allowance = [stated](std::size_t /*bin*/, double right,
+                                      double /*found*/) { return stated(right); },
+                .sensitivity = fixedAt(stated)};
     }
-    const diagnosis::RowStatistics statistics =
-        rows.weighted ? diagnosis::RowStatistics(rows, progress) : diagnosis::RowStatistics();
-    const bool integers = rows.arrays && rows.arrays->data && !formatOf(rows.arrays->data->type).isFloat();
-    if (statistics.whole || integers) {
-        return [](std::size_t /*bin*/, double /*expected*/) { return 0.0; };
+    const Reduce reduce = rows.reduction.reduce;
+    const bool integerMean = reduce == Reduce::Mean && evidence.integers;
+    const bool exactIntegers = expected.type == ElementType::Int64 && evidence.integers;
+    const FixedAllowance once = [arithmetic](double right) {
+        return arithmetic.expectExactly(right, 0).allowance;
+    };
+    if (exactIntegers || rows.reduction.picks() || (reduce == Reduce::Sum && arithmetic.strict) ||
+        (tolerance.exact && !integerMean)) {
+        // The reference of a fraction has been rounded itself, so it cannot tell which way a near tie should
+        // go.
+        return {.allowance =
+                    [arithmetic](std::size_t /*bin*/, double right, double given) {
+                        const bool rounded = !arithmetic.integerOutput &&
+                                             (!arithmetic.whole || arithmetic.output.round(right) == given);
+                        return rounded ? arithmetic.output.halfUlp(right) : 0;
+                    },
+                .sensitivity = fixedAt(once)};
     }
-    if (tolerance.exact) {
-        return [precision](std::size_t /*bin*/, double right) { return precision.halfUlp(right); };
+    const auto anyError = [](std::size_t /*bin*/, double /*expected*/, double /*found*/) {
+        return std::numeric_limits<double>::infinity();
+    };
+    if (const Survey survey =
+            sums ? surveySums(rows, arithmetic, expected, found, {}, progress) : Survey{.honest = false};
+        survey.honest) {
+        return {.allowance = anyError, .sensitivity = [survey] { return survey.sensitivity; }};
     }
-    if (roundingExplains(rows, expected, found, precision, progress)) {
-        return
-            [](std::size_t /*bin*/, double /*expected*/) { return std::numeric_limits<double>::infinity(); };
+    Evidence whole = evidence;
+    whole.observed = numbersOf<double>(found);
+    const auto replay =
+        std::make_shared<const diagnosis::Replay>(whole, statistics, diagnosis::Model(), progress);
+    if (sums && wasAddedSorted(whole, arithmetic, replay->wrong, progress)) {
+        return {.allowance = anyError, .sensitivity = fixedAt(once)};
     }
-    return [allowances = diagnosis::Replay(evidence(), statistics, {}, progress).allowances](
-               std::size_t bin, double /*expected*/) { return allowances[bin]; };
+    const double factors = static_cast<double>(rows.count) / rows.extent.bins();
+    return {.allowance = [replay](std::size_t bin, double /*expected*/,
+                                  double /*found*/) { return replay->allowance(bin); },
+            .sensitivity = fixedAt([arithmetic, factors](double right) {
+                return arithmetic.expectProduct(right, factors).allowance;
+            })};
+}
+
+/// No engine makes products, so `reference` has only counted the rows.
+void multiply(Answer& reference, Evidence evidence, const Progress& progress) {
+    evidence.observed.resize(evidence.rows.extent.bins());
+    const diagnosis::RowStatistics statistics(evidence.rows, progress);
+    std::vector<double> products = diagnosis::Replay(evidence, statistics, {}, progress).sums;
+    const auto tooLarge = std::ranges::find_if(
+        products, [](double product) { return std::abs(product) >= precisions::float64.plateau(); });
+    if (evidence.integers && tooLarge != products.end()) {
+        throw InputError(
+            std::format(
+                "the product at {} is about {:.3g}, and products of integers are judged only below 2^53",
+                formatPlace(evidence.order.placeOf(static_cast<std::uint64_t>(tooLarge - products.begin()))),
+                *tooLarge),
+            "data");
+    }
+    reference.values = arrayOf(std::move(products), reference.shown().shape);
+    reference.reduce = Reduce::Prod;
 }
 
 Finding beyondFloat64() {
@@ -147,7 +158,7 @@ private:
 };
 
 std::pair<Difference, Tolerated> compareWithin(const Values& expected, const Values& found,
-                                               const Dimensions& shape, const auto& allowance,
+                                               const OutputOrder& order, const auto& allowance,
                                                bool areCounts) {
     Difference difference{.excused = std::vector<bool>(expected.count)};
     Tolerated tolerated;
@@ -159,12 +170,12 @@ std::pair<Difference, Tolerated> compareWithin(const Values& expected, const Val
         const ExactValue given = found.exactAt(bin);
         const double error = gapBetween(right, given);
         const auto here = [&] {
-            return DifferingBin{.place = placeOf(bin, shape),
+            return DifferingBin{.place = order.placeOf(bin),
                                 .type = expected.type,
                                 .reference = expected[bin],
                                 .observed = found[bin]};
         };
-        if (error != 0 && std::isfinite(error) && error <= allowance(bin, right.rounded)) {
+        if (error != 0 && std::isfinite(error) && error <= allowance(bin, right.rounded, given.rounded)) {
             difference.excused[bin] = true;
             note(tolerated, error, right.rounded, here);
         } else if (error != 0) {
@@ -187,42 +198,68 @@ std::pair<Difference, Tolerated> compareWithin(const Values& expected, const Val
 
 } // namespace
 
-Judgement judge(const diagnosis::Rows& rows, Shape layout, Answer reference, const ObservedArray& observed,
+Evidence evidenceFor(const diagnosis::Rows& rows, Shape layout, const ObservedArray& observed,
+                     const OutputOrder& order, const Tolerance& tolerance) {
+    return {.rows = rows,
+            .observed = {},
+            .shape = layout,
+            .precision = observed.precision,
+            .accumulator =
+                tolerance.accumulator ? std::optional(precisionOf(*tolerance.accumulator)) : std::nullopt,
+            .integers = !formatOf(observed.array.values.type).isFloat(),
+            .order = order,
+            .relative = tolerance.relative.value_or(0),
+            .absolute = tolerance.absolute.value_or(0)};
+}
+
+Judgement judge(Evidence evidence, Answer reference, const ObservedArray& observed,
                 const Tolerance& tolerance, const Progress& progress) {
-    const Precision& precision = observed.precision;
-    Answer side = align(reference, observed.array.values);
-    const auto evidence = [&] {
-        return Evidence{.rows = rows,
-                        .observed = numbersOf<double>(observed.array.values),
-                        .shape = layout,
-                        .precision = precision,
-                        .relative = tolerance.relative.value_or(0),
-                        .absolute = tolerance.absolute.value_or(0)};
-    };
+    const diagnosis::Rows& rows = evidence.rows;
+    diagnosis::Reduction& reduction = evidence.rows.reduction;
+    std::optional<double> empty;
+    if (const std::span counts = reference.rowCounts(); !reduction.initial) {
+        empty = tolerance.empty ? observed.precision.round(*tolerance.empty)
+                                : emptyValueOf(observed, reduction.reduce,
+                                               [&](std::size_t bin) { return counts[bin] == 0; });
+        reduction.empty = *empty;
+    }
+    if (reduction.reduce == Reduce::Prod) {
+        multiply(reference, evidence, progress);
+    }
+    Answer side = align(reference, observed.array.values, empty);
     const Values expected = reference.shown().values;
     const Values found = side.shown().values;
-    const auto allowance = allowanceFor(rows, expected, found, precision, tolerance, evidence, progress);
+    Standard standard = standardFor(evidence, expected, found, tolerance, progress);
     auto [difference, tolerated] =
-        compareWithin(expected, found, observed.array.shape, allowance, side.binnedIsKnown);
+        compareWithin(expected, found, evidence.order, standard.allowance, side.binnedIsKnown);
+    standard.allowance = {}; // it may hold a whole replay
     tolerated.byNumbers = tolerance.isNumeric();
     difference.lengthsDiffer =
         rows.arrays && rows.arrays->data && rows.arrays->data->count != rows.arrays->items();
 
-    Diagnosis diagnosis = difference.any() ? diagnose(evidence(), progress) : Diagnosis{};
-    if (difference.any() && diagnosis.findings.empty()) {
-        diagnosis = {
-            .findings = {expected.type == ElementType::Int64 ? beyondFloat64() : roundingBeyond(precision)}};
+    const auto sensitivity = difference.any() ? std::nullopt : std::optional(standard.sensitivity());
+
+    Diagnosis diagnosis;
+    if (difference.any()) {
+        const Precision accumulator = evidence.accumulator.value_or(evidence.precision);
+        const bool integers = expected.type == ElementType::Int64 && evidence.integers;
+        evidence.observed = numbersOf<double>(observed.array.values);
+        diagnosis = diagnose(std::move(evidence), progress);
+        if (diagnosis.findings.empty()) {
+            diagnosis = {.findings = {integers ? beyondFloat64() : roundingBeyond(accumulator)}};
+        }
     }
     if (!side.binnedIsKnown && (diagnosis.trace || !difference.any())) {
         side.binnedIsKnown = true;
-        side.ledger.binned +=
-            diagnosis.trace ? diagnosis.trace->total().admitted - diagnosis.trace->total().lost : 0;
+        side.ledger.binned += diagnosis.trace ? diagnosis.trace->gained() : 0;
     }
     return {.reference = std::move(reference),
             .observed = std::move(side),
             .difference = std::move(difference),
             .tolerated = tolerated.bins != 0 ? std::optional(tolerated) : std::nullopt,
-            .diagnosis = std::move(diagnosis)};
+            .diagnosis = std::move(diagnosis),
+            .empty = empty.value_or(0),
+            .sensitivity = sensitivity};
 }
 
 } // namespace segscope

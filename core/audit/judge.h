@@ -2,8 +2,8 @@
 
 #include "core/audit/comparison.h"
 #include "core/audit/observed.h"
+#include "core/diagnosis/evidence.h"
 #include "core/diagnosis/finding.h"
-#include "core/diagnosis/rows.h"
 
 /// Judges the output of a program that need not be exact.
 namespace segscope {
@@ -25,11 +25,17 @@ struct Judgement {
     Difference difference;
     std::optional<Tolerated> tolerated;
     Diagnosis diagnosis;
+    double empty = 0;                    ///< what an empty bin was to hold
+    std::optional<double> sensitivity{}; ///< of a pass
 };
 
-/// `observed` has an element for each of the reference's bins. `layout` is as in `Evidence::shape`.
-[[nodiscard]] Judgement judge(const diagnosis::Rows& rows, Shape layout, Answer reference,
-                              const ObservedArray& observed, const Tolerance& tolerance,
-                              const Progress& progress = ignoreProgress);
+/// All but the observed values. `layout` is as in `Evidence::shape`.
+[[nodiscard]] diagnosis::Evidence evidenceFor(const diagnosis::Rows& rows, Shape layout,
+                                              const ObservedArray& observed, const OutputOrder& order,
+                                              const Tolerance& tolerance);
+
+/// `observed` has an element for each of the reference's bins, in the same order.
+[[nodiscard]] Judgement judge(diagnosis::Evidence evidence, Answer reference, const ObservedArray& observed,
+                              const Tolerance& tolerance, const Progress& progress = ignoreProgress);
 
 } // namespace segscope

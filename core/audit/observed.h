@@ -2,7 +2,7 @@
 
 #include "core/data/precision.h"
 #include "core/histogram/binning.h"
-#include "core/scatter/operation.h"
+#include "core/scatter/arguments.h"
 
 /// Reads another program's output together with its input. Where they do not fit, these throw InputError for
 /// the parameter "observed", and leave its name to the caller.
@@ -10,12 +10,10 @@ namespace segscope {
 
 /// The bins that `spec` asks for, or with none those of the observed array.
 [[nodiscard]] Binning binningFor(const Array& observed, AxesSpec spec, const Source& points,
-                                 const Progress& progress = ignoreProgress);
+                                 HistogramLayout layout = {}, const Progress& progress = ignoreProgress);
 
-/// The segment sum that the observed array should hold. By default it has as many segments as that array.
-[[nodiscard]] ops::Operation segmentSumFor(const Array& observed, const Array& ids,
-                                           const std::optional<Array>& data,
-                                           std::optional<std::uint64_t> segments,
-                                           std::optional<Shape> layout = {});
+/// The scatter that the observed array should hold. By default it has as many segments as that array.
+[[nodiscard]] ops::Operation scatterFor(const ObservedArray& observed, ops::Arguments arguments,
+                                        std::optional<Shape> layout = {});
 
 } // namespace segscope

@@ -3,6 +3,7 @@
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace segscope {
@@ -13,6 +14,11 @@ std::string listNumbers(std::span<const std::uint64_t> numbers) {
 }
 
 } // namespace
+
+bool holdsIntegers(const Values& values) {
+    return !formatOf(values.type).isFloat() ||
+           allOf(values, [](double value) { return value == std::trunc(value) && std::abs(value) < 0x1p62; });
+}
 
 std::uint64_t elementCount(std::span<const std::uint64_t> shape) {
     std::uint64_t count = 1;
@@ -83,6 +89,24 @@ Array arrayFrom(const ArrayView& view) {
         copy.set(i, element[0]);
     }
     return std::move(copy).finish();
+}
+
+Array restrided(const Array& array, const Dimensions& shape, const Dimensions& strides) {
+    const auto step = static_cast<std::int64_t>(formatOf(array.values.type).bytes()) * array.values.stride;
+    std::vector<std::int64_t> bytes(strides.size());
+    std::ranges::transform(strides, bytes.begin(),
+                           [step](std::uint64_t stride) { return static_cast<std::int64_t>(stride) * step; });
+    Array view = arrayFrom({array.values.data, array.values.type, shape, bytes});
+    view.owner = view.owner ? view.owner : array.owner;
+    return view;
+}
+
+Array swapLeadingAxes(const Array& array, std::uint64_t first, std::uint64_t second) {
+    if (first <= 1 || second <= 1) {
+        return array;
+    }
+    const std::uint64_t rest = array.values.count / first / second;
+    return restrided(array, {second, first, rest}, {rest, second * rest, 1});
 }
 
 bool Array::operator==(const Array& other) const {

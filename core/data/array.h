@@ -82,6 +82,9 @@ template <class Number>
     return all;
 }
 
+/// Whether each is a whole number that an int64 holds with room to spare.
+[[nodiscard]] bool holdsIntegers(const Values& values);
+
 /// The product, or the largest uint64 where it overflows.
 [[nodiscard]] std::uint64_t elementCount(std::span<const std::uint64_t> shape);
 
@@ -124,6 +127,13 @@ struct Array {
 /// The view's own memory where one stride leads through it in C order, and otherwise a copy. Throws
 /// InputError.
 [[nodiscard]] Array arrayFrom(const ArrayView& view);
+
+/// Another view of the same elements, with `strides` counted in elements. It is copied as in `arrayFrom`.
+[[nodiscard]] Array restrided(const Array& array, const Dimensions& shape, const Dimensions& strides);
+
+/// Takes the elements as an array of shape (first, second, rest), and gives that of shape (second, first,
+/// rest).
+[[nodiscard]] Array swapLeadingAxes(const Array& array, std::uint64_t first, std::uint64_t second);
 
 /// "float32 of shape (3,)".
 [[nodiscard]] std::string describeArray(const Array& array);

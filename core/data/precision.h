@@ -64,6 +64,14 @@ inline constexpr std::array narrow{bfloat16, float16, float32};
 
 } // namespace precisions
 
+/// In the order of `FloatType`.
+inline constexpr std::array floatTypes{precisions::bfloat16, precisions::float16, precisions::float32,
+                                       precisions::float64};
+
+[[nodiscard]] constexpr Precision precisionOf(FloatType type) {
+    return floatTypes[static_cast<std::size_t>(type)];
+}
+
 /// float64 for integers.
 [[nodiscard]] constexpr Precision precisionOf(ElementType type) {
     if (type == ElementType::Float16) {
@@ -77,6 +85,9 @@ struct ObservedArray {
     Array array;
     std::string type = std::string(formatOf(array.values.type).name); ///< as it was made, such as "uint8"
     Precision precision = precisionOf(array.values.type);
+
+    /// The real and the imaginary parts then lie along a last axis of the array.
+    [[nodiscard]] bool isComplex() const { return type.starts_with("complex"); }
 };
 
 } // namespace segscope

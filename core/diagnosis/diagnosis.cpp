@@ -12,10 +12,14 @@ namespace {
 
 /// Those that must read the rows even to know whether they are needed come last.
 constexpr std::array suspects{
-    suspectOverrun,  suspectOverwrite, suspectSaturation, suspectIntegerWrap,  suspectNotCleared,
-    suspectLayout,   suspectUpperEdge, suspectBadIds,     suspectNan,          suspectIndexOverflow,
-    suspectRounding, suspectRace,      suspectPrefix,     suspectEdgeRounding,
+    suspectOverrun, suspectOverwrite,     suspectSaturation, suspectIntegerWrap, suspectNotCleared,
+    suspectScaled,  suspectLayout,        suspectUpperEdge,  suspectIdRules,     suspectBadIds,
+    suspectNan,     suspectIndexOverflow, suspectRounding,   suspectPrefix,      suspectEdgeRounding,
 };
+
+/// These need the rows grouped by bin, and are asked only about the correct kernel.
+constexpr std::array firstFaultSuspects{suspectReduction, suspectMisread, suspectWrongType,
+                                        suspectCancellation};
 
 /// How many leads each round hands to the next.
 constexpr std::array<std::size_t, 3> leadsKept{3, 2, 0};
@@ -33,6 +37,8 @@ struct Lead {
     Model model;
     Replay replay;
     bool supported = true; ///< each of its faults would be worth naming, were the rest never explained
+    bool leavesOnlyLosses = false; ///< it accounts for all the surplus, which a race could not
+    mutable std::optional<Groups> groups{};
 
     [[nodiscard]] auto rank() const {
         return std::tuple(!supported, replay.wrong.size(), replay.missing + replay.surplus);
@@ -106,6 +112,7 @@ public:
                     closestRank = lead.rank();
                 }
                 question(lead);
+                lead.groups.reset();
             }
             leads = proved() ? std::vector<Lead>() : std::exchange(next_, {});
         }
@@ -128,7 +135,22 @@ private:
                                             next_.front().model.find<Route>() != nullptr &&
                                             next_.front().replay.wrong.size() <
                                                 lead.replay.wrong.size() / decisiveImprovement);
-                    }};
+                    },
+                .groups = [this, &lead]() -> const Groups* {
+                    const auto keepsRows = [](const Fault& fault) {
+                        return std::holds_alternative<Prefix>(fault.effect) ||
+                               std::holds_alternative<Relocation>(fault.effect) ||
+                               std::holds_alternative<Route>(fault.effect) ||
+                               std::holds_alternative<Reducing>(fault.effect) ||
+                               std::holds_alternative<Misread>(fault.effect);
+                    };
+                    if (evidence_.rows.count > Groups::maxRows ||
+                        !std::ranges::all_of(lead.model.faults(), keepsRows)) {
+                        return nullptr;
+                    }
+                    return lead.groups ? &*lead.groups
+                                       : &lead.groups.emplace(evidence_.rows, lead.model, progress_);
+                }};
     }
 
     void question(const Lead& lead) {
@@ -136,13 +158,31 @@ private:
             return;
         }
         const Inquiry inquiry = inquiryOf(lead);
-        // Nearly any two faults could empty an output between them.
-        if (std::ranges::all_of(evidence_.observed, [](double value) { return value == 0; })) {
-            suspectPrefix(inquiry);
+        const bool first = lead.model.faults().empty();
+        const std::size_t known = accounts_.size();
+        if (first) {
+            suspectNeverWritten(inquiry);
+        }
+        // Nearly any two faults could leave an output untouched between them.
+        if (accounts_.size() != known) {
+            if (!inquiry.reduction().adds()) {
+                suspectReduction(inquiry);
+            }
             return;
         }
         for (const auto suspect : suspects) {
             suspect(inquiry);
+        }
+        for (const auto suspect : firstFaultSuspects) {
+            if (first && !proved()) {
+                suspect(inquiry);
+            }
+        }
+        if (!proved() && lead.supported && searchesForRows_-- > 0) {
+            findRows(inquiry);
+        }
+        if (!proved() && (lead.supported || lead.leavesOnlyLosses)) {
+            suspectRace(inquiry);
         }
     }
 
@@ -155,10 +195,18 @@ private:
             model = model.with(fault);
         }
         const std::size_t supportedFaults = lead.supported ? lead.model.faults().size() : 0;
-        if (model.find<Signature>() != nullptr) {
-            accounts_.push_back(
-                {.model = model, .changed = lead.replay.changed, .supportedFaults = supportedFaults});
-            return true;
+        const bool certain = std::ranges::all_of(
+            model.faults(), [](const Fault& fault) { return fault.finding.confidence == Confidence::Exact; });
+        if (const auto* signature = model.find<Signature>()) {
+            // A signature accounts for nearly anything, so it is no evidence for the faults before it.
+            const bool believed = lead.supported || (lead.leavesOnlyLosses && model.has(Cause::Race));
+            if (believed) {
+                accounts_.push_back({.model = model,
+                                     .changed = lead.replay.changed,
+                                     .exact = certain && signature->proof,
+                                     .supportedFaults = supportedFaults});
+            }
+            return believed;
         }
 
         const Fault& fault = faults.front();
@@ -172,18 +220,19 @@ private:
                                : Replay(evidence_, statistics_, model, progress_);
         const Impact impact(evidence_, lead.replay, replay);
         if (replay.wrong.empty()) {
-            const bool certain = std::ranges::all_of(model.faults(), [](const Fault& fault) {
-                return fault.finding.confidence == Confidence::Exact;
-            });
-            // Rounding is the one fault whose whole effect lies within the allowance.
+            // Rounding is the one fault whose whole effect lies within the allowance. A selection has weighed
+            // its own evidence.
+            const bool shown = impact.clear || fault.finding.cause == Cause::Rounding ||
+                               std::holds_alternative<Selection>(fault.effect);
             accounts_.push_back({.model = model,
                                  .changed = replay.changed,
-                                 .exact = certain && !isSlight(lead.replay, fault) &&
-                                          (impact.clear || fault.finding.cause == Cause::Rounding),
+                                 .exact = certain && !isSlight(lead.replay, fault) && shown,
                                  .supportedFaults = supportedFaults});
             return true;
         }
-        follow(lead, {.model = std::move(model), .replay = std::move(replay)}, fault, impact);
+        if (!std::holds_alternative<Selection>(fault.effect)) {
+            follow(lead, {.model = std::move(model), .replay = std::move(replay)}, fault, impact);
+        }
         return false;
     }
 
@@ -225,7 +274,15 @@ private:
         const bool explainsMostError = !fitted && !std::holds_alternative<Addition>(fault.effect) &&
                                        certain && impact.bins >= minTellingBins &&
                                        impact.size >= minLargeChange && distance < was / decisiveImprovement;
-        const bool supported = explainsItsBins || explainsMostError;
+        // These say something of every bin, which is untrue while some are still wrong.
+        const bool sweeping =
+            std::holds_alternative<Store>(fault.effect) || std::holds_alternative<Reducing>(fault.effect) ||
+            std::holds_alternative<Misread>(fault.effect) || fault.finding.cause == Cause::Overwrite ||
+            fault.finding.cause == Cause::Rounding;
+        // A tail is also lost where a rule takes rows from all over the input.
+        const bool aSmallPart = std::holds_alternative<Prefix>(fault.effect) && !fault.promising &&
+                                2 * after.wrong.size() > before.wrong.size();
+        const bool supported = !sweeping && !aSmallPart && (explainsItsBins || explainsMostError);
         const bool closer =
             mends || distance < closerShare * was || (after.surplus < before.surplus / 2 && distance < was);
         if (impact.bins == 0 || (statistics_.whole && std::holds_alternative<Rounding>(fault.effect)) ||
@@ -233,6 +290,9 @@ private:
             return;
         }
         lead.supported = from.supported && supported;
+        lead.leavesOnlyLosses = from.supported && std::holds_alternative<Relocation>(fault.effect) &&
+                                before.surplus >= minTellingAmount && after.surplus == 0 &&
+                                after.missing < before.missing + before.surplus;
 
         const auto rival = std::ranges::find_if(next_, [&](const Lead& other) {
             return other.model.faults().size() == lead.model.faults().size() &&
@@ -254,11 +314,17 @@ private:
         std::vector<Finding> findings;
         for (const Fault& fault : model.faults()) {
             Finding finding = fault.finding;
-            if (std::holds_alternative<Relocation>(fault.effect) &&
-                changed[findings.size()] < evidence_.rows.count) {
-                finding.explanation +=
-                    std::format(" That affects {} of {}.", grouped(changed[findings.size()]),
-                                counted(evidence_.rows.count, evidence_.rows.noun()));
+            const Rows& rows = evidence_.rows;
+            if (std::holds_alternative<Relocation>(fault.effect) && changed[findings.size()] < rows.count) {
+                finding.explanation += std::format(" That affects {}.", rows.share(changed[findings.size()]));
+            }
+            if (const auto* selection = std::get_if<Selection>(&fault.effect);
+                selection != nullptr && selection->behind) {
+                findings.push_back(*selection->behind);
+                findings.back().relation = findings.size() == 1 ? Relation::First : Relation::And;
+                if (!exact) {
+                    continue;
+                }
             }
             finding.confidence = exact ? Confidence::Exact : Confidence::Likely;
             finding.relation = findings.empty() ? Relation::First : Relation::And;
@@ -296,6 +362,7 @@ private:
     const Progress& progress_;
     RowStatistics statistics_;
     std::size_t kept_ = 0;
+    int searchesForRows_ = 2; ///< with no other fault, and after the best lead
     std::vector<Lead> next_;
     std::vector<Account> accounts_;
 };

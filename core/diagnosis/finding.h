@@ -10,13 +10,14 @@ namespace segscope {
 
 /// Among causes that fit equally well, the earlier is named first.
 enum class Cause : std::uint8_t {
+    WrongIdentity,
+    NeverWritten,
     ShortData,
     LongData,
     DispatchLimit,
     Saturation,
     Overwrite,
     IntegerWrap,
-
     NegativeWrap,
     IdModulo,
     IdClamp,
@@ -24,12 +25,24 @@ enum class Cause : std::uint8_t {
     NanBinned,
     DroppedTail,
     PaddedTail,
+    WrongDivisor,
+    InitialIgnored,
     NotCleared,
     Transposed,
     Flipped,
     Shifted,
     IndexOverflow,
     EdgeRounding,
+    ValuesIgnored,
+    WrongReduction,
+    WrongStride,
+    WrongType,
+    Scaled,
+    RoundedInputs,
+    Cancellation,
+    ColumnsSkipped,
+    RowsSkipped,
+    RowsRepeated,
     Rounding,
     Race,
     Unexplained,
@@ -37,10 +50,14 @@ enum class Cause : std::uint8_t {
 
 [[nodiscard]] constexpr std::string_view nameOf(Cause cause) {
     constexpr std::array names{
-        "short-data",    "long-data",   "dispatch-limit", "saturation",      "overwrite",  "integer-wrap",
-        "negative-wrap", "id-modulo",   "id-clamp",       "open-upper-edge", "nan-binned", "dropped-tail",
-        "padded-tail",   "not-cleared", "transposed",     "flipped",         "shifted",    "index-overflow",
-        "edge-rounding", "rounding",    "race",           "unexplained"};
+        "wrong-identity",  "never-written",   "short-data",    "long-data",      "dispatch-limit",
+        "saturation",      "overwrite",       "integer-wrap",  "negative-wrap",  "id-modulo",
+        "id-clamp",        "open-upper-edge", "nan-binned",    "dropped-tail",   "padded-tail",
+        "wrong-divisor",   "initial-ignored", "not-cleared",   "transposed",     "flipped",
+        "shifted",         "index-overflow",  "edge-rounding", "values-ignored", "wrong-reduction",
+        "wrong-stride",    "wrong-type",      "scaled",        "rounded-inputs", "cancellation",
+        "columns-skipped", "rows-skipped",    "rows-repeated", "rounding",       "race",
+        "unexplained"};
     static_assert(names.size() == static_cast<std::size_t>(Cause::Unexplained) + 1);
     return names[static_cast<std::size_t>(cause)];
 }

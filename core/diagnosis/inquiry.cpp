@@ -7,59 +7,38 @@
 
 namespace segscope::diagnosis {
 
-namespace {
-
-constexpr std::uint64_t maxGroupThreads = 1024;
-
-/// What the shape of the damage suggests, short of a cause.
-std::string hintFor(const Inquiry& inquiry) {
-    double observed = 0;
-    double expected = 0;
-    for (std::size_t bin = 0; bin < inquiry.replay.sums.size(); ++bin) {
-        observed += std::abs(inquiry.observed(bin));
-        expected += std::abs(inquiry.expected(bin));
+bool Inquiry::offerScreened(const Fault& fault) const {
+    constexpr std::size_t witnesses = 7;
+    constexpr double slackShare = 0.05; // of the error that is to be explained
+    const Groups* all = groups();
+    const Model changed = model.with(fault);
+    const Reduction& own = changed.reductionOf(rows());
+    const auto* addition = changed.find<Addition>();
+    const auto* misread = std::get_if<Misread>(&fault.effect);
+    std::size_t asked = 0;
+    std::size_t mended = 0;
+    for (std::size_t i = 0; all != nullptr && i < replay.wrong.size();
+         i += replay.wrong.size() / witnesses + 1, ++asked) {
+        const std::uint32_t bin = replay.wrong[i];
+        Running cell;
+        for (std::size_t place = 0; place < all->sizeOf(bin); ++place) {
+            Row row{.value = all->valuesIn(bin)[place]};
+            if (misread != nullptr) {
+                misread->apply(all->positionsIn(bin)[place], {&row, 1});
+            }
+            if (addition != nullptr) {
+                addition->add(cell, row.value, observed(bin));
+                cell.rows += 1;
+            } else {
+                own.fold(cell, row.value);
+            }
+        }
+        const double value = addition != nullptr && cell.rows != 0 ? cell.sum : own.finish(cell, bin);
+        const double slack = 2 * (replay.allowance(bin) + evidence.precision.halfUlp(value)) +
+                             slackShare * std::fmin(std::abs(excess(bin)), std::abs(value));
+        mended += within(slack, value, observed(bin)) ? 1U : 0U;
     }
-    if (observed == 0) {
-        return "The output is all zeros: check that the kernel ran, and had finished before the output was "
-               "read.";
-    }
-    if (!std::isfinite(observed) && std::isfinite(expected)) {
-        return "The output is not all finite: look for memory that is read before it is written.";
-    }
-    if (std::ranges::all_of(inquiry.replay.wrong,
-                            [&](std::uint32_t bin) { return !std::isfinite(inquiry.expected(bin)); })) {
-        return "Each of these bins has a value that is not finite, which the program seems to have skipped.";
-    }
-    if (inquiry.holdsMeans()) {
-        return "Each bin holds the mean of its values, and not their sum.";
-    }
-    constexpr double maxScatterShare = 0.25; // of the difference, left over once the totals are made equal
-    double scatter = 0;
-    for (std::size_t bin = 0; bin < inquiry.replay.sums.size(); ++bin) {
-        scatter += std::abs(inquiry.observed(bin) - inquiry.expected(bin) * observed / expected);
-    }
-    if (scatter < std::abs(observed - expected) * std::min(observed / expected, 1.0) * maxScatterShare) {
-        return std::format(
-            "Every bin holds about {:.3g} times what it should: look for a normalisation, a stride, or "
-            "partial results that are merged too seldom or too often.",
-            observed / expected);
-    }
-    return std::format(
-        "{}Check that the inputs, bins and range are those that the program had, and were not cast on the "
-        "way. Run it twice: if the output changes, look for a missing barrier or atomic.",
-        inquiry.statistics.nan != 0
-            ? std::format("The input has {} with a NaN. ", counted(inquiry.statistics.nan, "row"))
-            : "");
-}
-
-} // namespace
-
-bool Inquiry::holdsMeans() const {
-    constexpr double divisionError = 1e-6; // relative, and enough for a mean taken in float32
-    return !replay.terms.empty() && std::ranges::all_of(replay.wrong, [&](std::uint32_t bin) {
-        return within(2 * replay.allowance(bin) + divisionError * std::abs(expected(bin)),
-                      observed(bin) * replay.rowsIn(bin), expected(bin));
-    });
+    return 2 * mended >= asked && offer(fault);
 }
 
 std::uint32_t Inquiry::worstBin() const {
@@ -70,8 +49,12 @@ std::uint32_t Inquiry::worstBin() const {
 
 std::string Inquiry::nameOf(std::uint32_t bin) const {
     const std::uint32_t ny = rows().extent.ny();
+    if (const OutputOrder& order = evidence.order;
+        order.shape.size() > 1 && (order.outer > 1 || order.border != 0 || (ny > 1 && !rows().arePoints()))) {
+        return "bin " + formatPlace(order.placeOf(bin));
+    }
     return rows().axes.size() > 1 || ny > 1 ? std::format("bin [{}, {}]", bin / ny, bin % ny)
-                                            : std::format("bin {}", bin);
+                                            : std::format("bin {}", bin + evidence.order.border);
 }
 
 std::string Inquiry::example(std::uint32_t bin) const {
@@ -103,18 +86,8 @@ Addition addingIn(const Precision& precision) {
     }};
 }
 
-Finding remainderOf(const Inquiry& inquiry) {
-    const Replay& replay = inquiry.replay;
-    return {.cause = Cause::Unexplained,
-            .explanation =
-                std::format("{} {} of {}, with {} missing and {} surplus; {}.",
-                            inquiry.model.faults().empty() ? "No known fault accounts for the difference in"
-                                                           : "That leaves a difference in",
-                            grouped(replay.wrong.size()), counted(replay.sums.size(), "bin"),
-                            formatAmount(replay.missing), formatAmount(replay.surplus),
-                            inquiry.example(inquiry.worstBin())),
-            .fix = hintFor(inquiry),
-            .confidence = Confidence::Unexplained};
+double logChoose(double n, double k) {
+    return std::lgamma(n + 1) - std::lgamma(k + 1) - std::lgamma(n - k + 1); // NOLINT(concurrency-mt-unsafe)
 }
 
 } // namespace segscope::diagnosis

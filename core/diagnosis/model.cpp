@@ -29,6 +29,14 @@ Model Model::withoutPrefix() const {
     return model;
 }
 
+void Model::misread(std::uint64_t first, std::span<Row> rows) const {
+    for (const Fault& fault : faults_) {
+        if (const auto* wrong = std::get_if<Misread>(&fault.effect)) {
+            wrong->apply(first, rows);
+        }
+    }
+}
+
 void Model::land(std::span<Row> rows, Shape extent, std::span<std::uint32_t> bins,
                  std::span<std::uint64_t> changed) const {
     for (std::size_t i = 0; i < faults_.size(); ++i) {

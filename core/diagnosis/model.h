@@ -2,6 +2,7 @@
 
 #include "core/data/precision.h"
 #include "core/diagnosis/finding.h"
+#include "core/diagnosis/profile.h"
 #include "core/diagnosis/rows.h"
 
 #include <variant>
@@ -10,15 +11,28 @@
 /// changes one stage, so any two can be replayed together.
 namespace segscope::diagnosis {
 
+/// Changes rows as they are read, given the position of the first.
+struct Misread {
+    std::function<void(std::uint64_t first, std::span<Row> rows)> apply;
+};
+
+/// `change(value, position)` gives each row's new value.
+[[nodiscard]] Misread changingValues(const auto& change) {
+    return {[change](std::uint64_t position, std::span<Row> rows) {
+        for (Row& row : rows) {
+            row.value = change(row.value, position++);
+        }
+    }};
+}
+
 /// Only the first rows are read.
 struct Prefix {
     std::uint64_t length = 0;
 };
 
-/// Rows are read past the end, and all have the indices of `row`.
+/// These rows are read past the end.
 struct Padding {
-    Row row;
-    std::vector<double> values;
+    std::vector<Row> rows;
 };
 
 /// Changes indices before they are checked.
@@ -35,9 +49,9 @@ struct Relocation {
     return {.step = step, .apply = [change](std::span<Row> rows) {
                 std::size_t changed = 0;
                 for (Row& row : rows) {
-                    const std::tuple before(row.ix, row.iy, row.skipped);
+                    const std::tuple before(row.ix, row.iy, row.skipped, row.ignored);
                     change(row);
-                    changed += before == std::tuple(row.ix, row.iy, row.skipped) ? 0U : 1U;
+                    changed += before == std::tuple(row.ix, row.iy, row.skipped, row.ignored) ? 0U : 1U;
                 }
                 return changed;
             }};
@@ -48,9 +62,16 @@ struct Route {
     std::shared_ptr<const std::vector<std::uint32_t>> bins;
 };
 
-struct Running {
-    double sum = 0;
-    double rows = 0; ///< that came before
+/// Adds some rows another number of times than once.
+struct Selection {
+    std::shared_ptr<const std::vector<std::uint8_t>> times; ///< for each position
+    std::optional<Profile> profile{}; ///< where something other than the position shows the rule
+    std::optional<Finding> behind{};  ///< a cause that would lose these very rows
+};
+
+/// Takes the place of the right reduction.
+struct Reducing {
+    Reduction reduction;
 };
 
 /// Takes the place of addition, in the order of the input, and tells whether the row has left its mark. Where
@@ -67,14 +88,21 @@ struct Rounding {
 /// Changes each finished sum.
 struct Store {
     std::function<double(double)> apply;
+    double gain = 1; ///< how much it enlarges the errors of adding
+    double runs = 1; ///< after so many runs into one output, a sum has more terms, each rounded more coarsely
+    double errorPerRow = 0; ///< beyond those errors
 };
 
 /// It cannot be replayed, but accounts for all that is left.
-struct Signature {};
+struct Signature {
+    bool proof = false; ///< its suspect has checked every bin exactly
+};
 
 struct Fault {
     Finding finding; ///< with the most confidence that a match would give it
-    std::variant<Signature, Prefix, Padding, Relocation, Route, Addition, Rounding, Store> effect;
+    std::variant<Signature, Misread, Prefix, Padding, Relocation, Route, Selection, Reducing, Addition,
+                 Rounding, Store>
+        effect;
     /// There is reason to believe in it, even if it brings the replay no closer until another fault joins it.
     bool promising = false;
 };
@@ -96,9 +124,17 @@ public:
         return nullptr;
     }
 
+    [[nodiscard]] const Reduction& reductionOf(const Rows& rows) const {
+        const auto* own = find<Reducing>();
+        return own != nullptr ? own->reduction : rows.reduction;
+    }
+
     /// Faults are kept in the order of the pipeline. A prefix replaces the one there was.
     [[nodiscard]] Model with(const Fault& fault) const;
     [[nodiscard]] Model withoutPrefix() const;
+
+    /// Applies what is misread to rows that start at position `first`.
+    void misread(std::uint64_t first, std::span<Row> rows) const;
 
     /// The bin of each row, or `nowhere`. Each fault's entry in `changed` grows by the rows that it
     /// relocated.

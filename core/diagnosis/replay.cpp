@@ -1,49 +1,20 @@
 #include "core/diagnosis/replay.h"
 
+#include "core/diagnosis/joint_errors.h"
 #include "core/diagnosis/scan.h"
-#include "core/platform/compiler.h"
 
 namespace segscope::diagnosis {
 
 namespace {
 
-/// Calls `add(cell, value, bin)` for each row that lands.
-template <class Cell>
-std::vector<std::uint64_t> fill(std::vector<Cell>& cells, const Evidence& evidence, const Model& model,
-                                const Progress& progress, auto add) {
-    cells.resize(evidence.observed.size());
-    return scan(evidence.rows, model, progress,
-                [&](std::span<const std::uint32_t> bins, std::span<const double> values) {
-                    constexpr std::size_t ahead = 16;
-                    for (std::size_t i = 0; i < bins.size(); ++i) {
-                        if (i + ahead < bins.size() && bins[i + ahead] != nowhere) {
-                            prefetch<Access::Write>(&cells[bins[i + ahead]]);
-                        }
-                        if (bins[i] != nowhere) {
-                            add(cells[bins[i]], values[i], bins[i]);
-                        }
-                    }
-                });
-}
-
 /// Whole numbers must be exact, unless the model itself says that they were rounded.
-Precision precisionFor(const Evidence& evidence, bool whole, const Model& model) {
+Arithmetic arithmeticOf(const Evidence& evidence, const RowStatistics& statistics, const Model& model) {
+    Arithmetic arithmetic(evidence, statistics);
     if (const auto* rounding = model.find<Rounding>()) {
-        return rounding->precision;
+        arithmetic.accumulator = rounding->precision;
+        arithmetic.strict = false;
     }
-    return whole ? precisions::float64 : evidence.precision;
-}
-
-/// The factor that tightens the allowances if the errors are biased. It is 1 if a bin is wrong already.
-double biasFactor(const Replay& replay, std::span<const double> observed) {
-    Bias errors;
-    for (std::size_t bin = 0; bin < replay.terms.size(); ++bin) {
-        if (!replay.fits(bin, observed[bin])) {
-            return 1;
-        }
-        errors.add(replay.terms[bin], observed[bin], replay.allowances[bin]);
-    }
-    return errors.factor();
+    return arithmetic;
 }
 
 template <class Cell>
@@ -59,77 +30,112 @@ void reroute(std::vector<Cell>& cells, const Route& route) {
 
 } // namespace
 
-void Bias::add(const Terms& terms, double observed, double allowance) {
-    if (const double sum = terms.sum(); std::isfinite(sum) && allowance > 0) {
-        error_ += (observed - sum) * std::copysign(1, sum);
-        drift_ += terms.drift() * std::copysign(1, sum);
-        allowed_ += allowance;
-        spread_ = std::hypot(spread_, allowance);
-    }
-}
-
-double Bias::factor() const {
-    const bool biased = std::abs(error_) > spread_ + driftHeadroom * std::abs(drift_);
-    return biased ? std::abs(error_) / allowed_ / 2 : 1;
-}
-
 Replay::Replay(const Evidence& evidence, const RowStatistics& statistics, const Model& model,
                const Progress& progress) {
+    const Arithmetic arithmetic = arithmeticOf(evidence, statistics, model);
+    const Reduction& reduction = model.reductionOf(evidence.rows);
+    const std::size_t bins = evidence.observed.size();
+    const auto fillCells = [&](const auto& add) {
+        cells.resize(bins);
+        changed = fill(cells, 0, evidence.rows, model, progress, add);
+    };
     if (const auto* addition = model.find<Addition>()) {
-        std::vector<Running> cells;
-        changed = fill(cells, evidence, model, progress, [&](Running& cell, double value, std::uint32_t bin) {
+        fillCells([&](Running& cell, double value, std::uint32_t bin) {
             addition->add(cell, value, evidence.observed[bin]);
             cell.rows += 1;
         });
-        sums.resize(cells.size());
-        std::ranges::transform(cells, sums.begin(), &Running::sum);
-    } else if (evidence.rows.weighted || model.find<Rounding>() != nullptr) {
-        const Precision precision = precisionFor(evidence, statistics.whole, model);
-        changed = fill(
-            terms, evidence, model, progress,
-            [precision](Terms& cell, double value, std::uint32_t /*bin*/) { cell.add(value, precision); });
-        sums.resize(terms.size());
+    } else if (reduction.reduce == Reduce::Prod) {
+        std::vector<long double> products(bins, 1);
+        fillCells([&](Running& cell, double value, std::uint32_t bin) {
+            products[bin] *= value;
+            cell = {.sum = static_cast<double>(products[bin]), .rows = cell.rows + 1};
+        });
+    } else if (reduction.adds() && (evidence.rows.weighted || model.find<Rounding>() != nullptr ||
+                                    reduction.reduce == Reduce::Mean)) {
+        terms.resize(bins);
+        changed = gatherTerms(terms, 0, evidence.rows, model, arithmetic.accumulator, progress);
     } else {
-        changed = fill(sums, evidence, model, progress,
-                       [](double& sum, double value, std::uint32_t /*bin*/) { sum += value; });
+        fillCells([&](Running& cell, double value, std::uint32_t /*bin*/) { reduction.fold(cell, value); });
     }
-    finish(evidence, statistics.whole, model);
+    finish(evidence, arithmetic, model);
 }
 
 Replay::Replay(const Evidence& evidence, const RowStatistics& statistics, const Model& model,
                const Replay& before, std::span<const Fault> last)
-    : sums(before.sums), terms(before.terms), changed(before.changed) {
+    : terms(before.terms), cells(before.cells), changed(before.changed) {
     for (const Fault& fault : last) {
         if (const auto* route = std::get_if<Route>(&fault.effect)) {
-            reroute(sums, *route);
+            reroute(cells, *route);
             reroute(terms, *route);
         }
     }
     // Relocations come earlier in the pipeline, and so keep their places.
     changed.resize(model.faults().size());
-    finish(evidence, statistics.whole, model);
+    finish(evidence, arithmeticOf(evidence, statistics, model), model);
 }
 
-void Replay::finish(const Evidence& evidence, bool whole, const Model& model) {
-    const Precision precision = precisionFor(evidence, whole, model);
+Expectation Replay::expect(std::size_t bin, double observed, const Arithmetic& arithmetic,
+                           const Reduction& reduction, const Model& model) const {
+    if (!terms.empty()) {
+        return arithmetic.expect(terms[bin], reduction, bin, observed);
+    }
+    if (model.find<Addition>() != nullptr) {
+        // It has had the last word on the bins that it reached.
+        return cells[bin].rows == 0 ? Expectation{.value = reduction.finish({}, bin)}
+                                    : arithmetic.expectExactly(cells[bin].sum, observed);
+    }
+    const double value = reduction.finish(cells[bin], bin);
+    return reduction.reduce == Reduce::Prod && cells[bin].rows != 0
+               ? arithmetic.expectProduct(value, cells[bin].rows + 1)
+               : arithmetic.expectExactly(value, observed);
+}
+
+void Replay::finish(const Evidence& evidence, const Arithmetic& arithmetic, const Model& model) {
+    const Reduction& reduction = model.reductionOf(evidence.rows);
     const auto* store = model.find<Store>();
-    // After k runs into one output, a sum has k times the terms, each rounded k times as coarsely.
-    const double growth = store != nullptr ? store->apply(1) : 1;
-    allowances.resize(terms.size());
-    for (std::size_t bin = 0; bin < terms.size(); ++bin) {
-        sums[bin] = terms[bin].sum();
-        if (!whole || terms[bin].magnitude() > precision.plateau()) {
-            allowances[bin] = growth > 1 ? terms[bin].allowance(precision, evidence.observed[bin] / growth) *
-                                               2 * growth * growth
-                                         : terms[bin].allowance(precision, evidence.observed[bin]);
+    const auto expectationOf = [&](std::size_t bin) {
+        const double observed = evidence.observed[bin];
+        if (store == nullptr) {
+            return expect(bin, observed, arithmetic, reduction, model);
+        }
+        const double unstored =
+            store->gain == 1 ? expect(bin, 0, arithmetic, reduction, model).value : observed / store->gain;
+        const Expectation own = expect(bin, unstored, arithmetic, reduction, model);
+        const double growth = std::abs(store->gain) * (store->runs > 1 ? 2 * store->runs : 1);
+        const double value = rowsIn(bin) == 0 && own.value != 0 ? own.value : store->apply(own.value);
+        // A factor, and the products that it gives, are rounded in their turn.
+        const double scaling = store->gain != store->runs && !terms.empty()
+                                   ? std::abs(store->gain) * terms[bin].magnitude() /
+                                         reduction.divisorOf(bin, std::max(rowsIn(bin), 1.0)) /
+                                         arithmetic.output.plateau()
+                                   : 0;
+        const double more =
+            rowsIn(bin) * store->errorPerRow + scaling +
+            (store->gain != store->runs ? 2 * arithmetic.output.halfUlp(value)
+                                        : arithmetic.expectExactly(value, observed).allowance);
+        return Expectation{.value = value,
+                           .allowance = growth * own.allowance + more,
+                           .sigma = growth * own.sigma + more,
+                           .drift = growth * own.drift + std::copysign(more, own.drift)};
+    };
+
+    sums.resize(evidence.observed.size());
+    JointErrors joint;
+    bool eachFits = true;
+    for (std::size_t bin = 0; bin < sums.size(); ++bin) {
+        const Expectation expected = expectationOf(bin);
+        sums[bin] = expected.value;
+        if (expected.allowance != 0) {
+            allowances.resize(sums.size());
+            allowances[bin] = expected.allowance;
+        }
+        eachFits = eachFits && fits(bin, evidence.observed[bin]);
+        if (eachFits && !terms.empty()) {
+            joint.add(expected, evidence.observed[bin]);
         }
     }
-    if (store != nullptr) {
-        std::ranges::transform(sums, sums.begin(), store->apply);
-    }
-    if (const double factor = store == nullptr ? biasFactor(*this, evidence.observed) : 1; factor < 1) {
-        std::ranges::transform(allowances, allowances.begin(),
-                               [factor](double each) { return each * factor; });
+    for (std::size_t bin = 0; eachFits && !joint.pass() && bin < sums.size(); ++bin) {
+        allowances[bin] = joint.tightened(expectationOf(bin));
     }
     if (evidence.relative > 0 || evidence.absolute > 0) {
         allowances.resize(sums.size());

@@ -1,38 +1,17 @@
 #pragma once
 
-#include "core/diagnosis/evidence.h"
+#include "core/diagnosis/arithmetic.h"
 #include "core/diagnosis/model.h"
-#include "core/diagnosis/row_statistics.h"
-#include "core/diagnosis/terms.h"
 
 namespace segscope::diagnosis {
-
-[[nodiscard]] inline bool within(double allowance, double a, double b) {
-    return a == b || std::abs(a - b) <= allowance || (std::isnan(a) && std::isnan(b));
-}
-
-/// Detects bias: errors that each pass for rounding, but share a sign too often for rounding to be why.
-class Bias {
-public:
-    void add(const Terms& terms, double observed, double allowance);
-
-    /// The factor on the allowances that brings such errors to light, or 1.
-    [[nodiscard]] double factor() const;
-
-private:
-    double error_ = 0;
-    double drift_ = 0;
-    double allowed_ = 0;
-    double spread_ = 0;
-};
 
 /// What a model makes of the rows.
 struct Replay {
     Replay(const Evidence& evidence, const RowStatistics& statistics, const Model& model,
            const Progress& progress);
 
-    /// The same as the replay of `model`, which is that of `before` and then `last`: routes, or a store. It
-    /// reads no rows, and needs `before` to add plainly.
+    /// The same as the replay of `model`, which is that of `before` and then `last`: routes, a store, or
+    /// another divisor. It reads no rows, and needs `before` to add plainly.
     Replay(const Evidence& evidence, const RowStatistics& statistics, const Model& model,
            const Replay& before, std::span<const Fault> last);
 
@@ -40,14 +19,15 @@ struct Replay {
     [[nodiscard]] bool fits(std::size_t bin, double observed) const {
         return within(allowance(bin), sums[bin], observed);
     }
-    /// Only where `terms` is there, or the rows are merely counted.
+    /// An initial value that is added counts as one.
     [[nodiscard]] double rowsIn(std::size_t bin) const {
-        return terms.empty() ? sums[bin] : terms[bin].count();
+        return terms.empty() ? cells[bin].rows : terms[bin].count();
     }
 
-    std::vector<double> sums;
+    std::vector<double> sums;           ///< what each bin holds, whatever the reduction
     std::vector<double> allowances;     ///< for honest rounding; empty where there is none
-    std::vector<Terms> terms;           ///< empty for counts, and after an `Addition`
+    std::vector<Terms> terms;           ///< of sums and means, except counts and those of an `Addition`
+    std::vector<Running> cells;         ///< of the rest
     std::vector<std::uint64_t> changed; ///< for each fault, the rows that it relocated
 
     // Against the observed bins.
@@ -56,7 +36,9 @@ struct Replay {
     double surplus = 0;
 
 private:
-    void finish(const Evidence& evidence, bool whole, const Model& model);
+    [[nodiscard]] Expectation expect(std::size_t bin, double observed, const Arithmetic& arithmetic,
+                                     const Reduction& reduction, const Model& model) const;
+    void finish(const Evidence& evidence, const Arithmetic& arithmetic, const Model& model);
 };
 
 } // namespace segscope::diagnosis

@@ -18,7 +18,9 @@ RowStatistics statisticsOf(std::span<const Row> block, const Rows& rows, bool ke
     std::uint32_t previous = nowhere;
     for (const Row& row : block) {
         const std::uint32_t bin = row.binIn(rows.extent);
-        if (bin == nowhere) {
+        if (row.ignored) {
+            ++statistics.ignored;
+        } else if (bin == nowhere) {
             if (keepOutliers) {
                 statistics.outliers.push_back(row);
             }
@@ -52,9 +54,9 @@ RowStatistics::RowStatistics(const Rows& rows, const Progress& progress) {
     forEachBlock(rows, progress, [&](std::span<Row> block) {
         const RowStatistics part = statisticsOf(block, rows, few);
         const std::scoped_lock lock(mutex);
-        for (const auto total :
-             {&RowStatistics::below, &RowStatistics::above, &RowStatistics::nan, &RowStatistics::infinite,
-              &RowStatistics::skipped, &RowStatistics::onUpperEdge, &RowStatistics::repeats}) {
+        for (const auto total : {&RowStatistics::below, &RowStatistics::above, &RowStatistics::nan,
+                                 &RowStatistics::infinite, &RowStatistics::skipped, &RowStatistics::ignored,
+                                 &RowStatistics::onUpperEdge, &RowStatistics::repeats}) {
             this->*total += part.*total;
         }
         outliers.insert(outliers.end(), part.outliers.begin(), part.outliers.end());
@@ -63,6 +65,9 @@ RowStatistics::RowStatistics(const Rows& rows, const Progress& progress) {
         leastValue = std::min(leastValue, part.leastValue);
         greatestValue = std::max(greatestValue, part.greatestValue);
     });
+    if (const std::optional<Array>& initial = rows.reduction.initial) {
+        whole = whole && holdsIntegers(initial->values);
+    }
     if (!few) {
         outliers = {};
     }

@@ -17,6 +17,7 @@ struct RowStatistics {
     std::uint64_t nan = 0;
     std::uint64_t infinite = 0;
     std::uint64_t skipped = 0;
+    std::uint64_t ignored = 0;
     std::uint64_t onUpperEdge = 0;
     std::uint64_t repeats = 0; ///< in the same bin as the row before
 

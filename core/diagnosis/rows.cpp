@@ -1,6 +1,9 @@
 #include "core/diagnosis/rows.h"
 
 #include "core/cpu/generate.h"
+#include "core/support/text.h"
+
+#include <format>
 
 namespace segscope::diagnosis {
 
@@ -44,16 +47,27 @@ std::int64_t indexOfId(double id) {
     return std::isnan(id) ? noIndex : static_cast<std::int64_t>(std::clamp(id, -farthest, farthest));
 }
 
-void readIds(const ops::SegmentArrays& arrays, std::uint64_t first, std::span<Row> rows) {
+void readIds(const ops::SegmentArrays& arrays, std::int64_t segments, std::uint64_t first,
+             std::span<Row> rows) {
+    const auto inner = static_cast<std::int64_t>(arrays.width / arrays.order.outer);
+    const std::uint64_t length = std::max<std::uint64_t>(arrays.items() / arrays.width, 1);
     withElementType(arrays.ids.type, [&]<ElementType Type> {
-        std::uint64_t id = first / arrays.width;
-        auto column = static_cast<std::int64_t>(first % arrays.width);
+        const std::uint64_t slice = first / static_cast<std::uint64_t>(inner);
+        std::uint64_t dataRow = slice % length;
+        std::int64_t firstColumn = static_cast<std::int64_t>(slice / length) * inner;
+        std::int64_t step = static_cast<std::int64_t>(first) % inner;
         for (Row& row : rows) {
-            row = {.ix = indexOfId(arrays.ids.numberAt<Type>(arrays.idForEachValue ? first++ : id)),
-                   .iy = column};
-            if (++column == std::int64_t{arrays.width}) {
-                column = 0;
-                ++id;
+            const std::uint64_t id = arrays.idForEachValue ? first++ : dataRow;
+            row = {.ix = indexOfId(arrays.ids.numberAt<Type>(id)),
+                   .iy = firstColumn + step,
+                   .ignored = arrays.isIgnored(id)};
+            row.ix += arrays.wrapsNegative && row.ix < 0 && row.ix >= -segments ? segments : 0;
+            if (++step == inner) {
+                step = 0;
+                if (++dataRow == length) {
+                    dataRow = 0;
+                    firstColumn += inner;
+                }
             }
         }
     });
@@ -67,6 +81,17 @@ Row Rows::at(std::uint64_t position) const {
     return row;
 }
 
+std::uint64_t Rows::columnOf(std::uint64_t position) const {
+    const std::uint64_t inner = arrays ? arrays->width / arrays->order.outer : 1;
+    return position / inner / dataRows() * inner + position % inner;
+}
+
+std::string Rows::share(std::uint64_t values) const {
+    const bool inRows = sharesIds() && arrays->order.outer == 1 && values % width() == 0;
+    return inRows ? std::format("{} of {}", grouped(values / width()), counted(dataRows(), "row"))
+                  : std::format("{} of {}", grouped(values), counted(count, noun()));
+}
+
 std::string_view Rows::noun() const {
     if (arePoints()) {
         return "point";
@@ -78,7 +103,8 @@ Rows pointRows(const Source& source, const Binning& binning) {
     Rows result{.count = source.rows(),
                 .extent = binning.extent(),
                 .weighted = source.reduce() != Reduce::Count,
-                .axes = binning.uniformAxes()};
+                .axes = binning.uniformAxes(),
+                .reduction = {.reduce = std::max(source.reduce(), Reduce::Sum)}};
     const auto indexers =
         std::make_shared<const std::vector<AxisIndexer>>(binning.axes().begin(), binning.axes().end());
     result.read = [source, indexers, weighted = result.weighted](std::uint64_t first, std::span<Row> rows) {
@@ -99,8 +125,13 @@ Rows segmentRows(const ops::SegmentArrays& arrays, std::uint64_t segments, bool 
                 .extent = Shape(segments, arrays.width),
                 .weighted = !countOnly && arrays.weighted(),
                 .arrays = arrays};
-    result.read = [arrays, data, weighted = result.weighted](std::uint64_t first, std::span<Row> rows) {
-        readIds(arrays, first, rows);
+    if (result.weighted) {
+        result.reduction = {
+            .reduce = arrays.reduce, .initial = arrays.initial, .excludesInitial = arrays.excludesInitial};
+    }
+    result.read = [arrays, segments, data, weighted = result.weighted](std::uint64_t first,
+                                                                       std::span<Row> rows) {
+        readIds(arrays, static_cast<std::int64_t>(segments), first, rows);
         if (data && (weighted || arrays.skipsNotFinite)) {
             withElementType(data->type, [&, values = *data]<ElementType Type> {
                 for (Row& row : rows) {
@@ -115,14 +146,14 @@ Rows segmentRows(const ops::SegmentArrays& arrays, std::uint64_t segments, bool 
 }
 
 Rows asIds(const Rows& rows) {
-    if (rows.arrays && rows.extent.ny() == 1) {
+    if (rows.arrays && rows.extent.ny() == 1 && !rows.arrays->ignored) {
         return rows;
     }
     const auto read = [read = rows.read, extent = rows.extent](std::uint64_t first, std::span<Row> block) {
         read(first, block);
         for (Row& row : block) {
             const std::uint32_t bin = row.binIn(extent);
-            const bool above = !row.skipped && row.ix >= 0 && row.iy >= 0;
+            const bool above = !row.skipped && !row.ignored && row.ix >= 0 && row.iy >= 0;
             const std::int64_t outside = above ? std::int64_t{extent.bins()} : -1;
             row = {.ix = bin == nowhere ? outside : bin, .value = row.skipped ? 0 : row.value};
         }
@@ -131,6 +162,7 @@ Rows asIds(const Rows& rows) {
             .extent = Shape(rows.extent.bins(), 1),
             .weighted = rows.weighted,
             .arrays = rows.arrays,
+            .reduction = rows.reduction,
             .read = read};
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/data/source.h"
 #include "core/diagnosis/axis_indexer.h"
+#include "core/diagnosis/reduction.h"
 #include "core/histogram/binning.h"
 #include "core/scatter/operation.h"
 
@@ -17,27 +18,46 @@ struct Row {
     double x = 0;
     double y = 0;
     bool skipped = false; ///< its weight is not finite, and such rows are left out
+    bool ignored = false; ///< it has the ignored id, or lies outside the offsets
 
     [[nodiscard]] std::uint32_t binIn(Shape extent) const {
         const bool inside =
             std::bit_cast<std::uint64_t>(ix) < extent.nx() && std::bit_cast<std::uint64_t>(iy) < extent.ny();
-        return inside && !skipped ? static_cast<std::uint32_t>(ix * extent.ny() + iy) : nowhere;
+        return inside && !skipped && !ignored ? static_cast<std::uint32_t>(ix * extent.ny() + iy) : nowhere;
     }
 };
 
-/// The input of a sum, whether points or ids. It is read afresh for each replay, so memory does not grow with
-/// it.
+/// The input of a reduction, whether points or ids. It is read afresh for each replay, so memory does not
+/// grow with it.
 struct Rows {
     std::uint64_t count = 0;
     Shape extent{1, 1}; ///< of the indices
     bool weighted = false;
     std::vector<UniformAxis> axes{}; ///< none where the rows are ids
     std::optional<ops::SegmentArrays> arrays{};
+    Reduction reduction{};
     /// Fills up to `cpu::blockRows` rows. Safe to call from several threads.
     std::function<void(std::uint64_t first, std::span<Row> rows)> read{};
 
     [[nodiscard]] bool arePoints() const { return !axes.empty(); }
     [[nodiscard]] Row at(std::uint64_t position) const;
+
+    // A row of the data may have several values, and each of those is a `Row` with a position of its own.
+    [[nodiscard]] std::uint64_t width() const { return arrays ? arrays->width : 1; }
+    [[nodiscard]] std::uint64_t dataRows() const { return (count + width() - 1) / width(); }
+    [[nodiscard]] std::uint64_t rowOf(std::uint64_t position) const {
+        if (!arrays || arrays->width == 1) {
+            return position;
+        }
+        const std::uint64_t outer = arrays->order.outer;
+        return outer == 1 ? position / width() : position / (width() / outer) % dataRows();
+    }
+    [[nodiscard]] std::uint64_t columnOf(std::uint64_t position) const;
+    /// Whether the values of a row go to one segment together.
+    [[nodiscard]] bool sharesIds() const { return arrays && arrays->width > 1 && !arrays->idForEachValue; }
+
+    /// "12 of 300 ids", or of wide data "4 of 100 rows" where so many values make whole rows.
+    [[nodiscard]] std::string share(std::uint64_t values) const;
     /// What the user would call one.
     [[nodiscard]] std::string_view noun() const;
 };

@@ -27,7 +27,8 @@ bool sampleRefutes(const Inquiry& inquiry, const Model& model) {
     const Rows& rows = inquiry.rows();
     const auto* prefix = model.find<Prefix>();
     const std::uint64_t count = prefix != nullptr ? prefix->length : rows.count;
-    if (count < minInputOverSample * runs * runRows || !inquiry.addsPlainly()) {
+    if (count < minInputOverSample * runs * runRows || !inquiry.sumsPlainly() ||
+        model.find<Misread>() != nullptr) {
         return false;
     }
 

@@ -31,6 +31,19 @@ struct Chunk {
     std::vector<double> values;
 };
 
+/// The repeats of a row follow the chunk.
+void select(Chunk& chunk, std::span<const std::uint8_t> times) {
+    for (std::size_t i = 0; i < times.size(); ++i) {
+        if (times[i] == 0) {
+            chunk.bins[i] = nowhere;
+        }
+        for (int extra = 1; extra < times[i]; ++extra) {
+            chunk.bins.push_back(chunk.bins[i]);
+            chunk.values.push_back(chunk.values[i]);
+        }
+    }
+}
+
 } // namespace
 
 void forEachBlock(const Rows& rows, const Progress& progress,
@@ -54,6 +67,7 @@ std::vector<std::uint64_t> scan(const Rows& rows, const Model& model, const Prog
                      next.values.resize(count);
                      const auto land = [&](std::size_t offset, std::span<Row> block) {
                          std::vector<std::uint64_t> here(changed.size());
+                         model.misread(first + offset, block);
                          model.land(block, rows.extent, std::span(next.bins).subspan(offset, block.size()),
                                     here);
                          std::ranges::transform(block, &next.values[offset], &Row::value);
@@ -62,13 +76,42 @@ std::vector<std::uint64_t> scan(const Rows& rows, const Model& model, const Prog
                      };
                      tbb::parallel_invoke([&] { readChunk(rows, first, count, land); },
                                           [&] { use(ready.bins, ready.values); });
+                     if (const auto* selection = model.find<Selection>()) {
+                         select(next, std::span(*selection->times).subspan(first, count));
+                     }
                      std::swap(ready, next);
                  });
     use(ready.bins, ready.values);
 
     if (const auto* padding = model.find<Padding>()) {
-        use(std::vector(padding->values.size(), model.land(padding->row, rows.extent)), padding->values);
+        Chunk past;
+        for (const Row& row : padding->rows) {
+            past.bins.push_back(model.land(row, rows.extent));
+            past.values.push_back(row.value);
+        }
+        use(past.bins, past.values);
     }
+    return changed;
+}
+
+std::vector<std::uint64_t> gatherTerms(std::vector<Terms>& terms, std::size_t first, const Rows& rows,
+                                       const Model& model, const Precision& accumulator,
+                                       const Progress& progress) {
+    const Reduction& reduction = model.reductionOf(rows);
+    const auto addInitial = [&] {
+        for (std::size_t i = 0; reduction.initial && i < terms.size(); ++i) {
+            if (terms[i].count() == 0) {
+                terms[i].add(reduction.initialOf(first + i, 0).value_or(0), accumulator);
+            }
+        }
+    };
+    if (!reduction.excludesInitial) {
+        addInitial();
+    }
+    std::vector<std::uint64_t> changed = fill(
+        terms, first, rows, model, progress,
+        [accumulator](Terms& cell, double value, std::uint32_t /*bin*/) { cell.add(value, accumulator); });
+    addInitial();
     return changed;
 }
 

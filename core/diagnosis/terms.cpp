@@ -7,8 +7,8 @@ double Terms::allowance(const Precision& precision, double observed) const {
     constexpr double shuffleSigmas = 3; // how far a shuffled running sum strays
     constexpr double peakHeadroom = 1.05;
     constexpr double randomErrorRoots = 4; // times the square root of the count, which is 7σ
-    constexpr double harmlessOneIn = 100;  // of the mean value
-    constexpr double maxErrorOneIn = 4;    // of the largest running sum
+
+    constexpr double maxErrorOneIn = 4; // of the largest running sum
     if (count_ == 0 || !std::isfinite(sum_) || !std::isfinite(observed)) {
         return 0;
     }
@@ -29,10 +29,34 @@ double Terms::allowance(const Precision& precision, double observed) const {
     const double random =
         precision.halfUlp(farthest) * std::min(count_ - 1, randomErrorRoots * std::sqrt(count_));
     const double piled = absorbs() ? 0 : driftHeadroom * std::abs(drift());
-    // Where it is far too small to hide a row, the textbook bound does no harm, and covers every order.
-    const double harmless =
-        std::min((count_ - 1) * precision.halfUlp(magnitude_), magnitude_ / count_ / harmlessOneIn);
-    return std::max(std::min(random + piled, farthest / maxErrorOneIn), harmless) + precision.halfUlp(sum_);
+    return std::max(std::min(random + piled, farthest / maxErrorOneIn), harmless(precision)) +
+           precision.halfUlp(sum_);
+}
+
+double Terms::harmless(const Precision& precision) const {
+    constexpr double harmlessOneIn = 100; // of the mean value
+    // The textbook bound.
+    return std::min((count_ - 1) * precision.halfUlp(magnitude_), magnitude_ / count_ / harmlessOneIn);
+}
+
+double Terms::sigma(const Precision& precision) const {
+    constexpr double roundingVariance =
+        0.18; // of rounding x, in units of (x / plateau)², averaged over a binade
+    constexpr double leastSquares = 1e-250;
+    if (magnitude_ == 0 || !std::isfinite(partialSquares_ + squares_) || squares_ < leastSquares) {
+        return allowance(precision, sum_) / 4;
+    }
+    // Each addition rounds a running sum. These are their squares, added up, for a shuffled and the reversed
+    // order.
+    const double shuffled = count_ * (sum_ * sum_ / 3 + squares_ / 6);
+    const double reversed = count_ * sum_ * sum_ - 2 * sum_ * partials_ + partialSquares_;
+    const double random =
+        std::sqrt(roundingVariance * (std::max({partialSquares_, shuffled, reversed}) + squares_)) /
+        precision.plateau();
+    // Errors pile up only as far as the values share a sign.
+    const double loop = std::isfinite(inOrder_) ? std::abs(inOrder_ - sum()) : 0;
+    const double piled = std::abs(drift() * sum_) / magnitude_;
+    return std::max({random, loop, piled, std::sqrt(count_) * precision.halfUlp(0)});
 }
 
 bool Terms::stalls(const Precision& precision, double observed) const {

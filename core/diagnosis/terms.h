@@ -21,6 +21,8 @@ public:
         carry_ += (sum_ - (next - part)) + (value - part);
         sum_ = next;
         peak_ = std::max(peak_, std::abs(next));
+        partials_ += next;
+        partialSquares_ += next * next;
 
         const double inOrder = precision.round(inOrder_ + precision.round(value));
         absorbed_ += inOrder == inOrder_ ? std::abs(value) : 0;
@@ -33,6 +35,15 @@ public:
     [[nodiscard]] double sum() const { return std::isfinite(sum_) ? sum_ + carry_ : sum_; }
     /// The sum of the absolute values.
     [[nodiscard]] double magnitude() const { return magnitude_; }
+
+    [[nodiscard]] double squares() const { return squares_; }
+    /// What a plain loop in the narrow type gives.
+    [[nodiscard]] double inOrder() const { return inOrder_; }
+
+    /// The standard deviation of an honest summation's error, at its largest among the usual orders.
+    [[nodiscard]] double sigma(const Precision& precision) const;
+    /// An error that every order stays within, as far as it is too small to hide a row.
+    [[nodiscard]] double harmless(const Precision& precision) const;
 
     /// The error that a plain loop would end with, at the worst rate that it ever had.
     [[nodiscard]] double drift() const { return std::isfinite(drift_) ? drift_ * count_ : 0; }
@@ -56,6 +67,8 @@ private:
     double largest_ = 0;
     double squares_ = 0;
     double peak_ = 0;     ///< of the running sum
+    double partials_ = 0; ///< the running sums, added up
+    double partialSquares_ = 0;
     double inOrder_ = 0;  ///< a plain loop's sum in the narrow type
     double absorbed_ = 0; ///< the values that did not change it
     double drift_ = 0;    ///< its worst error so far, for each value

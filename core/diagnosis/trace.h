@@ -11,32 +11,37 @@ struct Fate {
     Row row;
     std::uint32_t from = nowhere; ///< its proper bin
     std::uint32_t to = nowhere;
+    int times = 1; ///< that it was added there
+
+    [[nodiscard]] bool isWrong() const { return from != to || (to != nowhere && times != 1); }
+    /// "lost", "moved", "admitted" or "repeated".
+    [[nodiscard]] std::string_view name() const;
 };
 
-/// Consecutive rows, by their fate.
-struct Stretch {
-    std::int64_t kept = 0;
-    std::int64_t lost = 0;
-    std::int64_t moved = 0;    ///< to another bin
-    std::int64_t admitted = 0; ///< they should have been in none
-
-    [[nodiscard]] std::int64_t wronged() const { return lost + moved + admitted; }
+/// A row of the data that was treated wrongly: all its values alike, or else one of them.
+struct WrongedRow {
+    std::uint64_t row = 0;
+    std::optional<std::uint64_t> column{}; ///< where it is about one of several values
+    std::optional<double> value{};         ///< unless it is about several
+    Fate fate;
 };
 
 /// Follows each row through a model that replays the observed output exactly.
 class Trace {
 public:
-    static constexpr std::size_t maxStretches = 512;
-
     Trace(std::shared_ptr<const Evidence> evidence, Model model, const Progress& progress);
 
     [[nodiscard]] const Rows& rows() const { return evidence_->rows; }
-    /// The input in equal parts.
-    [[nodiscard]] std::span<const Stretch> stretches() const { return stretches_; }
+    /// Along the input, or along whatever shows a rule best.
+    [[nodiscard]] const Profile& profile() const { return profile_; }
     [[nodiscard]] const Stretch& total() const { return total_; }
+    /// The additions that the kernel made, less those that it should have.
+    [[nodiscard]] std::int64_t gained() const { return gained_; }
+    /// Whether the values of each row shared their fate.
+    [[nodiscard]] bool treatsRowsWhole() const { return wholeRows_; }
 
-    /// In order, for the rows that were lost, moved or admitted.
-    void forEachWronged(const Progress& progress, const std::function<void(const Fate&)>& use) const;
+    /// In the order of the rows. `use` tells whether to go on.
+    void forEachWronged(const Progress& progress, const std::function<bool(const WrongedRow&)>& use) const;
 
 private:
     /// For one block. An `Addition` needs the blocks in order, and keeps its sums in `cells`.
@@ -44,8 +49,10 @@ private:
 
     std::shared_ptr<const Evidence> evidence_;
     Model model_;
-    std::vector<Stretch> stretches_;
+    Profile profile_;
     Stretch total_;
+    std::int64_t gained_ = 0;
+    bool wholeRows_ = true;
 };
 
 } // namespace segscope::diagnosis

@@ -115,6 +115,9 @@ std::unique_ptr<Table> tableOf(std::vector<NamedArray> arrays) {
 
 std::unique_ptr<Table> tableOf(const StoredArray& array, const Opening& opening, bool rowsArePoints) {
     const Dimensions& shape = array.shape;
+    if (array.type.complex && opening.purpose == Purpose::Points) {
+        throw InputError(std::format("it is {}, and points must be real", array.type.name()));
+    }
     std::vector<NamedArray> columns;
     const bool inRows = shape.size() == 2 && !rowsArePoints && opening.purpose == Purpose::Points &&
                         liesInRows(shape, opening.options.columns);

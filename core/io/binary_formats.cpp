@@ -1,4 +1,5 @@
 #include "core/io/binary_formats.h"
+#include "core/support/error.h"
 
 #include <array>
 #include <format>
@@ -20,7 +21,7 @@ struct OtherFormat {
 };
 
 constexpr auto otherFormats = std::to_array<OtherFormat>({
-    {"PK\3\4", "a zip archive, as .xlsx, .ods and .pt files are", spreadsheetAdvice},
+    {"PK\3\4", "a zip archive, as .xlsx and .ods files are", spreadsheetAdvice},
     {"\xd0\xcf\x11\xe0", "an Office document such as .xls", spreadsheetAdvice},
     {"BZh", "bzip2", unpackAdvice, true},
     {"\3757zXZ", "xz", unpackAdvice},
@@ -61,6 +62,15 @@ bool looksBinary(std::string_view head) {
 }
 
 void refuseOtherFormats(std::string_view head) {
+    // torch.save writes a zip archive that starts with a pickle, and once wrote a pickle of this number.
+    if ((head.starts_with("PK\3\4") && head.substr(0, 1024).find("/data.pkl") != std::string_view::npos) ||
+        head.starts_with("\x80\x02\x8a\x0a\x6c\xfc")) {
+        throw InputError(
+            "it was written by torch.save, as a pickle that only Python can read. Convert it:\n"
+            "  import torch, safetensors.torch as st; t = torch.load(\"FILE.pt\", map_location=\"cpu\")\n"
+            "  st.save_file({k: v.contiguous().clone() for k, v in (t if isinstance(t, dict) else {\"t\": "
+            "t}).items()}, \"FILE.safetensors\")");
+    }
     for (const OtherFormat& format : otherFormats) {
         if (head.starts_with(format.signature) && (!format.mayStartText || looksBinary(head))) {
             throw InputError(std::format("it is in a binary format that segscope does not read: {}. {}",

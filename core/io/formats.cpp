@@ -27,6 +27,7 @@ constexpr auto formatTable = std::to_array<Format>({
     {".feather", openArrowIpc, isArrowIpc},
     {".npy", openNpy, isNpy},
     {".npz", openNpz, isNpz},
+    {".safetensors", openSafetensors, isSafetensors},
     jsonFormat,
     {".jsonl", openJsonLines},
     {".ndjson", openJsonLines},

@@ -24,10 +24,20 @@ NumberType checkedType(const std::string& code) {
 StoredArray fieldOf(const MappedFile& file, const NpyFile& npy, const NpyField& field) {
     const NpyHeader& header = npy.header;
     const auto start = static_cast<std::size_t>(npy.data.data() - file.bytes.data());
-    return {.file = file.part(start + std::min(field.offset, npy.data.size())),
-            .type = checkedType(field.type),
-            .shape = header.shape,
-            .strides = stridesOf(header.shape, header.itemBytes, header.fortranOrder)};
+    const std::string_view code = std::string_view(field.type).substr(field.type.empty() ? 0 : 1);
+    const bool complex = code == "c8" || code == "c16";
+    StoredArray array{
+        .file = file.part(start + std::min(field.offset, npy.data.size())),
+        .type =
+            checkedType(complex ? field.type.front() + std::string(code == "c8" ? "f4" : "f8") : field.type),
+        .shape = header.shape,
+        .strides = stridesOf(header.shape, header.itemBytes, header.fortranOrder)};
+    if (complex) {
+        array.type.complex = true;
+        array.shape.push_back(2);
+        array.strides.push_back(array.type.bytes);
+    }
+    return array;
 }
 
 StoredArray plainArrayIn(const MappedFile& file) {

@@ -104,6 +104,9 @@ bool NumberType::is(ElementType type) const {
 }
 
 std::string NumberType::name() const {
+    if (complex) {
+        return "complex" + std::to_string(16 * bytes);
+    }
     constexpr std::array stems{"bool", "int", "uint", "float", "bfloat", "datetime", "timedelta"};
     return stems[static_cast<std::size_t>(kind)] + (kind == Kind::Bool ? "" : std::to_string(8 * bytes));
 }

@@ -14,6 +14,8 @@ struct NumberType {
     Kind kind = Kind::Float;
     std::size_t bytes = 8;
     bool bigEndian = false;
+    bool complex = false; ///< it is one part of a complex number, and the array has a last axis for the two
+
     double ticksPerSecond = 1; ///< of a time or a duration
     double secondsPerTick = 1; ///< only the one of these two that is a whole number is set
 

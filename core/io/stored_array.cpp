@@ -72,6 +72,9 @@ Array StoredArray::as(ElementType to) const {
 }
 
 StoredArray StoredArray::flattened() const {
+    if (type.complex) {
+        throw InputError("it is " + type.name() + ", and a column of points must be real");
+    }
     if (shape.size() == 1) {
         return *this;
     }

@@ -22,7 +22,7 @@ struct StoredArray {
     /// As `packedAs`, but returns an `Array`.
     [[nodiscard]] Array as(ElementType to) const;
 
-    /// The same elements as a vector, in C order.
+    /// The same elements as a vector, in C order. Throws InputError where they are complex.
     [[nodiscard]] StoredArray flattened() const;
 };
 

@@ -87,6 +87,7 @@ struct Opening {
 [[nodiscard]] std::unique_ptr<Table> openArrowIpc(const Opening& opening);
 [[nodiscard]] std::unique_ptr<Table> openNpy(const Opening& opening);
 [[nodiscard]] std::unique_ptr<Table> openNpz(const Opening& opening);
+[[nodiscard]] std::unique_ptr<Table> openSafetensors(const Opening& opening);
 [[nodiscard]] std::unique_ptr<Table> openJson(const Opening& opening);
 [[nodiscard]] std::unique_ptr<Table> openJsonLines(const Opening& opening);
 
@@ -95,5 +96,6 @@ struct Opening {
 [[nodiscard]] bool isArrowIpc(std::string_view head);
 [[nodiscard]] bool isNpy(std::string_view head);
 [[nodiscard]] bool isNpz(std::string_view head);
+[[nodiscard]] bool isSafetensors(std::string_view head);
 
 } // namespace segscope::io

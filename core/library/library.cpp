@@ -14,14 +14,22 @@ namespace segscope {
 namespace {
 
 std::string_view memberFor(std::string_view parameter) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 3> renamed{
-        {{"bad-indices", "ignoreBadIndices"}, {"rtol", "relative"}, {"weight", "weights"}}};
+    constexpr auto renamed =
+        std::to_array<std::pair<std::string_view, std::string_view>>({{"bad-indices", "ignoreBadIndices"},
+                                                                      {"rtol", "relative"},
+                                                                      {"weight", "weights"},
+                                                                      {"ignore-id", "ignoreId"},
+                                                                      {"negative-ids", "wrapNegativeIds"},
+                                                                      {"exclude-initial", "excludeInitial"},
+                                                                      {"layout", "yFirst"}});
     const auto* found = std::ranges::find(renamed, parameter, [](const auto& pair) { return pair.first; });
     return found != renamed.end() ? found->second : parameter;
 }
 
-std::string asMember(std::string_view name, std::string_view /*value*/) {
-    return std::format("`{}`", memberFor(name));
+std::string asMember(std::string_view name, std::string_view value) {
+    const bool showsValue = name == "dim" || name == "accumulator" || name == "reduce" || name == "empty";
+    return std::format("`{}`{}", memberFor(name),
+                       showsValue && !value.empty() ? std::format(" = {}", value) : "");
 }
 
 auto inOwnWords(const auto& work) {
@@ -67,12 +75,21 @@ Problem problemOf(const Points& points, const std::optional<Array>& observed = {
         spec.bins.clear();
     }
     return HistogramProblem{.points = source,
-                            .binning =
-                                observed ? binningFor(*observed, spec, source) : binningOf(spec, source)};
+                            .binning = observed ? binningFor(*observed, spec, source, points.layout)
+                                                : binningOf(spec, source),
+                            .layout = points.layout};
 }
 
 Problem problemOf(const Segments& input, const Array& observed) {
-    return segmentSumFor(observed, segscope::arrayFrom(input.ids), arrayFrom(input.data), input.segments);
+    return scatterFor({.array = observed}, {.data = arrayFrom(input.data),
+                                            .ids = arrayFrom(input.ids),
+                                            .indices = arrayFrom(input.indices),
+                                            .segments = input.segments,
+                                            .offsets = arrayFrom(input.offsets),
+                                            .initial = arrayFrom(input.initial),
+                                            .factor = arrayFrom(input.factor),
+                                            .reduce = input.reduce,
+                                            .rules = input.rules});
 }
 
 Problem problemOf(const OperatorCall& call) {
@@ -83,12 +100,23 @@ Problem problemOf(const OperatorCall& call) {
          .edges = arrayFrom(call.edges),
          .segments = call.segments,
          .shape = call.shape,
-         .badIndices = call.ignoreBadIndices ? ops::BadIndices::Ignore : ops::BadIndices::Error});
+         .badIndices = call.ignoreBadIndices ? ops::BadIndices::Ignore : ops::BadIndices::Error,
+         .offsets = arrayFrom(call.offsets),
+         .initial = arrayFrom(call.initial),
+         .factor = arrayFrom(call.factor),
+         .reduce = call.reduce,
+         .rules = call.rules,
+         .empty = call.empty});
 }
 
 /// The result's problem points into the caller's arrays, and a report never reads them.
 Report finished(Result result) {
     spellParameters(result, asMember);
+    // A report gives views, so it keeps its array in the caller's order.
+    if (result.foreign && result.reference && !result.binning) {
+        result.reference->answer.values = result.arrayOf(*result.reference);
+        result.foreign->order = {};
+    }
     return Report(std::make_shared<const Result>(std::move(result)));
 }
 
@@ -143,6 +171,10 @@ const Ledger& Report::ledger() const& {
 
 bool Report::ok() const {
     return result_->verdict() != Verdict::Mismatch;
+}
+
+std::optional<double> Report::sensitivity() const {
+    return result_->foreign ? result_->foreign->sensitivity : std::nullopt;
 }
 
 std::vector<std::string> Report::causes() const {

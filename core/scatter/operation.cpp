@@ -26,7 +26,8 @@ std::optional<Values> SegmentArrays::values() const {
 }
 
 bool SegmentArrays::weighted() const {
-    return data && (data->count == 0 || !allOf(*data, [](double value) { return value == 1; }));
+    return data && (reduce != Reduce::Sum || initial || data->count == 0 ||
+                    !allOf(*data, [](double value) { return value == 1; }));
 }
 
 std::uint64_t emptySegment(Reduce reduce, ElementType type) {
@@ -46,8 +47,11 @@ CellPlan planCells(const Operation& operation, const Progress& progress) {
                   .reduce = scatter->reduce,
                   .layout = {.type = data.type, .extra = extremeFor(scatter->reduce)},
                   .type = operation.resultType,
-                  .empty = emptySegment(scatter->reduce, operation.resultType),
-                  .operatorWidth = operation.name.empty() ? std::nullopt : std::optional(scatter->map.width)};
+                  .empty = operation.empty ? elementOf(*operation.empty, operation.resultType)
+                                           : emptySegment(scatter->reduce, operation.resultType)};
+    if (!operation.name.empty()) {
+        plan.operatorWidth = scatter->map.indexForEachItem ? 1 : scatter->map.width;
+    }
     if (plan.reduce == Reduce::Sum || plan.reduce == Reduce::Mean) {
         const ValueStatistics statistics(data, progress);
         plan.layout = statistics.sumLayout(plan.operatorWidth ? scatter->map.indexCount() : scatter->items());
@@ -68,6 +72,35 @@ Ledger ledgerOf(const Operation& operation, const Scatter& scatter, const IndexT
     return ledger;
 }
 
+void undoLowering(const Operation& operation, Answer& answer) {
+    if (!operation.lowering) {
+        return;
+    }
+    const Lowering& lowering = *operation.lowering;
+    const IndexMap& map = std::get<Scatter>(operation.step).map;
+    const auto unit = static_cast<std::int64_t>(operation.name.empty() ? map.itemsPerIndex() : 1);
+    Ledger& ledger = answer.ledger;
+    ledger.input -= lowering.initial * unit;
+    ledger.binned -= (lowering.initial - lowering.initialDropped) * unit;
+    ledger[Skip::BadId] -= (lowering.ignored + lowering.initialDropped) * unit;
+    ledger.ignored = lowering.ignored * unit;
+    if (answer.weights) {
+        answer.weights->ignored = lowering.ignoredWeight;
+        answer.weights->skipped[static_cast<std::size_t>(Skip::BadId)] -= lowering.ignoredWeight;
+    }
+    if (!operation.name.empty()) {
+        answer.dropped.negative -= lowering.ignored + lowering.initialDropped;
+        answer.values = lowering.order.fromOwn(answer.shown());
+    } else if (lowering.initial != 0) {
+        std::vector<std::int64_t> counts(answer.rowCounts().begin(), answer.rowCounts().end());
+        const std::uint64_t first = map.indexCount() - static_cast<std::uint64_t>(lowering.initial);
+        for (std::size_t bin = 0; bin < counts.size(); ++bin) {
+            counts[bin] -= map.indices.values.integerAt(first + bin / map.itemsPerIndex()) >= 0 ? 1 : 0;
+        }
+        answer.counts = arrayOf(std::move(counts), operation.resultShape);
+    }
+}
+
 Answer answerOf(Array result, std::uint64_t rows, const IndexTally& dropped) {
     Ledger ledger{.input = static_cast<std::int64_t>(rows)};
     ledger[Skip::BadId] = dropped.negative + dropped.bad;
@@ -78,6 +111,11 @@ Answer answerOf(Array result, std::uint64_t rows, const IndexTally& dropped) {
 std::string describeBadIndices(const Operation& operation, const IndexTally& tally) {
     const auto* gather = std::get_if<Gather>(&operation.step);
     const IndexMap& map = gather != nullptr ? gather->map : std::get<Scatter>(operation.step).map;
+    if (const std::optional<Lowering>& lowering = operation.lowering) {
+        return std::format("{} {} out of range for shape {}; the first is {}", counted(tally.bad, "id"),
+                           tally.bad == 1 ? "is" : "are", formatShape(lowering->order.shape),
+                           lowering->firstBadIndex);
+    }
     const std::size_t depth = map.bounds.size();
     std::string index = listed(std::views::iota(std::size_t{0}, depth), [&](std::size_t axis) {
         return std::to_string(map.indices.values.integerAt(tally.firstBad * depth + axis));

@@ -2,6 +2,7 @@
 
 #include "core/data/array.h"
 #include "core/data/shape.h"
+#include "core/scatter/output_order.h"
 #include "core/sum/partial.h"
 #include "core/sum/reduce.h"
 
@@ -36,7 +37,9 @@ struct IndexMap {
     [[nodiscard]] std::uint64_t items() const { return indexCount() * itemsPerIndex(); }
 };
 
-/// The arrays of a segment sum as its caller gave them, which need not be equally long.
+/// The arrays of a scatter, in the order in which its caller gave them. The data has the shape (outer, rows,
+/// inner), and the `outer` × `inner` values of a row are its columns. In a plain sum, data and ids need not
+/// be equally long.
 struct SegmentArrays {
     Values ids; ///< whole numbers, of any type
     std::optional<Values> data;
@@ -45,12 +48,25 @@ struct SegmentArrays {
     bool idForEachValue = false; ///< as `IndexMap::indexForEachItem`
     bool skipsNotFinite = false; ///< as `Scatter::skipsNotFinite`
 
+    Reduce reduce = Reduce::Sum;
+    OutputOrder order{};
+    bool fromOffsets = false; ///< the program had CSR offsets, and no ids
+    bool wrapsNegative = false;
+    std::shared_ptr<const std::vector<bool>> ignored{}; ///< for each id, where any is
+    std::optional<Array> initial{};                     ///< in segscope's own order
+    bool excludesInitial = false;
+    bool multiplied = false; ///< the data holds exact products, which a kernel would round
+    /// Another axis that the shapes would also allow to be the reduced one.
+    std::optional<std::uint64_t> rivalDim{};
+
+    [[nodiscard]] bool isIgnored(std::uint64_t id) const { return ignored && (*ignored)[id]; }
+
     /// The values that the ids call for.
     [[nodiscard]] std::uint64_t items() const { return idForEachValue ? ids.count : ids.count * width; }
     /// Those that there are. Data that is too short is repeated if all its values are the same, and otherwise
     /// the last ids have no value.
     [[nodiscard]] std::optional<Values> values() const;
-    /// Whether the values are anything but ones.
+    /// Whether the result is anything but a count of the rows.
     [[nodiscard]] bool weighted() const;
 };
 
@@ -84,6 +100,17 @@ enum class BadIndices : std::uint8_t { Default, Error, Ignore };
 inline constexpr auto badIndicesNames = std::to_array<Named<BadIndices>>(
     {{"default", BadIndices::Default}, {"error", BadIndices::Error}, {"ignore", BadIndices::Ignore}});
 
+/// The rows that were changed or added so that the engines could run a scatter, which its ledger must not
+/// show. Each count is of indices.
+struct Lowering {
+    std::int64_t ignored = 0; ///< they were given the id -1
+    double ignoredWeight = 0;
+    std::int64_t initial = 0;        ///< the last rows, which hold the initial output
+    std::int64_t initialDropped = 0; ///< those of them that were given the id -1
+    OutputOrder order{};
+    std::string firstBadIndex{}; ///< as the caller gave it: "ids[3] = 12"
+};
+
 /// A job on arrays of indices, with its arguments checked, in the terms that the engines run.
 struct Operation {
     Array data;
@@ -96,7 +123,10 @@ struct Operation {
     std::string_view name{};
     BadIndices badIndices = BadIndices::Ignore;
 
-    /// Where it is a plain segment sum, which a diagnosis can replay.
+    std::optional<double> empty{}; ///< by default, as `emptySegment` has it
+    std::optional<Lowering> lowering{};
+
+    /// Where a diagnosis can replay it.
     std::optional<SegmentArrays> arrays{};
     /// The rows and columns in which a program may have laid those sums out.
     std::optional<Shape> layout{};
@@ -107,6 +137,9 @@ struct Operation {
 
 /// The ledger of a scatter's input, and of the rows that reached no cell.
 [[nodiscard]] Ledger ledgerOf(const Operation& operation, const Scatter& scatter, const IndexTally& dropped);
+
+/// Takes what lowering did out of an engine's answer.
+void undoLowering(const Operation& operation, Answer& answer);
 
 /// For a step that adds nothing up. Every row that was not dropped counts as used.
 [[nodiscard]] Answer answerOf(Array result, std::uint64_t rows, const IndexTally& dropped = {});

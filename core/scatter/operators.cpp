@@ -1,5 +1,7 @@
 #include "core/scatter/operators.h"
 
+#include "core/scatter/lowering.h"
+#include "core/scatter/segment_sum.h"
 #include "core/support/named.h"
 
 #include <algorithm>
@@ -166,6 +168,45 @@ Operation planScatter(const Arguments& arguments, Reduce reduce) {
                 Scatter{.map = mapInto(shape, depth, "indices", indices), .source = {}, .reduce = reduce}};
 }
 
+/// What an empty segment is to hold must be a value of the result's type.
+void checkEmpty(double empty, ElementType type) {
+    const double limit = std::ldexp(1, static_cast<int>(formatOf(type).bits) - 1);
+    if (!formatOf(type).isFloat() && (empty != std::trunc(empty) || empty < -limit || empty >= limit)) {
+        throw InputError(std::format(PARAMETER("empty {}") " is no {}", empty, formatOf(type).name), "empty");
+    }
+}
+
+/// Any scatter, by way of a segment sum's arrays.
+Operation planLowered(const Arguments& given, Reduce reduce) {
+    const Array& data = required(given.data, "data");
+    Arguments arguments = given;
+    arguments.reduce = given.reduce.value_or(reduce);
+    if (arguments.reduce == Reduce::Prod || arguments.reduce == Reduce::Count) {
+        throw InputError(
+            "an operator gives a sum, mean, min or max. A product has no exact form, and can only be audited",
+            "reduce");
+    }
+    const Dimensions shape = outputShapeOf(arguments);
+    const SegmentArrays arrays = lower(arguments, shape);
+    if (arrays.data.value_or(Values{}).count != arrays.items()) {
+        throw InputError(std::format("ids has shape {}, and data of shape {} does not have a row for each",
+                                     formatShape(required(given.ids, "ids").shape), formatShape(data.shape)),
+                         "ids");
+    }
+    Operation operation = planSegmentSum(arrays, arrays.order.segments);
+    std::get<Scatter>(operation.step).reduce = arrays.reduce;
+    // Integers widen where a factor or the initial output may not fit their type.
+    const ElementType lowered = operation.data.values.type;
+    const bool keepsType = formatOf(data.values.type).isFloat() ||
+                           (!formatOf(lowered).isFloat() && extremeFor(arrays.reduce) == Extra::None);
+    operation.resultType = keepsType ? data.values.type : lowered;
+    checkEmpty(given.empty.value_or(0), operation.resultType);
+    operation.empty = given.empty;
+    operation.lowering = operation.lowering.value_or(Lowering{});
+    operation.lowering->firstBadIndex = firstBadIndexOf(arguments, arrays);
+    return operation;
+}
+
 Operation planLowerBound(const Arguments& arguments, Reduce /*reduce*/) {
     const Array& data = required(arguments.data, "data");
     const Array& edges = table(arguments.edges, "edges");
@@ -198,7 +239,7 @@ Operation planLowerBound(const Arguments& arguments, Reduce /*reduce*/) {
 std::optional<SegmentArrays> arraysOf(const Operation& operation) {
     const auto* scatter = std::get_if<Scatter>(&operation.step);
     const std::uint64_t bins = elementCount(operation.resultShape);
-    if (scatter == nullptr || scatter->source || scatter->reduce != Reduce::Sum ||
+    if (scatter == nullptr || operation.lowering || scatter->source || scatter->reduce != Reduce::Sum ||
         scatter->map.bounds.size() != 1 || bins == 0 || bins > maxBins) {
         return std::nullopt;
     }
@@ -235,6 +276,10 @@ constexpr std::array all{
     Operator{.name = "scatter-nd",
              .takes = PARAMETER("indices") " " PARAMETER("data") " " PARAMETER("shape"),
              .planner = planScatter},
+    Operator{.name = "scatter",
+             .takes = PARAMETER("data") ", and " PARAMETER("ids") ", " PARAMETER("offsets") " or " PARAMETER(
+                 "indices") " [" PARAMETER("segments") " or " PARAMETER("shape") "]",
+             .planner = planLowered},
     Operator{
         .name = "lower-bound", .takes = PARAMETER("edges") " " PARAMETER("data"), .planner = planLowerBound},
 };
@@ -242,18 +287,29 @@ constexpr std::array all{
 } // namespace
 
 Operation Operator::plan(const Arguments& arguments) const {
+    const bool lowers = arguments.needsLowering();
+    if (lowers && (planner == planGradient || planner == planLowerBound)) {
+        throw InputError(
+            std::format("{} takes {}, of real numbers, and none of a scatter's options", name, takes));
+    }
+    if (arguments.reduce.value_or(reduce) != reduce && !accepts("shape")) {
+        throw InputError(std::format("{} has a reduction of its own; the operator scatter takes a sum, mean, "
+                                     "min or max with " PARAMETER("reduce"),
+                                     name),
+                         "reduce");
+    }
     for (const auto& [parameter, given] : {std::pair{"ids", arguments.ids.has_value()},
                                            {"indices", arguments.indices.has_value()},
                                            {"edges", arguments.edges.has_value()},
                                            {"segments", arguments.segments.has_value()},
                                            {"shape", arguments.shape.has_value()}}) {
-        if (given && !accepts(parameter)) {
+        if (given && !accepts(parameter) && !(lowers && parameter == std::string_view("indices"))) {
             throw InputError(std::format("{} takes {}, and not " PARAMETER("{}"), name, takes, parameter),
                              parameter);
         }
     }
     try {
-        Operation operation = planner(arguments, reduce);
+        Operation operation = (lowers ? planLowered : planner)(arguments, reduce);
         if (reachOf(operation.resultShape) > maxResultElements) {
             throw InputError(std::format("a result of shape {} is past the limit of {} (2^28) elements",
                                          formatShape(operation.resultShape), grouped(maxResultElements)));

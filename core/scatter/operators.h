@@ -1,20 +1,10 @@
 #pragma once
 
-#include "core/scatter/operation.h"
+#include "core/scatter/arguments.h"
 
 namespace segscope::ops {
 
-struct Arguments {
-    std::optional<Array> data{};
-    std::optional<Array> ids{};
-    std::optional<Array> indices{};
-    std::optional<Array> edges{};
-    std::optional<std::uint64_t> segments{};
-    std::optional<Dimensions> shape{};
-    BadIndices badIndices = BadIndices::Ignore;
-};
-
-/// One of TensorFlow's segment and scatter operators.
+/// One of TensorFlow's segment and scatter operators, or the general `scatter`.
 struct Operator {
     std::string_view name;
     std::string_view takes; ///< its parameters; one in brackets may be left out

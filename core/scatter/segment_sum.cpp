@@ -1,5 +1,6 @@
 #include "core/scatter/segment_sum.h"
 
+#include "core/sum/value_statistics.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 
@@ -24,17 +25,92 @@ void checkWhole(const Array& ids) {
     }
 }
 
-/// The engines take only integers, so floats are copied, with -1 for a NaN.
-Array integerIds(const SegmentArrays& arrays) {
-    if (!formatOf(arrays.ids.type).isFloat()) {
+/// What the engines take: integer ids that need no wrapping, and data with each row's values together.
+struct PlainRows {
+    Array ids;
+    Array data;
+    Lowering lowering{};
+};
+
+/// Ids are copied only where they must change. A NaN, and an id that is ignored, become -1.
+Array integerIds(const SegmentArrays& arrays, std::uint64_t segments) {
+    const bool floats = formatOf(arrays.ids.type).isFloat();
+    if (!floats && !arrays.wrapsNegative && !arrays.ignored) {
         return {.shape = {arrays.ids.count}, .values = arrays.ids, .owner = arrays.owner};
     }
     std::vector<std::int64_t> ids = largeVector<std::int64_t>(arrays.ids.count);
+    const auto count = static_cast<std::int64_t>(segments);
     for (std::size_t i = 0; i < ids.size(); ++i) {
         const double id = numberOf(arrays.ids[i], arrays.ids.type);
-        ids[i] = std::isnan(id) ? -1 : static_cast<std::int64_t>(std::clamp(id, -farthestId, farthestId));
+        if (std::isnan(id) || arrays.isIgnored(i)) {
+            ids[i] = -1;
+            continue;
+        }
+        ids[i] = static_cast<std::int64_t>(std::clamp(id, -farthestId, farthestId));
+        if (arrays.wrapsNegative && ids[i] < 0) {
+            ids[i] = ids[i] < -count ? count : ids[i] + count;
+        }
     }
     return arrayOf(std::move(ids));
+}
+
+double ignoredWeightOf(const SegmentArrays& arrays, const Values& values) {
+    const std::uint64_t inner = arrays.width / arrays.order.outer;
+    std::vector<double> ignored;
+    for (std::size_t i = 0; i < values.count; ++i) {
+        if (arrays.isIgnored(arrays.idForEachValue ? i : i / inner % arrays.ids.count)) {
+            ignored.push_back(numberOf(values[i], values.type));
+        }
+    }
+    return finiteTotal(arrayOf(std::move(ignored)).values);
+}
+
+/// The initial output becomes one more row for each segment.
+template <class Number>
+void appendInitial(PlainRows& rows, const SegmentArrays& arrays, const Values& initial) {
+    const std::uint64_t idsInRow = arrays.idForEachValue ? arrays.width : 1;
+    const std::uint64_t valuesForId = arrays.width / idsInRow;
+    const std::uint64_t segments = initial.count / arrays.width;
+    std::vector<std::int64_t> ids = numbersOf<std::int64_t>(rows.ids.values);
+    std::vector<bool> dropped(segments * idsInRow);
+    for (std::size_t i = 0; arrays.excludesInitial && i < ids.size(); ++i) {
+        if (const auto id = static_cast<std::uint64_t>(ids[i]); id < segments) {
+            dropped[id * idsInRow + i % idsInRow] = true;
+        }
+    }
+    std::vector<Number> data = numbersOf<Number>(rows.data.values);
+    const std::vector<Number> start = numbersOf<Number>(initial);
+    for (std::size_t i = 0; i < dropped.size(); ++i) {
+        ids.push_back(dropped[i] ? -1 : static_cast<std::int64_t>(i / idsInRow));
+    }
+    for (std::size_t i = 0; i < start.size(); ++i) {
+        data.push_back(dropped[i / valuesForId] ? 0 : start[i]);
+    }
+    rows.ids = arrayOf(std::move(ids));
+    rows.data = arrayOf(std::move(data));
+    rows.lowering.initial = std::ssize(dropped);
+    rows.lowering.initialDropped = std::ranges::count(dropped, true);
+}
+
+PlainRows plainRowsOf(const SegmentArrays& arrays, std::uint64_t segments) {
+    const Values values = arrays.values().value_or(Values{.count = arrays.items(), .stride = 0});
+    const std::uint64_t length = arrays.items() / arrays.width;
+    const std::uint64_t outer = arrays.order.outer;
+    PlainRows rows{
+        .ids = swapLeadingAxes(integerIds(arrays, segments), arrays.idForEachValue ? outer : 1, length),
+        .data = swapLeadingAxes({.shape = {values.count}, .values = values, .owner = arrays.owner}, outer,
+                                length),
+        .lowering = {.order = arrays.order}};
+    if (arrays.ignored) {
+        rows.lowering.ignored = std::ranges::count(*arrays.ignored, true);
+        rows.lowering.ignoredWeight = arrays.data ? ignoredWeightOf(arrays, values) : 0;
+    }
+    if (arrays.initial && !formatOf(values.type).isFloat() && holdsIntegers(arrays.initial->values)) {
+        appendInitial<std::int64_t>(rows, arrays, arrays.initial->values);
+    } else if (arrays.initial) {
+        appendInitial<double>(rows, arrays, arrays.initial->values);
+    }
+    return rows;
 }
 
 /// As many as reach the largest id. With one value for each, a few more make the picture square.
@@ -85,20 +161,23 @@ Operation planSegmentSum(const SegmentArrays& arrays, std::uint64_t segments,
                                      counted(extent.bins(), arrays.width == 1 ? "segment" : "sum")),
                          "bins");
     }
-    const Values values = arrays.values().value_or(Values{.count = arrays.items(), .stride = 0});
-    return {.data = {.shape = {values.count}, .values = values, .owner = arrays.owner},
+    const PlainRows rows = plainRowsOf(arrays, segments);
+    const bool integers = !formatOf(rows.data.values.type).isFloat() && arrays.reduce != Reduce::Mean;
+    return {.data = rows.data,
             .resultShape = arrays.width == 1 ? Dimensions{segments} : extent.dimensions(),
             .step = Scatter{.map = {.name = "ids",
-                                    .indices = integerIds(arrays),
+                                    .indices = rows.ids,
                                     .bounds = {segments},
                                     .width = arrays.width,
                                     .dropNegative = true,
                                     .indexForEachItem = arrays.idForEachValue},
                             .source = {},
-                            .reduce = arrays.weighted() ? Reduce::Sum : Reduce::Count,
+                            .reduce = arrays.weighted() ? arrays.reduce : Reduce::Count,
                             .skipsNotFinite = arrays.skipsNotFinite,
-                            .itemsWithoutValue = arrays.items() - values.count},
-            .resultType = formatOf(values.type).isFloat() ? ElementType::Float64 : ElementType::Int64,
+                            .itemsWithoutValue =
+                                arrays.items() - std::min(arrays.items(), rows.data.values.count)},
+            .resultType = integers ? ElementType::Int64 : ElementType::Float64,
+            .lowering = arrays.order.shape.empty() ? std::nullopt : std::optional(rows.lowering),
             .arrays = arrays,
             .layout = layout.value_or(arrays.width == 1 ? folded(segments) : extent)};
 }
@@ -115,7 +194,8 @@ Operation planSegmentHeatmap(SegmentArrays arrays, std::optional<std::uint64_t> 
     }
     arrays.skipsNotFinite = true;
     Operation operation = planSegmentSum(arrays, *segments, layout);
-    std::get<Scatter>(operation.step).reduce = arrays.data ? Reduce::Sum : Reduce::Count;
+    std::get<Scatter>(operation.step).reduce = arrays.data ? arrays.reduce : Reduce::Count;
+    operation.empty = arrays.reduce == Reduce::Sum ? 0 : std::numeric_limits<double>::quiet_NaN();
     operation.resultShape = operation.layout.value_or(Shape(1, 1)).dimensions();
     operation.resultType = ElementType::Float64;
     return operation;

@@ -10,8 +10,8 @@ namespace segscope::ops {
 /// has the same value. Throws InputError for an id that is a fraction.
 [[nodiscard]] SegmentArrays pairArrays(const Array& ids, const std::optional<Array>& data);
 
-/// The reference for an audit. Sums are float64, or int64 for integers, and a value that is not finite spoils
-/// its own segment. Throws InputError where `layout` does not hold the sums.
+/// The reference for an audit. Results are float64, or int64 for integers unless they are means, and a value
+/// that is not finite spoils its own segment. Throws InputError where `layout` does not hold the sums.
 [[nodiscard]] Operation planSegmentSum(const SegmentArrays& arrays, std::uint64_t segments,
                                        const std::optional<Shape>& layout = {});
 

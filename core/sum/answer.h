@@ -18,6 +18,7 @@ struct WeightLedger {
     std::array<double, skipCount> skipped{};
     double outside = 0;
     double unaccounted = 0;
+    double ignored = 0;
 
     bool operator==(const WeightLedger&) const = default;
 };

@@ -2,6 +2,8 @@
 
 #include "core/support/named.h"
 
+#include <span>
+
 namespace segscope {
 
 /// In the order of `Reduce`.
@@ -9,7 +11,11 @@ inline constexpr auto reduceNames = std::to_array<Named<Reduce>>({{"count", Redu
                                                                   {"sum", Reduce::Sum},
                                                                   {"mean", Reduce::Mean},
                                                                   {"min", Reduce::Min},
-                                                                  {"max", Reduce::Max}});
+                                                                  {"max", Reduce::Max},
+                                                                  {"prod", Reduce::Prod}});
+
+/// Those that an engine can compute.
+inline constexpr auto exactReduceNames = std::span(reduceNames).first<reduceNames.size() - 1>();
 
 [[nodiscard]] constexpr std::string_view nameOf(Reduce reduce) {
     return reduceNames[static_cast<std::size_t>(reduce)].name;

@@ -1,7 +1,7 @@
 #include "core/analysis/analysis.h"
-#include "core/audit/honest_rounding.h"
+
 #include "core/audit/judge.h"
-#include "core/cpu/engine.h"
+
 #include "core/probe/small_case.h"
 #include "core/scatter/segment_sum.h"
 #include "tests/support/arrays.h"
@@ -15,8 +15,8 @@ namespace {
 
 Judgement judged(const Array& ids, const std::optional<Array>& data, const Array& observed,
                  const Tolerance& tolerance = {}) {
-    const Result result = analyze(segmentSumFor(observed, ids, data, {}), ObservedArray{.array = observed},
-                                  {.tolerance = tolerance});
+    const Result result = analyze(scatterFor({.array = observed}, {.data = data, .ids = ids}),
+                                  ObservedArray{.array = observed}, {.tolerance = tolerance});
     return {.reference = result.primary().answer,
             .observed = result.observed.value_or(Side{}).answer,
             .difference = result.difference.value_or(Difference{.bins = -1}),
@@ -94,13 +94,7 @@ private Q_SLOTS:
         const Array data = arrayOf<float>({0.1F, 0.7F, 0.1F, 0.7F, 0.1F, 0.7F});
         std::vector<float> sums(segments);
         sums[0] = sums[600'000] = sums.back() = 0.1F + 0.7F;
-        const diagnosis::Rows rows = diagnosis::segmentRows(ops::pairArrays(arrayOf(ids), data), segments);
-        const Array exact =
-            cpu::run(ops::planSegmentSum(ops::pairArrays(arrayOf(ids), data), segments)).shown();
-        const auto explained = [&] {
-            return roundingExplains(rows, exact.values, arrayOf(sums).values,
-                                    precisionOf(ElementType::Float32), ignoreProgress);
-        };
+        const auto explained = [&] { return !judged(arrayOf(ids), data, arrayOf(sums)).difference.any(); };
         QVERIFY(explained());
         sums.back() = 0.7F;
         QVERIFY(!explained());
@@ -149,7 +143,18 @@ private Q_SLOTS:
             "pass");
         QVERIFY(judged(ids, arrayOf<std::int64_t>({large, 2}), arrayOf<std::int64_t>({large + 1}))
                     .difference.any());
-        QVERIFY(judged(ids, arrayOf<float>({0x1p24F, 1}), arrayOf<float>({0x1p24F})).difference.any());
+        // One rounding to the output's type is no fault, and one the wrong way is.
+        const auto inFloat16 = [&](double second, double sum, const Tolerance& tolerance) {
+            return verdictOf(
+                judged(arrayOf<int>({0, 0, 0}), arrayOf<double>({1000, 1000, second}),
+                       Array::holding(std::vector{static_cast<_Float16>(sum)}, {1}, ElementType::Float16),
+                       tolerance));
+        };
+        for (const bool exact : {false, true}) {
+            QCOMPARE(inFloat16(739, 2740, {.exact = exact}), "pass");
+            QVERIFY(inFloat16(739, 2738, {.exact = exact}) != "pass");
+            QVERIFY(inFloat16(740, 2742, {.exact = exact}) != "pass");
+        }
         QVERIFY(judged(ids, {}, arrayOf<double>({2.000001})).difference.any());
     }
 

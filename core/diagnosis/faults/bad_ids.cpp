@@ -123,7 +123,7 @@ bool isPlausible(const Inquiry& inquiry, const Model& model) {
         if (const std::uint32_t bin = model.land(row, inquiry.rows().extent);
             bin != nowhere && row.value != 0) {
             ++admitted;
-            shown += inquiry.isWrong(bin) && (inquiry.statistics.leastValue < 0 || !inquiry.addsPlainly() ||
+            shown += inquiry.isWrong(bin) && (inquiry.statistics.leastValue < 0 || !inquiry.sumsPlainly() ||
                                               !(inquiry.excess(bin) < 0))
                          ? 1U
                          : 0U;

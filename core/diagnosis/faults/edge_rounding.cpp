@@ -266,7 +266,8 @@ void suspectEdgeRounding(const Inquiry& inquiry) {
     // nearly unchanged.
     const bool crowded = margins.count > inquiry.rows().count / crowdedEdgesOneIn;
     const double mayLeave = crowded ? std::min(margins.outer, moved / maxLeavingOneIn) : margins.outer;
-    if (reached == replay.wrong.size() && net <= mayLeave + slack) {
+    if (inquiry.reduction().reduce == Reduce::Sum && reached == replay.wrong.size() &&
+        net <= mayLeave + slack) {
         inquiry.offer(
             {.finding =
                  {.cause = Cause::EdgeRounding,

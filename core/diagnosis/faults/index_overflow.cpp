@@ -17,12 +17,10 @@ struct Cast {
     Index bits = 0;
     bool isSigned = false;
     std::function<Index(Index)> apply;
-    Confidence confidence = Confidence::Exact;
 };
 
 std::vector<Cast> castsFor(const Inquiry& inquiry) {
-    constexpr Index minRoundCut = 64; // a smaller power of two may be an accident
-    constexpr std::size_t minBinsPastOtherCut = 8;
+
     std::vector<Cast> casts;
     for (const unsigned bits : {8U, 16U}) {
         const Index half = Index{1} << (bits - 1);
@@ -59,41 +57,44 @@ std::vector<Cast> castsFor(const Inquiry& inquiry) {
     }
 
     const std::vector<double>& observed = inquiry.evidence.observed;
-    const Index end = observed.rend() - std::ranges::find_if(observed | std::views::reverse,
-                                                             [](double value) { return value != 0; });
+    const Index end =
+        observed.rend() - std::ranges::find_if(observed | std::views::reverse, [&](double value) {
+            return !within(0, value, inquiry.reduction().empty);
+        });
     const auto bins = std::ssize(observed);
-    if (end == 1) {
+    if (end == 1 || (end > 0 && !inquiry.rows().arePoints() && end <= inquiry.rows().extent.ny())) {
         casts.push_back({.description = "all came out as 0",
                          .apply = [bins](Index id) { return id >= 0 && id < bins ? 0 : id; }});
     }
-    // An id times a stride can overflow at any id, but only a cut at a power of two is strong evidence.
+    // An id times a stride can overflow at any id. Only a limit of 16 bits or more, in elements or in bytes,
+    // is a reason to think so.
     const auto beyond = std::ranges::count_if(inquiry.replay.wrong, [&](Index bin) { return bin >= end; });
-    for (const Index cut : {static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(end))), end}) {
-        const bool round = std::has_single_bit(static_cast<std::uint64_t>(cut)) && cut >= minRoundCut;
-        if (end > 1 && std::cmp_greater_equal(beyond, round ? minTellingBins : minBinsPastOtherCut)) {
-            casts.push_back({.description = std::format(
-                                 "from {} on were all lost, as they are where an id or its offset overflows",
-                                 grouped(cut)),
-                             .apply = [cut](Index id) { return id < cut ? id : -1; },
-                             .confidence = round ? Confidence::Exact : Confidence::Likely});
-        }
+    const auto cut = static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(end)));
+    if (const Index width = inquiry.rows().arePoints() ? 1 : inquiry.rows().extent.ny();
+        cut > std::numeric_limits<std::int16_t>::max() && std::cmp_greater_equal(beyond, minTellingBins)) {
+        const Index firstLost = (cut + width - 1) / width;
+        casts.push_back({.description = std::format(
+                             "from {} on were all lost, as they are where an id or its offset overflows",
+                             grouped(firstLost)),
+                         .apply = [firstLost](Index id) { return id < firstLost ? id : -1; }});
     }
     return casts;
 }
 
 /// Whether every bin that the cast cannot reach is empty, or could have been reached from the end.
 bool isPlausible(const Inquiry& inquiry, const Cast& cast) {
-    const auto bins = std::ssize(inquiry.replay.sums);
+    const Index width = inquiry.rows().arePoints() ? 1 : inquiry.rows().extent.ny();
+    const Index ids = std::ssize(inquiry.replay.sums) / width;
     bool emptied = false;
-    for (const Index bin : inquiry.replay.wrong) {
-        if (cast.apply(bin) == bin) {
+    for (const std::uint32_t bin : inquiry.replay.wrong) {
+        const Index id = bin / width;
+        if (cast.apply(id) == id) {
             continue;
         }
-        if (inquiry.observed(static_cast<std::size_t>(bin)) != 0 &&
-            (!cast.isSigned || cast.apply(bin - bins) != bin - bins)) {
+        if (!inquiry.isEmpty(bin) && (!cast.isSigned || cast.apply(id - ids) != id - ids)) {
             return false;
         }
-        emptied = emptied || inquiry.expected(static_cast<std::size_t>(bin)) != 0;
+        emptied = emptied || inquiry.replay.rowsIn(bin) != 0;
     }
     return emptied;
 }
@@ -102,6 +103,9 @@ bool isPlausible(const Inquiry& inquiry, const Cast& cast) {
 
 void suspectIndexOverflow(const Inquiry& inquiry) {
     const Rows& rows = inquiry.rows();
+    if (rows.arrays && rows.arrays->fromOffsets) {
+        return;
+    }
     const Shape extent = rows.extent;
     const Index ny = extent.ny();
     for (const Cast& cast : castsFor(inquiry)) {
@@ -115,17 +119,14 @@ void suspectIndexOverflow(const Inquiry& inquiry) {
                 row.ix = (id - row.iy) / ny;
             }
         };
-        const bool altersIdOfWideRows = ny > 1 && !rows.arePoints() && cast.bits != 0 &&
-                                        cast.apply(extent.nx() - 1) != Index{extent.nx()} - 1;
-        if ((altersIdOfWideRows || isPlausible(inquiry, cast)) &&
+        if (isPlausible(inquiry, cast) &&
             inquiry.offer(
                 {.finding = {.cause = Cause::IndexOverflow,
                              .explanation = std::format("The ids {}.", cast.description),
                              .fix = "Compute and store ids and offsets in integers of at least 32 bits, or "
                                     "64 for large arrays.",
-                             .parameter =
-                                 cast.bits == 0 ? Parameter{} : Parameter{.name = "bits", .value = cast.bits},
-                             .confidence = cast.confidence},
+                             .parameter = cast.bits == 0 ? Parameter{}
+                                                         : Parameter{.name = "bits", .value = cast.bits}},
                  .effect = relocation(Relocation::Step::Cast, change)})) {
             return;
         }

@@ -1,5 +1,6 @@
 // transposed, flipped and shifted: the right sums, in the wrong places.
 #include "core/diagnosis/inquiry.h"
+#include "core/support/error.h"
 #include "core/support/text.h"
 
 #include <format>
@@ -136,8 +137,11 @@ public:
         double expected = 0;
         std::vector<std::uint32_t> filled;
         for (std::uint32_t bin = 0; bin < inquiry.replay.sums.size(); ++bin) {
-            observed += std::isfinite(inquiry.observed(bin)) ? std::abs(inquiry.observed(bin)) : 0;
-            if (inquiry.expected(bin) != 0 && std::isfinite(inquiry.expected(bin))) {
+            observed += std::isfinite(inquiry.observed(bin)) && !inquiry.isEmpty(bin)
+                            ? std::abs(inquiry.observed(bin))
+                            : 0;
+            if (inquiry.replay.rowsIn(bin) != 0 && inquiry.expected(bin) != 0 &&
+                std::isfinite(inquiry.expected(bin))) {
                 expected += std::abs(inquiry.expected(bin));
                 filled.push_back(bin);
             }
@@ -163,10 +167,17 @@ public:
             for (const auto& move : layout.moves) {
                 to = move.second(to);
             }
-            if (to != nowhere && std::isfinite(inquiry_.observed(to) - inquiry_.expected(from))) {
-                mass += std::abs(inquiry_.expected(from));
-                plain += std::abs(inquiry_.observed(to) - inquiry_.expected(from));
-                scaled += std::abs(inquiry_.observed(to) / scale_ - inquiry_.expected(from));
+            // What stands for an empty bin would swamp the rest.
+            const double expected = inquiry_.replay.rowsIn(from) == 0 && !inquiry_.reduction().initial
+                                        ? 0
+                                        : inquiry_.expected(from);
+            const double observed = to == nowhere || (inquiry_.isEmpty(to) && !inquiry_.reduction().initial)
+                                        ? 0
+                                        : inquiry_.observed(to);
+            if (to != nowhere && std::isfinite(observed - expected)) {
+                mass += std::abs(expected);
+                plain += std::abs(observed - expected);
+                scaled += std::abs(observed / scale_ - expected);
             }
         }
         return mass > 0 && scale_ > 0 ? std::min(plain, scaled) / mass
@@ -202,7 +213,13 @@ bool offerOffset(const Inquiry& inquiry, const Finding& finding, std::array<Inde
     return false;
 }
 
-bool offerLayout(const Inquiry& inquiry, const Layout& layout) {
+bool offerLayout(const Inquiry& inquiry, Layout layout) {
+    if (Finding& first = layout.moves.front().first;
+        first.cause == Cause::Transposed && inquiry.rows().arePoints()) {
+        first.fix += inquiry.evidence.order.outer == 1
+                         ? " If that is meant, audit it with " PARAMETER("layout yx") "."
+                         : "";
+    }
     // Rows from outside may come in only if the shift is made before the check.
     const bool outliers = inquiry.statistics.below + inquiry.statistics.above != 0;
     if (layout.offset && outliers && offerOffset(inquiry, layout.moves.front().first, *layout.offset)) {

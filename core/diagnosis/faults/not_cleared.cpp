@@ -14,7 +14,7 @@ constexpr auto clearFirst = "Zero the output before every run, warm-up runs incl
 constexpr std::size_t minChangesForFactor = 20;
 constexpr double minTellingTotal = 50; ///< a smaller total in a bin or two could be a multiple by chance
 constexpr double maxUsualRuns = 32;
-constexpr double maxRuns = 0x1p31;
+
 constexpr double minOffsetAllowances = 8; ///< a smaller offset could be rounding
 constexpr std::size_t minOffsetBins = 4;
 
@@ -36,7 +36,7 @@ double commonFactor(const Inquiry& inquiry) {
 } // namespace
 
 void suspectNotCleared(const Inquiry& inquiry) {
-    if (inquiry.model.find<Store>() != nullptr) {
+    if (inquiry.model.find<Store>() != nullptr || !inquiry.reduction().isPlainSum()) {
         return;
     }
     double observed = 0;
@@ -61,13 +61,14 @@ void suspectNotCleared(const Inquiry& inquiry) {
                  .fix = clearFirst,
                  .parameter = {.name = "multiple", .value = static_cast<std::int64_t>(times)},
                  .confidence = telling && credible ? Confidence::Exact : Confidence::Likely},
-            .effect = Store{[times](double sum) { return times * sum; }},
+            .effect =
+                Store{.apply = [times](double sum) { return times * sum; }, .gain = times, .runs = times},
             .promising = promising};
     };
     const double factor = inquiry.rows().weighted ? 1 : commonFactor(inquiry);
     const double ratio = std::round(observed / expected);
-    if ((factor >= 2 && inquiry.offer(multiple(factor, true))) ||
-        (ratio >= 2 && ratio < maxRuns && ratio != factor && inquiry.offer(multiple(ratio, false)))) {
+    if ((factor >= 2 && factor <= maxRuns && inquiry.offer(multiple(factor, true))) ||
+        (ratio >= 2 && ratio <= maxRuns && ratio != factor && inquiry.offer(multiple(ratio, false)))) {
         return;
     }
 
@@ -75,9 +76,15 @@ void suspectNotCleared(const Inquiry& inquiry) {
         std::isfinite(start) && std::abs(start) > minOffsetAllowances * inquiry.replay.allowance(0) &&
         inquiry.replay.sums.size() >= minOffsetBins &&
         inquiry.replay.wrong.size() == inquiry.replay.sums.size() &&
+        (start > 0 || !inquiry.statistics.constant() || filled < inquiry.replay.sums.size()) &&
         std::ranges::all_of(inquiry.replay.wrong, [&](std::uint32_t bin) {
-            return within(inquiry.replay.allowance(0) + inquiry.replay.allowance(bin), inquiry.excess(bin),
-                          start);
+            const double rounding = inquiry.replay.rowsIn(0) + inquiry.replay.rowsIn(bin) + 1;
+            return within(inquiry.replay.allowance(0) + inquiry.replay.allowance(bin) +
+                              (inquiry.statistics.whole
+                                   ? 0
+                                   : std::min(rounding * inquiry.evidence.precision.halfUlp(2 * start),
+                                              std::abs(start) / minOffsetAllowances)),
+                          inquiry.excess(bin), start);
         })) {
         inquiry.offer(
             {.finding = {.cause = Cause::NotCleared,

@@ -12,6 +12,7 @@ namespace {
 struct Stray {
     Row row;
     std::string_view description;
+    std::optional<std::uint64_t> source{}; ///< the row of data that it reads again
 };
 
 std::vector<Stray> straysOf(const Rows& rows) {
@@ -23,19 +24,51 @@ std::vector<Stray> straysOf(const Rows& rows) {
                           .description = hasY ? "the point (0, 0)" : "the point 0"});
     }
     strays.push_back({.row = rows.at(rows.count - 1),
-                      .description = rows.arePoints() ? "the last point again" : "the last id again"});
+                      .description = rows.arePoints() ? "the last point again" : "the last id again",
+                      .source = rows.dataRows() - 1});
+    if (rows.weighted) {
+        strays.push_back({.row = rows.at(0), .description = "the first row again", .source = 0});
+    }
     return strays;
 }
 
-bool offerPaddedTail(const Inquiry& inquiry, const Stray& stray, std::uint32_t bin) {
+constexpr auto skipTheAdd = "Skip the add, and not only the load, where the index is n or more.";
+
+/// The values that one idle lane adds: those of a whole row, where its thread takes one.
+std::vector<Row> laneOf(const Inquiry& inquiry, const Stray& stray) {
+    const Rows& rows = inquiry.rows();
+    std::vector lane{stray.row};
+    if (rows.sharesIds() && rows.arrays->order.outer == 1) {
+        lane.clear();
+        for (std::uint64_t column = 0; column < rows.width(); ++column) {
+            lane.push_back(stray.source ? rows.at(*stray.source * rows.width() + column)
+                                        : Row{.iy = static_cast<std::int64_t>(column)});
+        }
+    }
+    for (Row& row : lane) {
+        row.value = inquiry.statistics.constant() ? inquiry.statistics.leastValue : row.value;
+        row.ix = stray.row.ix;
+    }
+    return lane;
+}
+
+bool offerPaddedTail(const Inquiry& inquiry, const Stray& stray) {
     constexpr std::uint64_t minTellingLanes = 8; // fewer would match some number of warps by chance
-    const std::uint64_t count = inquiry.rows().count;
-    const double value = inquiry.statistics.constant() ? inquiry.statistics.leastValue : stray.row.value;
+    const std::vector<Row> lane = laneOf(inquiry, stray);
+    const std::uint64_t count = inquiry.rows().count / lane.size();
+    const Row& largest =
+        *std::ranges::max_element(lane, {}, [](const Row& row) { return std::abs(row.value); });
+    const std::uint32_t bin = inquiry.model.land(largest, inquiry.rows().extent);
     for (const std::uint64_t size : groupSizes()) {
         const std::uint64_t lanes = (size - count % size) % size;
-        const double added = value * static_cast<double>(lanes);
-        if (lanes == 0 || !within(std::abs(value) / 2, added, inquiry.excess(bin))) {
+        if (bin == nowhere || lanes == 0 ||
+            !within(std::abs(largest.value) / 2, largest.value * static_cast<double>(lanes),
+                    inquiry.excess(bin))) {
             continue;
+        }
+        Padding padding;
+        for (std::uint64_t i = 0; i < lanes; ++i) {
+            padding.rows.insert(padding.rows.end(), lane.begin(), lane.end());
         }
         const bool telling = isUsualGroupSize(size) || (size % warpLanes == 0 && lanes >= minTellingLanes);
         return inquiry.offer(
@@ -43,19 +76,48 @@ bool offerPaddedTail(const Inquiry& inquiry, const Stray& stray, std::uint32_t b
                  {.cause = Cause::PaddedTail,
                   .explanation = std::format(
                       "{} leave {} past the end of the last group of {}. Each read {} and added it: {}.",
-                      counted(count, inquiry.rows().noun()), counted(lanes, "lane"), grouped(size),
-                      stray.description, inquiry.example(bin)),
-                  .fix = "Skip the add, and not only the load, where the index is n or more.",
+                      counted(count, lane.size() > 1 ? "row" : inquiry.rows().noun()), counted(lanes, "lane"),
+                      grouped(size), stray.description, inquiry.example(bin)),
+                  .fix = skipTheAdd,
                   .parameter = {.name = "group_size", .value = static_cast<std::int64_t>(size)},
                   .confidence = telling ? Confidence::Exact : Confidence::Likely},
-             .effect = Padding{.row = stray.row, .values = std::vector(lanes, value)}});
+             .effect = std::move(padding)});
     }
     return false;
 }
 
+/// Idle lanes may add a value that is in no row, such as a bias. Then only the place tells: segment 0, and no
+/// other.
+void offerPaddingOfAnyValue(const Inquiry& inquiry) {
+    constexpr std::uint32_t minSegments = 4;
+    const Rows& rows = inquiry.rows();
+    const std::vector<std::uint32_t>& wrong = inquiry.replay.wrong;
+    const auto gained = [&](std::uint32_t bin) {
+        return std::isfinite(inquiry.excess(bin)) && !inquiry.isEmpty(bin);
+    };
+    if (!inquiry.statistics.constant() && rows.arrays && rows.extent.nx() >= minSegments &&
+        wrong.size() == rows.extent.ny() && wrong.back() < rows.extent.ny() &&
+        rows.dataRows() % maxGroupThreads != 0 && std::ranges::all_of(wrong, gained)) {
+        inquiry.offer({.finding = {.cause = Cause::PaddedTail,
+                                   .explanation = std::format(
+                                       "Only segment 0 differs: {}. That is where idle lanes add, if they "
+                                       "load the id 0 and a value that is not 0, such as a bias.",
+                                       inquiry.example(inquiry.worstBin())),
+                                   .fix = skipTheAdd},
+                       .effect = Signature{}});
+    }
+}
+
 Fault longData(const Inquiry& inquiry, const Stray& stray, std::uint32_t bin, std::uint64_t length,
-               std::vector<double> values, Confidence confidence) {
+               const std::vector<double>& values, Confidence confidence) {
     const std::uint64_t count = inquiry.rows().count;
+    Padding padding;
+    for (const double value : values) {
+        padding.rows.push_back(
+            {.ix = stray.row.ix,
+             .iy = static_cast<std::int64_t>(padding.rows.size() % inquiry.rows().extent.ny()),
+             .value = value});
+    }
     return {.finding = {.cause = Cause::LongData,
                         .explanation = std::format(
                             "`data` {} {} for {}. The reads past the last id gave {}, so {}.",
@@ -64,14 +126,14 @@ Fault longData(const Inquiry& inquiry, const Stray& stray, std::uint32_t bin, st
                         .fix = "Make `data` as long as `ids`.",
                         .parameter = {.name = "length", .value = static_cast<std::int64_t>(length)},
                         .confidence = confidence},
-            .effect = Padding{.row = stray.row, .values = std::move(values)}};
+            .effect = std::move(padding)};
 }
 
 } // namespace
 
 void suspectOverrun(const Inquiry& inquiry) {
     const Rows& rows = inquiry.rows();
-    if (rows.count == 0 || !inquiry.addsPlainly() || inquiry.model.find<Prefix>() != nullptr ||
+    if (rows.count == 0 || !inquiry.sumsPlainly() || inquiry.model.find<Prefix>() != nullptr ||
         inquiry.model.find<Padding>() != nullptr) {
         return;
     }
@@ -87,11 +149,11 @@ void suspectOverrun(const Inquiry& inquiry) {
                 longData(inquiry, stray, bin, data->count, numbersOf<double>(surplus), Confidence::Exact));
             continue;
         }
-        const bool padded = offerPaddedTail(inquiry, stray, bin);
+        const bool padded = offerPaddedTail(inquiry, stray);
         // Without a `data` array, its length is inferred from the surplus. Any surplus gives some length, so
         // that is proof only if it equals the number of bins.
         const double extra = inquiry.excess(bin);
-        if (!data && !rows.arePoints() && extra >= 1 && extra < exactIntegerLimit &&
+        if (!data && !rows.arePoints() && rows.width() == 1 && extra >= 1 && extra < exactIntegerLimit &&
             extra == std::trunc(extra)) {
             const std::uint64_t length = rows.count + static_cast<std::uint64_t>(extra);
             if (const bool known = length == rows.extent.bins(); known || !padded) {
@@ -100,6 +162,7 @@ void suspectOverrun(const Inquiry& inquiry) {
             }
         }
     }
+    offerPaddingOfAnyValue(inquiry);
 }
 
 } // namespace segscope::diagnosis

@@ -5,6 +5,7 @@
 #include "core/support/text.h"
 
 #include <format>
+#include <ranges>
 #include <set>
 
 namespace segscope::diagnosis {
@@ -12,7 +13,8 @@ namespace segscope::diagnosis {
 namespace {
 
 constexpr std::uint64_t maxGroups = 65'535;
-constexpr std::uint64_t commonestGroupSize = 256;
+constexpr std::uint64_t maxOffByRows = 8; ///< a bound is more likely off by so few than an array is short
+
 constexpr std::size_t maxTailsTried = 3;
 constexpr std::uint64_t minTellingLength = 32; ///< a shorter one could equal the number of bins by chance
 constexpr std::size_t minFractionalBins = 2;   ///< fractions match by chance less often than whole sums
@@ -48,13 +50,9 @@ struct Fit {
     [[nodiscard]] bool allows(std::uint64_t length) const { return shortest <= length && length <= longest; }
 };
 
-double logChoose(double n, double k) {
-    return std::lgamma(n + 1) - std::lgamma(k + 1) - std::lgamma(n - k + 1); // NOLINT(concurrency-mt-unsafe)
-}
-
 double logChanceOf(const Inquiry& inquiry, std::span<const Running> cells) {
     // Sums of varied values hardly ever match by chance, unless very few bins are wrong.
-    if (!inquiry.statistics.constant() || !inquiry.addsPlainly()) {
+    if (!inquiry.statistics.constant() || !inquiry.sumsPlainly()) {
         return inquiry.replay.wrong.size() < (inquiry.statistics.whole ? minTellingBins : minFractionalBins)
                    ? std::log(chanceWithFewBins)
                    : -std::numeric_limits<double>::infinity();
@@ -78,19 +76,27 @@ Fit fitPrefix(const Inquiry& inquiry) {
     const auto* addition = model.find<Addition>();
     const auto* store = model.find<Store>();
     std::vector<Running> cells(inquiry.replay.sums.size());
-    const auto isWrong = [&](std::size_t bin) -> std::size_t {
-        const double sum = store != nullptr ? store->apply(cells[bin].sum) : cells[bin].sum;
-        return within(inquiry.replay.allowance(bin), sum, inquiry.observed(bin)) ? 0 : 1;
+    const Reduction& reduction = inquiry.reduction();
+    const auto valueOf = [&](std::size_t bin) {
+        return addition != nullptr && cells[bin].rows != 0 ? cells[bin].sum
+                                                           : reduction.finish(cells[bin], bin);
+    };
+
+    struct Gap {
+        double size = 0;
+        std::size_t wrong = 0;
+    };
+    const auto gapIn = [&](std::size_t bin) {
+        const double value = store != nullptr ? store->apply(valueOf(bin)) : valueOf(bin);
+        const double size = std::abs(value - inquiry.observed(bin));
+        return Gap{.size = size < std::numeric_limits<double>::infinity() ? size : 0,
+                   .wrong = within(inquiry.replay.allowance(bin), value, inquiry.observed(bin)) ? 0U : 1U};
     };
     std::size_t wrong = 0;
     for (std::size_t bin = 0; bin < cells.size(); ++bin) {
-        wrong += isWrong(bin);
+        wrong += gapIn(bin).wrong;
     }
 
-    const auto gapIn = [&](std::size_t bin) {
-        const double gap = std::abs(cells[bin].sum - inquiry.observed(bin));
-        return gap < std::numeric_limits<double>::infinity() ? gap : 0;
-    };
     double distance = 0; // relative to the distance with no rows read
 
     Fit fit{.wrong = wrong};
@@ -99,16 +105,16 @@ Fit fitPrefix(const Inquiry& inquiry) {
          [&](std::span<const std::uint32_t> bins, std::span<const double> values) {
              for (std::size_t i = 0; i < bins.size(); ++i) {
                  if (const std::uint32_t bin = bins[i]; bin != nowhere) {
-                     wrong -= isWrong(bin);
-                     distance -= gapIn(bin);
+                     const Gap before = gapIn(bin);
                      if (addition != nullptr) {
                          addition->add(cells[bin], values[i], inquiry.observed(bin));
+                         cells[bin].rows += 1;
                      } else {
-                         cells[bin].sum += values[i];
+                         reduction.fold(cells[bin], values[i]);
                      }
-                     cells[bin].rows += 1;
-                     wrong += isWrong(bin);
-                     distance += gapIn(bin);
+                     const Gap after = gapIn(bin);
+                     wrong = wrong + after.wrong - before.wrong;
+                     distance += after.size - before.size;
                  }
                  ++length;
                  fit.consider(length, wrong, distance);
@@ -119,9 +125,9 @@ Fit fitPrefix(const Inquiry& inquiry) {
 }
 
 std::string onlyTheFirst(const Rows& rows, std::uint64_t length) {
-    return length == 0 ? std::format("None of the {} was read", counted(rows.count, rows.noun()))
-                       : std::format("Only the first {} of {} {} read", grouped(length),
-                                     counted(rows.count, rows.noun()), length == 1 ? "was" : "were");
+    return length == 0
+               ? std::format("None of the {} was read", counted(rows.count, rows.noun()))
+               : std::format("Only the first {} {} read", rows.share(length), length == 1 ? "was" : "were");
 }
 
 Fault shortData(const Rows& rows, std::uint64_t length, std::string_view reason, std::string fix) {
@@ -132,21 +138,16 @@ Fault shortData(const Rows& rows, std::uint64_t length, std::string_view reason,
             .effect = Prefix{length}};
 }
 
-Fault dispatchLimit(const Rows& rows, std::uint64_t length) {
+/// A thread takes `unit` values: one, or a whole row of the data.
+Fault dispatchLimit(const Rows& rows, std::uint64_t size, std::uint64_t unit) {
+    const std::uint64_t length = size * unit * maxGroups;
     return {
-        .finding =
-            {.cause = Cause::DispatchLimit,
-             .explanation =
-                 length == 0
-                     ? onlyTheFirst(rows, 0) +
-                           ". Some APIs skip a dispatch of over 65,535 workgroups, and report no error."
-                     : std::format(
-                           "{}, which is 65,535 workgroups of {}: the most that one dispatch is sure to run.",
-                           onlyTheFirst(rows, length), grouped(length / maxGroups)),
-             .fix = "Split the work among several dispatches, or give each invocation a stride loop.",
-             .parameter = length == 0 ? Parameter{}
-                                      : Parameter{.name = "group_size",
-                                                  .value = static_cast<std::int64_t>(length / maxGroups)}},
+        .finding = {.cause = Cause::DispatchLimit,
+                    .explanation = std::format(
+                        "{}, which is 65,535 workgroups of {}: the most that one dispatch is sure to run.",
+                        onlyTheFirst(rows, length), unit > 1 ? counted(size, "row") : grouped(size)),
+                    .fix = "Split the work among several dispatches, or give each invocation a stride loop.",
+                    .parameter = {.name = "group_size", .value = static_cast<std::int64_t>(size)}},
         .effect = Prefix{length}};
 }
 
@@ -159,7 +160,7 @@ Fault droppedTail(const Rows& rows, std::uint64_t size, std::uint64_t unit = 1) 
              .explanation =
                  std::format("{}. That is {} of {}{}, and the last {} did not fill another.",
                              onlyTheFirst(rows, length), counted(length / size / unit, "whole group"),
-                             grouped(size), unit > 1 ? " rows" : "", grouped(rows.count - length)),
+                             grouped(size), unit > 1 ? " rows" : "", grouped((rows.count - length) / unit)),
              .fix = std::format(
                  "Round the number of groups up, (n + {}) / {}, and check the index against n in the kernel.",
                  size - 1, size),
@@ -177,24 +178,35 @@ bool offerRoundLengths(const Inquiry& inquiry, const Fit& fit, bool unsure) {
     const Rows& rows = inquiry.rows();
     const bool hasData = rows.arrays && rows.arrays->data;
     bool fits = false;
-    if (const std::uint64_t bins = rows.extent.bins(); fit.allows(bins) && bins < rows.count) {
+    if (const std::uint64_t bins = rows.extent.bins();
+        fit.allows(bins) && bins < rows.count &&
+        (!inquiry.reduction().picks() || fit.longest - fit.shortest < bins / 4)) {
         fits = inquiry.offer(
             onlyLikely(shortData(rows, bins, "which is the number of bins",
                                  std::format("Size the dispatch{} by the number of {}s, not by the output.",
                                              hasData ? "" : ", and any `data` array,", rows.noun())),
                        unsure && bins < minTellingLength));
     }
-    if (const std::uint64_t size = fit.longest / maxGroups;
-        size != 0 && fit.allows(size * maxGroups) && size * maxGroups < rows.count) {
-        fits = inquiry.offer(
-                   onlyLikely(dispatchLimit(rows, size * maxGroups), unsure && !std::has_single_bit(size))) ||
-               fits;
+    const std::uint64_t width = rows.width();
+    for (const std::uint64_t unit : {width, std::uint64_t{1}}) {
+        const std::uint64_t size = fit.longest / maxGroups / unit;
+        if (size != 0 && (std::has_single_bit(size) || size % warpLanes == 0) &&
+            fit.allows(size * unit * maxGroups) && size * unit * maxGroups < rows.count) {
+            fits = inquiry.offer(
+                       onlyLikely(dispatchLimit(rows, size, unit), unsure && !std::has_single_bit(size))) ||
+                   fits;
+            break;
+        }
     }
     // Where several sizes leave the same tail, the most usual is named.
     std::vector<std::pair<std::uint64_t, std::uint64_t>> sizes;
-    const std::uint64_t width = rows.arrays ? rows.arrays->width : 1;
     for (const std::uint64_t size : groupSizes()) {
-        sizes.insert(sizes.end(), {{size, width}, {size, 1}});
+        // Some small or odd size leaves any short tail by chance, and one row is more often lost to a bound
+        // that is off by one.
+        if (isUsualGroupSize(size) ||
+            (rows.dataRows() % size != 1 && (std::has_single_bit(size) || size >= warpLanes))) {
+            sizes.insert(sizes.end(), {{size, width}, {size, 1}});
+        }
     }
     std::set<std::uint64_t> tried;
     for (const auto& [size, unit] : sizes) {
@@ -208,14 +220,28 @@ bool offerRoundLengths(const Inquiry& inquiry, const Fit& fit, bool unsure) {
     return fits;
 }
 
-/// Many things leave an output untouched, so these are guesses.
-void offerNothingRead(const Inquiry& inquiry) {
+/// For a length that nothing in a kernel would choose.
+Fault anyLength(const Inquiry& inquiry, std::uint64_t length, bool unsure) {
     const Rows& rows = inquiry.rows();
-    if (rows.count > maxGroups * warpLanes) {
-        inquiry.offer(onlyLikely(dispatchLimit(rows, 0)));
-    } else if (rows.count < commonestGroupSize) {
-        inquiry.offer(onlyLikely(droppedTail(rows, commonestGroupSize)));
+    const bool dataIsThere = rows.arrays && rows.arrays->data && rows.arrays->data->count >= rows.count &&
+                             rows.arrays->data->stride != 0;
+    if (!dataIsThere && rows.count - length > maxOffByRows) {
+        return onlyLikely(
+            shortData(rows, length, "as if the dispatch were sized by an array of that length",
+                      std::format("Size the dispatch by the number of {}s, and make every input that long.",
+                                  rows.noun())),
+            unsure);
     }
+    // The second stage has better words for this, and knows whether coarse rounding leaves the length in
+    // doubt.
+    const bool alone = inquiry.model.faults().empty() && rows.count <= Groups::maxRows;
+    return onlyLikely(
+        {.finding = {.cause = Cause::RowsSkipped,
+                     .explanation = onlyTheFirst(rows, length) + '.',
+                     .fix = "Check the size of the launch, and the bound of the loop over the rows.",
+                     .parameter = {.name = "length", .value = static_cast<std::int64_t>(length)}},
+         .effect = Prefix{length}},
+        unsure || alone);
 }
 
 } // namespace
@@ -232,7 +258,7 @@ void suspectPrefix(const Inquiry& inquiry) {
         }
     }
     const bool onlyGained =
-        inquiry.replay.missing == 0 && inquiry.statistics.leastValue >= 0 && inquiry.addsPlainly();
+        inquiry.replay.missing == 0 && inquiry.statistics.leastValue >= 0 && inquiry.sumsPlainly();
     const bool couldTie = inquiry.replay.surplus == 0 && inquiry.statistics.whole;
     if ((onlyGained && !fitted) || (inquiry.proved() && !couldTie) ||
         (fitted && inquiry.model.faults().size() == 1) || inquiry.model.find<Padding>() != nullptr) {
@@ -248,21 +274,18 @@ void suspectPrefix(const Inquiry& inquiry) {
         return;
     }
     if (fit.shortest == 0) {
-        offerNothingRead(inquiry);
         return;
     }
     // Where ids are sorted, a kernel that drops the top bins looks just like one that stops early.
     const std::uint32_t firstWrong = inquiry.replay.wrong.front();
-    const bool cut = std::ranges::all_of(std::span(inquiry.evidence.observed).subspan(firstWrong),
-                                         [](double value) { return value == 0; });
-    const bool unsure = cut || fit.logChance > std::log(maxChanceForExact);
+    const bool cut =
+        std::ranges::all_of(std::views::iota(std::size_t{firstWrong}, inquiry.replay.sums.size()),
+                            [&](std::size_t bin) { return inquiry.isEmpty(bin); });
+    // Most rows leave no mark on a minimum or a maximum, so many lengths fit it.
+    const bool unsure = cut || fit.logChance > std::log(maxChanceForExact) || inquiry.reduction().picks();
     if (!offerRoundLengths(inquiry, fit, unsure) && fit.closest < rows.count &&
         fit.logChance < std::log(maxChanceForLikely)) {
-        inquiry.offer(onlyLikely(
-            shortData(rows, fit.closest, "as if the dispatch were sized by an array of that length",
-                      std::format("Size the dispatch by the number of {}s, and make every input that long.",
-                                  rows.noun())),
-            unsure));
+        inquiry.offer(anyLength(inquiry, fit.closest, unsure));
     }
 }
 

@@ -1,5 +1,6 @@
 // race: read, add and write, with nothing to stop another thread between them. It cannot be replayed.
 #include "core/diagnosis/inquiry.h"
+#include "core/diagnosis/scan.h"
 
 #include <format>
 
@@ -7,11 +8,13 @@ namespace segscope::diagnosis {
 
 namespace {
 
-constexpr double minContrast = 1.4;    ///< in rows per bin, for the busy and quiet bins to be worth comparing
-constexpr double minOddsGrowth = 1.15; ///< of losing a row, from the quiet bins to the busy ones
-constexpr double minRowsLost = 3;      ///< where only one bin is wrong, unless the input is short
+constexpr double minRowsLost = 3; ///< unless the input is short
 constexpr std::uint64_t shortInputRows = 100;
-constexpr double normalMeanAbsSquared = 0.64; ///< (E|x|)² / E[x²] for normal values, which is 2/π
+constexpr std::size_t fewBins = 4; ///< too few to show a trend
+
+/// How near two rows of a bin must be to collide: in a warp, in a group, or among the groups that run
+/// together.
+constexpr std::array<std::uint64_t, 3> reaches{warpLanes, 256, 4096};
 
 /// Whether the bin could hold the sum of some of its rows, and at least one.
 bool couldBeSomeRows(const Inquiry& inquiry, std::uint32_t bin) {
@@ -29,84 +32,133 @@ bool couldBeSomeRows(const Inquiry& inquiry, std::uint32_t bin) {
            (!inquiry.statistics.whole || observed == std::trunc(observed));
 }
 
-/// Some of the bins.
-struct Group {
+struct Contested {
     double rows = 0;
-    double crowding = 0; ///< the rows in each row's bin, summed
-    double lost = 0;
-
-    [[nodiscard]] double odds() const { return lost / (rows - lost); }
+    double lost = 0;                           ///< an estimate
+    std::array<double, reaches.size()> near{}; ///< the rows that follow another within each reach
+    std::uint64_t last = 0;
 };
 
-/// The quieter and the busier bins, with about half of the rows each.
-std::array<Group, 2> splitByContention(const Inquiry& inquiry) {
-    const Replay& replay = inquiry.replay;
-    Group all;
-    for (std::size_t bin = 0; bin < replay.sums.size(); ++bin) {
-        all.rows += replay.rowsIn(bin);
-        all.crowding += replay.rowsIn(bin) * replay.rowsIn(bin);
+std::vector<Contested> contestedBins(const Inquiry& inquiry, bool oneSign) {
+    std::vector<Contested> bins(inquiry.replay.sums.size());
+    std::uint64_t position = 0;
+    scan(inquiry.rows(), inquiry.model, inquiry.progress,
+         [&](std::span<const std::uint32_t> landed, std::span<const double> /*values*/) {
+             for (const std::uint32_t each : landed) {
+                 const std::uint64_t row = inquiry.rows().rowOf(position++);
+                 if (each == nowhere) {
+                     continue;
+                 }
+                 Contested& bin = bins[each];
+                 for (std::size_t i = 0; i < reaches.size(); ++i) {
+                     bin.near[i] += bin.rows != 0 && row - bin.last < reaches[i] ? 1 : 0;
+                 }
+                 bin.rows += 1;
+                 bin.last = row;
+             }
+         });
+    const std::vector<Terms>& terms = inquiry.replay.terms;
+    for (const std::uint32_t bin : inquiry.replay.wrong) {
+        const double rows = bins[bin].rows;
+        const double excess = std::abs(inquiry.excess(bin));
+        // Values of both signs cancel, so that what is missing grows only as the root of their number.
+        const double share = terms.empty() ? excess / rows
+                                           : std::pow(excess, oneSign ? 1 : 2) /
+                                                 (oneSign ? terms[bin].magnitude() : terms[bin].squares());
+        bins[bin].lost = rows * share;
     }
-    const bool oneSign = inquiry.statistics.leastValue >= 0 || inquiry.statistics.greatestValue <= 0;
-    std::array<Group, 2> groups;
-    for (std::size_t bin = 0; bin < replay.sums.size(); ++bin) {
-        const double rows = replay.rowsIn(bin);
-        Group& group = groups[rows * all.rows >= all.crowding ? 1 : 0];
-        group.rows += rows;
-        group.crowding += rows * rows;
-        if (inquiry.isWrong(bin)) {
-            // Values of both signs cancel, so that what is missing grows only as the root of their number.
-            const double each = replay.terms.empty() ? 1 : replay.terms[bin].magnitude() / rows;
-            const double lost = std::abs(inquiry.excess(bin)) / each;
-            group.lost +=
-                std::min(oneSign ? lost : std::max(lost * lost * normalMeanAbsSquared, 1.0), rows - 1);
-        }
+    std::erase_if(bins, [](const Contested& bin) { return bin.rows == 0; });
+    return bins;
+}
+
+/// Whether the share that a bin loses grows with `contention(bin)`, by a score test against one share for
+/// all.
+bool growsWith(std::span<const Contested> bins, bool oneSign, const auto& contention) {
+    constexpr double minSigmas = 4.5;
+    constexpr double minRobustSigmas = 3.5;
+    constexpr double minExplainedShare = 0.5;
+    constexpr double minDispersion =
+        0.3; // a race is noisy, and a loss that is smoother than chance is a formula's
+    double rows = 0;
+    double lost = 0;
+    double mean = 0;
+    for (const Contested& bin : bins) {
+        rows += bin.rows;
+        lost += bin.lost;
+        mean += bin.rows * contention(bin);
     }
-    return groups;
+    const double share = lost / rows;
+    double score = 0;
+    double spread = 0;
+    double robust = 0;
+    double scatter = 0;
+    for (const Contested& bin : bins) {
+        const double x = contention(bin) - mean / rows;
+        const double excess = bin.lost - share * bin.rows;
+        score += excess * x;
+        spread += bin.rows * x * x;
+        robust += excess * excess * x * x;
+        scatter += excess * excess / bin.rows;
+    }
+    const double variance = oneSign ? share * (1 - share) : share;
+    const bool beyondChance = score > minSigmas * std::sqrt(variance * spread) &&
+                              scatter > minDispersion * variance * static_cast<double>(bins.size());
+    // A few bins that lost much for another reason would pass that test alone.
+    return beyondChance && (score > minRobustSigmas * std::sqrt(robust) ||
+                            (oneSign && score * score > minExplainedShare * spread * scatter));
 }
 
 } // namespace
 
-void suspectRace(const Inquiry& inquiry) {
+Finding raceThat(std::string explanation) {
+    return {.cause = Cause::Race,
+            .explanation = std::move(explanation),
+            .fix = "Add atomically, or give each thread bins of its own, and put a barrier before shared "
+                   "bins are read. A race gives another result on each run.",
+            .confidence = Confidence::Likely};
+}
+
+std::optional<Finding> signsOfRace(const Inquiry& inquiry) {
     const Replay& replay = inquiry.replay;
-    if (!inquiry.addsPlainly() || !std::ranges::all_of(replay.wrong, [&](std::uint32_t bin) {
+    if (!inquiry.sumsPlainly() || !std::ranges::all_of(replay.wrong, [&](std::uint32_t bin) {
             return couldBeSomeRows(inquiry, bin);
         })) {
-        return;
+        return std::nullopt;
     }
-    // A race loses a larger share in busier bins, so an even loss has another cause. Sorted rows are the
-    // exception: neighbouring threads collide, however few rows the bin has.
-    const auto [quiet, busy] = splitByContention(inquiry);
-    const bool oneRow = replay.wrong.size() == 1 && quiet.lost + busy.lost < minRowsLost &&
-                        inquiry.rows().count > shortInputRows;
-    if (oneRow || inquiry.holdsMeans()) {
-        return;
+    const bool oneSign = inquiry.statistics.leastValue >= 0 || inquiry.statistics.greatestValue <= 0;
+    const std::vector<Contested> bins = contestedBins(inquiry, oneSign);
+    double lost = 0;
+    for (const Contested& bin : bins) {
+        lost += bin.lost;
     }
-    const double contrast = quiet.rows == 0 ? 1 : (busy.crowding / busy.rows) / (quiet.crowding / quiet.rows);
-    const bool grows = busy.odds() > minOddsGrowth * quiet.odds();
-    const bool sorted = inquiry.statistics.repeats > inquiry.rows().count / 2;
-    const bool mixedSigns = inquiry.statistics.leastValue < 0 && inquiry.statistics.greatestValue > 0;
-    const auto filled =
-        std::ranges::count_if(replay.terms, [](const Terms& terms) { return terms.count() != 0; });
-    const bool lostEvenly = contrast > minContrast && !grows && !sorted;
-    const bool everyBinWrong = filled == std::ssize(replay.wrong) && filled > 1;
-    if (lostEvenly || (mixedSigns && contrast <= minContrast && everyBinWrong)) {
-        return;
+    // Rounding also grows in the busier bins, but stays far smaller than a row.
+    if (lost < static_cast<double>(replay.wrong.size()) / 4 ||
+        (lost < minRowsLost && inquiry.rows().count > shortInputRows)) {
+        return std::nullopt;
     }
-    const auto percent = [](const Group& group) { return 100 * group.lost / group.rows; };
-    inquiry.offer(
-        {.finding =
-             {.cause = Cause::Race,
-              .explanation = std::format(
-                  "Each bin that differs was hit more than once, and lost some of its contributions{}; {}.",
-                  contrast > minContrast && grows
-                      ? std::format(" ({:.3g}% in the busier bins, and {:.3g}% in the rest)", percent(busy),
-                                    percent(quiet))
-                      : "",
-                  inquiry.example(inquiry.worstBin())),
-              .fix = "Add atomically, or give each thread bins of its own, and put a barrier before "
-                     "shared bins are read. "
-                     "A race gives another result on each run."},
-         .effect = Signature{}});
+    const std::string example = inquiry.example(inquiry.worstBin());
+    bool grows = growsWith(bins, oneSign, [](const Contested& bin) { return std::log(bin.rows); });
+    for (std::size_t i = 0; i < reaches.size(); ++i) {
+        grows =
+            grows || growsWith(bins, oneSign, [i](const Contested& bin) { return bin.near[i] / bin.rows; });
+    }
+    if (grows) {
+        return raceThat(std::format("Each bin that differs was hit more than once, and the more often its "
+                                    "rows could collide, the larger the share that it lost; {}.",
+                                    example));
+    }
+    if (oneSign && bins.size() <= fewBins) {
+        return raceThat(std::format("Each bin that differs was hit more than once, and is short; {}. There "
+                                    "are too few bins to tell more.",
+                                    example));
+    }
+    return std::nullopt;
+}
+
+void suspectRace(const Inquiry& inquiry) {
+    if (const std::optional<Finding> finding = signsOfRace(inquiry)) {
+        inquiry.offer({.finding = *finding, .effect = Signature{}});
+    }
 }
 
 } // namespace segscope::diagnosis

@@ -6,8 +6,33 @@
 
 namespace segscope::diagnosis {
 
+namespace {
+
+/// Whether the errors lie as those of adding in `precision` do: in most of the bins that it must round, and
+/// on both sides. A few lost rows may be no larger, and do not.
+bool errsAsRoundingDoes(const Inquiry& inquiry, const Precision& precision) {
+    constexpr double minRows = 8;
+    constexpr double minErringShare = 0.2;
+    constexpr double oneSidedBins = 6;
+    const Replay& replay = inquiry.replay;
+    double rounding = 0;
+    for (std::size_t bin = 0; bin < replay.sums.size(); ++bin) {
+        const double magnitude = replay.terms.empty() ? replay.sums[bin] : replay.terms[bin].magnitude();
+        rounding += replay.rowsIn(bin) >= minRows &&
+                            (!inquiry.statistics.whole || magnitude > 2 * precision.plateau())
+                        ? 1
+                        : 0;
+    }
+    const auto wrong = static_cast<double>(replay.wrong.size());
+    const bool oneSided = wrong >= oneSidedBins && std::min(replay.missing, replay.surplus) == 0 &&
+                          !inquiry.statistics.constant();
+    return wrong >= minErringShare * rounding && !oneSided;
+}
+
+} // namespace
+
 void suspectRounding(const Inquiry& inquiry) {
-    if (!inquiry.addsPlainly() || inquiry.model.find<Rounding>() != nullptr) {
+    if (!inquiry.addsPlainly() || !inquiry.reduction().adds() || inquiry.model.find<Rounding>() != nullptr) {
         return;
     }
     const std::uint32_t worst = inquiry.worstBin();
@@ -41,19 +66,24 @@ void suspectRounding(const Inquiry& inquiry) {
                     .fix = "Accumulate and store in a wider type."};
         }
         if (precision.round(inquiry.expected(worst)) == inquiry.observed(worst) &&
-            inquiry.offer({.finding = once,
-                           .effect = Store{[precision](double sum) { return precision.round(sum); }}})) {
+            inquiry.offer({.finding = once, .effect = Store{.apply = [precision](double sum) {
+                                                return precision.round(sum);
+                                            }}})) {
             return;
         }
         // The observed type's own rounding has been allowed for already.
-        if (!inquiry.statistics.whole && precision.digits >= inquiry.evidence.precision.digits) {
+        if (!inquiry.statistics.whole &&
+            precision.digits >= inquiry.evidence.accumulator.value_or(inquiry.evidence.precision).digits) {
             continue;
         }
-        if (inquiry.offer({.finding = finding("added up in", Confidence::Likely),
+        if (errsAsRoundingDoes(inquiry, precision) &&
+            inquiry.offer({.finding = finding("added up in", Confidence::Likely),
                            .effect = Rounding{precision},
                            .promising = !inquiry.statistics.whole})) {
-            inquiry.offer(
-                {.finding = finding("added up in", Confidence::Exact), .effect = addingIn(precision)});
+            if (inquiry.reduction().isPlainSum()) {
+                inquiry.offer(
+                    {.finding = finding("added up in", Confidence::Exact), .effect = addingIn(precision)});
+            }
             return;
         }
     }

@@ -87,7 +87,7 @@ bool offerFloat(const Inquiry& inquiry, const Precision& precision) {
 } // namespace
 
 void suspectSaturation(const Inquiry& inquiry) {
-    if (!inquiry.addsPlainly()) {
+    if (!inquiry.sumsPlainly()) {
         return;
     }
     // The widest first, since one accumulator of it stops where many of a narrower type would.

@@ -33,14 +33,17 @@ double emptyValueOf(const ObservedArray& observed, Reduce reduce,
     }
     std::vector<std::size_t> votes(usual.size());
     for (std::size_t bin = 0; bin < values.count; ++bin) {
-        if (!isEmpty(bin)) {
+        // Where none is empty, bins that a kernel never reached still show what it starts from.
+        const std::size_t weight =
+            isEmpty(bin) ? values.count : static_cast<std::size_t>(reduce != Reduce::Sum);
+        if (weight == 0) {
             continue;
         }
         const double held = numberOf(values[bin], values.type);
         if (const auto found =
                 std::ranges::find_if(usual, [&](double each) { return diagnosis::within(0, each, held); });
             found != usual.end()) {
-            ++votes[static_cast<std::size_t>(found - usual.begin())];
+            votes[static_cast<std::size_t>(found - usual.begin())] += weight;
         }
     }
     return usual[static_cast<std::size_t>(std::ranges::max_element(votes) - votes.begin())];

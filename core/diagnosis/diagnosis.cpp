@@ -279,8 +279,9 @@ private:
             std::holds_alternative<Store>(fault.effect) || std::holds_alternative<Reducing>(fault.effect) ||
             std::holds_alternative<Misread>(fault.effect) || fault.finding.cause == Cause::Overwrite ||
             fault.finding.cause == Cause::Rounding;
-        // A tail is also lost where a rule takes rows from all over the input.
-        const bool aSmallPart = std::holds_alternative<Prefix>(fault.effect) && !fault.promising &&
+        // A rule that takes rows from all over the input also loses a tail, and leaves some bin at a round
+        // number.
+        const bool aSmallPart = !std::holds_alternative<Relocation>(fault.effect) && !fault.promising &&
                                 2 * after.wrong.size() > before.wrong.size();
         const bool supported = !sweeping && !aSmallPart && (explainsItsBins || explainsMostError);
         const bool closer =

@@ -65,6 +65,7 @@ struct Route {
 /// Adds some rows another number of times than once.
 struct Selection {
     std::shared_ptr<const std::vector<std::uint8_t>> times; ///< for each position
+    bool keepsDivisor = false;                              ///< a mean still counts each row once
     std::optional<Profile> profile{}; ///< where something other than the position shows the rule
     std::optional<Finding> behind{};  ///< a cause that would lose these very rows
 };

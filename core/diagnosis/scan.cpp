@@ -32,8 +32,12 @@ struct Chunk {
 };
 
 /// The repeats of a row follow the chunk.
-void select(Chunk& chunk, std::span<const std::uint8_t> times) {
+void select(Chunk& chunk, std::span<const std::uint8_t> times, bool keepsDivisor) {
     for (std::size_t i = 0; i < times.size(); ++i) {
+        if (keepsDivisor) {
+            chunk.values[i] *= times[i];
+            continue;
+        }
         if (times[i] == 0) {
             chunk.bins[i] = nowhere;
         }
@@ -61,26 +65,26 @@ std::vector<std::uint64_t> scan(const Rows& rows, const Model& model, const Prog
     // One chunk is added while the next is read.
     Chunk ready;
     Chunk next;
-    forEachChunk(prefix != nullptr ? prefix->length : rows.count, chunkRows, progress,
-                 [&](std::size_t first, std::size_t count) {
-                     next.bins.resize(count);
-                     next.values.resize(count);
-                     const auto land = [&](std::size_t offset, std::span<Row> block) {
-                         std::vector<std::uint64_t> here(changed.size());
-                         model.misread(first + offset, block);
-                         model.land(block, rows.extent, std::span(next.bins).subspan(offset, block.size()),
-                                    here);
-                         std::ranges::transform(block, &next.values[offset], &Row::value);
-                         const std::scoped_lock lock(mutex);
-                         std::ranges::transform(changed, here, changed.begin(), std::plus());
-                     };
-                     tbb::parallel_invoke([&] { readChunk(rows, first, count, land); },
-                                          [&] { use(ready.bins, ready.values); });
-                     if (const auto* selection = model.find<Selection>()) {
-                         select(next, std::span(*selection->times).subspan(first, count));
-                     }
-                     std::swap(ready, next);
-                 });
+    forEachChunk(
+        prefix != nullptr ? prefix->length : rows.count, chunkRows, progress,
+        [&](std::size_t first, std::size_t count) {
+            next.bins.resize(count);
+            next.values.resize(count);
+            const auto land = [&](std::size_t offset, std::span<Row> block) {
+                std::vector<std::uint64_t> here(changed.size());
+                model.misread(first + offset, block);
+                model.land(block, rows.extent, std::span(next.bins).subspan(offset, block.size()), here);
+                std::ranges::transform(block, &next.values[offset], &Row::value);
+                const std::scoped_lock lock(mutex);
+                std::ranges::transform(changed, here, changed.begin(), std::plus());
+            };
+            tbb::parallel_invoke([&] { readChunk(rows, first, count, land); },
+                                 [&] { use(ready.bins, ready.values); });
+            if (const auto* selection = model.find<Selection>()) {
+                select(next, std::span(*selection->times).subspan(first, count), selection->keepsDivisor);
+            }
+            std::swap(ready, next);
+        });
     use(ready.bins, ready.values);
 
     if (const auto* padding = model.find<Padding>()) {

@@ -86,6 +86,17 @@ Damage differencing(const Trial& trial, Dice& /*dice*/) {
                     : trial.run()};
 }
 
+Damage shortSums(const Trial& trial, Dice& /*dice*/) {
+    Trial seen = trial;
+    std::vector<int> times(trial.data.size());
+    for (std::size_t i = 0; i < times.size(); ++i) {
+        times[i] =
+            trial.setting.reduce == Reduce::Mean && trial.item(i).place + 1 == trial.item(i).length ? 0 : 1;
+        seen.data[i] *= times[i];
+    }
+    return {.observed = seen.run(), .times = times};
+}
+
 Damage spoilingOneBin(const Trial& trial, Dice& dice) {
     std::vector<double> output = trial.run();
     double& bin = output[trial.setting.width + dice.below(output.size() - trial.setting.width)];
@@ -124,6 +135,7 @@ std::vector<FaultKind> declareKinds() {
         {Segment, "each segment's last row", {RowsSkipped}, adding(0, [](I i, T) { return i.place + 1 == i.length; }), "Each segment lacks its last row"},
         {Segment, "each segment's first row", {RowsSkipped}, adding(0, [](I i, T) { return i.place == 0; }), "Each segment lacks its first row"},
         {Segment, "each segment's first row twice", {RowsRepeated}, adding(2, [](I i, T) { return i.place == 0; }), "Each segment has its first row twice"},
+        {Segment, "the last row of a mean's sum, but not of its count", {RowsSkipped}, shortSums, "not in the counts", {.reduce = Reduce::Mean}},
         {Segment, "a capacity of 64", {RowsSkipped}, adding(0, [](I i, T) { return i.place >= 64; }), "Only the first 64 rows of a segment count", busy},
         {Segment, "each segment's last group", {RowsSkipped}, adding(0, [](I i, T) { return i.place >= i.length / 8 * 8; }), "after a segment's last whole group of 8"},
         {Segment, "the upper lanes of a segment's warp", {RowsSkipped}, adding(0, [](I i, T) { return i.place % 32 >= 16; }), "rows 16 to 31 of every 32", busy},
@@ -166,7 +178,7 @@ std::vector<FaultKind> declareKinds() {
 }
 // clang-format on
 
-/// Whether the trace has just the values that the damage has. One that is 0 may go either way.
+/// Whether the trace has just the values that the damage has. One that leaves no mark may go either way.
 bool hasTheRows(const diagnosis::Trace& trace, const Trial& trial, const Damage& damage) {
     const std::size_t width = trial.setting.width;
     std::vector<int> times(trial.data.size(), 1);
@@ -175,7 +187,10 @@ bool hasTheRows(const diagnosis::Trace& trace, const Trial& trial, const Damage&
         return true;
     });
     for (std::size_t i = 0; i < times.size(); ++i) {
-        if (times[i] != damage.times[i] && trial.data[i] != 0) {
+        const bool leavesNoMark =
+            trial.data[i] == 0 || (trial.setting.reduce == Reduce::Mean && trial.item(i).length == 1 &&
+                                   times[i] * damage.times[i] != 0);
+        if (times[i] != damage.times[i] && !leavesNoMark) {
             return false;
         }
     }

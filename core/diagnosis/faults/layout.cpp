@@ -97,7 +97,9 @@ void addShifts(std::vector<Layout>& layouts, const Inquiry& inquiry, Shape shape
         offsets.push_back(far);
     }
     for (const auto& [dx, dy] : offsets | std::views::drop(1)) {
-        if (std::abs(dx) < Index{shape.nx()} && std::abs(dy) < Index{shape.ny()}) {
+        // Columns that are all alike cannot show a shift; they only lose the one at the end.
+        const bool shows = dy == 0 || inquiry.rows().width() == 1 || !inquiry.statistics.constant();
+        if (shows && std::abs(dx) < Index{shape.nx()} && std::abs(dy) < Index{shape.ny()}) {
             const Confidence confidence = filled >= minTellingBins ? Confidence::Exact : Confidence::Likely;
             layouts.push_back({.moves = {shift(shape, dx, dy, false, confidence)},
                                .offset = shape == inquiry.rows().extent ? std::optional(std::array{dx, dy})

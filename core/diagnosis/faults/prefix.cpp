@@ -203,9 +203,9 @@ bool offerRoundLengths(const Inquiry& inquiry, const Fit& fit, bool unsure) {
     for (const std::uint64_t size : groupSizes()) {
         // Some small or odd size leaves any short tail by chance, and one row is more often lost to a bound
         // that is off by one.
-        if (isUsualGroupSize(size) ||
-            (rows.dataRows() % size != 1 && (std::has_single_bit(size) || size >= warpLanes))) {
-            sizes.insert(sizes.end(), {{size, width}, {size, 1}});
+        if (isUsualGroupSize(size) || (!inquiry.reduction().picks() && rows.dataRows() % size != 1 &&
+                                       (std::has_single_bit(size) || size >= warpLanes))) {
+            sizes.insert(sizes.end(), {{size, width}, {size, std::has_single_bit(size) ? 1 : width}});
         }
     }
     std::set<std::uint64_t> tried;

@@ -72,8 +72,8 @@ std::vector<Contested> contestedBins(const Inquiry& inquiry, bool oneSign) {
 }
 
 /// Whether the share that a bin loses grows with `contention(bin)`, by a score test against one share for
-/// all.
-bool growsWith(std::span<const Contested> bins, bool oneSign, const auto& contention) {
+/// all. Each `width` bins share their rows, and may have lost the same ones.
+bool growsWith(std::span<const Contested> bins, bool oneSign, double width, const auto& contention) {
     constexpr double minSigmas = 4.5;
     constexpr double minRobustSigmas = 3.5;
     constexpr double minExplainedShare = 0.5;
@@ -101,10 +101,10 @@ bool growsWith(std::span<const Contested> bins, bool oneSign, const auto& conten
         scatter += excess * excess / bin.rows;
     }
     const double variance = oneSign ? share * (1 - share) : share;
-    const bool beyondChance = score > minSigmas * std::sqrt(variance * spread) &&
+    const bool beyondChance = share < 1 && score > minSigmas * std::sqrt(width * variance * spread) &&
                               scatter > minDispersion * variance * static_cast<double>(bins.size());
     // A few bins that lost much for another reason would pass that test alone.
-    return beyondChance && (score > minRobustSigmas * std::sqrt(robust) ||
+    return beyondChance && (score > minRobustSigmas * std::sqrt(width * robust) ||
                             (oneSign && score * score > minExplainedShare * spread * scatter));
 }
 
@@ -137,10 +137,11 @@ std::optional<Finding> signsOfRace(const Inquiry& inquiry) {
         return std::nullopt;
     }
     const std::string example = inquiry.example(inquiry.worstBin());
-    bool grows = growsWith(bins, oneSign, [](const Contested& bin) { return std::log(bin.rows); });
+    const auto width = static_cast<double>(inquiry.rows().sharesIds() ? inquiry.rows().width() : 1);
+    bool grows = growsWith(bins, oneSign, width, [](const Contested& bin) { return std::log(bin.rows); });
     for (std::size_t i = 0; i < reaches.size(); ++i) {
-        grows =
-            grows || growsWith(bins, oneSign, [i](const Contested& bin) { return bin.near[i] / bin.rows; });
+        grows = grows ||
+                growsWith(bins, oneSign, width, [i](const Contested& bin) { return bin.near[i] / bin.rows; });
     }
     if (grows) {
         return raceThat(std::format("Each bin that differs was hit more than once, and the more often its "

@@ -105,7 +105,10 @@ bool offerStarts(const Inquiry& inquiry) {
     constexpr std::array identities{"+infinity", "-infinity, and not 0 or FLT_MIN, which is positive", "1"};
     const auto which = static_cast<std::size_t>(right.reduce) - static_cast<std::size_t>(Reduce::Min);
     // One wrong bin would fit a start at whatever it holds.
-    if (inferred != 0 && inquiry.replay.wrong.size() < minTellingBins) {
+    // So would an output that holds one value throughout.
+    const bool varies =
+        std::ranges::any_of(inquiry.evidence.observed, [&](double value) { return value != seen; });
+    if (inferred != 0 && (inquiry.replay.wrong.size() < minTellingBins || !varies)) {
         return false;
     }
     return offerReduction(inquiry, Cause::WrongIdentity,

@@ -14,8 +14,7 @@ void suspectScaled(const Inquiry& inquiry) {
     }
     double product = 0;
     double squares = 0;
-    double observedSquares = 0;
-    std::size_t filled = 0;
+    std::vector<std::size_t> filled;
     Interval extent{.lo = std::numeric_limits<double>::infinity(),
                     .hi = -std::numeric_limits<double>::infinity()};
     for (std::size_t bin = 0; bin < inquiry.replay.sums.size(); ++bin) {
@@ -23,14 +22,23 @@ void suspectScaled(const Inquiry& inquiry) {
             inquiry.replay.rowsIn(bin) != 0 && expected != 0 && std::isfinite(inquiry.excess(bin))) {
             product += inquiry.observed(bin) * expected;
             squares += expected * expected;
-            observedSquares += inquiry.observed(bin) * inquiry.observed(bin);
+
             extent = {.lo = std::min(extent.lo, expected), .hi = std::max(extent.hi, expected)};
-            ++filled;
+            filled.push_back(bin);
         }
     }
-    const double fitted = product / squares;
-    const double scatter = std::sqrt(std::max(observedSquares - fitted * product, 0.0) / squares);
-    if (filled < minTellingBins || extent.lo == extent.hi ||
+    // A second pass, over what the first leaves, gives the last digits.
+    const double rough = product / squares;
+    double correction = 0;
+    double left = 0;
+    for (const std::size_t bin : filled) {
+        const double error = inquiry.observed(bin) - rough * inquiry.expected(bin);
+        correction += error * inquiry.expected(bin);
+        left += error * error;
+    }
+    const double fitted = rough + correction / squares;
+    const double scatter = std::sqrt(left / squares);
+    if (filled.size() < minTellingBins || extent.lo == extent.hi ||
         !(scatter < maxScatter * std::min(std::abs(fitted - 1), std::abs(fitted)))) {
         return;
     }

@@ -72,10 +72,7 @@ Classes::Bound Classes::boundBefore(std::size_t index) const {
     const double key = roundestIn(keys_[index - 1], keys_[index], !key_.isNumber());
     const double anyBits = std::log2(static_cast<double>(size()));
     int exponent = 0;
-    const bool last =
-        key_.period != 0
-            ? key + 1 == key_.period
-            : key_.trait == Trait::Row && key + 1 == static_cast<double>(sample_.inquiry.rows().dataRows());
+    const bool last = key + 1 == key_.classCount(sample_.inquiry.rows());
     if (key == 0 || std::frexp(key, &exponent) == 0.5 || last) {
         return {.key = key, .cost = key == 0 ? 1 : std::min(roundBoundBits, anyBits)};
     }

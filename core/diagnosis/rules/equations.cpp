@@ -7,8 +7,8 @@ constexpr double finestShare = 1e-13; ///< of an equation's scale, below which f
 
 } // namespace
 
-Equations::Equations(const Inquiry& asked, const Groups& grouped)
-    : inquiry(asked), groups(grouped), arithmetic_(asked.evidence, asked.statistics) {}
+Equations::Equations(const Inquiry& asked, const Groups& grouped, bool keeps)
+    : inquiry(asked), groups(grouped), keepsDivisor(keeps), arithmetic_(asked.evidence, asked.statistics) {}
 
 void Equations::clear() {
     equations.clear();
@@ -57,17 +57,17 @@ bool Equations::addSum(std::uint32_t bin) {
         (inquiry.evidence.absolute + inquiry.evidence.relative * std::abs(expected.value)) / 2;
     // A mean of the rows that were kept is the number about which their deviations add up to 0.
     const double count = mean ? inquiry.replay.rowsIn(bin) : 1;
+    const bool exact = arithmetic_.whole && !mean && std::abs(observed) < arithmetic_.output.plateau();
+    const bool follows = mean && !keepsDivisor;
+    const double step = inquiry.statistics.constant() ? std::abs(inquiry.statistics.leastValue) : 0;
     return addLinear(
         bin,
         {.residual = (observed - expected.value) * count,
-         .sigma = std::max({expected.sigma, stated, arithmetic_.expectExactly(observed, observed).sigma,
-                            arithmetic_.whole && !mean ? 0 : arithmetic_.output.halfUlp(observed)}) *
-                  count,
-         .quantum =
-             arithmetic_.whole || inquiry.statistics.constant()
-                 ? std::max(1.0, inquiry.statistics.constant() ? std::abs(inquiry.statistics.leastValue) : 0)
-                 : 0},
-        [shift = mean ? observed : 0](double value) { return value - shift; });
+         .sigma =
+             std::max({expected.sigma, stated, exact ? 0 : arithmetic_.output.halfUlp(observed)}) * count,
+         .quantum = std::max(step, arithmetic_.whole ? 1.0 : 0.0),
+         .mustKeepOf = follows && !untouched ? count : 0},
+        [shift = follows ? observed : 0](double value) { return value - shift; });
 }
 
 bool Equations::addProduct(std::uint32_t bin) {
@@ -97,6 +97,7 @@ bool Equations::addExtreme(std::uint32_t bin) {
     const auto holders = std::ranges::count_if(values, holds);
     const bool untouched = inquiry.isEmpty(bin);
     const bool allLost = untouched && holders == 0 && (!reduction.initial || reduction.excludesInitial);
+    std::vector<std::uint32_t> hidden;
     for (std::uint32_t place = 0; place < values.size(); ++place) {
         const bool kept = holds(values[place]);
         if (kept ? holders == 1 && !untouched : allLost || reduction.beats(values[place], observed)) {
@@ -106,7 +107,14 @@ bool Equations::addExtreme(std::uint32_t bin) {
             equations.push_back({.residual = kept ? 0.0 : -1.0,
                                  .sigma = sure,
                                  .quantum = std::numeric_limits<double>::infinity()});
+        } else {
+            hidden.push_back(place);
         }
+    }
+    // The other rows count for nothing, and show where two rules that fit would differ.
+    for (const std::uint32_t place : equations.empty() ? std::span<std::uint32_t>() : hidden) {
+        terms.push_back({.member = {.bin = bin, .place = place},
+                         .equation = static_cast<std::uint32_t>(equations.size() - 1)});
     }
     return holders != 0 || untouched;
 }

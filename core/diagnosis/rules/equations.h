@@ -12,6 +12,9 @@ struct Equation {
     double sigma = 0;   ///< of honest rounding
     double quantum = 0; ///< the step between the residuals that there can be, or 0
     double scale = 1;   ///< the root of its coefficients' squares
+    /// Of a mean whose divisor follows its rows: how many terms it has. Losing them all would satisfy the
+    /// equation, though not the bin.
+    double mustKeepOf = 0;
 };
 
 struct Term {
@@ -25,7 +28,8 @@ struct Term {
 /// holds was not.
 class Equations {
 public:
-    Equations(const Inquiry& inquiry, const Groups& groups);
+    /// With `keepsDivisor`, a mean is divided by the right count whatever rows are added.
+    Equations(const Inquiry& inquiry, const Groups& groups, bool keepsDivisor);
 
     /// False where no choice of the bin's rows could give what it holds.
     bool add(std::uint32_t bin);
@@ -35,14 +39,25 @@ public:
     [[nodiscard]] std::vector<double> residualsUnder(const auto& timesOf) const {
         std::vector<double> left(equations.size());
         std::ranges::transform(equations, left.begin(), &Equation::residual);
-        for (std::size_t i = 0; i < terms.size(); ++i) {
-            left[terms[i].equation] -= (timesOf(i) - 1) * terms[i].coefficient;
+        for (std::size_t i = 0; i < terms.size();) {
+            const std::uint32_t equation = terms[i].equation;
+            double extra = 0;
+            for (; i < terms.size() && terms[i].equation == equation; ++i) {
+                const int more = timesOf(i) - 1;
+                left[equation] -= more * terms[i].coefficient;
+                extra += more;
+            }
+            if (const double count = equations[equation].mustKeepOf; count != 0) {
+                left[equation] = count + extra == 0 ? std::numeric_limits<double>::infinity()
+                                                    : left[equation] * count / (count + extra);
+            }
         }
         return left;
     }
 
     const Inquiry& inquiry;
     const Groups& groups;
+    bool keepsDivisor;
     std::vector<Equation> equations;
     std::vector<Term> terms; ///< those of an equation lie together
 

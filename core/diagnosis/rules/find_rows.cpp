@@ -61,7 +61,8 @@ struct Outcome {
 
 class RowSearch {
 public:
-    RowSearch(const Inquiry& inquiry, const Groups& groups) : inquiry_(inquiry), groups_(groups) {
+    RowSearch(const Inquiry& inquiry, const Groups& groups, bool keepsDivisor)
+        : inquiry_(inquiry), groups_(groups), keepsDivisor_(keepsDivisor) {
         for (std::uint32_t bin = 0; bin < groups.bins(); ++bin) {
             if (groups.sizeOf(bin) != 0 && !inquiry.isWrong(bin)) {
                 right_.push_back(bin);
@@ -69,17 +70,16 @@ public:
         }
     }
 
-    void run() const {
-        if (searchWith(fitOneSpan, spanBudget) == Confidence::Exact || offerSingleRows()) {
-            return;
-        }
-        std::ignore = searchWith(fitClasses, classBudget);
+    /// Tells whether it found an exact account.
+    [[nodiscard]] bool run() const {
+        return searchWith(fitOneSpan, spanBudget) == Confidence::Exact || offerSingleRows() ||
+               searchWith(fitClasses, classBudget) == Confidence::Exact;
     }
 
 private:
     [[nodiscard]] Confidence searchWith(std::optional<Fit> (*fitTo)(const Equations&), Budget budget) const {
         constexpr int rounds = 5;
-        Equations sample(inquiry_, groups_);
+        Equations sample(inquiry_, groups_, keepsDivisor_);
         std::vector<bool> taken(groups_.bins());
         // Where most bins are wrong, there are too few right ones to fill their half.
         bool possible = addSpread(sample, right_, budget, taken);
@@ -126,7 +126,7 @@ private:
         tbb::parallel_for(
             tbb::blocked_range<std::uint32_t>(0, static_cast<std::uint32_t>(groups_.bins())),
             [&](const tbb::blocked_range<std::uint32_t>& bins) {
-                Equations own(inquiry_, groups_);
+                Equations own(inquiry_, groups_, keepsDivisor_);
                 std::vector<std::uint32_t> misfits;
                 std::vector<std::uint8_t> times;
                 for (std::uint32_t bin = bins.begin(); bin != bins.end(); ++bin) {
@@ -205,8 +205,9 @@ private:
         const auto values = static_cast<std::uint64_t>(
             std::ranges::count_if(times, [](std::uint8_t each) { return each != 1; }));
         const bool inRows = rows.width() == 1 || (wholeRows && rows.sharesIds());
-        return std::format(" That affects {} of {}.", grouped(inRows ? values / rows.width() : values),
-                           inRows ? counted(rows.dataRows(), "row") : counted(rows.count, "value"));
+        return std::format(" That affects {} of {}{}.", grouped(inRows ? values / rows.width() : values),
+                           inRows ? counted(rows.dataRows(), "row") : counted(rows.count, "value"),
+                           keepsDivisor_ ? ", in the sums and not in the counts that divide them" : "");
     }
 
     [[nodiscard]] Confidence offer(const Fit& fit, std::vector<std::uint8_t> times) const {
@@ -224,7 +225,8 @@ private:
             '.' + extentOf(times, wholeRows) +
             (fit.rivalled ? " Other rows would give the same output, so these may not be the ones." : "");
         finding.confidence = sure ? Confidence::Exact : Confidence::Likely;
-        Selection selection{.times = nullptr, .profile = profileOf(key, times)};
+        Selection selection{
+            .times = nullptr, .keepsDivisor = keepsDivisor_, .profile = profileOf(key, times)};
         if ((key.trait == Trait::BeforeTwin || key.trait == Trait::AfterTwin) &&
             finding.cause == Cause::RowsSkipped) {
             selection.behind =
@@ -282,7 +284,8 @@ private:
 
     [[nodiscard]] bool offerSingleRows() const {
         constexpr std::size_t fewSpans = 5;
-        const std::optional<SingleRows> found = findSingleRows(inquiry_, groups_);
+        constexpr std::uint64_t fewColumns = 3;
+        const std::optional<SingleRows> found = findSingleRows(Equations(inquiry_, groups_, keepsDivisor_));
         if (!found || found->evidence < bitsForLikely) {
             return false;
         }
@@ -319,11 +322,17 @@ private:
         finding.fix = scattered
                           ? "Look for what these rows share: a flag, a mask, or the thread that takes them."
                           : finding.fix;
-        finding.confidence =
-            found->evidence >= bitsForExactRows && !found->rivalled ? Confidence::Exact : Confidence::Likely;
+        // Where several rows went at random, coarse rounding may hide the loss of a small one.
+        const bool couldHide = inquiry_.evidence.precision.digits < precisions::float32.digits &&
+                               !inquiry_.statistics.whole && list.spans.size() > 1 &&
+                               inquiry_.rows().width() < fewColumns;
+        finding.confidence = found->evidence >= bitsForExactRows && !found->rivalled && !couldHide
+                                 ? Confidence::Exact
+                                 : Confidence::Likely;
         const bool fits =
             inquiry_.offer({.finding = finding,
                             .effect = Selection{.times = times,
+                                                .keepsDivisor = keepsDivisor_,
                                                 .behind = scattered && finding.cause == Cause::RowsSkipped
                                                               ? signsOfRace(inquiry_)
                                                               : std::nullopt}});
@@ -332,6 +341,8 @@ private:
 
     const Inquiry& inquiry_;
     const Groups& groups_;
+    bool keepsDivisor_; ///< as `Selection::keepsDivisor`
+
     std::vector<std::uint32_t> right_; ///< the bins that have rows, and fit
 };
 
@@ -339,8 +350,11 @@ private:
 } // namespace rules
 
 void findRows(const Inquiry& inquiry) {
-    if (const Groups* groups = inquiry.groups()) {
-        rules::RowSearch(inquiry, *groups).run();
+    const Groups* groups = inquiry.groups();
+    // A mean is often a sum and a count from two kernels, of which only one is at fault.
+    if (groups != nullptr && !rules::RowSearch(inquiry, *groups, false).run() &&
+        inquiry.reduction().reduce == Reduce::Mean) {
+        std::ignore = rules::RowSearch(inquiry, *groups, true).run();
     }
 }
 

@@ -9,35 +9,50 @@ namespace {
 
 std::optional<Fit> solveFor(const Equations& sample, Key key) {
     constexpr std::size_t mostClasses = 400;
-    constexpr double ridge = 1e-9; // keeps a class that no equation sees at "added once"
+    constexpr double ridge = 1e-6; // keeps a class that no equation sees at "added once"
     constexpr double mostRepeats = 64;
+    constexpr std::size_t mostProducts = 100'000'000;
     const Classes classes(sample, key);
     // With nearly as many unknowns as equations, anything fits.
-    const auto count =
-        static_cast<Eigen::Index>(std::min(sample.equations.size(), 3 * classes.size() + mostClasses / 2));
-    const auto unknowns = static_cast<Eigen::Index>(classes.size());
-    if (unknowns < 3 || classes.size() > mostClasses || count < 2 * unknowns) {
+    if (classes.size() < 3 || classes.size() > mostClasses || sample.equations.size() < 2 * classes.size()) {
         return std::nullopt;
     }
-    Eigen::MatrixXd weights = Eigen::MatrixXd::Zero(count, unknowns);
-    for (Eigen::Index column = 0; column < unknowns; ++column) {
-        for (const Classes::Entry& entry : classes.entriesOf(static_cast<std::size_t>(column))) {
-            if (entry.equation < count) {
-                weights(entry.equation, column) += entry.weight;
-            }
+    // Where there are many, neighbouring equations are added up.
+    const std::size_t together =
+        sample.equations.size() /
+            std::max(mostProducts / classes.size() / classes.size(), 2 * classes.size()) +
+        1;
+    const auto rowOf = [together](std::size_t equation) {
+        return static_cast<Eigen::Index>(equation / together);
+    };
+    Eigen::MatrixXd weights =
+        Eigen::MatrixXd::Zero(rowOf(sample.equations.size()) + 1, static_cast<Eigen::Index>(classes.size()));
+    for (std::size_t index = 0; index < classes.size(); ++index) {
+        for (const Classes::Entry& entry : classes.entriesOf(index)) {
+            weights(rowOf(entry.equation), static_cast<Eigen::Index>(index)) += entry.weight;
         }
     }
-    const Eigen::VectorXd residuals = Eigen::VectorXd::NullaryExpr(count, [&](Eigen::Index i) {
-        const Equation& equation = sample.equations[static_cast<std::size_t>(i)];
-        return equation.residual / equation.scale;
-    });
+    if (!weights.cwiseAbs().colwise().sum().all() && sample.inquiry.reduction().picks()) {
+        return std::nullopt;
+    }
+    Eigen::VectorXd residuals = Eigen::VectorXd::Zero(weights.rows());
+    for (std::size_t i = 0; i < sample.equations.size(); ++i) {
+        residuals[rowOf(i)] += sample.equations[i].residual / sample.equations[i].scale;
+    }
     Eigen::MatrixXd normal = weights.transpose() * weights;
     normal.diagonal().array() += ridge;
-    const Eigen::VectorXd extra = normal.llt().solve(weights.transpose() * residuals);
+    Eigen::ArrayXd solved = normal.llt().solve(weights.transpose() * residuals).array() + 1;
+    // A mean is the same if all its rows count twice, or half, so the most usual weight is taken for 1.
+    if (std::ranges::any_of(sample.equations, [](const Equation& each) { return each.mustKeepOf != 0; }) &&
+        solved.allFinite()) {
+        std::vector<double> sorted(solved.begin(), solved.end());
+        std::ranges::sort(sorted);
+        solved /= sorted[sorted.size() * 2 / 3];
+    }
 
     std::vector<Run> runs;
     for (std::size_t index = 0; index < classes.size(); ++index) {
-        const double times = std::round(extra[static_cast<Eigen::Index>(index)]) + 1;
+        const double times = std::round(solved[static_cast<Eigen::Index>(index)]);
         if (!(times >= 0 && times <= mostRepeats)) {
             return std::nullopt;
         }

@@ -1,6 +1,7 @@
 // Finds the one run of a key's classes whose loss or repetition leaves the least squared residual.
 #include "core/diagnosis/rules/classes.h"
 
+#include <set>
 #include <tbb/parallel_for.h>
 
 namespace segscope::diagnosis::rules {
@@ -20,7 +21,11 @@ public:
           inverted_(inverted),
           residuals_(sample.equations.size()),
           totals_(residuals_.size()),
-          sums_(residuals_.size()) {
+          sums_(residuals_.size()),
+          equations_(sample.equations),
+          means_(!inverted &&
+                 std::ranges::any_of(equations_, [](const Equation& each) { return each.mustKeepOf != 0; })),
+          taken_(means_ ? sums_.size() : 0) {
         for (std::size_t index = 0; index < classes.size(); ++index) {
             for (const Classes::Entry& entry : classes.entriesOf(index)) {
                 totals_[entry.equation] += entry.weight;
@@ -32,48 +37,83 @@ public:
         }
     }
 
+    /// Whether it is at most a class or so from the right one, which the sums of squares may be too coarse to
+    /// tell.
+    [[nodiscard]] bool leavesNextToNothing(const Candidate& candidate) const {
+        constexpr double nearlyAll = 1 - 1e-6;
+        return candidate.gain >
+               nearlyAll * std::inner_product(residuals_.begin(), residuals_.end(), residuals_.begin(), 0.0);
+    }
+
     /// The best runs from either end, of one class, and from anywhere.
-    std::vector<Run> candidates() {
-        std::vector runs{grow(0, true).run, grow(classes_.size(), false).run};
+    std::vector<Candidate> candidates() {
+        std::vector runs{grow(0, true), grow(classes_.size(), false)};
         if (classes_.size() > 2) {
             const auto [single, rough] = survey();
-            runs.insert(runs.end(), {single.run, settle(rough).run});
+            runs.insert(runs.end(), {single, settle(rough)});
         }
         return runs;
     }
 
 private:
-    /// For rows that add `a` to the equations: `dot` is a·residuals, and `norm` is a·a.
-    [[nodiscard]] Candidate candidateOf(std::size_t first, std::size_t end, double dot, double norm) const {
+    /// Of some rows that add `a` to the equations.
+    struct Effect {
+        double dot = 0;      ///< a · residuals
+        double norm = 0;     ///< a · a
+        double lossGain = 0; ///< of means, were they lost
+    };
+
+    [[nodiscard]] Candidate candidateOf(std::size_t first, std::size_t end, const Effect& effect) const {
         constexpr double mostRepeats = 63;
-        double extra = dot < 0 ? -1 : 1;
-        if (inverted_) {
-            extra = 1;
-        } else if (dot > 1.5 * norm) {
-            extra = std::min(std::floor(dot / norm + 0.5), mostRepeats);
-        }
-        return {.run = {.first = first, .end = end, .times = static_cast<int>(extra) + 1},
-                .gain = extra * (2 * dot - extra * norm)};
+        const double extra = !inverted_ && effect.dot > 1.5 * effect.norm
+                                 ? std::min(std::floor(effect.dot / effect.norm + 0.5), mostRepeats)
+                                 : 1;
+        const double repeating = extra * (2 * effect.dot - extra * effect.norm);
+        const double losing = means_ ? effect.lossGain : -2 * effect.dot - effect.norm;
+        const bool loses = !inverted_ && losing > repeating;
+        return {.run = {.first = first, .end = end, .times = loses ? 0 : static_cast<int>(extra) + 1},
+                .gain = loses ? losing : repeating};
     }
 
-    void take(std::size_t index, double& dot, double& norm) {
-        for (const Classes::Entry& entry : classes_.entriesOf(index)) {
-            dot += entry.weight * residuals_[entry.equation];
-            norm += entry.weight * (2 * sums_[entry.equation] + entry.weight);
-            sums_[entry.equation] += entry.weight;
+    /// The squared residual of a mean that has lost the rows taken so far. It is that of the rows that are
+    /// left.
+    [[nodiscard]] double errorOfMean(std::size_t i) const {
+        constexpr double emptiedError = 2;
+        const double count = equations_[i].mustKeepOf;
+        const double error = (residuals_[i] + sums_[i]) * (residuals_[i] + sums_[i]);
+        if (count == 0) {
+            return error;
         }
+        return taken_[i] == count ? emptiedError : error * count / (count - taken_[i]);
+    }
+
+    void take(std::size_t index, Effect& effect) {
+        for (const auto& [equation, term, weight] : classes_.entriesOf(index)) {
+            effect.dot += weight * residuals_[equation];
+            effect.norm += weight * (2 * sums_[equation] + weight);
+            const double before = means_ ? errorOfMean(equation) : 0;
+            sums_[equation] += weight;
+            if (means_) {
+                taken_[equation] += 1;
+                effect.lossGain += before - errorOfMean(equation);
+            }
+        }
+    }
+
+    void forget() {
+        std::ranges::fill(sums_, 0);
+        std::ranges::fill(taken_, 0);
     }
 
     /// The best run that has one end at `anchor`.
     Candidate grow(std::size_t anchor, bool upwards) {
-        std::ranges::fill(sums_, 0);
+        forget();
         Candidate best;
-        double dot = 0;
-        double norm = 0;
+        Effect effect;
         for (std::size_t length = 1; length <= (upwards ? classes_.size() - anchor : anchor); ++length) {
             const std::size_t first = upwards ? anchor : anchor - length;
-            take(upwards ? first + length - 1 : first, dot, norm);
-            if (const Candidate each = candidateOf(first, first + length, dot, norm); each.gain > best.gain) {
+            take(upwards ? first + length - 1 : first, effect);
+            if (const Candidate each = candidateOf(first, first + length, effect); each.gain > best.gain) {
                 best = each;
             }
         }
@@ -100,21 +140,23 @@ private:
         const double mass = std::inner_product(totals_.begin(), totals_.end(), totals_.begin(),
                                                std::numeric_limits<double>::min());
         const double share =
-            std::inner_product(totals_.begin(), totals_.end(), residuals_.begin(), 0.0) / mass;
-        std::ranges::fill(sums_, 0);
+            means_ ? 0 : std::inner_product(totals_.begin(), totals_.end(), residuals_.begin(), 0.0) / mass;
+        forget();
         Candidate single;
         Candidate rough;
         std::array<Candidate, 2> open{};
         for (std::size_t index = 0; index < classes_.size(); ++index) {
-            double dot = 0;
-            double norm = 0;
+            Effect effect;
             double overlap = 0;
-            take(index, dot, norm);
+            take(index, effect);
             for (const Classes::Entry& entry : classes_.entriesOf(index)) {
                 overlap += entry.weight * totals_[entry.equation];
                 sums_[entry.equation] = 0;
+                if (means_) {
+                    taken_[entry.equation] = 0;
+                }
             }
-            if (const Candidate each = candidateOf(index, index + 1, dot, norm); each.gain > single.gain) {
+            if (const Candidate each = candidateOf(index, index + 1, effect); each.gain > single.gain) {
                 single = each;
             }
             for (const std::size_t repeated : {0U, 1U}) {
@@ -122,8 +164,10 @@ private:
                 Candidate& run = open[repeated];
                 run = run.gain > 0 ? run : Candidate{.run = {.first = index}, .gain = 0};
                 run.run.end = index + 1;
-                run.gain += sign * (dot - share * overlap) -
-                            (0.5 - std::clamp(sign * share, 0.0, 1.0)) * (norm - overlap * overlap / mass);
+                run.gain += means_ && repeated == 0 ? effect.lossGain / 2
+                                                    : sign * (effect.dot - share * overlap) -
+                                                          (0.5 - std::clamp(sign * share, 0.0, 1.0)) *
+                                                              (effect.norm - overlap * overlap / mass);
                 rough = run.gain > rough.gain ? run : rough;
             }
         }
@@ -135,6 +179,9 @@ private:
     std::vector<double> residuals_;
     std::vector<double> totals_; ///< of each equation's weights
     std::vector<double> sums_;
+    std::span<const Equation> equations_;
+    bool means_;
+    std::vector<double> taken_; ///< rows of each mean
 };
 
 std::optional<Fit> fitOfRun(const Classes& classes, Run run, bool inverted) {
@@ -179,13 +226,13 @@ std::vector<Fit> fitsIn(const Equations& sample, Key key) {
                                                 !(key.period == 0 || std::has_single_bit(key.period))))) {
             break;
         }
-        std::vector<Run> runs = SpanSearch(sample, classes, inverted).candidates();
-        for (std::size_t i = 0; i < runs.size(); ++i) {
-            const Run run = runs[i];
-            const bool seen = std::ranges::any_of(std::span(runs).first(i), [&](const Run& other) {
-                return other.first == run.first && other.end == run.end;
-            });
-            if (!seen && !(key.isYesOrNo() && run.first == 0) && fitOfRun(classes, run, inverted)) {
+        SpanSearch search(sample, classes, inverted);
+        std::set<std::pair<std::size_t, std::size_t>> seen;
+        for (const Candidate& candidate : search.candidates()) {
+            const Run run = candidate.run;
+            if (run.first < run.end && seen.emplace(run.first, run.end).second &&
+                !(key.isYesOrNo() && run.first == 0) &&
+                (search.leavesNextToNothing(candidate) || fitOfRun(classes, run, inverted))) {
                 addNeighbours(fits, classes, run, inverted);
             }
         }

@@ -48,17 +48,7 @@ public:
     }
 
 private:
-    [[nodiscard]] double classCount() const {
-        const std::array counts{rows_.dataRows(), rows_.count, std::uint64_t{rows_.extent.nx()},
-                                std::uint64_t{rows_.extent.ny()}, std::uint64_t{rows_.extent.bins()}};
-        if (key_.period != 0) {
-            return key_.period;
-        }
-        return key_.trait <= Trait::Bin
-                   ? std::ceil(static_cast<double>(counts[static_cast<std::size_t>(key_.trait)]) / key_.unit)
-                   : std::numeric_limits<double>::infinity();
-    }
-
+    [[nodiscard]] double classCount() const { return key_.classCount(rows_); }
     [[nodiscard]] const Span& span() const { return spans_.front(); }
     [[nodiscard]] bool isOne() const { return spans_.size() == 1 && span().hi == span().lo + 1; }
     [[nodiscard]] std::string_view is() const { return isOne() ? "is" : "are"; }
@@ -206,6 +196,8 @@ private:
         case Trait::InFirstRun:
             return inGroups + std::format("each group's {} run of rows that share a {} is {}",
                                           key_.trait == Trait::InLastRun ? "last" : "first", bins(), added());
+        case Trait::StartsLaterGroup:
+            return inGroups + "the row at each boundary between two groups is " + added();
         case Trait::BeforeTwin:
         case Trait::AfterTwin:
             return std::format("where rows in a group of {} share a {}, all but the {} are {}", size, bins(),
@@ -225,6 +217,7 @@ std::string_view fixFor(Key key) {
     switch (key.trait) {
     case Trait::Row:
     case Trait::Position:
+    case Trait::StartsLaterGroup:
         return key.period != 0
                    ? "Check the bounds and the stride of each thread's loop, and each step that merges "
                      "lanes, warps or groups."

@@ -30,6 +30,8 @@ bool answerOf(Key key, Member member, std::span<const std::uint32_t> peers, cons
     }
     case Trait::InFirstRun:
         return place >= row % key.unit && sharesGroup(place - row % key.unit);
+    case Trait::StartsLaterGroup:
+        return row % key.unit == 0 && row != 0;
     case Trait::BeforeTwin:
         return sharesGroup(place + 1);
     case Trait::AfterTwin:
@@ -85,6 +87,17 @@ double Key::of(Member member, const Groups& groups, const Rows& rows) const {
     return period == 0 ? count : count % period;
 }
 
+double Key::classCount(const Rows& rows) const {
+    const std::array counts{rows.dataRows(), rows.count, std::uint64_t{rows.extent.nx()},
+                            std::uint64_t{rows.extent.ny()}, std::uint64_t{rows.extent.bins()}};
+    if (period != 0) {
+        return period;
+    }
+    return trait <= Trait::Bin
+               ? std::ceil(static_cast<double>(counts[static_cast<std::size_t>(trait)]) / unit)
+               : std::numeric_limits<double>::infinity();
+}
+
 double Key::cost() const {
     constexpr std::array<double, 10> byTrait{4, 6, 3.5, 3, 6.5, 4.5, 4.4, 6, 5, 7};
     constexpr double question = 9;
@@ -110,7 +123,7 @@ std::vector<Key> keysFor(const Rows& rows, bool equalValues) {
     keys.push_back({.trait = Place, .period = 3});
     for (const std::uint32_t size : threadGroups) {
         for (const Trait trait : {PastWholeGroups, BeforeLastGroup, AfterFirstGroup, InSplitSegment,
-                                  InLastRun, InFirstRun, BeforeTwin, AfterTwin}) {
+                                  InLastRun, InFirstRun, StartsLaterGroup, BeforeTwin, AfterTwin}) {
             keys.push_back({.trait = trait, .unit = size});
         }
         for (const std::uint32_t grid : {3U, 5U, 7U}) {

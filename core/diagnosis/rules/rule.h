@@ -25,7 +25,8 @@ enum class Trait : std::uint8_t {
     InSplitSegment, ///< its segment has rows in several groups
     InLastRun,      ///< all the rows from it to the end of its group share a segment
     InFirstRun,
-    BeforeTwin, ///< a later row of its group shares its segment
+    StartsLaterGroup, ///< it is the first row of a group other than the first
+    BeforeTwin,       ///< a later row of its group shares its segment
     AfterTwin,
     RepeatsId, ///< the row before it shares its segment, whatever the group
 };
@@ -46,6 +47,8 @@ struct Key {
     [[nodiscard]] bool isNumber() const { return trait == Trait::Value || trait == Trait::Magnitude; }
 
     [[nodiscard]] double of(Member member, const Groups& groups, const Rows& rows) const;
+    /// Infinite where the rows do not bound it.
+    [[nodiscard]] double classCount(const Rows& rows) const;
     /// The bits that it takes to name it. The more usual a kind of fault, the fewer.
     [[nodiscard]] double cost() const;
 };

@@ -27,7 +27,8 @@ public:
           length_(std::ssize(system.terms) / columns_),
           rows_(columns_, length_),
           residual_(columns_),
-          grain_(columns_) {
+          grain_(columns_),
+          mustKeepOf_(system.equations.front().mustKeepOf) {
         for (Eigen::Index column = 0; column < columns_; ++column) {
             const Equation& equation = system.equations[static_cast<std::size_t>(column)];
             residual_[column] = equation.residual / equation.sigma;
@@ -111,7 +112,8 @@ private:
             left -= extra * rows_.col(place).array();
         }
         const double squares = left.square().sum();
-        if (places.empty() || left.abs().maxCoeff() > 2 * fitSigmas ||
+        if (places.empty() || (extra < 0 && static_cast<double>(places.size()) == mustKeepOf_) ||
+            left.abs().maxCoeff() > 2 * fitSigmas ||
             squares > fitSigmas * fitSigmas + 2 * static_cast<double>(columns_ - 1)) {
             return;
         }
@@ -141,14 +143,16 @@ private:
     Eigen::MatrixXd rows_; ///< a column of the matrix for each row of the data
     Eigen::VectorXd residual_;
     Eigen::ArrayXd grain_;
+    double mustKeepOf_;
     std::optional<Choice> best_;
     double error_ = 0;
 };
 
 /// `width` bins make a unit.
-std::optional<SingleRows> findIn(const Inquiry& inquiry, const Groups& groups, std::uint32_t width) {
+std::optional<SingleRows> findIn(Equations& system, std::uint32_t width) {
+    const Inquiry& inquiry = system.inquiry;
+    const Groups& groups = system.groups;
     SingleRows found;
-    Equations system(inquiry, groups);
     double trials = 0;
     std::uint32_t next = 0;
     for (const std::uint32_t wrong : inquiry.replay.wrong) {
@@ -185,13 +189,14 @@ std::optional<SingleRows> findIn(const Inquiry& inquiry, const Groups& groups, s
 
 } // namespace
 
-std::optional<SingleRows> findSingleRows(const Inquiry& inquiry, const Groups& groups) {
+std::optional<SingleRows> findSingleRows(Equations system) {
+    const Inquiry& inquiry = system.inquiry;
     if (inquiry.reduction().picks()) {
         return std::nullopt;
     }
     std::optional<SingleRows> whole =
-        inquiry.rows().sharesIds() ? findIn(inquiry, groups, inquiry.rows().extent.ny()) : std::nullopt;
-    return whole ? whole : findIn(inquiry, groups, 1);
+        inquiry.rows().sharesIds() ? findIn(system, inquiry.rows().extent.ny()) : std::nullopt;
+    return whole ? whole : findIn(system, 1);
 }
 
 } // namespace segscope::diagnosis::rules

@@ -12,7 +12,8 @@ struct SingleRows {
 };
 
 /// Explains each wrong bin on its own, with no rule: as empty, or as off by a few of its rows. The columns of
-/// wide rows are solved together. Nothing unless that works for all of them.
-[[nodiscard]] std::optional<SingleRows> findSingleRows(const Inquiry& inquiry, const Groups& groups);
+/// wide rows are solved together. Nothing unless that works for all of them. `system` is empty, and is for
+/// working in.
+[[nodiscard]] std::optional<SingleRows> findSingleRows(Equations system);
 
 } // namespace segscope::diagnosis::rules

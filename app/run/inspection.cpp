@@ -180,6 +180,15 @@ RowTable wrongedRowTable(const RunResult& result, std::size_t most, const Progre
         cells.insert(cells.end(), {binText(fate.from), binText(fate.to)});
         return table.lines.size() < most;
     });
+    // Whole rows have no one value.
+    if (const auto column = std::ranges::find(table.headings, "Value") - table.headings.begin();
+        valued &&
+        std::ranges::all_of(table.lines, [&](const auto& cells) { return cells.begin()[column].empty(); })) {
+        table.headings.erase(table.headings.begin() + column);
+        for (std::vector<std::string>& cells : table.lines) {
+            cells.erase(cells.begin() + column);
+        }
+    }
     return table;
 }
 

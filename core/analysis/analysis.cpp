@@ -54,13 +54,14 @@ void checkHasPartial(const ops::Operation& operation) {
         throw InputError(
             std::format("{} adds nothing up, so it has no partial result to merge", operation.name));
     }
-    if (operation.lowering) {
-        throw InputError(
-            "a scatter with an axis, offsets, an initial output or the like has no partial result to merge");
-    }
+
     // An audit's reference takes its type and its reduction from the values, so two parts need not agree.
     if (operation.name.empty() && !scatter->skipsNotFinite) {
         throw InputError("an audit of ids has no partial result to merge; save one from the ids alone");
+    }
+    if (operation.lowering) {
+        throw InputError(
+            "a scatter with an axis, offsets, an initial output or the like has no partial result to merge");
     }
 }
 

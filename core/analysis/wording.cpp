@@ -32,7 +32,8 @@ std::string mismatchHeadline(const Result& result, const Difference& difference)
         return std::format("{} put {} in the wrong bin", who, counted(difference.missing, "contribution"));
     }
     if (difference.bins > 0) {
-        return std::format("{} has {}another value in {}", who, difference.weight ? "" : "every row, but ",
+        return std::format("{} has {}another value in {}", who,
+                           difference.weight || difference.surplus != 0 ? "" : "every row, but ",
                            counted(difference.bins, "bin"));
     }
     if (ledger.noValue != 0) {

@@ -24,11 +24,12 @@ struct Standard {
 };
 
 /// `evidence` has no observed values, which are costly, and are needed only where there is a mismatch.
+/// What it works out on the way goes into `baseline`, which the standard refers to.
 Standard standardFor(const Evidence& evidence, const Values& expected, const Values& found,
-                     const Tolerance& tolerance, const Progress& progress) {
+                     const Tolerance& tolerance, Baseline& baseline, const Progress& progress) {
     const diagnosis::Rows& rows = evidence.rows;
-    const auto statistics =
-        rows.weighted ? diagnosis::RowStatistics(rows, progress) : diagnosis::RowStatistics();
+    const diagnosis::RowStatistics statistics =
+        rows.weighted ? baseline.statistics.emplace(rows, progress) : diagnosis::RowStatistics();
     const diagnosis::Arithmetic arithmetic(evidence, statistics);
     const bool sums = rows.weighted && rows.reduction.adds();
     const auto fixedAt = [&, arithmetic, sums](const FixedAllowance& allowance) {
@@ -73,8 +74,8 @@ Standard standardFor(const Evidence& evidence, const Values& expected, const Val
     }
     Evidence whole = evidence;
     whole.observed = numbersOf<double>(found);
-    const auto replay =
-        std::make_shared<const diagnosis::Replay>(whole, statistics, diagnosis::Model(), progress);
+    const diagnosis::Replay* replay =
+        &baseline.replay.emplace(whole, statistics, diagnosis::Model(), progress);
     if (sums && wasAddedSorted(whole, arithmetic, replay->wrong, progress)) {
         return {.allowance = anyError, .sensitivity = fixedAt(once)};
     }
@@ -229,10 +230,11 @@ Judgement judge(Evidence evidence, Answer reference, const ObservedArray& observ
     Answer side = align(reference, observed.array.values, empty);
     const Values expected = reference.shown().values;
     const Values found = side.shown().values;
-    Standard standard = standardFor(evidence, expected, found, tolerance, progress);
+    Baseline baseline;
+    const Standard standard = standardFor(evidence, expected, found, tolerance, baseline, progress);
     auto [difference, tolerated] =
         compareWithin(expected, found, evidence.order, standard.allowance, side.binnedIsKnown);
-    standard.allowance = {}; // it may hold a whole replay
+
     tolerated.byNumbers = tolerance.isNumeric();
     difference.lengthsDiffer =
         rows.arrays && rows.arrays->data && rows.arrays->data->count != rows.arrays->items();
@@ -244,7 +246,7 @@ Judgement judge(Evidence evidence, Answer reference, const ObservedArray& observ
         const Precision accumulator = evidence.accumulator.value_or(evidence.precision);
         const bool integers = expected.type == ElementType::Int64 && evidence.integers;
         evidence.observed = numbersOf<double>(observed.array.values);
-        diagnosis = diagnose(std::move(evidence), progress);
+        diagnosis = diagnose(std::move(evidence), progress, std::move(baseline));
         if (diagnosis.findings.empty()) {
             diagnosis = {.findings = {integers ? beyondFloat64() : roundingBeyond(accumulator)}};
         }

@@ -1,6 +1,7 @@
 #include "core/diagnosis/diagnosis.h"
 
 #include "core/diagnosis/inquiry.h"
+#include "core/diagnosis/scan.h"
 #include "core/support/text.h"
 
 #include <format>
@@ -90,12 +91,13 @@ struct Impact {
 /// Looks for the fewest faults whose replay gives the observed bins.
 class FaultSearch {
 public:
-    FaultSearch(const Evidence& evidence, const Progress& progress)
-        : evidence_(evidence), progress_(progress), statistics_(evidence.rows, progress) {}
+    FaultSearch(const Evidence& evidence, RowStatistics statistics, const Progress& progress)
+        : evidence_(evidence), progress_(progress), statistics_(std::move(statistics)) {}
 
-    Conclusion run() {
+    /// `right` is the replay of the correct kernel.
+    Conclusion run(Replay right) {
         std::vector<Lead> leads;
-        leads.push_back({.model = {}, .replay = Replay(evidence_, statistics_, {}, progress_)});
+        leads.push_back({.model = {}, .replay = std::move(right)});
         if (leads.front().replay.wrong.empty()) {
             return {.findings = {}, .exact = Model()};
         }
@@ -392,10 +394,16 @@ std::optional<Finding> lengthsOf(const Rows& rows) {
 
 namespace segscope {
 
-Diagnosis diagnose(diagnosis::Evidence evidence, const Progress& progress) {
+Diagnosis diagnose(diagnosis::Evidence evidence, const Progress& progress, Baseline baseline) {
     using namespace diagnosis;
+    evidence.rows.landed =
+        evidence.rows.count <= Groups::maxRows ? landingsOf(evidence.rows, progress) : nullptr;
+    RowStatistics statistics =
+        baseline.statistics ? std::move(*baseline.statistics) : RowStatistics(evidence.rows, progress);
+    Replay right = baseline.replay ? std::move(*baseline.replay) : Replay(evidence, statistics, {}, progress);
+    auto [findings, exact] = FaultSearch(evidence, std::move(statistics), progress).run(std::move(right));
+    evidence.rows.landed.reset();
     const auto shared = std::make_shared<const Evidence>(std::move(evidence));
-    auto [findings, exact] = FaultSearch(*shared, progress).run();
 
     const std::optional<Finding> lengths = lengthsOf(shared->rows);
     if (lengths && std::ranges::count(findings, lengths->cause, &Finding::cause) == 0) {

@@ -48,10 +48,14 @@ void Model::land(std::span<Row> rows, Shape extent, std::span<std::uint32_t> bin
         }
     }
     std::ranges::transform(rows, bins.begin(), [extent](const Row& row) { return row.binIn(extent); });
+    route(bins);
+}
+
+void Model::route(std::span<std::uint32_t> bins) const {
     for (const Fault& fault : faults_) {
-        if (const auto* route = std::get_if<Route>(&fault.effect)) {
+        if (const auto* moves = std::get_if<Route>(&fault.effect)) {
             for (std::uint32_t& bin : bins) {
-                bin = bin == nowhere ? nowhere : (*route->bins)[bin];
+                bin = bin == nowhere ? nowhere : (*moves->bins)[bin];
             }
         }
     }

@@ -142,6 +142,8 @@ public:
     void land(std::span<Row> rows, Shape extent, std::span<std::uint32_t> bins,
               std::span<std::uint64_t> changed = {}) const;
     [[nodiscard]] std::uint32_t land(Row row, Shape extent) const;
+    /// The last step of that.
+    void route(std::span<std::uint32_t> bins) const;
 
 private:
     std::vector<Fault> faults_;

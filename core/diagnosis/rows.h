@@ -27,6 +27,12 @@ struct Row {
     }
 };
 
+/// The bin of each of some rows, or `nowhere`, and its value.
+struct Landed {
+    std::vector<std::uint32_t> bins;
+    std::vector<double> values;
+};
+
 /// The input of a reduction, whether points or ids. It is read afresh for each replay, so memory does not
 /// grow with it.
 struct Rows {
@@ -39,7 +45,16 @@ struct Rows {
     /// Fills up to `cpu::blockRows` rows. Safe to call from several threads.
     std::function<void(std::uint64_t first, std::span<Row> rows)> read{};
 
+    /// Where they all land, if that has been kept to spare the replays that move none of them.
+    std::shared_ptr<const Landed> landed{};
+
     [[nodiscard]] bool arePoints() const { return !axes.empty(); }
+    /// For whatever outlives the diagnosis.
+    [[nodiscard]] Rows withoutLandings() const {
+        Rows copy = *this;
+        copy.landed.reset();
+        return copy;
+    }
     [[nodiscard]] Row at(std::uint64_t position) const;
 
     // A row of the data may have several values, and each of those is a `Row` with a position of its own.

@@ -26,13 +26,8 @@ void readChunk(const Rows& rows, std::size_t first, std::size_t count, const aut
     });
 }
 
-struct Chunk {
-    std::vector<std::uint32_t> bins;
-    std::vector<double> values;
-};
-
 /// The repeats of a row follow the chunk.
-void select(Chunk& chunk, std::span<const std::uint8_t> times, bool keepsDivisor) {
+void select(Landed& chunk, std::span<const std::uint8_t> times, bool keepsDivisor) {
     for (std::size_t i = 0; i < times.size(); ++i) {
         if (keepsDivisor) {
             chunk.values[i] *= times[i];
@@ -48,7 +43,26 @@ void select(Chunk& chunk, std::span<const std::uint8_t> times, bool keepsDivisor
     }
 }
 
+void copyChunk(Landed& chunk, const Landed& all, std::size_t first, const Model& model) {
+    std::copy_n(&all.bins[first], chunk.bins.size(), chunk.bins.begin());
+    std::copy_n(&all.values[first], chunk.values.size(), chunk.values.begin());
+    model.route(chunk.bins);
+}
+
 } // namespace
+
+std::shared_ptr<const Landed> landingsOf(const Rows& rows, const Progress& progress) {
+    auto all = std::make_shared<Landed>(
+        Landed{.bins = largeVector<std::uint32_t>(rows.count), .values = largeVector<double>(rows.count)});
+    forEachChunk(rows.count, chunkRows, progress, [&](std::size_t first, std::size_t count) {
+        readChunk(rows, first, count, [&](std::size_t offset, std::span<Row> block) {
+            std::ranges::transform(block, &all->bins[first + offset],
+                                   [&](const Row& row) { return row.binIn(rows.extent); });
+            std::ranges::transform(block, &all->values[first + offset], &Row::value);
+        });
+    });
+    return all;
+}
 
 void forEachBlock(const Rows& rows, const Progress& progress,
                   const std::function<void(std::span<Row>)>& use) {
@@ -61,10 +75,11 @@ std::vector<std::uint64_t> scan(const Rows& rows, const Model& model, const Prog
                                 const Landings& use) {
     const auto* prefix = model.find<Prefix>();
     std::vector<std::uint64_t> changed(model.faults().size());
+    const bool kept = rows.landed && model.find<Relocation>() == nullptr && model.find<Misread>() == nullptr;
     std::mutex mutex;
     // One chunk is added while the next is read.
-    Chunk ready;
-    Chunk next;
+    Landed ready;
+    Landed next;
     forEachChunk(
         prefix != nullptr ? prefix->length : rows.count, chunkRows, progress,
         [&](std::size_t first, std::size_t count) {
@@ -78,8 +93,11 @@ std::vector<std::uint64_t> scan(const Rows& rows, const Model& model, const Prog
                 const std::scoped_lock lock(mutex);
                 std::ranges::transform(changed, here, changed.begin(), std::plus());
             };
-            tbb::parallel_invoke([&] { readChunk(rows, first, count, land); },
-                                 [&] { use(ready.bins, ready.values); });
+            tbb::parallel_invoke(
+                [&] {
+                    kept ? copyChunk(next, *rows.landed, first, model) : readChunk(rows, first, count, land);
+                },
+                [&] { use(ready.bins, ready.values); });
             if (const auto* selection = model.find<Selection>()) {
                 select(next, std::span(*selection->times).subspan(first, count), selection->keepsDivisor);
             }
@@ -88,7 +106,7 @@ std::vector<std::uint64_t> scan(const Rows& rows, const Model& model, const Prog
     use(ready.bins, ready.values);
 
     if (const auto* padding = model.find<Padding>()) {
-        Chunk past;
+        Landed past;
         for (const Row& row : padding->rows) {
             past.bins.push_back(model.land(row, rows.extent));
             past.values.push_back(row.value);

@@ -9,6 +9,9 @@ namespace segscope::diagnosis {
 /// Calls `use` with every block of the rows, from several threads at once.
 void forEachBlock(const Rows& rows, const Progress& progress, const std::function<void(std::span<Row>)>& use);
 
+/// For `Rows::landed`.
+[[nodiscard]] std::shared_ptr<const Landed> landingsOf(const Rows& rows, const Progress& progress);
+
 /// Takes consecutive rows: the bin of each, or `nowhere`, and its value.
 using Landings = std::function<void(std::span<const std::uint32_t> bins, std::span<const double> values)>;
 

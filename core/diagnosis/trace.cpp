@@ -157,6 +157,7 @@ void Trace::forEachWronged(const Progress& progress,
         }
         waiting.erase(waiting.begin(), next);
     }
+    progress(rows().count, rows().count);
 }
 
 } // namespace segscope::diagnosis

@@ -24,6 +24,14 @@ public:
         const Dimensions slice = axes(below(3));
         const std::uint64_t count = leastRows + (below(8) == 0 ? below(3) : below(900));
         const std::uint64_t rows = 1 + below(below(2) == 0 ? 4 : 200);
+        if (op.accepts("offsets")) {
+            const Dimensions shape{count, 2 + below(4)};
+            return {.data = data(shape),
+                    .ids = indices(shape, {rows}, true),
+                    .segments = rows,
+                    .reduce = std::array{Reduce::Sum, Reduce::Mean, Reduce::Min, Reduce::Max}[below(4)],
+                    .rules = {.dim = 0}};
+        }
         if (op.accepts("shape")) {
             const Dimensions bounds = joined(Dimensions{rows}, axes(below(3)));
             return {.data = data(joined(Dimensions{count}, slice)),

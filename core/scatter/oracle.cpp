@@ -33,6 +33,10 @@ std::optional<Answer> run(const Operation& operation, const Scatter& scatter, Ar
         const auto to = startOf(scatter.map, slice, dropped);
         const auto from =
             scatter.source ? startOf(*scatter.source, slice, dropped) : slice * scatter.map.width;
+        if (to && scatter.map.indexForEachItem) {
+            members[*to + slice % scatter.map.width].push_back(data.exactAt(slice));
+            continue;
+        }
         for (std::uint64_t i = 0; to && from && i < scatter.map.width; ++i) {
             members[*to + i].push_back(data.exactAt(*from + i));
         }

@@ -57,10 +57,11 @@ int positionOf(uint item) {
         uint top = parameters.indexWords == 2u ? indices[word + 1u] : uint(int(indices[word]) >> 31);
         uvec2 index = usedIndex(uvec2(indices[word], top), bounds[axis]);
         if (index.y != 0u || index.x >= bounds[axis]) {
-            // A slice is tallied by its first item.
-            if (column == 0u && int(index.y) < 0 && parameters.dropNegative != 0u) {
+            // An index is tallied by its first item.
+            bool first = column == 0u || parameters.indexForEachItem != 0u;
+            if (first && int(index.y) < 0 && parameters.dropNegative != 0u) {
                 countDropped(negativeId);
-            } else if (column == 0u) {
+            } else if (first) {
                 countDropped(badIndex);
                 atomicMax(tally.firstBadInverted, ~slice);
             }

@@ -107,7 +107,7 @@ private Q_SLOTS:
     void refusesClearly_data() {
         QTest::addColumn<QString>("message");
         QTest::newRow("--ids ids.npy") << "needs the output to judge";
-        QTest::newRow("--observed right.npy") << "--ids, or a FILE";
+        QTest::newRow("--observed right.npy") << "--indices, or a FILE";
         QTest::newRow("--ids ids.npy --observed right.npy --segments 5")
             << "right.npy: its shape is (4,), and must have 1 element for each of 5 segments";
         QTest::newRow("--ids ids.npy --observed absent.npy") << "absent.npy";

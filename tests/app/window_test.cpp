@@ -47,7 +47,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(text("Heatmaps"), "CPU: 1,000,000 binned");
         VERIFY_CONTAINS(text("Heatmaps"), ": 65,536 binned");
         VERIFY_CONTAINS(text("Ledger bars"), "93.4% lost");
-        QCOMPARE(find<QTableWidget>("Ledger")->item(1, 11)->text(), "934,464");
+        QCOMPARE(find<QTableWidget>("Ledger")->item(1, 12)->text(), "934,464");
         QCOMPARE_LE(window->minimumSizeHint().height(), 720);
         QCOMPARE_LE(window->minimumSizeHint().width(), 1280);
 
@@ -257,6 +257,38 @@ private Q_SLOTS:
         choose("Audit an output");
         AWAIT_TEXT("Diagnosis", "negative-wrap (exact)");
         VERIFY_CONTAINS(text("Heatmaps"), "Observed: 6 binned");
+    }
+
+    void listsLostRowsAndCopiesABugReport() {
+        std::string ids = "[0";
+        std::string data = "[[0.5, 0]";
+        std::array<std::array<double, 2>, 5> sums{{{0.5, 0}}};
+        for (std::size_t row = 1; row < 96; ++row) {
+            const std::array values{std::sin(row), std::cos(row)};
+            ids += std::format(", {}", row % 5);
+            data += std::format(", [{}, {}]", values[0], values[1]);
+            for (std::size_t column = 0; column < 2 && row % 32 != 31; ++column) {
+                sums[row % 5][column] += values[column];
+            }
+        }
+        const auto nameOf = [&](std::string_view file, const std::string& text) {
+            return io::ArrayName(scratch->write(file, text + ']').string());
+        };
+        open({.source = ArraysSpec{.ids = nameOf("ids.json", ids), .data = nameOf("data.json", data)},
+              .subject = nameOf("out.json", '[' + listed(sums, [](const auto& sum) {
+                                                return std::format("[{}, {}]", sum[0], sum[1]);
+                                            }))});
+        AWAIT_TEXT("Verdict", "dropped 3 of 96 rows");
+        QCOMPARE(heatmaps()->figure().value_or(Figure{}).axes.y, "feature");
+        press(Qt::CTRL | Qt::Key_2);
+        VERIFY_CONTAINS(text("Plots"), "along the input mod 32: kept lost");
+        press(Qt::CTRL | Qt::Key_4);
+        const auto* table = find<QTableWidget>("Rows that went wrong");
+        QTRY_COMPARE(table->rowCount(), 3);
+        QCOMPARE(table->item(1, 0)->text() + ' ' + table->item(1, 1)->text(), "63 lost");
+        press(Qt::CTRL | Qt::SHIFT | Qt::Key_M);
+        QTRY_VERIFY(
+            QApplication::clipboard()->text().contains("Thread 31 of every group of 32 adds nothing"));
     }
 
     void savingAShaderRunsItAgain() {

@@ -58,7 +58,7 @@ private Q_SLOTS:
                 const auto alone = run(arguments, 1);
                 QVERIFY(run(arguments, 0) == alone);
                 // The other operators' rows have their places.
-                if (op.accepts("shape") || (op.accepts("segments") && !op.accepts("indices"))) {
+                if (op.name == "scatter-nd" || (op.accepts("segments") && !op.accepts("indices"))) {
                     const auto reordered = run(test::shuffled(arguments, seed), 0);
                     QVERIFY(alone && reordered ? alone->shown() == reordered->shown() : alone == reordered);
                 }

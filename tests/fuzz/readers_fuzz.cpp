@@ -83,7 +83,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
         if (choice % 4 == 3) {
             readRun(bytes);
         } else {
-            readTable(std::array{".csv", ".npy", ".json"}[choice % 4], bytes, choice / 4U);
+            const char* binary = io::isSafetensors(bytes) ? ".safetensors" : ".npy";
+            readTable(std::array{".csv", binary, ".json"}[choice % 4], bytes, choice / 4U);
         }
     } catch (const InputError&) {
         return 0;

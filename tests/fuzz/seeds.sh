@@ -16,6 +16,8 @@ npy() {
 npy "'<f4'" False '(8, 2)' >plain
 npy "'>u2'" True '(2, 17)' >rows
 npy "[('t', '<M8[ns]'), ('', '|V4'), ('p', [('a', '<i2'), ('s', '<U1')], (2,)), (('t', 'y\\x41'), '|b1')]" False '(3,)' >fields
+npy "'<c8'" True '(4, 2)' >complex
+printf '\1\x80\0\0\0\0\0\0\0%-128s%032d' '{"x":{"dtype":"F32","shape":[4],"data_offsets":[0,16]},"y":{"dtype":"BF16","shape":[2,2],"data_offsets":[16,24]}}' 0 >tensors
 
 printf '\2[[1.5, NaN], [null, {"0": true}]]' >matrix
 printf '\2[{"x": 1, "p": [2, 3]}, {"y": "a", "x": 2}]' >records
@@ -29,3 +31,4 @@ run '"source": {"file": "a.csv", "more-files": ["b.csv"], "x": 0, "y": "none", "
 run '"source": {"samples": "1e3", "seed": 1, "component": "0,0,1,1;1,1,2,2,0.5,3"}, "kernel": {"engine": "both", "backend": "vulkan", "device": 0, "kernel": "a.comp", "time-limit": 1, "rtol": 1, "atol": 0}' >mixture
 run '"source": {"scenario": "race", "mean": "1,2", "sigma": 1, "rho": 0.1}, "view": {"pane": "gpu", "difference": "ratio", "colour-map": "magma", "scale": "log", "limits": "1,2", "view": "0,1,0,1", "theme": "dark", "title": "t", "size": "400x400"}' >view
 run '"source": {"ids": "a.npz:i", "data": "d.npy", "segments": 4}, "kernel": {"observed": "o.bin:u32", "exact": true}, "view": {"bare": true}' >audit
+run '"source": {"offsets": "o.npy", "indices": "i.npy", "dim": -1, "initial": 0.5, "exclude-initial": true, "factor": "f.npy", "ignore-id": 0, "negative-ids": "wrap", "reduce": "prod"}, "kernel": {"observed": "o.npy", "accumulator": "float32", "empty": "nan"}' >scatter

@@ -93,7 +93,7 @@ private Q_SLOTS:
     void refusesWhatIsNotPoints() {
         VERIFY_CONTAINS(refusal(arrayFile("<f8", "(1, 2, 3)")), "data.npy: its shape is (1, 2, 3)");
 
-        VERIFY_CONTAINS(refusal(arrayFile("<c8", "(3, 2)")), "'<c8'");
+        VERIFY_CONTAINS(refusal(arrayFile("<c8", "(3, 2)")), "complex64, and points must be real");
         VERIFY_CONTAINS(refusal(arrayFile("|O", "(3, 2)")), "Python objects");
         VERIFY_CONTAINS(refusal("x,y\n1,2\n"), "not a .npy file");
     }

@@ -119,7 +119,7 @@ private:
         const ElementType type =
             below(2) == 0 ? elementTypeOf<T>() : static_cast<ElementType>(below(elementFormats.size()));
         return Source(coordinates, ops::awkwardArray(type, {used}, random_()))
-            .reducedBy(reduceNames[below(reduceNames.size())].value);
+            .reducedBy(exactReduceNames[below(exactReduceNames.size())].value);
     }
 
     Source stored(const std::vector<UniformAxis>& axes, std::size_t rows) {

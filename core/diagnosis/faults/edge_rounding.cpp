@@ -226,6 +226,13 @@ bool offerFineFormulas(const Inquiry& inquiry, const GridSteps& grid, const Marg
     constexpr std::size_t triesIfSure = 2;
     constexpr std::size_t triesIfUnsure = 6;
     const std::size_t tries = margins.count > Margins::mostKept ? triesIfUnsure : triesIfSure;
+    // Beside a larger fault, it is found once that has been.
+    constexpr double closerShare = 0.75;
+    if (margins.count <= Margins::mostKept &&
+        ranked.begin()->first > closerShare * (inquiry.replay.missing + inquiry.replay.surplus) &&
+        inquiry.sumsPlainly()) {
+        return false;
+    }
     return std::ranges::any_of(ranked | std::views::values | std::views::take(tries),
                                [&](const Fault& fault) { return inquiry.offer(fault); });
 }

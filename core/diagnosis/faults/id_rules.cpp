@@ -22,8 +22,8 @@ void suspectIdRules(const Inquiry& inquiry) {
     }
     if (const ops::SegmentArrays& arrays = *rows.arrays;
         arrays.wrapsNegative && !allOf(arrays.ids, [](double id) { return id >= 0; })) {
-        const auto drop = [rows, ids = arrays.ids, each = arrays.idForEachValue](std::uint64_t position,
-                                                                                 std::span<Row> block) {
+        const auto drop = [rows = rows.withoutLandings(), ids = arrays.ids,
+                           each = arrays.idForEachValue](std::uint64_t position, std::span<Row> block) {
             for (Row& row : block) {
                 const std::uint64_t id = each ? position++ : rows.rowOf(position++);
                 row.ix = numberOf(ids[id], ids.type) < 0 ? -1 : row.ix;

@@ -71,55 +71,73 @@ double logChanceOf(const Inquiry& inquiry, std::span<const Running> cells) {
     return logWays - logChoose(rows, kept);
 }
 
+/// A bin after some of the rows, with all that is needed to judge it in one cache line.
+struct Growing {
+    Running cell;
+    double observed = 0;
+    double allowance = 0;
+    double gap = 0;
+    std::size_t wrong = 0;
+
+    void hold(double value) {
+        const double size = std::abs(value - observed);
+        gap = size < std::numeric_limits<double>::infinity() ? size : 0;
+        wrong = size <= allowance || within(0, value, observed) ? 0 : 1;
+    }
+};
+
 Fit fitPrefix(const Inquiry& inquiry) {
+    constexpr std::size_t ahead = 16;
     const Model model = inquiry.model.withoutPrefix();
     const auto* addition = model.find<Addition>();
     const auto* store = model.find<Store>();
-    std::vector<Running> cells(inquiry.replay.sums.size());
     const Reduction& reduction = inquiry.reduction();
-    const auto valueOf = [&](std::size_t bin) {
-        return addition != nullptr && cells[bin].rows != 0 ? cells[bin].sum
-                                                           : reduction.finish(cells[bin], bin);
-    };
-
-    struct Gap {
-        double size = 0;
-        std::size_t wrong = 0;
-    };
-    const auto gapIn = [&](std::size_t bin) {
-        const double value = store != nullptr ? store->apply(valueOf(bin)) : valueOf(bin);
-        const double size = std::abs(value - inquiry.observed(bin));
-        return Gap{.size = size < std::numeric_limits<double>::infinity() ? size : 0,
-                   .wrong = within(inquiry.replay.allowance(bin), value, inquiry.observed(bin)) ? 0U : 1U};
+    const bool plain = addition == nullptr && store == nullptr && reduction.isPlainSum();
+    std::vector<Growing> all(inquiry.replay.sums.size());
+    const auto settle = [&](std::size_t bin) {
+        const Running& cell = all[bin].cell;
+        const double value = addition != nullptr && cell.rows != 0 ? cell.sum : reduction.finish(cell, bin);
+        all[bin].hold(store != nullptr ? store->apply(value) : value);
     };
     std::size_t wrong = 0;
-    for (std::size_t bin = 0; bin < cells.size(); ++bin) {
-        wrong += gapIn(bin).wrong;
+    for (std::size_t bin = 0; bin < all.size(); ++bin) {
+        all[bin] = {
+            .cell = {}, .observed = inquiry.observed(bin), .allowance = inquiry.replay.allowance(bin)};
+        settle(bin);
+        wrong += all[bin].wrong;
     }
-
     double distance = 0; // relative to the distance with no rows read
+    const auto add = [&](std::uint32_t bin, double value) {
+        Growing& own = all[bin];
+        wrong -= own.wrong;
+        const double before = own.gap;
+        if (addition != nullptr) {
+            addition->add(own.cell, value, own.observed);
+            own.cell.rows += 1;
+        } else {
+            reduction.fold(own.cell, value);
+        }
+        plain ? own.hold(own.cell.sum) : settle(bin);
+        wrong += own.wrong;
+        distance += own.gap - before;
+    };
 
     Fit fit{.wrong = wrong};
     std::uint64_t length = 0;
     scan(inquiry.rows(), model, inquiry.progress,
          [&](std::span<const std::uint32_t> bins, std::span<const double> values) {
              for (std::size_t i = 0; i < bins.size(); ++i) {
-                 if (const std::uint32_t bin = bins[i]; bin != nowhere) {
-                     const Gap before = gapIn(bin);
-                     if (addition != nullptr) {
-                         addition->add(cells[bin], values[i], inquiry.observed(bin));
-                         cells[bin].rows += 1;
-                     } else {
-                         reduction.fold(cells[bin], values[i]);
-                     }
-                     const Gap after = gapIn(bin);
-                     wrong = wrong + after.wrong - before.wrong;
-                     distance += after.size - before.size;
+                 if (i + ahead < bins.size() && bins[i + ahead] != nowhere) {
+                     prefetch<Access::Write>(&all[bins[i + ahead]]);
                  }
-                 ++length;
-                 fit.consider(length, wrong, distance);
+                 if (bins[i] != nowhere) {
+                     add(bins[i], values[i]);
+                 }
+                 fit.consider(++length, wrong, distance);
              }
          });
+    std::vector<Running> cells(all.size());
+    std::ranges::transform(all, cells.begin(), &Growing::cell);
     fit.logChance = logChanceOf(inquiry, cells);
     return fit;
 }

@@ -42,6 +42,14 @@ void suspectScaled(const Inquiry& inquiry) {
         !(scatter < maxScatter * std::min(std::abs(fitted - 1), std::abs(fitted)))) {
         return;
     }
+    // The bits of a float that is always the same, read as an integer, look like a vast factor.
+    if (inquiry.statistics.constant() && inquiry.model.faults().empty() &&
+        std::abs(std::log2(std::abs(fitted))) > precisions::float32.digits) {
+        suspectWrongType(inquiry);
+        if (inquiry.proved()) {
+            return;
+        }
+    }
     // The factor with the fewest digits comes first, since the fit is only as good as the rounding.
     const double nearWhole = std::abs(fitted) < 1 ? 1 / std::round(1 / fitted) : std::round(2 * fitted) / 2;
     for (const double factor : {nearWhole, fitted}) {

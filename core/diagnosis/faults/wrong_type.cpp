@@ -87,8 +87,8 @@ bool offerHalves(const Inquiry& inquiry, const ops::SegmentArrays& arrays) {
     const Rows& rows = inquiry.rows();
     // Every other id is then the high half of a small one, which is 0.
     if (arrays.ids.type == ElementType::Int64 && !arrays.fromOffsets && inquiry.isWrong(0)) {
-        const auto reread = [rows, ids = arrays.ids, each = arrays.idForEachValue](std::uint64_t position,
-                                                                                   std::span<Row> block) {
+        const auto reread = [rows = rows.withoutLandings(), ids = arrays.ids,
+                             each = arrays.idForEachValue](std::uint64_t position, std::span<Row> block) {
             for (Row& row : block) {
                 row.ix = static_cast<std::int32_t>(halfOf(ids, each ? position++ : rows.rowOf(position++)));
             }

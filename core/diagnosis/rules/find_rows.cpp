@@ -11,6 +11,7 @@
 
 #include <format>
 #include <mutex>
+#include <set>
 
 namespace segscope::diagnosis {
 namespace rules {
@@ -87,6 +88,14 @@ private:
                           .leastBins =
                               right_.size() < budget.leastBins ? 2 * budget.leastBins : budget.leastBins};
         possible = possible && addSpread(sample, inquiry_.replay.wrong, rest, taken);
+        // Where that was few bins, the shortest of the others tell the most for their rows.
+        if (sample.equations.size() <= 2 * budget.leastBins) {
+            std::vector<std::uint32_t> shortest = inquiry_.replay.wrong;
+            std::ranges::stable_sort(shortest, {}, [&](std::uint32_t bin) { return groups_.sizeOf(bin); });
+            shortest.resize(std::min(shortest.size(), 8 * budget.leastBins));
+            possible =
+                possible && addSpread(sample, shortest, {.terms = 4 * budget.terms, .leastBins = 0}, taken);
+        }
         for (int round = 0; possible && round < rounds; ++round) {
             std::optional<Fit> fit = fitTo(sample);
             if (!fit) {
@@ -254,32 +263,42 @@ private:
             each.assign(found.times.begin(), found.times.end());
         }
         for (const auto& [index, times] : each) {
-            if (const auto lo = static_cast<double>(index);
-                !rule.spans.empty() && rule.spans.back().hi == lo && rule.spans.back().times == times) {
-                rule.spans.back().hi += 1;
-            } else {
-                rule.spans.push_back({.lo = lo, .hi = lo + 1, .times = times});
-            }
+            rule.append(static_cast<double>(index), times);
         }
         return rule;
     }
 
-    /// The same rows as whole segments, if that is what they are.
-    [[nodiscard]] std::optional<Rule> emptiedSegments() const {
-        const Rows& rows = inquiry_.rows();
-        Rule rule{.key = {.trait = rows.arePoints() ? Trait::Bin : Trait::Segment}, .spans = {}};
+    /// The wrong bins' segments or columns, where those bins are all empty.
+    [[nodiscard]] std::optional<Rule> emptied(Trait trait) const {
+        Rule rule{.key = {.trait = trait}, .spans = {}};
+        std::set<double> classes;
         for (const std::uint32_t bin : inquiry_.replay.wrong) {
-            const double lo = rule.key.of({.bin = bin}, groups_, rows);
             if (!inquiry_.isEmpty(bin)) {
                 return std::nullopt;
             }
-            if (!rule.spans.empty() && rule.spans.back().hi >= lo) {
-                rule.spans.back().hi = lo + 1;
-            } else {
-                rule.spans.push_back({.lo = lo, .hi = lo + 1});
-            }
+            classes.insert(rule.key.of({.bin = bin}, groups_, inquiry_.rows()));
+        }
+        for (const double each : classes) {
+            rule.append(each, 0);
         }
         return rule;
+    }
+
+    /// Rules that might pick the same rows as `list`, in fewer words.
+    [[nodiscard]] std::vector<Rule> simplerThan(const Rule& list) const {
+        const Rows& rows = inquiry_.rows();
+        const std::optional<Rule> segments = emptied(rows.arePoints() ? Trait::Bin : Trait::Segment);
+        const bool oneRow = list.spans.size() == 1 && list.spans.front().hi == list.spans.front().lo + 1;
+        std::vector<Rule> rules;
+        for (const std::optional<Rule>& rule :
+             {rows.width() > 1 ? emptied(Trait::Column) : std::nullopt,
+              segments ? asPeriodic(*segments) : std::nullopt, asPeriodic(list),
+              segments && segments->spans.size() <= list.spans.size() && !oneRow ? segments : std::nullopt}) {
+            if (rule) {
+                rules.push_back(*rule);
+            }
+        }
+        return rules;
     }
 
     [[nodiscard]] bool offerSingleRows() const {
@@ -290,21 +309,10 @@ private:
             return false;
         }
         const Rule list = listOf(*found);
-        const std::optional<Rule> segments = emptiedSegments();
-        Fit fit{.rule = list,
-                .evidence = found->evidence + bitsForExact - bitsForExactRows,
-                .rivalled = found->rivalled};
-        for (const std::optional<Rule>& simpler :
-             {segments ? asPeriodic(*segments) : std::nullopt, asPeriodic(list),
-              segments && segments->spans.size() <= list.spans.size() &&
-                      found->times.size() > inquiry_.replay.wrong.size()
-                  ? segments
-                  : std::nullopt}) {
-            if (Outcome outcome = simpler ? outcomeOf(*simpler) : Outcome{};
-                simpler && outcome.misfits.empty()) {
-                fit.rule = *simpler;
-                fit.rivalled = false;
-                return offer(fit, std::move(outcome.times)) == Confidence::Exact;
+        for (const Rule& simpler : simplerThan(list)) {
+            if (Outcome outcome = outcomeOf(simpler); outcome.misfits.empty()) {
+                return offer({.rule = simpler, .evidence = found->evidence + bitsForExact - bitsForExactRows},
+                             std::move(outcome.times)) == Confidence::Exact;
             }
         }
         auto times = std::make_shared<std::vector<std::uint8_t>>(inquiry_.rows().count, 1);

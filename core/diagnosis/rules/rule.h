@@ -65,6 +65,15 @@ struct Rule {
     Key key;
     std::vector<Span> spans; ///< in order
 
+    /// Takes in one more class, which must come after the others.
+    void append(double of, int times) {
+        if (!spans.empty() && spans.back().hi == of && spans.back().times == times) {
+            spans.back().hi += 1;
+        } else {
+            spans.push_back({.lo = of, .hi = of + 1, .times = times});
+        }
+    }
+
     [[nodiscard]] int timesFor(double of) const {
         const auto span = std::ranges::upper_bound(spans, of, {}, &Span::hi);
         return span != spans.end() && span->lo <= of ? span->times : 1;

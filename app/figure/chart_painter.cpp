@@ -19,13 +19,16 @@ void paintSeries(QPainter& painter, const Plot& plot, const Series& series, cons
     }
     painter.setRenderHint(QPainter::Antialiasing, series.style != Series::Style::Area);
     if (series.style == Series::Style::Area) {
-        // Step by step, so that a lone one is at least a pixel wide.
+        // Step by step, so that a lone one is wide enough to see.
         const double base = plot.toPixel({plot.range.x.lo, 0}).y();
         for (qsizetype i = 0; i + 1 < points.size(); i += 2) {
             if (const double height = points[i].y() - base; height != 0) {
                 const double left = std::floor(points[i].x());
-                painter.fillRect(QRectF(left, base, std::ceil(points[i + 1].x()) - left, height).normalized(),
-                                 colour);
+                const double width = std::max(std::ceil(points[i + 1].x()) - left,
+                                              series.tone == Series::Tone::Reference ? 1.0 : 3.0);
+                painter.fillRect(
+                    QRectF(std::min(left, plot.box.right() + 1 - width), base, width, height).normalized(),
+                    colour);
             }
         }
     } else if (series.style == Series::Style::Line) {

@@ -281,7 +281,7 @@ private Q_SLOTS:
         AWAIT_TEXT("Verdict", "dropped 3 of 96 rows");
         QCOMPARE(heatmaps()->figure().value_or(Figure{}).axes.y, "feature");
         press(Qt::CTRL | Qt::Key_2);
-        VERIFY_CONTAINS(text("Plots"), "along the input mod 32: kept lost");
+        VERIFY_CONTAINS(text("Plots"), "by row mod 32: kept lost");
         press(Qt::CTRL | Qt::Key_4);
         const auto* table = find<QTableWidget>("Rows that went wrong");
         QTRY_COMPARE(table->rowCount(), 3);

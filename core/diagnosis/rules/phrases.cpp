@@ -263,16 +263,9 @@ Finding findingOf(const Rule& rule, const Rows& rows) {
 }
 
 std::optional<std::string> axisOf(Key key) {
-    constexpr std::array names{"along the input",
-                               "along the values",
-                               "by segment",
-                               "by column",
-                               "by flat bin",
-                               "by place in their segment",
-                               "by place from their segment's end",
-                               "by their segment's length",
-                               "by value",
-                               "by size"};
+    constexpr std::array names{
+        "by row",   "by position",           "by segment",        "by column", "by flat bin",
+        "by place", "by place from the end", "by segment length", "by value",  "by size"};
     if (key.isYesOrNo() || (key.trait <= Trait::Position && key.period == 0)) {
         return std::nullopt;
     }

@@ -140,8 +140,11 @@ void forEachWrongedRow(const RunResult& result, const Progress& progress,
     result.checkUnchanged();
 }
 
-RowTable wrongedRowTable(const RunResult& result, std::size_t most, const Progress& progress) {
-    const diagnosis::Rows& rows = result.diagnosis.trace->rows();
+namespace {
+
+/// A cell for every heading that `wrongedRowTable` may have; empty where it does not apply.
+std::vector<std::string> cellsOf(const diagnosis::WrongedRow& wronged, const diagnosis::Rows& rows,
+                                 bool valued) {
     const std::uint32_t ny = rows.extent.ny();
     const auto binText = [&](std::uint32_t bin) {
         if (bin == diagnosis::nowhere) {
@@ -153,40 +156,38 @@ RowTable wrongedRowTable(const RunResult& result, std::size_t most, const Progre
         return precisions::float32.holds(number) ? std::format("{}", static_cast<float>(number))
                                                  : std::format("{}", number);
     };
-    const bool valued = result.primary().answer.values.has_value();
-    RowTable table{.headings = {"Row, from 0", "Fate", rows.arePoints() ? "Point" : "Id"}, .lines = {}};
-    if (rows.width() > 1) {
-        table.headings.emplace_back("Column");
-    }
-    if (valued) {
-        table.headings.emplace_back("Value");
-    }
-    table.headings.insert(table.headings.end(), {"Belongs in", "Went to"});
+    const diagnosis::Fate& fate = wronged.fate;
+    const std::string point =
+        numberText(fate.row.x) + (rows.axes.size() > 1 ? ", " + numberText(fate.row.y) : "");
+    const std::string id = fate.row.ix == diagnosis::noIndex ? "nan" : grouped(fate.row.ix);
+    const std::string column = wronged.column ? grouped(*wronged.column) : "all";
+    return {grouped(wronged.row),
+            std::string(fate.name()) + (fate.times > 1 ? std::format(" (×{})", fate.times) : ""),
+            rows.arePoints() ? point : id,
+            rows.width() > 1 ? column : "",
+            valued && wronged.value ? numberText(*wronged.value) : "",
+            binText(fate.from),
+            binText(fate.to)};
+}
+
+} // namespace
+
+RowTable wrongedRowTable(const RunResult& result, std::size_t most, const Progress& progress) {
+    const diagnosis::Rows& rows = result.diagnosis.trace->rows();
+    RowTable table{.headings = {"Row, from 0", "Fate", rows.arePoints() ? "Point" : "Id", "Column", "Value",
+                                "Belongs in", "Went to"},
+                   .lines = {}};
     forEachWrongedRow(result, progress, [&](const diagnosis::WrongedRow& wronged) {
-        const diagnosis::Fate& fate = wronged.fate;
-        const std::string point =
-            numberText(fate.row.x) + (rows.axes.size() > 1 ? ", " + numberText(fate.row.y) : "");
-        const std::string id = fate.row.ix == diagnosis::noIndex ? "nan" : grouped(fate.row.ix);
-        std::vector<std::string>& cells = table.lines.emplace_back(
-            std::vector{grouped(wronged.row),
-                        std::string(fate.name()) + (fate.times > 1 ? std::format(" (×{})", fate.times) : ""),
-                        rows.arePoints() ? point : id});
-        if (rows.width() > 1) {
-            cells.push_back(wronged.column ? grouped(*wronged.column) : "all");
-        }
-        if (valued) {
-            cells.push_back(wronged.value ? numberText(*wronged.value) : "");
-        }
-        cells.insert(cells.end(), {binText(fate.from), binText(fate.to)});
+        table.lines.push_back(cellsOf(wronged, rows, result.primary().answer.values.has_value()));
         return table.lines.size() < most;
     });
-    // Whole rows have no one value.
-    if (const auto column = std::ranges::find(table.headings, "Value") - table.headings.begin();
-        valued &&
-        std::ranges::all_of(table.lines, [&](const auto& cells) { return cells.begin()[column].empty(); })) {
-        table.headings.erase(table.headings.begin() + column);
-        for (std::vector<std::string>& cells : table.lines) {
-            cells.erase(cells.begin() + column);
+    for (std::ptrdiff_t column = std::ssize(table.headings); column-- > 0;) {
+        if (std::ranges::all_of(table.lines,
+                                [&](const auto& cells) { return cells.begin()[column].empty(); })) {
+            table.headings.erase(table.headings.begin() + column);
+            for (std::vector<std::string>& cells : table.lines) {
+                cells.erase(cells.begin() + column);
+            }
         }
     }
     return table;

@@ -14,6 +14,12 @@ namespace {
 /// With fewer bins, the work needs little memory of its own, and pages are better kept for the next pass.
 constexpr std::size_t manyBins = std::size_t{1} << 20U;
 
+/// TensorFlow's operators name their arguments in their own messages.
+bool isLowered(const ArraysSpec& spec) {
+    return spec.op->accepts("offsets") || spec.offsets || spec.initial || spec.factor ||
+           spec.rules != ScatterRules{};
+}
+
 /// Puts the file's name before an error that core could only lay on a parameter.
 auto namingFiles(const Request& request, const auto& plan) {
     try {
@@ -24,10 +30,7 @@ auto namingFiles(const Request& request, const auto& plan) {
             throw errorIn(request.observed()->label(), error);
         }
         for (const auto& [option, name] : arrays != nullptr ? arrays->names() : ArraysSpec{}.names()) {
-            // An operator's own messages already say which argument they mean.
-            if (option == error.parameter() &&
-                (arrays->op == nullptr ||
-                 std::string_view(error.what()).find(": it") != std::string_view::npos)) {
+            if (option == error.parameter() && (arrays->op == nullptr || isLowered(*arrays))) {
                 throw errorIn(name.label(), error);
             }
         }

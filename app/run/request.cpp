@@ -25,6 +25,12 @@ void validateSubject(const Request& request) {
     if (request.shader() != nullptr && request.reduce.value_or(Reduce::Sum) > Reduce::Sum) {
         throw InputError("a shader of your own makes only counts and sums");
     }
+    if (const auto* arrays = std::get_if<ArraysSpec>(&request.source);
+        arrays != nullptr && arrays->initial && builtIn &&
+        nameOf(request.subject) != gpu::exactKernel().name) {
+        throw InputError(
+            "a faulty kernel of the gallery starts from zeros, so it cannot go with " PARAMETER("initial"));
+    }
     if (request.keepsPartial && request.engines == Engines::Gpu &&
         nameOf(request.subject) != gpu::exactKernel().name) {
         throw InputError(

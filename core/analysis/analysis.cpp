@@ -65,6 +65,24 @@ void checkHasPartial(const ops::Operation& operation) {
     }
 }
 
+/// For an output that has no exact cause, and whose shape would also fit a scatter along another axis.
+void raiseRivalAxis(const ops::SegmentArrays& arrays, Finding& last) {
+    if (!arrays.rivalDim) {
+        return;
+    }
+    if (arrays.width == 1) {
+        throw InputError(std::format("the output does not match flat ids, and has the shape of a scatter_add "
+                                     "along axis {0}; add " PARAMETER(
+                                         "dim {0}") ", or for flat ids the number of " PARAMETER("segments"),
+                                     *arrays.rivalDim),
+                         "dim");
+    }
+    last.fix += std::format(
+        " The shapes would also fit a scatter along axis {0}; if it is one, audit it with " PARAMETER(
+            "dim {0}") ".",
+        *arrays.rivalDim);
+}
+
 /// What the engines run. For a product they only count the rows, and the audit multiplies.
 Problem forEngines(Problem problem, const Subject& subject) {
     auto* histogram = std::get_if<HistogramProblem>(&problem);
@@ -245,16 +263,11 @@ private:
             order.toOwn(order.border != 0 ? withoutBorder(observed.array, order.shape) : observed.array);
         Judgement judgement = judge(evidence, std::move(reference), bins, options_.tolerance, progress);
         if (order.border != 0) {
-            judgeBorder(judgement, evidence, observed, options_.tolerance, progress);
+            judgeBorder(judgement, evidence, observed, histogram_->layout.yFirst, options_.tolerance,
+                        progress);
         }
-        if (rows.arrays && rows.arrays->rivalDim && judgement.difference.any() &&
-            !judgement.diagnosis.trace) {
-            throw InputError(
-                std::format("the output does not match, and its shape leaves the reduced axis in doubt; if "
-                            "that is axis {0}, add " PARAMETER(
-                                "dim {0}") ", and otherwise name it, or the number of " PARAMETER("segments"),
-                            *rows.arrays->rivalDim),
-                "dim");
+        if (rows.arrays && judgement.difference.any() && !judgement.diagnosis.trace) {
+            raiseRivalAxis(*rows.arrays, judgement.diagnosis.findings.back());
         }
         result_.foreign = {.type = observed.type,
                            .shape = Dimensions(observed.array.shape.begin(),

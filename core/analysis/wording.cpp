@@ -123,7 +123,10 @@ std::string evidence(const Result& result) {
                                      ? ""
                                      : std::format("; {} dropped", grouped(ledger[Skip::BadId])));
     }
-    const std::string bins = counted(result.primary().answer.shown().values.count, "bin");
+    const std::string bins = counted(result.foreign && result.foreign->order.border != 0
+                                         ? elementCount(result.foreign->shape)
+                                         : result.primary().answer.shown().values.count,
+                                     "bin");
     if (result.difference && result.difference->worst) {
         const Difference& difference = *result.difference;
         return std::format(

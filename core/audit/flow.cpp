@@ -20,25 +20,26 @@ struct Overflows {
     bool upperEdge = false;
 };
 
+/// Moves an index onto the longer axis, and tells whether it is then in the border.
+bool widen(std::int64_t& index, double coordinate, const UniformAxis& axis, Overflows overflows) {
+    const std::int64_t bins = axis.bins();
+    const bool nan = index == diagnosis::noIndex;
+    const bool overflow = nan ? overflows.nan : overflows.upperEdge && coordinate == axis.interval().hi;
+    if (overflow || !nan) {
+        index = (overflow ? bins : std::clamp<std::int64_t>(index, -1, bins)) + 1;
+    }
+    return index == 0 || index > bins;
+}
+
 /// The rows that lie outside the range, on the larger grid.
 diagnosis::Rows borderRows(diagnosis::Rows rows, Shape whole, Overflows overflows) {
     rows.read = [read = rows.read, axes = rows.axes, overflows](std::uint64_t first,
                                                                 std::span<diagnosis::Row> block) {
         read(first, block);
         for (diagnosis::Row& row : block) {
-            bool outside = false;
-            for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-                std::int64_t& index = axis == 0 ? row.ix : row.iy;
-                const std::int64_t bins = axes[axis].bins();
-                const bool nan = index == diagnosis::noIndex;
-                const bool overflow =
-                    nan ? overflows.nan
-                        : overflows.upperEdge && (axis == 0 ? row.x : row.y) == axes[axis].interval().hi;
-                row.skipped = row.skipped || (nan && !overflow);
-                index = (overflow ? bins : std::clamp<std::int64_t>(index, -1, bins)) + 1;
-                outside = outside || index == 0 || index > bins;
-            }
-            row.skipped = row.skipped || !outside;
+            const bool alongX = widen(row.ix, row.x, axes.front(), overflows);
+            const bool alongY = axes.size() > 1 && widen(row.iy, row.y, axes.back(), overflows);
+            row.skipped = row.skipped || (!alongX && !alongY);
         }
     };
     rows.extent = whole;
@@ -56,16 +57,13 @@ Array withoutBorder(const Array& output, const Dimensions& inner) {
     return restrided(rest, inner, inner.size() == 1 ? Dimensions{1} : Dimensions{pitch, 1});
 }
 
-void judgeBorder(Judgement& judgement, diagnosis::Evidence evidence, ObservedArray observed,
+void judgeBorder(Judgement& judgement, diagnosis::Evidence evidence, ObservedArray observed, bool yFirst,
                  const Tolerance& tolerance, const Progress& progress) {
     const diagnosis::Rows rows = evidence.rows;
     const bool planar = rows.axes.size() > 1;
     const Shape whole(rows.extent.nx() + 2, planar ? rows.extent.ny() + 2 : 1);
     const OutputOrder order{
-        .shape = withBorder(evidence.order.shape),
-        .outer =
-            evidence.order.outer == 1 && evidence.order.shape.front() == rows.extent.nx() ? 1 : whole.ny(),
-        .segments = whole.nx()};
+        .shape = withBorder(evidence.order.shape), .outer = yFirst ? whole.ny() : 1, .segments = whole.nx()};
     observed.array = order.toOwn(observed.array);
     const auto inBorder = [&](std::size_t bin) {
         const std::size_t x = bin / whole.ny();
@@ -85,7 +83,14 @@ void judgeBorder(Judgement& judgement, diagnosis::Evidence evidence, ObservedArr
         for (std::size_t bin = 0; bin < whole.bins(); ++bin) {
             evidence.observed[bin] = inBorder(bin) ? evidence.observed[bin] : empty;
         }
-        return diagnosis::Replay(evidence, statistics, {}, landed, {});
+        diagnosis::Replay replay(evidence, statistics, {}, landed, {});
+        if (tolerance.exact || tolerance.isNumeric()) {
+            replay.holdTo(evidence, [&](double right) {
+                return tolerance.exact ? evidence.precision.halfUlp(right)
+                                       : evidence.absolute + evidence.relative * std::abs(right);
+            });
+        }
+        return replay;
     };
     std::vector<Finding>& findings = judgement.diagnosis.findings;
     const bool openEdge = std::ranges::count(findings, Cause::OpenUpperEdge, &Finding::cause) != 0;

@@ -10,7 +10,7 @@ namespace segscope {
 
 /// Adds the verdict on the border to that on the bins within. `evidence` is as it was for those, and
 /// `observed` is the whole output, in the program's order.
-void judgeBorder(Judgement& judgement, diagnosis::Evidence evidence, ObservedArray observed,
+void judgeBorder(Judgement& judgement, diagnosis::Evidence evidence, ObservedArray observed, bool yFirst,
                  const Tolerance& tolerance, const Progress& progress);
 
 } // namespace segscope

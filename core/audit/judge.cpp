@@ -83,7 +83,7 @@ Standard standardFor(const Evidence& evidence, const Values& expected, const Val
     return {.allowance = [replay](std::size_t bin, double /*expected*/,
                                   double /*found*/) { return replay->allowance(bin); },
             .sensitivity = fixedAt([arithmetic, factors](double right) {
-                return arithmetic.expectProduct(right, factors).allowance;
+                return arithmetic.expectProduct(right, factors, right).allowance;
             })};
 }
 

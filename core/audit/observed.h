@@ -13,7 +13,7 @@ namespace segscope {
                                  HistogramLayout layout = {}, const Progress& progress = ignoreProgress);
 
 /// The scatter that the observed array should hold. By default it has as many segments as that array.
-[[nodiscard]] ops::Operation scatterFor(const ObservedArray& observed, ops::Arguments arguments,
+[[nodiscard]] ops::Operation scatterFor(const ObservedArray& output, ops::Arguments arguments,
                                         std::optional<Shape> layout = {});
 
 } // namespace segscope

@@ -17,9 +17,9 @@ double rootOf(double linear, double quadratic, double room) {
     return std::isfinite(root) ? root : 1;
 }
 
-/// Less than one row is none.
-double inWholeRows(const diagnosis::Rows& rows, double share) {
-    const auto count = static_cast<double>(rows.sharesIds() ? rows.dataRows() : rows.count);
+/// Less than one of the rows that reach a bin is none. `values` counts their values.
+double inWholeRows(const diagnosis::Rows& rows, double values, double share) {
+    const double count = rows.sharesIds() ? values / static_cast<double>(rows.width()) : values;
     return count == 0 ? 0 : std::floor(std::clamp(share, 0.0, 1.0) * count) / count;
 }
 
@@ -58,8 +58,11 @@ double sensitivityOfExtremes(const diagnosis::Rows& rows, const Values& expected
 } // namespace
 
 void SumSensitivity::add(const diagnosis::Terms& terms, const diagnosis::Expectation& expected) {
-    constexpr double strayingSigmas = 2; // how far the worst of many bins strays
+    constexpr double medianSigmas = 0.67;
+    // How far the worst of the bins strays, taking it that few of them are as large as this one.
+    const double strayingSigmas = medianSigmas + std::sqrt(std::log(rows_.extent.bins()) / 2);
     const double count = terms.count();
+    values_ += count;
     // The rows that are left have much the same mean, so only their spread shows.
     const bool mean = rows_.reduction.reduce == Reduce::Mean;
     const double scale = mean ? count : 1;
@@ -91,14 +94,16 @@ double SumSensitivity::share(const diagnosis::JointErrors* joint) const {
         share = std::min({share, rootOf(linear_, quadratic_, joint->spareSquares()),
                           mass_ > 0 ? joint->spareBias() / mass_ : 1});
     }
-    return inWholeRows(rows_, share);
+    return inWholeRows(rows_, values_, share);
 }
 
 double sensitivityOf(const diagnosis::Rows& rows, const Values& expected,
                      const std::function<double(double)>& allowance, const Progress& progress) {
     if (rows.reduction.picks()) {
-        return inWholeRows(rows, sensitivityOfExtremes(rows, expected, allowance, progress));
+        return inWholeRows(rows, static_cast<double>(rows.count),
+                           sensitivityOfExtremes(rows, expected, allowance, progress));
     }
+    double values = rows.weighted ? static_cast<double>(rows.count) : 0;
     double telling = 0;
     double bySingleBin = 1;
     if (rows.weighted) {
@@ -111,13 +116,15 @@ double sensitivityOf(const diagnosis::Rows& rows, const Values& expected,
         });
     }
     for (std::size_t bin = 0; !rows.weighted && bin < expected.count; ++bin) {
-        if (const double count = numberOf(expected[bin], expected.type); count > 0 && allowance(count) < 1) {
+        const double count = numberOf(expected[bin], expected.type);
+        values += count > 0 ? count : 0;
+        if (count > 0 && allowance(count) < 1) {
             telling += count;
         } else if (count > 0) {
             bySingleBin = std::min(bySingleBin, allowance(count) / count);
         }
     }
-    return inWholeRows(rows, std::min(bySingleBin, shareFor(rows, telling)));
+    return inWholeRows(rows, values, std::min(bySingleBin, shareFor(rows, telling)));
 }
 
 } // namespace segscope

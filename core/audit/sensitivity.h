@@ -17,6 +17,7 @@ public:
 
 private:
     const diagnosis::Rows& rows_;
+    double values_ = 0;
     double telling_ = 0; ///< the values whose loss alone would show
     double bySingleBin_ = 1;
     double mass_ = 0;

@@ -20,7 +20,7 @@ Expectation Arithmetic::expectExactly(double value, double observed) const {
     return {.value = value, .allowance = halfUlp, .sigma = halfUlp};
 }
 
-Expectation Arithmetic::expectProduct(double value, double factors) const {
+Expectation Arithmetic::expectProduct(double value, double factors, double observed) const {
     constexpr double sigmas = 4;
     if (!std::isfinite(value) ||
         (whole && std::abs(value) <= std::min(output.plateau(), accumulator.plateau()))) {
@@ -30,8 +30,9 @@ Expectation Arithmetic::expectProduct(double value, double factors) const {
     const double each = 1 / accumulator.plateau() + (multiplied ? 1 / output.plateau() : 0) +
                         static_cast<double>(std::numeric_limits<long double>::epsilon());
     const double last = output.halfUlp(value) + (factors - 1) * accumulator.halfUlp(0);
+    const double relative = std::abs(std::expm1(factors * (observed / value > 1 ? each : std::log1p(-each))));
     return {.value = value,
-            .allowance = std::abs(value) * std::expm1(factors * each) + last,
+            .allowance = std::abs(value) * relative + last,
             .sigma = std::abs(value) * std::min(factors, sigmas * std::sqrt(factors)) * each / 2 + last};
 }
 

@@ -26,7 +26,7 @@ struct Arithmetic {
     [[nodiscard]] Expectation expect(const Terms& terms, const Reduction& reduction, std::size_t bin,
                                      double observed) const;
     /// For a product of so many factors.
-    [[nodiscard]] Expectation expectProduct(double value, double factors) const;
+    [[nodiscard]] Expectation expectProduct(double value, double factors, double observed) const;
     /// For a result that has nothing to round but itself.
     [[nodiscard]] Expectation expectExactly(double value, double observed) const;
 

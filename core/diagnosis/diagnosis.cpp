@@ -19,7 +19,7 @@ constexpr std::array suspects{
 };
 
 /// These need the rows grouped by bin, and are asked only about the correct kernel.
-constexpr std::array firstFaultSuspects{suspectReduction, suspectMisread, suspectWrongType,
+constexpr std::array firstFaultSuspects{suspectReduction, suspectMisread, suspectWrongType, suspectOffByOne,
                                         suspectCancellation};
 
 /// How many leads each round hands to the next.
@@ -160,6 +160,10 @@ private:
             return;
         }
         const Inquiry inquiry = inquiryOf(lead);
+        if (evidence_.rows.count == 0) {
+            suspectNotCleared(inquiry);
+            return;
+        }
         const bool first = lead.model.faults().empty();
         const std::size_t known = accounts_.size();
         if (first) {
@@ -183,7 +187,10 @@ private:
         if (!proved() && lead.supported && searchesForRows_-- > 0) {
             findRows(inquiry);
         }
-        if (!proved() && (lead.supported || lead.leavesOnlyLosses)) {
+        // A race is the last resort, since nearly any loss could be one.
+        const bool replayed = std::ranges::any_of(
+            accounts_, [](const Account& account) { return account.model.find<Signature>() == nullptr; });
+        if (!replayed && (lead.supported || lead.leavesOnlyLosses)) {
             suspectRace(inquiry);
         }
     }

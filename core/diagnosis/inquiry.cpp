@@ -3,11 +3,12 @@
 #include "core/support/text.h"
 
 #include <format>
+#include <numbers>
 #include <utility>
 
 namespace segscope::diagnosis {
 
-bool Inquiry::offerScreened(const Fault& fault) const {
+bool Inquiry::mendsAFewBins(const Fault& fault) const {
     constexpr std::size_t witnesses = 7;
     constexpr double slackShare = 0.05; // of the error that is to be explained
     const Groups* all = groups();
@@ -38,7 +39,7 @@ bool Inquiry::offerScreened(const Fault& fault) const {
                              slackShare * std::fmin(std::abs(excess(bin)), std::abs(value));
         mended += within(slack, value, observed(bin)) ? 1U : 0U;
     }
-    return 2 * mended >= asked && offer(fault);
+    return 2 * mended >= asked;
 }
 
 std::uint32_t Inquiry::worstBin() const {
@@ -87,7 +88,11 @@ Addition addingIn(const Precision& precision) {
 }
 
 double logChoose(double n, double k) {
-    return std::lgamma(n + 1) - std::lgamma(k + 1) - std::lgamma(n - k + 1); // NOLINT(concurrency-mt-unsafe)
+    // Stirling's series, since std::lgamma writes a global, and this runs on many threads.
+    const auto logFactorial = [](double x) {
+        return x < 2 ? 0 : x * std::log(x) - x + std::log(2 * std::numbers::pi * x) / 2 + 1 / (12 * x);
+    };
+    return logFactorial(n) - logFactorial(k) - logFactorial(n - k);
 }
 
 } // namespace segscope::diagnosis

@@ -30,9 +30,10 @@ struct Inquiry {
     // NOLINTNEXTLINE(modernize-use-nodiscard): a suspect with nothing else to try need not ask
     bool offer(const Fault& fault) const { return tryTogether({&fault, 1}); }
 
-    /// The same for a fault that changes only values or how they are reduced. It is tried on a few wrong bins
-    /// first.
-    bool offerScreened(const Fault& fault) const; // NOLINT(modernize-use-nodiscard)
+    /// A quick test of a fault that changes only values, or how they are reduced.
+    [[nodiscard]] bool mendsAFewBins(const Fault& fault) const;
+    // NOLINTNEXTLINE(modernize-use-nodiscard): as for `offer`
+    bool offerScreened(const Fault& fault) const { return mendsAFewBins(fault) && offer(fault); }
 
     [[nodiscard]] const Reduction& reduction() const { return model.reductionOf(evidence.rows); }
     /// Whether the observed bin is as if no row had reached it.
@@ -92,6 +93,7 @@ void suspectReduction(const Inquiry& inquiry);
 void suspectIdRules(const Inquiry& inquiry);
 void suspectMisread(const Inquiry& inquiry);
 void suspectWrongType(const Inquiry& inquiry);
+void suspectOffByOne(const Inquiry& inquiry);
 void suspectCancellation(const Inquiry& inquiry);
 
 /// The second stage, in rules/: finds rows that were skipped or repeated, and the simplest rule that

@@ -30,9 +30,11 @@ struct Prefix {
     std::uint64_t length = 0;
 };
 
-/// These rows are read past the end.
+/// These rows are read past the end of the input, or of a segment.
 struct Padding {
     std::vector<Row> rows;
+    std::vector<std::uint64_t>
+        repeats{}; ///< the sorted positions that they are copies of, where those are to be listed
 };
 
 /// Changes indices before they are checked.

@@ -145,11 +145,14 @@ Finding remainderOf(const Inquiry& inquiry) {
     const Replay& replay = inquiry.replay;
     return {.cause = Cause::Unexplained,
             .explanation =
-                std::format("{} {} of {}, with {} missing and {} surplus; {}.{}{}{}",
+                std::format("{} {} of {}{}; {}.{}{}{}",
                             inquiry.model.faults().empty() ? "No known fault accounts for the difference in"
                                                            : "That leaves a difference in",
                             grouped(replay.wrong.size()), counted(replay.sums.size(), "bin"),
-                            formatAmount(replay.missing), formatAmount(replay.surplus),
+                            replay.missing + replay.surplus == 0
+                                ? ""
+                                : std::format(", with {} missing and {} surplus",
+                                              formatAmount(replay.missing), formatAmount(replay.surplus)),
                             inquiry.example(inquiry.worstBin()), whichColumns(inquiry),
                             whichSegments(inquiry), howBusy(inquiry)),
             .fix = hintFor(inquiry),

@@ -86,8 +86,29 @@ Expectation Replay::expect(std::size_t bin, double observed, const Arithmetic& a
     }
     const double value = reduction.finish(cells[bin], bin);
     return reduction.reduce == Reduce::Prod && cells[bin].rows != 0
-               ? arithmetic.expectProduct(value, cells[bin].rows + 1)
+               ? arithmetic.expectProduct(value, cells[bin].rows + 1, observed)
                : arithmetic.expectExactly(value, observed);
+}
+
+Expectation Replay::expectStored(std::size_t bin, double observed, const Arithmetic& arithmetic,
+                                 const Model& model, const Reduction& reduction, const Store& store) const {
+    const double unstored =
+        store.gain == 1 ? expect(bin, 0, arithmetic, reduction, model).value : observed / store.gain;
+    const Expectation own = expect(bin, unstored, arithmetic, reduction, model);
+    const double value = rowsIn(bin) == 0 && own.value != 0 ? own.value : store.apply(own.value);
+    double more = rowsIn(bin) * store.errorPerRow + arithmetic.expectExactly(value, observed).allowance;
+    if (store.gain != store.runs) {
+        // A factor, and the products that it gives, are rounded in their turn.
+        const double magnitude =
+            terms.empty() ? 0 : terms[bin].magnitude() / reduction.divisorOf(bin, std::max(rowsIn(bin), 1.0));
+        more += std::abs(store.gain) * magnitude / arithmetic.output.plateau() +
+                2 * arithmetic.output.halfUlp(value);
+    }
+    const double growth = std::abs(store.gain) * (store.runs > 1 ? 2 * store.runs : 1);
+    return {.value = value,
+            .allowance = growth * own.allowance + more,
+            .sigma = growth * own.sigma + more,
+            .drift = growth * own.drift + std::copysign(more, own.drift)};
 }
 
 void Replay::finish(const Evidence& evidence, const Arithmetic& arithmetic, const Model& model) {
@@ -95,28 +116,8 @@ void Replay::finish(const Evidence& evidence, const Arithmetic& arithmetic, cons
     const auto* store = model.find<Store>();
     const auto expectationOf = [&](std::size_t bin) {
         const double observed = evidence.observed[bin];
-        if (store == nullptr) {
-            return expect(bin, observed, arithmetic, reduction, model);
-        }
-        const double unstored =
-            store->gain == 1 ? expect(bin, 0, arithmetic, reduction, model).value : observed / store->gain;
-        const Expectation own = expect(bin, unstored, arithmetic, reduction, model);
-        const double growth = std::abs(store->gain) * (store->runs > 1 ? 2 * store->runs : 1);
-        const double value = rowsIn(bin) == 0 && own.value != 0 ? own.value : store->apply(own.value);
-        // A factor, and the products that it gives, are rounded in their turn.
-        const double scaling = store->gain != store->runs && !terms.empty()
-                                   ? std::abs(store->gain) * terms[bin].magnitude() /
-                                         reduction.divisorOf(bin, std::max(rowsIn(bin), 1.0)) /
-                                         arithmetic.output.plateau()
-                                   : 0;
-        const double more =
-            rowsIn(bin) * store->errorPerRow + scaling +
-            (store->gain != store->runs ? 2 * arithmetic.output.halfUlp(value)
-                                        : arithmetic.expectExactly(value, observed).allowance);
-        return Expectation{.value = value,
-                           .allowance = growth * own.allowance + more,
-                           .sigma = growth * own.sigma + more,
-                           .drift = growth * own.drift + std::copysign(more, own.drift)};
+        return store != nullptr ? expectStored(bin, observed, arithmetic, model, reduction, *store)
+                                : expect(bin, observed, arithmetic, reduction, model);
     };
 
     sums.resize(evidence.observed.size());
@@ -144,6 +145,19 @@ void Replay::finish(const Evidence& evidence, const Arithmetic& arithmetic, cons
                                       : 0;
         });
     }
+    findWrong(evidence);
+}
+
+void Replay::holdTo(const Evidence& evidence, const std::function<double(double)>& allowanceFor) {
+    allowances.resize(sums.size());
+    std::ranges::transform(sums, allowances.begin(),
+                           [&](double sum) { return std::isfinite(sum) ? allowanceFor(sum) : 0; });
+    findWrong(evidence);
+}
+
+void Replay::findWrong(const Evidence& evidence) {
+    wrong.clear();
+    missing = surplus = 0;
     for (std::uint32_t bin = 0; bin < sums.size(); ++bin) {
         if (const double observed = evidence.observed[bin]; !fits(bin, observed)) {
             wrong.push_back(bin);

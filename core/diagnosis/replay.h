@@ -15,6 +15,9 @@ struct Replay {
     Replay(const Evidence& evidence, const RowStatistics& statistics, const Model& model,
            const Replay& before, std::span<const Fault> last);
 
+    /// Judges the bins again, each by `allowanceFor(its value)` alone.
+    void holdTo(const Evidence& evidence, const std::function<double(double)>& allowanceFor);
+
     [[nodiscard]] double allowance(std::size_t bin) const { return allowances.empty() ? 0 : allowances[bin]; }
     [[nodiscard]] bool fits(std::size_t bin, double observed) const {
         return within(allowance(bin), sums[bin], observed);
@@ -38,6 +41,10 @@ struct Replay {
 private:
     [[nodiscard]] Expectation expect(std::size_t bin, double observed, const Arithmetic& arithmetic,
                                      const Reduction& reduction, const Model& model) const;
+    [[nodiscard]] Expectation expectStored(std::size_t bin, double observed, const Arithmetic& arithmetic,
+                                           const Model& model, const Reduction& reduction,
+                                           const Store& store) const;
+    void findWrong(const Evidence& evidence);
     void finish(const Evidence& evidence, const Arithmetic& arithmetic, const Model& model);
 };
 

@@ -87,7 +87,7 @@ std::uint64_t Rows::columnOf(std::uint64_t position) const {
 }
 
 std::string Rows::share(std::uint64_t values) const {
-    const bool inRows = sharesIds() && arrays->order.outer == 1 && values % width() == 0;
+    const bool inRows = arrays && sharesIds() && arrays->order.outer == 1 && values % width() == 0;
     return inRows ? std::format("{} of {}", grouped(values / width()), counted(dataRows(), "row"))
                   : std::format("{} of {}", grouped(values), counted(count, noun()));
 }

@@ -36,7 +36,7 @@ void select(Landed& chunk, std::span<const std::uint8_t> times, bool keepsDiviso
         if (times[i] == 0) {
             chunk.bins[i] = nowhere;
         }
-        for (int extra = 1; extra < times[i]; ++extra) {
+        for (std::uint8_t extra = 1; extra < times[i]; ++extra) {
             chunk.bins.push_back(chunk.bins[i]);
             chunk.values.push_back(chunk.values[i]);
         }

@@ -25,7 +25,8 @@ double Terms::allowance(const Precision& precision, double observed) const {
     // are measured from the plain loop's drift, unless that loop is saturating.
     const double shuffled =
         std::min(std::abs(sum_) + shuffleSigmas * std::sqrt(squares_), magnitude_ / 2 + std::abs(sum_) / 2);
-    const double farthest = std::min(peakHeadroom * std::max(peak_, shuffled), precisions::float64.largest);
+    const double farthest =
+        std::min(peakHeadroom * std::max({peak_, shuffled, inLanes()}), precisions::float64.largest);
     const double random =
         precision.halfUlp(farthest) * std::min(count_ - 1, randomErrorRoots * std::sqrt(count_));
     const double piled = absorbs() ? 0 : driftHeadroom * std::abs(drift());
@@ -51,7 +52,9 @@ double Terms::sigma(const Precision& precision) const {
     const double shuffled = count_ * (sum_ * sum_ / 3 + squares_ / 6);
     const double reversed = count_ * sum_ * sum_ - 2 * sum_ * partials_ + partialSquares_;
     const double random =
-        std::sqrt(roundingVariance * (std::max({partialSquares_, shuffled, reversed}) + squares_)) /
+        std::sqrt(roundingVariance *
+                  (std::max({partialSquares_, shuffled, reversed, count_ * inLanes() * inLanes() / 3}) +
+                   squares_)) /
         precision.plateau();
     // Errors pile up only as far as the values share a sign.
     const double loop = std::isfinite(inOrder_) ? std::abs(inOrder_ - sum()) : 0;

@@ -21,6 +21,7 @@ public:
         carry_ += (sum_ - (next - part)) + (value - part);
         sum_ = next;
         peak_ = std::max(peak_, std::abs(next));
+        alternating_ = value - alternating_;
         partials_ += next;
         partialSquares_ += next * next;
 
@@ -56,8 +57,14 @@ public:
     [[nodiscard]] bool stalls(const Precision& precision, double observed) const;
 
 private:
+    static constexpr double chanceSquares = 16;    ///< 4σ
     static constexpr double negligibleOneIn = 200; ///< so small a part of the magnitude shows no saturation
 
+    /// How large the sums of lanes grow, where each takes every other value or fewer, and the signs
+    /// alternate.
+    [[nodiscard]] double inLanes() const {
+        return alternating_ * alternating_ > chanceSquares * squares_ ? std::abs(alternating_) / 2 : 0;
+    }
     [[nodiscard]] bool absorbs() const { return absorbed_ > magnitude_ / negligibleOneIn; }
 
     double count_ = 0;
@@ -66,8 +73,9 @@ private:
     double magnitude_ = 0;
     double largest_ = 0;
     double squares_ = 0;
-    double peak_ = 0;     ///< of the running sum
-    double partials_ = 0; ///< the running sums, added up
+    double peak_ = 0;        ///< of the running sum
+    double alternating_ = 0; ///< the values at even places, less those at odd ones
+    double partials_ = 0;    ///< the running sums, added up
     double partialSquares_ = 0;
     double inOrder_ = 0;  ///< a plain loop's sum in the narrow type
     double absorbed_ = 0; ///< the values that did not change it

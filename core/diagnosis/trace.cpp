@@ -52,6 +52,7 @@ void Trace::follow(std::size_t first, std::size_t count, std::vector<Running>& c
     const auto* prefix = model_.find<Prefix>();
     const auto* addition = model_.find<Addition>();
     const auto* selection = model_.find<Selection>();
+    const auto* padding = model_.find<Padding>();
     if (addition != nullptr) {
         cells.resize(evidence_->observed.size());
     }
@@ -62,7 +63,10 @@ void Trace::follow(std::size_t first, std::size_t count, std::vector<Running>& c
     std::vector<std::uint32_t> bins(count);
     model_.land(changed, rows().extent, bins);
     for (std::size_t i = 0; i < count; ++i) {
-        const int times = selection != nullptr ? (*selection->times)[first + i] : 1;
+        const auto copies =
+            padding != nullptr ? std::ranges::equal_range(padding->repeats, first + i).size() : 0;
+        const int times =
+            (selection != nullptr ? (*selection->times)[first + i] : 1) + static_cast<int>(copies);
         std::uint32_t to =
             times == 0 || (prefix != nullptr && first + i >= prefix->length) ? nowhere : bins[i];
         if (addition != nullptr && to != nowhere) {

@@ -126,7 +126,8 @@ void markIgnored(std::vector<bool>& ignored, const Array& ids, const ScatterRule
     }
 }
 
-Array gathered(const Array& data, std::size_t axis, const Array& indices, bool wrapsNegative) {
+Array gathered(const Array& data, std::size_t axis, const Array& indices, bool wrapsNegative,
+               const std::vector<bool>& ignored) {
     const std::vector<std::int64_t> picks = wholeNumbersOf(indices, "indices");
     Dimensions shape = data.shape;
     const std::uint64_t length = std::exchange(shape[axis], picks.size());
@@ -136,6 +137,9 @@ Array gathered(const Array& data, std::size_t axis, const Array& indices, bool w
     ArrayBuilder rows(data.values.type, shape);
     for (std::size_t row = 0; row < picks.size(); ++row) {
         const auto from = indexOn(length, picks[row], wrapsNegative);
+        if (!from && row < ignored.size() && ignored[row]) {
+            continue;
+        }
         if (!from) {
             throw InputError(std::format("indices{} = {} is outside the {} of data",
                                          formatPlace(placeOf(row, indices.shape)), picks[row],

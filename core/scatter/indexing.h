@@ -30,8 +30,10 @@ struct Ids {
 void markIgnored(std::vector<bool>& ignored, const Array& ids, const ScatterRules& rules,
                  std::uint64_t length);
 
-/// The slices of `data` along `axis` that `indices` names.
-[[nodiscard]] Array gathered(const Array& data, std::size_t axis, const Array& indices, bool wrapsNegative);
+/// The slices of `data` along `axis` that `indices` names. One that is `ignored` may be out of range, and
+/// gives zeros.
+[[nodiscard]] Array gathered(const Array& data, std::size_t axis, const Array& indices, bool wrapsNegative,
+                             const std::vector<bool>& ignored);
 
 /// Refuses a copy of more than `maxResultElements` values.
 void checkCopyFits(const Dimensions& shape);

@@ -79,7 +79,8 @@ public:
         : arguments_(arguments),
           output_(output),
           data_(arguments.reduce == Reduce::Count ? std::nullopt : arguments.data),
-          axis_(axisOf(arguments, hasRowsOfData(arguments) ? arguments.data->shape.size() : output.size())) {}
+          axis_(axisOf(arguments, arguments.data && hasRowsOfData(arguments) ? arguments.data->shape.size()
+                                                                             : output.size())) {}
 
     SegmentArrays run() && {
         checkArguments();
@@ -99,6 +100,10 @@ public:
         arrays.fromOffsets = arguments_.offsets.has_value();
         arrays.order.complex = arguments_.complex;
         arrays.multiplied = arguments_.factor.has_value();
+        if (arguments_.factor && arguments_.factor->values.count > 1 && data_ &&
+            data_->values.count == arrays.items()) {
+            arrays.unmultiplied = data_;
+        }
         if (std::ranges::count(ids_.ignored, true) != 0) {
             arrays.ignored = std::make_shared<const std::vector<bool>>(std::move(ids_.ignored));
         }
@@ -149,7 +154,7 @@ private:
         if (arguments_.offsets) {
             markIgnored(padding_, *arguments_.indices, arguments_.rules, data_->shape[axis_]);
         }
-        data_ = gathered(*data_, axis_, *arguments_.indices, arguments_.rules.wrapNegativeIds);
+        data_ = gathered(*data_, axis_, *arguments_.indices, arguments_.rules.wrapNegativeIds, padding_);
     }
 
     /// How many segments the output has, where each takes data of this shape along the reduced axis.
@@ -207,6 +212,11 @@ private:
         }
         const std::int64_t last = std::max<std::int64_t>(wholeNumbersOf(offsets, "offsets").back(), 0);
         shape_ = shapeFor(static_cast<std::uint64_t>(last));
+        if (const std::string advice = adviceOnAxis(shape_); !arguments_.rules.dim && !advice.empty() &&
+                                                             shape_.front() == output_.front() &&
+                                                             std::cmp_greater(last, shape_.front())) {
+            refuseOutput("and the offsets are not along axis 0" + advice);
+        }
         segments_ = segmentsFor(shape_);
         ids_ = idsFromOffsets(offsets, shape_[axis_], segments_);
         if (!gathers()) {
@@ -260,11 +270,13 @@ private:
             shape_ = shapeFor(ids.values.count);
         } else {
             // Ids of any shape stand for the data's leading axes.
-            const std::uint32_t width =
-                data_ && hasRows()
-                    ? pairArrays(gathers() ? restrided(ids, {ids.values.count}, {1}) : ids, data_).width
-                    : 0;
-            shape_ = width != 0 ? Dimensions{data_->values.count / width, width} : shapeFor(ids.values.count);
+            shape_ = shapeFor(ids.values.count);
+            if (data_ && hasRows()) {
+                const std::uint64_t count = data_->values.count;
+                const std::uint32_t width =
+                    pairArrays(gathers() ? restrided(ids, {ids.values.count}, {1}) : ids, data_).width;
+                shape_ = {count / width, width};
+            }
         }
         // That the lengths differ is what an audit of a plain sum may be there to show.
         const bool plainSum = axis_ == 0 && !gathers() && !arguments_.initial && !arguments_.factor &&

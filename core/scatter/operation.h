@@ -55,7 +55,9 @@ struct SegmentArrays {
     std::shared_ptr<const std::vector<bool>> ignored{}; ///< for each id, where any is
     std::optional<Array> initial{};                     ///< in segscope's own order
     bool excludesInitial = false;
-    bool multiplied = false; ///< the data holds exact products, which a kernel would round
+    bool multiplied = false; ///< the data holds products, in float64 or int64, which a kernel would round
+    std::optional<Array>
+        unmultiplied{}; ///< the data before that, where there is a factor for each row or value
     /// Another axis that the shapes would also allow to be the reduced one.
     std::optional<std::uint64_t> rivalDim{};
 

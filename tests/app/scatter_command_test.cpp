@@ -65,7 +65,7 @@ private Q_SLOTS:
                  1);
         for (const char* part :
              {"## The audited program dropped 1 of 6 rows", "**Cause: rows-skipped (exact)**",
-              "| 4 | lost | 1 | all |", "- Version: segscope ", "- Device: none",
+              "| 4 | lost | 1 | all | 1 | none |", "- Version: segscope ", "- Device: none",
               "`` 6 rows of 2 values, ids `<b>.json:ids, data a.json:data ``",
               "```sh\nsegscope audit --ids '`<b>.json:ids'"}) {
             VERIFY_CONTAINS(read("bug.md"), part);
@@ -145,6 +145,7 @@ private Q_SLOTS:
         const std::string bordered = "[[0, 1, 0, 0], [0, 2, 0, 0], [0, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, ";
         QCOMPARE(audit(bordered + "1]]", "--flow").status, 0);
         QCOMPARE(audit(bordered + "0]]", "--flow").at("difference.worst.bin"), (QJsonArray{4, 3}));
+        QCOMPARE(audit("[[0, 0, 0], [1, 3, 0], [0, 0, 1]]", "--flow --layout yx").status, 0);
         VERIFY_CONTAINS(audit(bordered + "1]]", "--bins 3x2").err, "add --flow");
     }
 

@@ -35,8 +35,7 @@ Tally tryKind(const test::FaultKind& kind, std::uint64_t firstSeed, std::size_t 
         const Result result = trial.audit(damage.observed);
         const test::Grade grade = gradeOf(kind, trial, damage, result);
         ++tally[static_cast<std::size_t>(grade)];
-        if (grade >= test::Grade::WrongExact || (std::getenv("ALL") && grade != test::Grade::Exact)) {
-            std::cerr << "G" << int(grade) << " ";
+        if (grade >= test::Grade::WrongExact) {
             std::cerr << std::format("{}, seed {}, {}:\n{}", kind.name, seed, trial.setting.name(),
                                      summaryOf(result.diagnosis.findings, "  "));
         }

@@ -104,7 +104,7 @@ private Q_SLOTS:
         }
         Dice dice(1);
         const Trial strong(dice, {});
-        QCOMPARE(strong.audit(strong.run()).foreign.value_or(Foreign{}).sensitivity, 0);
+        QVERIFY(strong.audit(strong.run()).foreign.value_or(Foreign{}).sensitivity == 0);
     }
 };
 

@@ -287,6 +287,32 @@ private Q_SLOTS:
                  "wrong-type exact");
     }
 
+    void blamesNoReductionForEmptyBins() {
+        QCOMPARE(
+            verdictOn({1.5, 7, 2.5, 7, 7}, {.data = arrayOf<double>({1.5, 2.5}), .ids = arrayOf(Ids{0, 2})}),
+            "unexplained");
+        QCOMPARE(verdictOn({1, 2, 3}, {.data = arrayOf(Numbers()), .ids = arrayOf(Ids())}), "unexplained");
+    }
+
+    void valuesThatAlternateMayBeAddedInLanes() {
+        Dice dice(5);
+        Numbers values(4096);
+        Ids ids(values.size());
+        std::array<std::array<_Float16, 2>, 16> lanes{};
+        for (std::size_t row = 0; row < values.size(); ++row) {
+            ids[row] = static_cast<std::int64_t>(row / 256);
+            values[row] = precisions::float16.round((3 + dice.uniform()) * (row % 2 == 0 ? 1 : -1));
+            _Float16& lane = lanes[row / 256][row % 2];
+            lane = static_cast<_Float16>(static_cast<double>(lane) + values[row]);
+        }
+        std::vector<_Float16> sums(lanes.size());
+        std::ranges::transform(lanes, sums.begin(),
+                               [](const auto& pair) { return static_cast<_Float16>(pair[0] + pair[1]); });
+        QCOMPARE(verdictOn(Array::holding(sums, {16}, ElementType::Float16),
+                           {.data = arrayOf(values), .ids = arrayOf(ids)}),
+                 "pass");
+    }
+
     void namesPaddingThatAddsAConstant() {
         Dice dice(3);
         const test::Job job = test::Job::ofIds(dice, 100, 9, test::Weights::Signed);

@@ -97,6 +97,20 @@ Damage shortSums(const Trial& trial, Dice& /*dice*/) {
     return {.observed = seen.run(), .times = times};
 }
 
+Damage inclusiveEnds(const Trial& trial, Dice& /*dice*/) {
+    Trial seen = trial;
+    const std::size_t width = trial.setting.width;
+    std::vector times(trial.data.size(), 1);
+    for (std::size_t row = 1; row < trial.ids.size() && trial.setting.spread == Spread::Sorted; ++row) {
+        if (trial.ids[row] != trial.ids[row - 1]) {
+            seen.ids.push_back(trial.ids[row - 1]);
+            std::copy_n(&trial.data[row * width], width, std::back_inserter(seen.data));
+            std::fill_n(&times[row * width], width, 2);
+        }
+    }
+    return {.observed = seen.run(), .times = times};
+}
+
 Damage spoilingOneBin(const Trial& trial, Dice& dice) {
     std::vector<double> output = trial.run();
     double& bin = output[trial.setting.width + dice.below(output.size() - trial.setting.width)];
@@ -105,7 +119,7 @@ Damage spoilingOneBin(const Trial& trial, Dice& dice) {
 }
 
 // clang-format off
-std::vector<FaultKind> declareKinds() {
+std::vector<FaultKind> declareKinds() { // NOLINT(readability-function-cognitive-complexity): a table
     using enum Cause;
     using enum FaultKind::Group;
     using I = const Item&;
@@ -139,6 +153,9 @@ std::vector<FaultKind> declareKinds() {
         {Segment, "a capacity of 64", {RowsSkipped}, adding(0, [](I i, T) { return i.place >= 64; }), "Only the first 64 rows of a segment count", busy},
         {Segment, "each segment's last group", {RowsSkipped}, adding(0, [](I i, T) { return i.place >= i.length / 8 * 8; }), "after a segment's last whole group of 8"},
         {Segment, "the upper lanes of a segment's warp", {RowsSkipped}, adding(0, [](I i, T) { return i.place % 32 >= 16; }), "rows 16 to 31 of every 32", busy},
+        {Segment, "each segment's last tile, whole or not", {RowsSkipped}, adding(0, [](I i, T) { return i.place / 16 == (i.length - 1) / 16; }), "each segment's last group"},
+        {Segment, "a tree that needs a power of two", {RowsSkipped}, adding(0, [](I i, T) { return i.place >= std::bit_floor(i.length); }), "past the largest power of two"},
+        {Segment, "an inclusive end", {RowsRepeated}, inclusiveEnds, "the row after its last", sorted},
         {Segment, "long segments", {RowsSkipped}, adding(0, [](I i, T) { return i.length > 32; }), "Segments of more than 32 rows are never written"},
         {Segment, "a capped grid of segments", {RowsSkipped, IndexOverflow}, adding(0, [](I i, T t) { return i.id >= std::bit_floor(t.setting.segments - 1); }), "Segments from 512 on are never written"},
         {Segment, "the last segment", {RowsSkipped}, adding(0, [](I i, T t) { return i.id + 1 == t.setting.segments; }), "Segment 749 is never written"},
@@ -163,12 +180,14 @@ std::vector<FaultKind> declareKinds() {
         {Listed, "data in column-major order", {WrongStride}, misreading([](Trial& seen, T t) { for (std::size_t i = 0; i < t.data.size(); ++i) { seen.data[i] = t.data[i % t.setting.width * t.setting.rows + i / t.setting.width]; } }), "column-major", wide},
         {Listed, "int64 ids as int32", {WrongType}, misreading([](Trial& seen, T t) { for (std::size_t i = 0; i < t.ids.size(); ++i) { seen.ids[i] = i % 2 == 0 ? t.ids[i / 2] : 0; } }), "read as int32"},
         {Listed, "differences of a running total", {Cancellation}, differencing, "running total", positive},
+        {Listed, "offsets that count from 1", {Shifted}, misreading([](Trial& seen, T) { std::shift_right(seen.ids.begin(), seen.ids.end(), 1); seen.ids.front() = -1; }), "one row too late", sorted},
+        {Listed, "a ReLU after the sum", {Saturation, RowsSkipped, WrongIdentity}, spoiling([](double value, std::size_t, Dice&) { return std::max(value, 0.0); }), "No bin goes below 0"},
         {Listed, "ids that are off by one", {Shifted}, misreading([](Trial& seen, T) { for (std::int64_t& id : seen.ids) { ++id; } }), "off by"},
         {Unlisted, "a few rows lost at random", {RowsSkipped}, [](T t, Dice& dice) { return atRandom(t, dice, 0.005, 0); }, "by no rule", wide},
         {Unlisted, "a tenth lost at random", {RowsSkipped}, [](T t, Dice& dice) { return atRandom(t, dice, 0.1, 0); }},
         {Unlisted, "rows repeated at random", {RowsRepeated}, [](T t, Dice& dice) { return atRandom(t, dice, 0.03, 2); }},
         {Unlisted, "rows sent to other segments", {}, misreading([](Trial& seen, T t) { for (std::size_t i = 7; i < t.ids.size(); i += 41) { seen.ids[i] = static_cast<std::int64_t>(i * 7919 % t.setting.segments); } })},
-        {Unlisted, "values shifted by a row", {WrongStride}, misreading([](Trial& seen, T t) { std::rotate(seen.data.begin(), seen.data.begin() + static_cast<std::ptrdiff_t>(t.setting.width), seen.data.end()); })},
+        {Unlisted, "values shifted by five rows", {}, misreading([](Trial& seen, T t) { std::ranges::rotate(seen.data, seen.data.begin() + 5 * static_cast<std::ptrdiff_t>(t.setting.width)); })},
         {Unlisted, "values squared", {}, misreading([](Trial& seen, T t) { for (double& value : seen.data) { value = t.setting.type.round(value * value); } })},
         {Unlisted, "rubbish in empty segments", {}, spoiling([](double value, std::size_t length, Dice& dice) { return length == 0 ? 40 * dice.bell() : value; })},
         {Unlisted, "rubbish added everywhere", {}, spoiling([](double value, std::size_t, Dice& dice) { return value + dice.bell(); })},
@@ -220,7 +239,8 @@ Grade gradeOf(const FaultKind& kind, const Trial& trial, const Damage& damage, c
     // Which rows a store keeps depends on the order in which they ran, and its list says so.
     const bool listsRows =
         trace->total().wronged() != 0 && !damage.times.empty() && first.cause != Cause::Overwrite;
-    return (listsRows ? hasTheRows(*trace, trial, damage) : named) ? Grade::Exact : Grade::WrongExact;
+    const bool right = listsRows ? hasTheRows(*trace, trial, damage) : named;
+    return right ? Grade::Exact : Grade::WrongExact;
 }
 
 } // namespace segscope::test

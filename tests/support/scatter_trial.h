@@ -37,7 +37,7 @@ struct Item {
 
 /// A scatter, and a plain loop that runs it rightly or wrongly. It shares nothing with the diagnosis.
 struct Trial {
-    Trial(Dice& dice, const Setting& setting);
+    Trial(Dice& dice, const Setting& given);
 
     [[nodiscard]] Item item(std::size_t position) const;
     /// `times` tells how often each value is added; by default, once.

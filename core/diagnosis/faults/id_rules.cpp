@@ -7,11 +7,10 @@
 
 namespace segscope::diagnosis {
 
-void suspectIdRules(const Inquiry& inquiry) {
+namespace {
+
+void offerOtherIdRules(const Inquiry& inquiry, const ops::SegmentArrays& arrays) {
     const Rows& rows = inquiry.rows();
-    if (!rows.arrays) {
-        return;
-    }
     if (inquiry.statistics.ignored != 0) {
         inquiry.offer(
             {.finding = {.cause = Cause::RowsRepeated,
@@ -20,8 +19,7 @@ void suspectIdRules(const Inquiry& inquiry) {
              .effect = relocation(Relocation::Step::Formula,
                                   [](Row& row) { row.ignored = row.ignored && row.ix < 0; })});
     }
-    if (const ops::SegmentArrays& arrays = *rows.arrays;
-        arrays.wrapsNegative && !allOf(arrays.ids, [](double id) { return id >= 0; })) {
+    if (arrays.wrapsNegative && !allOf(arrays.ids, [](double id) { return id >= 0; })) {
         const auto drop = [rows = rows.withoutLandings(), ids = arrays.ids,
                            each = arrays.idForEachValue](std::uint64_t position, std::span<Row> block) {
             for (Row& row : block) {
@@ -36,6 +34,9 @@ void suspectIdRules(const Inquiry& inquiry) {
                          .fix = "Add the number of segments to a negative id before it is checked."},
              .effect = Misread{drop}});
     }
+}
+
+void offerSkippedNans(const Inquiry& inquiry) {
     if (std::ranges::all_of(inquiry.replay.wrong,
                             [&](std::uint32_t bin) { return std::isfinite(inquiry.expected(bin)); })) {
         return;
@@ -57,6 +58,15 @@ void suspectIdRules(const Inquiry& inquiry) {
                  .effect = relocation(Relocation::Step::Nan, skip)})) {
             return;
         }
+    }
+}
+
+} // namespace
+
+void suspectIdRules(const Inquiry& inquiry) {
+    if (const auto& arrays = inquiry.rows().arrays) {
+        offerOtherIdRules(inquiry, *arrays);
+        offerSkippedNans(inquiry);
     }
 }
 

@@ -62,7 +62,8 @@ std::vector<Cast> castsFor(const Inquiry& inquiry) {
             return !within(0, value, inquiry.reduction().empty);
         });
     const auto bins = std::ssize(observed);
-    if (end == 1 || (end > 0 && !inquiry.rows().arePoints() && end <= inquiry.rows().extent.ny())) {
+    if (end == 1 ||
+        (end > 0 && !inquiry.rows().arePoints() && std::cmp_less_equal(end, inquiry.rows().extent.ny()))) {
         casts.push_back({.description = "all came out as 0",
                          .apply = [bins](Index id) { return id >= 0 && id < bins ? 0 : id; }});
     }

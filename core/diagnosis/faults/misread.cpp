@@ -20,28 +20,28 @@ bool offerValues(const Inquiry& inquiry, Cause cause, std::string_view what, std
 }
 
 bool offerRoundedInputs(const Inquiry& inquiry) {
-    constexpr Precision tf32{.name = "TF32",
+    constexpr Precision tf32{.name = "the 11 bits of TF32 or float16",
                              .digits = 11,
                              .leastNormal = precisions::float32.leastNormal,
                              .largest = precisions::float32.largest};
     constexpr auto fix = "Keep the values in their own type until they are added. A matrix product may use "
                          "TF32 unless that is turned off.";
     for (const Precision& precision :
-         {precisions::float32, precisions::float16, tf32, precisions::bfloat16}) {
-        const auto cut = [precision](double value) {
+         {precisions::float32, tf32, precisions::float16, precisions::bfloat16}) {
+        const auto cut = [precision](double value, std::uint64_t /*position*/) {
             return value - std::fmod(value, 2 * precision.halfUlp(value));
         };
-        if (offerValues(inquiry, Cause::RoundedInputs,
-                        std::format("Nothing was lost, but each value was rounded to {}{} first",
-                                    precision.name, precision.name == "float16" ? " or TF32" : ""),
-                        fix, changingValues([precision](double value, std::uint64_t /*position*/) {
-                            return precision.round(value);
-                        })) ||
+        const auto round = [precision](double value, std::uint64_t /*position*/) {
+            return precision.round(value);
+        };
+        if (offerValues(
+                inquiry, Cause::RoundedInputs,
+                std::format("Nothing was lost, but each value was rounded to {} first", precision.name), fix,
+                changingValues(round)) ||
             offerValues(
                 inquiry, Cause::RoundedInputs,
                 std::format("Nothing was lost, but each value was cut short to {} first", precision.name),
-                fix,
-                changingValues([cut](double value, std::uint64_t /*position*/) { return cut(value); }))) {
+                fix, changingValues(cut))) {
             return true;
         }
     }
@@ -77,10 +77,10 @@ struct Addressing {
     std::function<std::uint64_t(std::uint64_t position)> of;
 };
 
-std::vector<Addressing> addressingsFor(const Rows& rows) {
+std::vector<Addressing> addressingsFor(const Rows& rows, const ops::SegmentArrays& arrays) {
     const std::uint64_t width = rows.width();
     // The last axis in memory: the columns, unless the reduced axis is the last.
-    const std::uint64_t inner = width / rows.arrays->order.outer;
+    const std::uint64_t inner = width / arrays.order.outer;
     const std::uint64_t across = inner > 1 ? inner : rows.dataRows();
     const std::uint64_t down = rows.count / across;
     std::vector<Addressing> all{{"with a stride of 0, so that its first element stands for all",
@@ -108,7 +108,7 @@ std::vector<Addressing> addressingsFor(const Rows& rows) {
 
 void offerStrides(const Inquiry& inquiry, const ops::SegmentArrays& arrays, const Values& data) {
     constexpr auto fix = "Use the array's own strides, or make it contiguous before the call.";
-    const std::vector<Addressing> addressings = addressingsFor(inquiry.rows());
+    const std::vector<Addressing> addressings = addressingsFor(inquiry.rows(), arrays);
     const auto at = [](const Values& values, std::uint64_t position) {
         return position < values.count ? numberOf(values[position], values.type) : 0;
     };
@@ -148,6 +148,15 @@ void suspectMisread(const Inquiry& inquiry) {
                     "Pass the values to the kernel, and add them in place of 1.",
                     changingValues([](double /*value*/, std::uint64_t /*position*/) { return 1.0; })) ||
         (!inquiry.statistics.whole && offerRoundedInputs(inquiry))) {
+        return;
+    }
+    if (rows.arrays && rows.arrays->unmultiplied &&
+        offerValues(
+            inquiry, Cause::ValuesIgnored, "Each row was added without its factor",
+            "Multiply each row by its factor before it is added.",
+            changingValues([data = *rows.arrays->unmultiplied](double /*value*/, std::uint64_t position) {
+                return numberOf(data.values[position], data.values.type);
+            }))) {
         return;
     }
     if (rows.arrays && rows.arrays->data && !inquiry.statistics.constant()) {

@@ -14,8 +14,8 @@ void suspectNeverWritten(const Inquiry& inquiry) {
     const double first = observed.front();
     const bool asBefore = std::ranges::all_of(std::views::iota(std::size_t{0}, observed.size()),
                                               [&](std::size_t bin) { return inquiry.isEmpty(bin); });
-    const bool filler = first == 0 || !std::isfinite(first) ||
-                        (before.picks() && std::abs(first) == inquiry.evidence.precision.largest);
+    const bool filler = first == 0 || std::isnan(first) ||
+                        (before.picks() && std::abs(first) >= inquiry.evidence.precision.largest);
     if (!asBefore && (before.initial || !filler || !std::ranges::all_of(observed, [&](double value) {
                           return within(0, value, first);
                       }))) {
@@ -23,9 +23,10 @@ void suspectNeverWritten(const Inquiry& inquiry) {
     }
     Fault fault{
         .finding = {.cause = Cause::NeverWritten,
-                    .explanation = std::format("{}, as if no row had been added.",
-                                               before.initial ? "Every bin still holds its initial value"
-                                                              : "Every bin holds " + formatAmount(first)),
+                    .explanation =
+                        std::format("{}, as if no row had been added.",
+                                    before.initial ? "Every bin still holds its initial value"
+                                                   : "Every bin holds " + formatAmount(first + 0.0)),
                     .fix = std::format(
                         "Check that the kernel ran, had finished before the output was read, and wrote to "
                         "that array and not to a copy of it.{}",

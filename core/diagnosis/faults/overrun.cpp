@@ -38,7 +38,7 @@ constexpr auto skipTheAdd = "Skip the add, and not only the load, where the inde
 std::vector<Row> laneOf(const Inquiry& inquiry, const Stray& stray) {
     const Rows& rows = inquiry.rows();
     std::vector lane{stray.row};
-    if (rows.sharesIds() && rows.arrays->order.outer == 1) {
+    if (rows.arrays && rows.sharesIds() && rows.arrays->order.outer == 1) {
         lane.clear();
         for (std::uint64_t column = 0; column < rows.width(); ++column) {
             lane.push_back(stray.source ? rows.at(*stray.source * rows.width() + column)
@@ -90,10 +90,17 @@ bool offerPaddedTail(const Inquiry& inquiry, const Stray& stray) {
 /// other.
 void offerPaddingOfAnyValue(const Inquiry& inquiry) {
     constexpr std::uint32_t minSegments = 4;
+    constexpr double busyOverMean = 8;
     const Rows& rows = inquiry.rows();
     const std::vector<std::uint32_t>& wrong = inquiry.replay.wrong;
+    const RowStatistics& values = inquiry.statistics;
+    const double most = maxGroupThreads * std::max(values.greatestValue, -values.leastValue);
+    // A busy segment 0 is also where any other fault would show first.
     const auto gained = [&](std::uint32_t bin) {
-        return std::isfinite(inquiry.excess(bin)) && !inquiry.isEmpty(bin);
+        return std::abs(inquiry.excess(bin)) < most && !inquiry.isEmpty(bin) &&
+               (values.leastValue < 0 || inquiry.excess(bin) > 0) &&
+               inquiry.replay.rowsIn(bin) <
+                   busyOverMean * (1 + static_cast<double>(rows.count) / rows.extent.bins());
     };
     if (!inquiry.statistics.constant() && rows.arrays && rows.extent.nx() >= minSegments &&
         wrong.size() == rows.extent.ny() && wrong.back() < rows.extent.ny() &&

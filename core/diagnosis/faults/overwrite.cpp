@@ -26,7 +26,10 @@ bool isOnlyOverwrite(const Inquiry& inquiry) {
         return true;
     }
     const bool extreme = eachKeeps(std::ranges::max) || eachKeeps(std::ranges::min);
-    return !inquiry.reduction().picks() && !(extreme && inquiry.replay.wrong.size() >= 2 * minTellingBins);
+    // Any mean of small whole numbers is likely to be one of them.
+    const bool byChance = inquiry.reduction().reduce == Reduce::Mean && inquiry.statistics.whole;
+    return !inquiry.reduction().picks() && !byChance &&
+           (!extreme || inquiry.replay.wrong.size() < 2 * minTellingBins);
 }
 
 } // namespace

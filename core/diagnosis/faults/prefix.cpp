@@ -175,10 +175,11 @@ Fault droppedTail(const Rows& rows, std::uint64_t size, std::uint64_t unit = 1) 
     return {
         .finding =
             {.cause = Cause::DroppedTail,
-             .explanation =
-                 std::format("{}. That is {} of {}{}, and the last {} did not fill another.",
-                             onlyTheFirst(rows, length), counted(length / size / unit, "whole group"),
-                             grouped(size), unit > 1 ? " rows" : "", grouped((rows.count - length) / unit)),
+             .explanation = std::format(
+                 "{}. That is {} of {}{}, and the last {} did not fill another.", onlyTheFirst(rows, length),
+                 counted(length / size / unit, "whole group"), grouped(size),
+                 std::array{"", " values", " rows"}[(rows.width() > 1 ? 1U : 0U) + (unit > 1 ? 1U : 0U)],
+                 grouped((rows.count - length) / unit)),
              .fix = std::format(
                  "Round the number of groups up, (n + {}) / {}, and check the index against n in the kernel.",
                  size - 1, size),
@@ -189,6 +190,33 @@ Fault droppedTail(const Rows& rows, std::uint64_t size, std::uint64_t unit = 1) 
 Fault onlyLikely(Fault fault, bool unsure = true) {
     fault.finding.confidence = unsure ? Confidence::Likely : Confidence::Exact;
     return fault;
+}
+
+bool offerTails(const Inquiry& inquiry, const Fit& fit, bool unsure) {
+    constexpr std::uint64_t minOddGroups = 8;
+    const Rows& rows = inquiry.rows();
+    const std::uint64_t width = rows.width();
+    // Where several sizes leave the same tail, the most usual is named.
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> sizes;
+    for (const std::uint64_t size : groupSizes()) {
+        // Some small or odd size leaves any short tail by chance, and one row is more often lost to a bound
+        // that is off by one.
+        if (isUsualGroupSize(size) ||
+            (!inquiry.reduction().picks() && rows.dataRows() % size != 1 &&
+             (std::has_single_bit(size) || (size >= warpLanes && rows.dataRows() / size >= minOddGroups)))) {
+            sizes.insert(sizes.end(), {{size, width}, {size, std::has_single_bit(size) ? 1 : width}});
+        }
+    }
+    std::set<std::uint64_t> tried;
+    for (const auto& [size, unit] : sizes) {
+        const std::uint64_t length = rows.count / (size * unit) * (size * unit);
+        if (length != 0 && length < rows.count && fit.allows(length) && tried.size() < maxTailsTried &&
+            tried.insert(length).second &&
+            inquiry.offer(onlyLikely(droppedTail(rows, size, unit), unsure && !isUsualGroupSize(size)))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /// Offers the lengths that something in a kernel would choose, and tells whether one fits.
@@ -216,26 +244,7 @@ bool offerRoundLengths(const Inquiry& inquiry, const Fit& fit, bool unsure) {
             break;
         }
     }
-    // Where several sizes leave the same tail, the most usual is named.
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> sizes;
-    for (const std::uint64_t size : groupSizes()) {
-        // Some small or odd size leaves any short tail by chance, and one row is more often lost to a bound
-        // that is off by one.
-        if (isUsualGroupSize(size) || (!inquiry.reduction().picks() && rows.dataRows() % size != 1 &&
-                                       (std::has_single_bit(size) || size >= warpLanes))) {
-            sizes.insert(sizes.end(), {{size, width}, {size, std::has_single_bit(size) ? 1 : width}});
-        }
-    }
-    std::set<std::uint64_t> tried;
-    for (const auto& [size, unit] : sizes) {
-        const std::uint64_t length = rows.count / (size * unit) * (size * unit);
-        if (length != 0 && length < rows.count && fit.allows(length) && tried.size() < maxTailsTried &&
-            tried.insert(length).second &&
-            inquiry.offer(onlyLikely(droppedTail(rows, size, unit), unsure && !isUsualGroupSize(size)))) {
-            return true;
-        }
-    }
-    return fits;
+    return offerTails(inquiry, fit, unsure) || fits;
 }
 
 /// For a length that nothing in a kernel would choose.

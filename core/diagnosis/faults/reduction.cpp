@@ -50,6 +50,10 @@ std::vector<Divisor> divisorsFor(const Inquiry& inquiry) {
                          formatAmount(precision.plateau())),
              counting([precision](double terms) { return std::min(terms, precision.plateau()); })});
     }
+    for (const double size : {4, 8, 16, 32, 64}) {
+        divisors.push_back({std::format("its number of rows, padded to a multiple of {}", size),
+                            counting([size](double terms) { return std::ceil(terms / size) * size; })});
+    }
     if (inquiry.statistics.ignored != 0) {
         const auto all = std::make_shared<std::vector<double>>(inquiry.replay.sums.size());
         const Model admitting = Model().with(
@@ -84,6 +88,16 @@ bool offerInitials(const Inquiry& inquiry) {
                        [](Reduction& reduction) { reduction.initial.reset(); })) {
         return true;
     }
+    const auto twice = [](Reduction& reduction) {
+        std::vector<double> doubled = numbersOf<double>(reduction.initial.value_or(Array{}).values);
+        std::ranges::transform(doubled, doubled.begin(), [](double value) { return 2 * value; });
+        reduction.initial = arrayOf(std::move(doubled));
+    };
+    if (right.reduce == Reduce::Sum &&
+        offerReduction(inquiry, Cause::NotCleared, "The initial output counts twice",
+                       "Either start from the output, or add it afterwards.", twice)) {
+        return true;
+    }
     const auto toggle = [](Reduction& reduction) { reduction.excludesInitial = !reduction.excludesInitial; };
     if (!right.excludesInitial) {
         return offerReduction(
@@ -103,11 +117,17 @@ bool offerStarts(const Inquiry& inquiry) {
         right.picks() ? seen : inquiry.evidence.precision.round(seen / inquiry.expected(inquiry.worstBin()));
     constexpr std::array names{"minimum", "maximum", "product"};
     constexpr std::array identities{"+infinity", "-infinity, and not 0 or FLT_MIN, which is positive", "1"};
+    static_assert(static_cast<std::size_t>(Reduce::Prod) - static_cast<std::size_t>(Reduce::Min) + 1 ==
+                  names.size());
     const auto which = static_cast<std::size_t>(right.reduce) - static_cast<std::size_t>(Reduce::Min);
     // One wrong bin would fit a start at whatever it holds.
     // So would an output that holds one value throughout.
     const bool varies =
         std::ranges::any_of(inquiry.evidence.observed, [&](double value) { return value != seen; });
+    if (std::ranges::none_of(inquiry.replay.wrong,
+                             [&](std::uint32_t bin) { return inquiry.replay.rowsIn(bin) != 0; })) {
+        return false;
+    }
     if (inferred != 0 && (inquiry.replay.wrong.size() < minTellingBins || !varies)) {
         return false;
     }
@@ -127,6 +147,11 @@ void offerOtherReductions(const Inquiry& inquiry) {
     constexpr std::array<std::string_view, reduceNames.size()> nouns{"",        "sum",     "mean",
                                                                      "minimum", "maximum", "product"};
     const Reduce right = inquiry.reduction().reduce;
+    // All reductions agree on one row, and what an empty bin holds is not theirs to explain.
+    if (std::ranges::none_of(inquiry.replay.wrong,
+                             [&](std::uint32_t bin) { return inquiry.replay.rowsIn(bin) > 1; })) {
+        return;
+    }
     std::size_t empty = 0;
     while (empty < inquiry.replay.sums.size() && inquiry.replay.rowsIn(empty) != 0) {
         ++empty;

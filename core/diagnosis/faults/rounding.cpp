@@ -43,8 +43,12 @@ void suspectRounding(const Inquiry& inquiry) {
             return !inquiry.statistics.whole ||
                    (terms.empty() ? inquiry.expected(bin) : terms[bin].magnitude()) > precision.plateau();
         });
-        if (!couldRound || !std::ranges::all_of(inquiry.evidence.observed,
-                                                [&](double value) { return precision.holds(value); })) {
+        // A few float16 numbers fit bfloat16 by chance, and no program goes from one to the other.
+        const bool otherHalf = precision.digits < precisions::float16.digits &&
+                               inquiry.evidence.precision.digits == precisions::float16.digits;
+        if (!couldRound || otherHalf || !std::ranges::all_of(inquiry.evidence.observed, [&](double value) {
+                return precision.holds(value);
+            })) {
             continue;
         }
         const auto finding = [&](std::string_view how, Confidence confidence) {

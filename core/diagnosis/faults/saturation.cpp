@@ -66,14 +66,23 @@ bool offerPartials(const Inquiry& inquiry, const Precision& precision) {
 bool offerFloat(const Inquiry& inquiry, const Precision& precision) {
     const auto& wrong = inquiry.replay.wrong;
     const auto stalled = [&](std::uint32_t bin) { return stalls(inquiry, precision, bin); };
-    if (std::ranges::none_of(wrong, stalled)) {
+    // A loop may also take in only its large values, or overflow on the way.
+    const std::vector<Terms>& terms = inquiry.replay.terms;
+    const bool isOwnLoop =
+        !terms.empty() && (!inquiry.statistics.whole || std::isinf(inquiry.observed(wrong.front()))) &&
+        precision.digits == inquiry.evidence.accumulator.value_or(inquiry.evidence.precision).digits &&
+        std::ranges::all_of(
+            wrong, [&](std::uint32_t bin) { return within(0, terms[bin].inOrder(), inquiry.observed(bin)); });
+    if (!isOwnLoop && std::ranges::none_of(wrong, stalled)) {
         return false;
     }
     const bool inType =
         std::ranges::all_of(inquiry.evidence.observed, [&](double value) { return precision.holds(value); });
-    const Finding finding =
-        findingOf(inquiry, precision,
-                  std::format("A {} accumulator grew too coarse to take in any more", precision.name));
+    const Finding finding = findingOf(inquiry, precision,
+                                      std::format("A {} accumulator {}", precision.name,
+                                                  std::isfinite(inquiry.observed(inquiry.worstBin()))
+                                                      ? "grew too coarse to take in any more"
+                                                      : "overflowed on the way"));
     if (inType && inquiry.offer({.finding = finding, .effect = addingIn(precision)})) {
         return true;
     }
@@ -82,6 +91,28 @@ bool offerFloat(const Inquiry& inquiry, const Precision& precision) {
     }
     return inType && std::ranges::all_of(wrong, stalled) &&
            inquiry.offer({.finding = finding, .effect = Signature{}});
+}
+
+/// The finished sums are clamped, as by a ReLU.
+void offerClamp(const Inquiry& inquiry) {
+    const std::vector<std::uint32_t>& wrong = inquiry.replay.wrong;
+    const auto [least, greatest] = std::ranges::minmax(inquiry.evidence.observed);
+    const auto isClamped = [&](std::uint32_t bin) {
+        return std::clamp(inquiry.expected(bin), least, greatest) == inquiry.observed(bin);
+    };
+    if (wrong.size() < 2 * minTellingBins || inquiry.statistics.constant() || !(least < greatest) ||
+        !std::ranges::all_of(wrong, isClamped)) {
+        return;
+    }
+    const bool low = inquiry.observed(inquiry.worstBin()) == least;
+    inquiry.offer(
+        {.finding = {.cause = Cause::Saturation,
+                     .explanation = std::format("No bin goes {} {}, as if the sums were clamped there: {}.",
+                                                low ? "below" : "above", formatAmount(low ? least : greatest),
+                                                inquiry.example(inquiry.worstBin())),
+                     .fix = "Look for a clamp, a ReLU or a saturating cast after the sum."},
+         .effect =
+             Store{.apply = [least, greatest](double sum) { return std::clamp(sum, least, greatest); }}});
 }
 
 } // namespace
@@ -108,6 +139,7 @@ void suspectSaturation(const Inquiry& inquiry) {
                            .effect = cappedAt(top)});
         }
     }
+    offerClamp(inquiry);
 }
 
 } // namespace segscope::diagnosis

@@ -38,8 +38,9 @@ void suspectScaled(const Inquiry& inquiry) {
     }
     const double fitted = rough + correction / squares;
     const double scatter = std::sqrt(left / squares);
-    if (filled.size() < minTellingBins || extent.lo == extent.hi ||
-        !(scatter < maxScatter * std::min(std::abs(fitted - 1), std::abs(fitted)))) {
+    // Any factor fits one value, so only a simple one is then offered.
+    const bool varied = filled.size() >= minTellingBins && extent.lo != extent.hi;
+    if (!(scatter < maxScatter * std::min(std::abs(fitted - 1), std::abs(fitted)))) {
         return;
     }
     // The bits of a float that is always the same, read as an integer, look like a vast factor.
@@ -57,8 +58,10 @@ void suspectScaled(const Inquiry& inquiry) {
             inquiry.reduction().reduce == Reduce::Sum && fitted > 1 && fitted <= maxRuns &&
             std::abs(fitted / std::round(fitted) - 1) < std::max(scatter, fineScatter * fineScatter);
         // Rows that are lost at random also shrink every bin, and coarse rounding can hide their noise.
-        const bool sure = factor == nearWhole || scatter < fineScatter * std::abs(fitted);
-        if (!isRuns && factor != 1 && std::abs(factor / fitted - 1) < simpleFactorSlack &&
+        const bool sure = varied && (factor == nearWhole || scatter < fineScatter * std::abs(fitted));
+        const bool simple = factor == nearWhole && std::abs(std::log2(std::abs(factor))) <= 2;
+        if ((varied || simple) && !isRuns && factor != 1 &&
+            std::abs(factor / fitted - 1) < simpleFactorSlack &&
             inquiry.offer(
                 {.finding = {.cause = Cause::Scaled,
                              .explanation = std::format("Every bin holds {:.6g} times what it should: {}.",

@@ -80,7 +80,7 @@ bool Equations::addProduct(std::uint32_t bin) {
         return true;
     }
     const double sigma =
-        arithmetic_.expectProduct(expected, static_cast<double>(groups.sizeOf(bin)) + 1).sigma;
+        arithmetic_.expectProduct(expected, static_cast<double>(groups.sizeOf(bin)) + 1, observed).sigma;
     return addLinear(bin,
                      {.residual = std::log(std::abs(observed / expected)),
                       .sigma = sigma / std::abs(expected),

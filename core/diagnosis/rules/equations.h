@@ -28,8 +28,7 @@ struct Term {
 /// holds was not.
 class Equations {
 public:
-    /// With `keepsDivisor`, a mean is divided by the right count whatever rows are added.
-    Equations(const Inquiry& inquiry, const Groups& groups, bool keepsDivisor);
+    Equations(const Inquiry& asked, const Groups& grouped, bool keeps);
 
     /// False where no choice of the bin's rows could give what it holds.
     bool add(std::uint32_t bin);
@@ -57,7 +56,8 @@ public:
 
     const Inquiry& inquiry;
     const Groups& groups;
-    bool keepsDivisor;
+    bool keepsDivisor; ///< as `Selection::keepsDivisor`
+
     std::vector<Equation> equations;
     std::vector<Term> terms; ///< those of an equation lie together
 

@@ -53,7 +53,7 @@ std::optional<Fit> solveFor(const Equations& sample, Key key) {
     std::vector<Run> runs;
     for (std::size_t index = 0; index < classes.size(); ++index) {
         const double times = std::round(solved[static_cast<Eigen::Index>(index)]);
-        if (!(times >= 0 && times <= mostRepeats)) {
+        if (std::isnan(times) || times < 0 || times > mostRepeats) {
             return std::nullopt;
         }
         if (!runs.empty() && runs.back().end == index && runs.back().times == times) {

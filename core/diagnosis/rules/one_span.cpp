@@ -220,10 +220,11 @@ void addNeighbours(std::vector<Fit>& fits, const Classes& classes, Run run, bool
 
 std::vector<Fit> fitsIn(const Equations& sample, Key key) {
     const Classes classes(sample, key);
+    const bool mayKeepOneRun =
+        key.trait == Trait::Row && (key.period == 0 || std::has_single_bit(key.period));
     std::vector<Fit> fits;
     for (const bool inverted : {false, true}) {
-        if (classes.size() < 2 || (inverted && (key.trait != Trait::Row ||
-                                                !(key.period == 0 || std::has_single_bit(key.period))))) {
+        if (classes.size() < 2 || (inverted && !mayKeepOneRun)) {
             break;
         }
         SpanSearch search(sample, classes, inverted);
@@ -231,7 +232,7 @@ std::vector<Fit> fitsIn(const Equations& sample, Key key) {
         for (const Candidate& candidate : search.candidates()) {
             const Run run = candidate.run;
             if (run.first < run.end && seen.emplace(run.first, run.end).second &&
-                !(key.isYesOrNo() && run.first == 0) &&
+                (!key.isYesOrNo() || run.first != 0) &&
                 (search.leavesNextToNothing(candidate) || fitOfRun(classes, run, inverted))) {
                 addNeighbours(fits, classes, run, inverted);
             }

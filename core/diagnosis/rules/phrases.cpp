@@ -1,9 +1,11 @@
 #include "core/diagnosis/rules/phrases.h"
 
+#include "core/diagnosis/inquiry.h"
 #include "core/support/text.h"
 
 #include <format>
 #include <map>
+#include <ranges>
 
 namespace segscope::diagnosis::rules {
 namespace {
@@ -77,20 +79,19 @@ private:
                                    : std::format("{} to {}", formatAmount(lo), formatAmount(last));
             }
         }
-        return spans_.size() > mostListed
-                   ? std::format("{} and {} more", list, grouped(spans_.size() - mostListed))
-                   : list;
+        double more = 0;
+        for (const Span& each : spans_ | std::views::drop(mostListed)) {
+            more += (each.hi - each.lo) / unit;
+        }
+        return more != 0 ? std::format("{} and {} more", list, formatAmount(more)) : list;
     }
 
     /// The size of the groups that the spans are whole ones of, or 1.
     [[nodiscard]] double alignment() const {
-        constexpr double warp = 32;
-        for (double size = 1024; size >= warp; size /= 2) {
-            if (std::ranges::all_of(spans_,
-                                    [&](const Span& each) {
-                                        return std::fmod(each.lo, size) == 0 && std::fmod(each.hi, size) == 0;
-                                    }) &&
-                key_.period % static_cast<std::uint32_t>(size) == 0) {
+        for (std::uint32_t size = maxGroupThreads; size >= warpLanes; size /= 2) {
+            if (key_.period % size == 0 && std::ranges::all_of(spans_, [&](const Span& each) {
+                    return std::fmod(each.lo, size) == 0 && std::fmod(each.hi, size) == 0;
+                })) {
                 return size;
             }
         }
@@ -99,20 +100,20 @@ private:
 
     [[nodiscard]] std::string inputText() const {
         constexpr std::uint32_t leastGroup = 16;
-        constexpr std::uint32_t mostThreads = 1024;
+
         const std::string_view noun = key_.trait == Trait::Position ? "value" : "row";
         const auto acts = [&](bool one) {
             return std::format("{} {}", one ? "adds" : "add",
                                times_ == 0 ? "nothing" : "everything " + timesText(times_));
         };
         const double size = key_.unit == 1 ? alignment() : 1;
-        if (key_.unit > 1 || (key_.period > mostThreads && size > 1)) {
+        if (key_.unit > 1 || (key_.period > maxGroupThreads && size > 1)) {
             const std::string every = key_.period == 0 ? "" : " of every " + formatAmount(key_.period / size);
             return std::format("with {} {}s to a group, {}{} {}", formatAmount(size * key_.unit), noun,
                                which("group", size), every,
                                acts(spans_.size() == 1 && span().hi - span().lo == size));
         }
-        if (key_.period >= leastGroup && key_.period <= mostThreads && key_.period % leastGroup == 0) {
+        if (key_.period >= leastGroup && key_.period <= maxGroupThreads && key_.period % leastGroup == 0) {
             return std::format("{} of every group of {} {}", which("thread"), grouped(key_.period),
                                acts(isOne()));
         }
@@ -157,6 +158,9 @@ private:
     }
 
     [[nodiscard]] std::string lengthText() const {
+        if (isOne()) {
+            return formatAmount(span().lo);
+        }
         if (std::isinf(span().hi)) {
             return "more than " + formatAmount(span().lo - 1);
         }
@@ -184,6 +188,12 @@ private:
         switch (key_.trait) {
         case Trait::PastWholeGroups:
             return std::format("the rows after a {}'s last whole group of {} are {}", bins(), size, added());
+        case Trait::InLastGroup:
+            return inGroups + std::format("each {}'s last group is {}", bins(), added());
+        case Trait::PastPowerOfTwo:
+            return std::format("the rows of a {} past the largest power of two are {}", bins(), added());
+        case Trait::InSecondHalf:
+            return std::format("the second half of each {} is {}", bins(), added());
         case Trait::BeforeLastGroup:
         case Trait::AfterFirstGroup:
             return inGroups + std::format("the rows of a {} that lie outside the {} group to reach it are {}",
@@ -232,6 +242,9 @@ std::string_view fixFor(Key key) {
     case Trait::PlaceFromEnd:
     case Trait::Length:
     case Trait::PastWholeGroups:
+    case Trait::InLastGroup:
+    case Trait::PastPowerOfTwo:
+    case Trait::InSecondHalf:
         return "Check the bounds of the loop over a segment's rows, and any fixed capacity for them.";
     case Trait::Value:
     case Trait::Magnitude:
@@ -266,6 +279,7 @@ std::optional<std::string> axisOf(Key key) {
     constexpr std::array names{
         "by row",   "by position",           "by segment",        "by column", "by flat bin",
         "by place", "by place from the end", "by segment length", "by value",  "by size"};
+    static_assert(names.size() == static_cast<std::size_t>(Trait::PastWholeGroups));
     if (key.isYesOrNo() || (key.trait <= Trait::Position && key.period == 0)) {
         return std::nullopt;
     }

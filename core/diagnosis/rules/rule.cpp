@@ -17,6 +17,12 @@ bool answerOf(Key key, Member member, std::span<const std::uint32_t> peers, cons
     switch (key.trait) {
     case Trait::PastWholeGroups:
         return place >= peers.size() / key.unit * key.unit;
+    case Trait::InLastGroup:
+        return place / key.unit == (peers.size() - 1) / key.unit;
+    case Trait::PastPowerOfTwo:
+        return place >= std::bit_floor(peers.size());
+    case Trait::InSecondHalf:
+        return place >= (peers.size() + key.unit - 1) / 2;
     case Trait::BeforeLastGroup:
         return !sharesGroup(peers.size() - 1);
     case Trait::AfterFirstGroup:
@@ -90,6 +96,7 @@ double Key::of(Member member, const Groups& groups, const Rows& rows) const {
 double Key::classCount(const Rows& rows) const {
     const std::array counts{rows.dataRows(), rows.count, std::uint64_t{rows.extent.nx()},
                             std::uint64_t{rows.extent.ny()}, std::uint64_t{rows.extent.bins()}};
+    static_assert(std::tuple_size_v<decltype(counts)> == static_cast<std::size_t>(Trait::Bin) + 1);
     if (period != 0) {
         return period;
     }
@@ -99,22 +106,26 @@ double Key::classCount(const Rows& rows) const {
 }
 
 double Key::cost() const {
-    constexpr std::array<double, 10> byTrait{4, 6, 3.5, 3, 6.5, 4.5, 4.4, 6, 5, 7};
+    constexpr std::array byTrait{4.0, 6.0, 3.5, 3.0, 6.5, 4.5, 4.4, 6.0, 5.0, 7.0};
+    static_assert(byTrait.size() == static_cast<std::size_t>(Trait::PastWholeGroups));
     constexpr double question = 9;
     constexpr double usualPeriod = 3;
     constexpr double oddPeriod = 6;
     if (isYesOrNo()) {
         return question + (unit < 32 ? 1 : 0);
     }
-    const double repeating = std::has_single_bit(period) ? usualPeriod : oddPeriod;
+    // Of two periods that fit alike, the longer blames fewer rows.
+    const double repeating = std::has_single_bit(period) ? usualPeriod - std::log2(period) / 100 : oddPeriod;
     return byTrait[static_cast<std::size_t>(trait)] + (period == 0 ? 0 : repeating) +
            (unit > 1 ? usualPeriod : 0);
 }
 
 std::vector<Key> keysFor(const Rows& rows, bool equalValues) {
     using enum Trait;
-    std::vector<Key> keys{
-        {.trait = Row}, {.trait = Place}, {.trait = PlaceFromEnd}, {.trait = Length}, {.trait = RepeatsId}};
+    std::vector<Key> keys{{.trait = Row},          {.trait = Place},
+                          {.trait = PlaceFromEnd}, {.trait = Length},
+                          {.trait = RepeatsId},    {.trait = PastPowerOfTwo},
+                          {.trait = InSecondHalf}, {.trait = InSecondHalf, .unit = 2}};
     addPeriods(keys, Row, rows.dataRows(), threadGroups);
     addPeriods(keys, Row, rows.dataRows(),
                std::array{3U, 5U, 6U, 7U, 10U, 96U, 100U, 192U, 384U, 768U, 1000U, 2048U, 4096U, 8192U,
@@ -122,8 +133,9 @@ std::vector<Key> keysFor(const Rows& rows, bool equalValues) {
     addPeriods(keys, Place, rows.dataRows(), threadGroups);
     keys.push_back({.trait = Place, .period = 3});
     for (const std::uint32_t size : threadGroups) {
-        for (const Trait trait : {PastWholeGroups, BeforeLastGroup, AfterFirstGroup, InSplitSegment,
-                                  InLastRun, InFirstRun, StartsLaterGroup, BeforeTwin, AfterTwin}) {
+        for (const Trait trait :
+             {PastWholeGroups, InLastGroup, BeforeLastGroup, AfterFirstGroup, InSplitSegment, InLastRun,
+              InFirstRun, StartsLaterGroup, BeforeTwin, AfterTwin}) {
             keys.push_back({.trait = trait, .unit = size});
         }
         for (const std::uint32_t grid : {3U, 5U, 7U}) {

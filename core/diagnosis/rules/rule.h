@@ -20,6 +20,9 @@ enum class Trait : std::uint8_t {
 
     // These are 1 or 0, and are about groups of `Key::unit` rows.
     PastWholeGroups, ///< its place is in its segment's last, partial group
+    InLastGroup,     ///< in its segment's last group, whole or not
+    PastPowerOfTwo,  ///< past the largest power of two of its segment's rows, whatever the group
+    InSecondHalf,    ///< of its segment; a `unit` of 2 leaves the middle row in the first half
     BeforeLastGroup, ///< a later group of the input has rows of its segment
     AfterFirstGroup,
     InSplitSegment, ///< its segment has rows in several groups

@@ -8,6 +8,8 @@ namespace segscope::diagnosis::rules {
 namespace {
 
 constexpr double fitSigmas = 5;
+constexpr int mostMatches = 16; ///< where more choices fit, none tells anything
+
 constexpr double mostTrials = 3e8; ///< over all the bins, which is about a second
 
 /// Rows that were each added once less, or each once more.
@@ -20,9 +22,9 @@ struct Choice {
 
 /// The equations of one bin, or those of a segment's columns, which share their rows. All are in units of
 /// their sigmas.
-class Unit {
+class Bundle {
 public:
-    explicit Unit(const Equations& system)
+    explicit Bundle(const Equations& system)
         : columns_(std::ssize(system.equations)),
           length_(std::ssize(system.terms) / columns_),
           rows_(columns_, length_),
@@ -60,13 +62,14 @@ public:
             pursue(-1);
             pursue(1);
         }
-        return best_;
+        return matches_ <= mostMatches ? best_ : std::nullopt;
     }
 
 private:
+    // NOLINTNEXTLINE(misc-no-recursion): at most three deep
     void tryAll(std::vector<Eigen::Index>& places, std::size_t depth, Eigen::Index from, double sum,
-                double cost) { // NOLINT(misc-no-recursion)
-        for (Eigen::Index place = from; place < length_; ++place) {
+                double cost) {
+        for (Eigen::Index place = from; place < length_ && matches_ <= mostMatches; ++place) {
             places[depth] = place;
             const double total = sum + rows_(0, place);
             if (depth + 1 < places.size()) {
@@ -117,6 +120,7 @@ private:
             squares > fitSigmas * fitSigmas + 2 * static_cast<double>(columns_ - 1)) {
             return;
         }
+        ++matches_;
         // The chance that so many rows come this near by luck.
         const Eigen::ArrayXd spread =
             spreadRoots * (rows_.rowwise().squaredNorm().array() * static_cast<double>(places.size()) /
@@ -146,9 +150,10 @@ private:
     double mustKeepOf_;
     std::optional<Choice> best_;
     double error_ = 0;
+    int matches_ = 0;
 };
 
-/// `width` bins make a unit.
+/// `width` bins make a bundle.
 std::optional<SingleRows> findIn(Equations& system, std::uint32_t width) {
     const Inquiry& inquiry = system.inquiry;
     const Groups& groups = system.groups;
@@ -168,7 +173,7 @@ std::optional<SingleRows> findIn(Equations& system, std::uint32_t width) {
             }
         }
         const std::optional<Choice> choice =
-            system.terms.empty() || trials > mostTrials ? std::nullopt : Unit(system).explain(trials);
+            system.terms.empty() || trials > mostTrials ? std::nullopt : Bundle(system).explain(trials);
         if (!choice) {
             return std::nullopt;
         }
@@ -194,9 +199,10 @@ std::optional<SingleRows> findSingleRows(Equations system) {
     if (inquiry.reduction().picks()) {
         return std::nullopt;
     }
-    std::optional<SingleRows> whole =
-        inquiry.rows().sharesIds() ? findIn(system, inquiry.rows().extent.ny()) : std::nullopt;
-    return whole ? whole : findIn(system, 1);
+    if (auto whole = inquiry.rows().sharesIds() ? findIn(system, inquiry.rows().extent.ny()) : std::nullopt) {
+        return whole;
+    }
+    return findIn(system, 1);
 }
 
 } // namespace segscope::diagnosis::rules

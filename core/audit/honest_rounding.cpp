@@ -75,6 +75,10 @@ bool wasAddedSorted(const diagnosis::Evidence& evidence, const diagnosis::Arithm
     std::vector<std::vector<double>> witness(1);
     fill(witness, suspects.front(), rows, {}, progress,
          [](std::vector<double>& values, double value, std::uint32_t /*bin*/) { values.push_back(value); });
+    // Sorting a longer one in every way would take seconds.
+    if (constexpr std::size_t longestBin = std::size_t{1} << 18U; witness.front().size() > longestBin) {
+        return false;
+    }
     std::optional<diagnosis::Groups> groups;
     return std::ranges::any_of(sortKeys, [&](SortKey key) {
         if (!holdsSortedSum(evidence, arithmetic, suspects.front(), witness.front(), key)) {

@@ -19,7 +19,7 @@ constexpr std::array suspects{
 };
 
 /// These need the rows grouped by bin, and are asked only about the correct kernel.
-constexpr std::array firstFaultSuspects{suspectReduction, suspectMisread, suspectWrongType, suspectOffByOne,
+constexpr std::array firstFaultSuspects{suspectWrongType, suspectMisread, suspectReduction, suspectOffByOne,
                                         suspectCancellation};
 
 /// How many leads each round hands to the next.
@@ -284,7 +284,9 @@ private:
                                        certain && impact.bins >= minTellingBins &&
                                        impact.size >= minLargeChange && distance < was / decisiveImprovement;
         // These say something of every bin, which is untrue while some are still wrong.
+        const auto* padding = std::get_if<Padding>(&fault.effect);
         const bool sweeping =
+            (padding != nullptr && !padding->repeats.empty()) ||
             std::holds_alternative<Store>(fault.effect) || std::holds_alternative<Reducing>(fault.effect) ||
             std::holds_alternative<Misread>(fault.effect) || fault.finding.cause == Cause::Overwrite ||
             fault.finding.cause == Cause::Rounding;

@@ -10,12 +10,14 @@ namespace segscope::diagnosis {
 
 bool Inquiry::mendsAFewBins(const Fault& fault) const {
     constexpr std::size_t witnesses = 7;
+    constexpr std::size_t enoughRows = 20'000;
     constexpr double slackShare = 0.05; // of the error that is to be explained
     const Groups* all = groups();
     const Model changed = model.with(fault);
     const Reduction& own = changed.reductionOf(rows());
     const auto* addition = changed.find<Addition>();
     const auto* misread = std::get_if<Misread>(&fault.effect);
+    std::size_t read = 0;
     std::size_t asked = 0;
     std::size_t mended = 0;
     for (std::size_t i = 0; all != nullptr && i < replay.wrong.size();
@@ -38,6 +40,10 @@ bool Inquiry::mendsAFewBins(const Fault& fault) const {
         const double slack = 2 * (replay.allowance(bin) + evidence.precision.halfUlp(value)) +
                              slackShare * std::fmin(std::abs(excess(bin)), std::abs(value));
         mended += within(slack, value, observed(bin)) ? 1U : 0U;
+        read += all->sizeOf(bin);
+        if (read > enoughRows) {
+            return 2 * mended > asked;
+        }
     }
     return 2 * mended >= asked;
 }

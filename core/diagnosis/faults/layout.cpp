@@ -283,6 +283,10 @@ void suspectLayout(const Inquiry& inquiry) {
     constexpr double tieFactor = 1.5; // a layout this near the best one may fit as well
     constexpr double tieSlack = 1e-3;
     constexpr double minSwapDistance = 0.05; // swapped axes would leave a larger error than this
+                                             // What is moved leaves one bin and reaches another.
+    if (inquiry.replay.wrong.size() < 2) {
+        return;
+    }
     const Screen screen(inquiry);
     const double asItIs = screen.distanceOf({});
     std::multimap<double, Layout> ranked;

@@ -212,7 +212,8 @@ bool offerTails(const Inquiry& inquiry, const Fit& fit, bool unsure) {
         const std::uint64_t length = rows.count / (size * unit) * (size * unit);
         if (length != 0 && length < rows.count && fit.allows(length) && tried.size() < maxTailsTried &&
             tried.insert(length).second &&
-            inquiry.offer(onlyLikely(droppedTail(rows, size, unit), unsure && !isUsualGroupSize(size)))) {
+            inquiry.offer(onlyLikely(droppedTail(rows, size, unit),
+                                     inquiry.reduction().picks() || (unsure && !isUsualGroupSize(size))))) {
             return true;
         }
     }
@@ -247,12 +248,13 @@ bool offerRoundLengths(const Inquiry& inquiry, const Fit& fit, bool unsure) {
     return offerTails(inquiry, fit, unsure) || fits;
 }
 
-/// For a length that nothing in a kernel would choose.
-Fault anyLength(const Inquiry& inquiry, std::uint64_t length, bool unsure) {
+/// For a length that nothing in a kernel would choose. With `cut`, it might as well be the top bins that were
+/// lost.
+Fault anyLength(const Inquiry& inquiry, std::uint64_t length, bool unsure, bool cut) {
     const Rows& rows = inquiry.rows();
     const bool dataIsThere = rows.arrays && rows.arrays->data && rows.arrays->data->count >= rows.count &&
                              rows.arrays->data->stride != 0;
-    if (!dataIsThere && rows.count - length > maxOffByRows) {
+    if (!dataIsThere && !cut && rows.count - length > maxOffByRows) {
         return onlyLikely(
             shortData(rows, length, "as if the dispatch were sized by an array of that length",
                       std::format("Size the dispatch by the number of {}s, and make every input that long.",
@@ -310,9 +312,11 @@ void suspectPrefix(const Inquiry& inquiry) {
                             [&](std::size_t bin) { return inquiry.isEmpty(bin); });
     // Most rows leave no mark on a minimum or a maximum, so many lengths fit it.
     const bool unsure = cut || fit.logChance > std::log(maxChanceForExact) || inquiry.reduction().picks();
+    // One bin's running sum comes near almost any value at some length.
     if (!offerRoundLengths(inquiry, fit, unsure) && fit.closest < rows.count &&
+        (wrong > 1 || rows.count - fit.closest <= maxOffByRows || inquiry.statistics.constant()) &&
         fit.logChance < std::log(maxChanceForLikely)) {
-        inquiry.offer(anyLength(inquiry, fit.closest, unsure));
+        inquiry.offer(anyLength(inquiry, fit.closest, unsure, cut));
     }
 }
 

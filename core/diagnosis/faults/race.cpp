@@ -148,9 +148,12 @@ std::optional<Finding> signsOfRace(const Inquiry& inquiry) {
                                     "rows could collide, the larger the share that it lost; {}.",
                                     example));
     }
-    if (oneSign && bins.size() <= fewBins) {
-        return raceThat(std::format("Each bin that differs was hit more than once, and is short; {}. There "
-                                    "are too few bins to tell more.",
+    // Threads that all hit the same few bins collide most of the time.
+    constexpr double crowdedLoss = 0.25;
+    if (oneSign && bins.size() <= fewBins &&
+        lost >= crowdedLoss * static_cast<double>(inquiry.rows().count)) {
+        return raceThat(std::format("Each bin that differs was hit more than once, and together they lack "
+                                    "over a quarter of the rows; {}. There are too few bins to tell more.",
                                     example));
     }
     return std::nullopt;

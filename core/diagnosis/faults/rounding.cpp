@@ -8,6 +8,29 @@ namespace segscope::diagnosis {
 
 namespace {
 
+/// What rounding is allowed is far more than it usually does, and would cover many other faults.
+bool isAsLargeAsALoops(const Inquiry& inquiry, const Precision& precision) {
+    constexpr double headroom = 2.5;
+    constexpr double fewBinsHeadroom = 40;
+    const Replay narrow(inquiry.evidence, inquiry.statistics,
+                        inquiry.model.with({.finding = {}, .effect = Rounding{precision}}), inquiry.progress);
+    double observed = 0;
+    double loop = 0;
+    double bins = 0;
+    for (std::size_t bin = 0; bin < narrow.terms.size(); ++bin) {
+        const Terms& terms = narrow.terms[bin];
+        if (terms.count() != 0 && std::isfinite(inquiry.excess(bin) + terms.inOrder())) {
+            observed += std::pow(inquiry.excess(bin), 2);
+            loop +=
+                std::pow((terms.inOrder() - terms.sum()) / inquiry.reduction().divisorOf(bin, terms.count()),
+                         2) +
+                std::pow(precision.halfUlp(inquiry.expected(bin)), 2) / 3;
+            bins += 1;
+        }
+    }
+    return observed <= (headroom + fewBinsHeadroom / bins) * loop;
+}
+
 /// Whether the errors lie as those of adding in `precision` do: in most of the bins that it must round, and
 /// on both sides. A few lost rows may be no larger, and do not.
 bool errsAsRoundingDoes(const Inquiry& inquiry, const Precision& precision) {
@@ -26,7 +49,8 @@ bool errsAsRoundingDoes(const Inquiry& inquiry, const Precision& precision) {
     const auto wrong = static_cast<double>(replay.wrong.size());
     const bool oneSided = wrong >= oneSidedBins && std::min(replay.missing, replay.surplus) == 0 &&
                           !inquiry.statistics.constant();
-    return wrong >= minErringShare * rounding && !oneSided;
+    return wrong >= minErringShare * rounding && !oneSided &&
+           (!inquiry.evidence.accumulator || isAsLargeAsALoops(inquiry, precision));
 }
 
 } // namespace

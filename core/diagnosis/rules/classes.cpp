@@ -77,14 +77,15 @@ Classes::Bound Classes::boundBefore(std::size_t index) const {
         return {.key = key, .cost = key == 0 ? 1 : std::min(roundBoundBits, anyBits)};
     }
     if (key_.isNumber()) {
-        return {.key = key, .cost = anyBits + 1, .guessed = true};
+        return {.key = key, .cost = anyBits + 1};
     }
     // A multiple of a warp, or of a larger power of two, is one of few.
     const int zeros = std::countr_zero(static_cast<std::uint64_t>(key));
     const double aligned = zeros >= 5 ? std::log2(keys_.back()) - zeros + roundBoundBits : endless;
-    return {.key = key,
-            .cost = std::min(anyBits + 1, aligned),
-            .guessed = keys_[index] - keys_[index - 1] > 1 && aligned > anyBits - roundBoundBits};
+    return {
+        .key = key,
+        .cost = std::min(anyBits + 1, aligned),
+    };
 }
 
 std::optional<Fit> Classes::fitOf(std::span<const Run> runs) const {
@@ -117,7 +118,12 @@ std::optional<Fit> Classes::fitOf(std::span<const Run> runs) const {
         changed += change > clearSigmas * equation.sigma ? 1 : 0;
         fit.evidence += std::log2(1 + change / (clearSigmas * equation.sigma + equation.quantum));
     }
-    fit.evidence += logChoose(count, changed) / std::numbers::ln2;
+    // Columns that are all alike tell no more than one does.
+    const double copies =
+        sample_.inquiry.statistics.constant() && key_.trait != Trait::Column
+            ? static_cast<double>(sample_.inquiry.rows().sharesIds() ? sample_.inquiry.rows().width() : 1)
+            : 1;
+    fit.evidence = (fit.evidence + logChoose(count, changed) / std::numbers::ln2) / copies;
     fit.misfit = count / 2 * std::log2(squares * most * most / count + leastMeanSquare);
 
     for (const Run& run : runs) {
@@ -129,7 +135,7 @@ std::optional<Fit> Classes::fitOf(std::span<const Run> runs) const {
             {.lo = one ? only : lo.key, .hi = one ? only + 1 : hi.key, .times = run.times});
         fit.cost += (one ? std::min(lo.cost, hi.cost) + 1 : lo.cost + hi.cost) +
                     (run.times > 1 ? run.times : 0) / 2.0 + (&run == runs.data() ? 0 : 1);
-        fit.guessesBounds = fit.guessesBounds || lo.guessed || hi.guessed;
+        fit.endsOddly = fit.endsOddly || std::max(lo.cost, hi.cost) > roundBoundBits;
     }
     return fit;
 }

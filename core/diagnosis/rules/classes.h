@@ -40,7 +40,6 @@ private:
     struct Bound {
         double key = 0;
         double cost = 0;
-        bool guessed = false;
     };
 
     /// The roundest key that parts class `index` from the one before.

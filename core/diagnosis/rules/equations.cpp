@@ -97,9 +97,15 @@ bool Equations::addExtreme(std::uint32_t bin) {
     const auto holders = std::ranges::count_if(values, holds);
     const bool untouched = inquiry.isEmpty(bin);
     const bool allLost = untouched && holders == 0 && (!reduction.initial || reduction.excludesInitial);
+    // Of a long bin's rows that are all alike in this, some will do. The step is odd, so as to meet every
+    // lane.
+    const std::size_t step = values.size() / mostAlikeRows | 1U;
     std::vector<std::uint32_t> hidden;
     for (std::uint32_t place = 0; place < values.size(); ++place) {
         const bool kept = holds(values[place]);
+        if (place % step != 0 && !kept && (allLost || !reduction.beats(values[place], observed))) {
+            continue;
+        }
         if (kept ? holders == 1 && !untouched : allLost || reduction.beats(values[place], observed)) {
             terms.push_back({.member = {.bin = bin, .place = place},
                              .equation = static_cast<std::uint32_t>(equations.size()),

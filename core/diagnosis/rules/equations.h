@@ -30,6 +30,12 @@ class Equations {
 public:
     Equations(const Inquiry& asked, const Groups& grouped, bool keeps);
 
+    static constexpr std::size_t mostAlikeRows = 512;
+
+    /// About how many terms a bin brings.
+    [[nodiscard]] std::size_t sizeOf(std::uint32_t bin) const {
+        return inquiry.reduction().picks() ? std::min(groups.sizeOf(bin), mostAlikeRows) : groups.sizeOf(bin);
+    }
     /// False where no choice of the bin's rows could give what it holds.
     bool add(std::uint32_t bin);
     void clear();

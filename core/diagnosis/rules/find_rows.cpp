@@ -45,20 +45,22 @@ public:
     void add(std::span<const std::uint32_t> bins, Budget budget, bool atLeastOne) {
         constexpr std::uint64_t scatteringPrime = 2'654'435'761;
         constexpr std::size_t longestBin = 200'000;
-        constexpr std::size_t inputOverSample = 16;
+        constexpr std::size_t inputOverSample = 64;
         const std::size_t enough = system_.terms.size() + budget.terms;
         const std::size_t most = std::clamp(system_.groups.size() / inputOverSample, 2 * budget.terms,
                                             std::max(longestBin, 2 * budget.terms));
-        std::size_t rows = 0;
+        const std::size_t before = system_.terms.size();
         std::size_t added = 0;
         for (std::size_t i = 0;
              possible_ && i < bins.size() && (system_.terms.size() < enough || added < budget.leastBins);
              ++i) {
             const std::uint32_t bin = bins[i * scatteringPrime % bins.size()];
-            const std::size_t size = system_.groups.sizeOf(bin);
-            if (!taken_[bin] && rows + size <= (atLeastOne && added == 0 ? longestBin : most)) {
+            const std::size_t size = system_.sizeOf(bin);
+            if (!taken_[bin] &&
+                system_.terms.size() - before + size <= (atLeastOne && added == 0 ? longestBin : most) &&
+                system_.terms.size() <= longestBin) {
                 taken_[bin] = true;
-                rows += size;
+
                 ++added;
                 possible_ = system_.add(bin);
             }

@@ -62,7 +62,10 @@ std::optional<Fit> solveFor(const Equations& sample, Key key) {
             runs.push_back({.first = index, .end = index + 1, .times = static_cast<int>(times)});
         }
     }
-    return classes.fitOf(runs);
+    // Among equal values, one row that is lost and another that is repeated may stand for anything.
+    const auto isLoss = [](const Run& run) { return run.times == 0; };
+    const bool mixed = std::ranges::any_of(runs, isLoss) && !std::ranges::all_of(runs, isLoss);
+    return mixed && sample.inquiry.statistics.constant() ? std::nullopt : classes.fitOf(runs);
 }
 
 } // namespace

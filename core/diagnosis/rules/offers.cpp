@@ -81,6 +81,29 @@ std::vector<Rule> simplerThan(const Equations& system, const Rule& list) {
     return rules;
 }
 
+/// Whether the rows about the ends of a span may leave no mark, so that it could as well end among them.
+bool couldEndElsewhere(const Equations& system, const Fit& fit) {
+    const Inquiry& inquiry = system.inquiry;
+    const Key key = fit.rule.key;
+    const bool repeats = std::ranges::any_of(fit.rule.spans, [](const Span& span) { return span.times > 1; });
+    const bool coarse = inquiry.evidence.precision.digits < precisions::float32.digits &&
+                        (!inquiry.statistics.whole || !inquiry.sumsPlainly());
+    if (key.isNumber()) {
+        return (coarse && repeats) || (inquiry.reduction().picks() && fit.endsOddly);
+    }
+    if (key.period != 0 || key.isYesOrNo()) {
+        return false;
+    }
+    // Sorted rows that all count twice leave their mean as it was, and most rows leave no mark on an extreme.
+    const bool isStretch = key.trait <= Trait::Position &&
+                           fit.rule.spans.back().hi - fit.rule.spans.back().lo > (key.unit > 1 ? 0 : 1);
+    if (isStretch && (inquiry.reduction().picks() ||
+                      (repeats && inquiry.reduction().reduce == Reduce::Mean && !system.keepsDivisor))) {
+        return true;
+    }
+    return fit.endsOddly && (inquiry.reduction().picks() || (coarse && key.trait == Trait::Segment));
+}
+
 } // namespace
 
 Confidence offerRule(const Equations& system, const Fit& fit, std::vector<std::uint8_t> times) {
@@ -89,8 +112,7 @@ Confidence offerRule(const Equations& system, const Fit& fit, std::vector<std::u
     if (bits < bitsForLikely) {
         return Confidence::Unexplained;
     }
-    const bool sure =
-        bits >= bitsForExact && !fit.rivalled && !(fit.guessesBounds && system.inquiry.reduction().picks());
+    const bool sure = bits >= bitsForExact && !fit.rivalled && !couldEndElsewhere(system, fit);
     const bool wholeRows = key.trait != Trait::Position && key.trait != Trait::Column &&
                            key.trait != Trait::Bin && !key.isNumber();
     Finding finding = findingOf(fit.rule, system.inquiry.rows());
@@ -114,6 +136,7 @@ Confidence offerRule(const Equations& system, const Fit& fit, std::vector<std::u
 }
 
 Confidence offerSingleRows(const Equations& system) {
+    const Inquiry& inquiry = system.inquiry;
     constexpr std::size_t fewSpans = 5;
     constexpr std::uint64_t fewColumns = 3;
     const std::optional<SingleRows> found = findSingleRows(system);
@@ -143,9 +166,9 @@ Confidence offerSingleRows(const Equations& system) {
     finding.fix = scattered ? "Look for what these rows share: a flag, a mask, or the thread that takes them."
                             : finding.fix;
     // Where several rows went at random, coarse rounding may hide the loss of a small one.
-    const bool couldHide = system.inquiry.evidence.precision.digits < precisions::float32.digits &&
-                           !system.inquiry.statistics.whole && list.spans.size() > 1 &&
-                           system.inquiry.rows().width() < fewColumns;
+    const bool couldHide =
+        inquiry.evidence.precision.digits < precisions::float32.digits && list.spans.size() > 1 &&
+        (!inquiry.sumsPlainly() || (!inquiry.statistics.whole && inquiry.rows().width() < fewColumns));
     finding.confidence = found->evidence >= bitsForExactRows && !found->rivalled && !couldHide
                              ? Confidence::Exact
                              : Confidence::Likely;

@@ -8,12 +8,11 @@ namespace segscope::diagnosis::rules {
 /// more that it explains, the less likely it is to fit by chance.
 struct Fit {
     Rule rule;
-    double cost = 0;       ///< the bits that it takes to state
-    double misfit = 0;     ///< the bits that it takes to state what it leaves, from some origin
-    double evidence = 0;   ///< the bits of the residuals that it predicts
-    bool rivalled = false; ///< a rule that picks other rows does nearly as well
-    bool guessesBounds =
-        false; ///< a span ends somewhere among rows that the equations do not have, at no round number
+    double cost = 0;                   ///< the bits that it takes to state
+    double misfit = 0;                 ///< the bits that it takes to state what it leaves, from some origin
+    double evidence = 0;               ///< the bits of the residuals that it predicts
+    bool rivalled = false;             ///< a rule that picks other rows does nearly as well
+    bool endsOddly = false;            ///< a span ends at no round number
     std::vector<std::uint8_t> times{}; ///< for each term
 
     [[nodiscard]] double score() const { return cost + misfit; }

@@ -183,7 +183,7 @@ std::optional<SingleRows> findIn(Equations& system, std::uint32_t width) {
                                          1 + choice->extra);
             }
         }
-        found.evidence += choice->bits;
+        found.evidence += choice->bits / (inquiry.statistics.constant() ? width : 1);
         // One bin that matches by luck is enough to put wrong rows on the list.
         found.rivalled = found.rivalled || choice->rivalled ||
                          (choice->bits < 2 && choice->places.size() != groups.sizeOf(wrong));

@@ -89,6 +89,19 @@ std::string describeWorst(const Result& result, DifferingBin worst) {
                        text(worst.observed), text(worst.reference));
 }
 
+std::string describeDifference(const Result& result, const Difference& difference,
+                               const DifferingBin& worst) {
+    const bool hasBorder = result.foreign && result.foreign->order.border != 0;
+    const std::uint64_t bins =
+        hasBorder ? elementCount(result.foreign->shape) : result.primary().answer.shown().values.count;
+    return std::format(
+        "{} of {} {}: {} missing, {} surplus. {}", grouped(difference.bins), counted(bins, "bin"),
+        difference.bins == 1 ? "differs" : "differ",
+        difference.weight ? formatAmount(difference.weight->missing) : grouped(difference.missing),
+        difference.weight ? formatAmount(difference.weight->surplus) : grouped(difference.surplus),
+        describeWorst(result, worst));
+}
+
 } // namespace
 
 std::string headline(const Result& result) {
@@ -123,18 +136,8 @@ std::string evidence(const Result& result) {
                                      ? ""
                                      : std::format("; {} dropped", grouped(ledger[Skip::BadId])));
     }
-    const std::string bins = counted(result.foreign && result.foreign->order.border != 0
-                                         ? elementCount(result.foreign->shape)
-                                         : result.primary().answer.shown().values.count,
-                                     "bin");
     if (result.difference && result.difference->worst) {
-        const Difference& difference = *result.difference;
-        return std::format(
-            "{} of {} {}: {} missing, {} surplus. {}", grouped(difference.bins), bins,
-            difference.bins == 1 ? "differs" : "differ",
-            difference.weight ? formatAmount(difference.weight->missing) : grouped(difference.missing),
-            difference.weight ? formatAmount(difference.weight->surplus) : grouped(difference.surplus),
-            describeWorst(result, *difference.worst));
+        return describeDifference(result, *result.difference, *result.difference->worst);
     }
     std::string text =
         std::format("{} of {} binned", grouped(ledger.binned), counted(ledger.input, result.ledgerUnit()));

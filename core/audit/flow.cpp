@@ -46,6 +46,17 @@ diagnosis::Rows borderRows(diagnosis::Rows rows, Shape whole, Overflows overflow
     return rows;
 }
 
+void addWrongBins(Difference& difference, const diagnosis::Replay& border) {
+    difference.bins += std::ssize(border.wrong);
+    if (difference.weight) {
+        difference.weight = {.missing = difference.weight->missing + border.missing,
+                             .surplus = difference.weight->surplus + border.surplus};
+    } else {
+        difference.missing += std::llround(border.missing);
+        difference.surplus += std::llround(border.surplus);
+    }
+}
+
 } // namespace
 
 Array withoutBorder(const Array& output, const Dimensions& inner) {
@@ -101,14 +112,7 @@ void judgeBorder(Judgement& judgement, diagnosis::Evidence evidence, ObservedArr
 
     const std::uint32_t bin = right.wrong.front();
     Difference& difference = judgement.difference;
-    difference.bins += std::ssize(right.wrong);
-    if (difference.weight) {
-        difference.weight = {.missing = difference.weight->missing + right.missing,
-                             .surplus = difference.weight->surplus + right.surplus};
-    } else {
-        difference.missing += std::llround(right.missing);
-        difference.surplus += std::llround(right.surplus);
-    }
+    addWrongBins(difference, right);
     difference.worst = difference.worst.value_or(
         DifferingBin{.place = order.placeOf(bin),
                      .type = ElementType::Float64,

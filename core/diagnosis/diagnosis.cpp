@@ -249,6 +249,17 @@ private:
     /// few rows out by chance, so such a match counts only for the output's own type.
     [[nodiscard]] bool isSlight(const Replay& before, const Fault& fault) const {
         constexpr std::uint64_t tinyInputRows = 20; // so few rows can only give a small error
+        // Extremes are much alike, so bins that are merely empty do not show that any rows moved.
+        if (evidence_.rows.reduction.picks() && (std::holds_alternative<Route>(fault.effect) ||
+                                                 std::holds_alternative<Relocation>(fault.effect))) {
+            return std::cmp_less(std::ranges::count_if(before.wrong,
+                                                       [&](std::uint32_t bin) {
+                                                           return !within(
+                                                               0, evidence_.observed[bin],
+                                                               evidence_.rows.reduction.finish({}, bin));
+                                                       }),
+                                 minTellingBins);
+        }
         const bool onSums =
             std::holds_alternative<Addition>(fault.effect) || std::holds_alternative<Store>(fault.effect);
         const bool ownType = fault.finding.parameter.name == "significand_bits" &&

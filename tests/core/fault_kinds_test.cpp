@@ -95,7 +95,9 @@ private Q_SLOTS:
                 for (int run = 0; run < 9; ++run) {
                     std::vector<int> times(trial.data.size());
                     std::ranges::generate(times, [&] { return dice.uniform() < share ? 0 : 1; });
-                    passed += trial.audit(trial.run(times), tolerance).verdict() == Verdict::Match ? 1 : 0;
+                    passed += trial.audit(trial.run(times), tolerance).verdict() == Verdict::Match
+                                  ? 1
+                                  : 0; // NOLINT(modernize-type-traits)
                 }
                 return passed > 4;
             };

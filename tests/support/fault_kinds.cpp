@@ -180,7 +180,7 @@ std::vector<FaultKind> declareKinds() { // NOLINT(readability-function-cognitive
         {Listed, "data in column-major order", {WrongStride}, misreading([](Trial& seen, T t) { for (std::size_t i = 0; i < t.data.size(); ++i) { seen.data[i] = t.data[i % t.setting.width * t.setting.rows + i / t.setting.width]; } }), "column-major", wide},
         {Listed, "int64 ids as int32", {WrongType}, misreading([](Trial& seen, T t) { for (std::size_t i = 0; i < t.ids.size(); ++i) { seen.ids[i] = i % 2 == 0 ? t.ids[i / 2] : 0; } }), "read as int32"},
         {Listed, "differences of a running total", {Cancellation}, differencing, "running total", positive},
-        {Listed, "offsets that count from 1", {Shifted, RowsSkipped}, misreading([](Trial& seen, T) { std::shift_right(seen.ids.begin(), seen.ids.end(), 1); seen.ids.front() = -1; }), "one row too late", sorted},
+        {Listed, "offsets that count from 1", {Shifted, RowsSkipped}, misreading([](Trial& seen, T) { seen.ids.insert(seen.ids.begin(), -1); seen.ids.pop_back(); }), "one row too late", sorted},
         {Listed, "a ReLU after the sum", {Saturation, RowsSkipped, WrongIdentity}, spoiling([](double value, std::size_t, Dice&) { return std::max(value, 0.0); }), "No bin goes below 0"},
         {Listed, "ids that are off by one", {Shifted}, misreading([](Trial& seen, T) { for (std::int64_t& id : seen.ids) { ++id; } }), "off by"},
         {Unlisted, "a few rows lost at random", {RowsSkipped}, [](T t, Dice& dice) { return atRandom(t, dice, 0.005, 0); }, "by no rule", wide},

@@ -210,8 +210,9 @@ bool offerTails(const Inquiry& inquiry, const Fit& fit, bool unsure) {
     std::set<std::uint64_t> tried;
     for (const auto& [size, unit] : sizes) {
         const std::uint64_t length = rows.count / (size * unit) * (size * unit);
-        if (length != 0 && length < rows.count && fit.allows(length) && tried.size() < maxTailsTried &&
-            tried.insert(length).second &&
+        const bool justTheLastRow = unit < width && length + width == rows.count;
+        if (length != 0 && length < rows.count && !justTheLastRow && fit.allows(length) &&
+            tried.size() < maxTailsTried && tried.insert(length).second &&
             inquiry.offer(onlyLikely(droppedTail(rows, size, unit),
                                      inquiry.reduction().picks() || (unsure && !isUsualGroupSize(size))))) {
             return true;

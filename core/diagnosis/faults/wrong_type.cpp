@@ -122,7 +122,7 @@ void suspectWrongType(const Inquiry& inquiry) {
     if (precision.digits <= precisions::float16.digits) {
         const bool brain = precision.digits == precisions::bfloat16.digits;
         std::ignore = offerRecoding(inquiry, brain ? asBfloat16 : asFloat16, brain ? asFloat16 : asBfloat16);
-    } else if (!offerRecoding(inquiry, asFloat32, asInt32)) {
+    } else if (!offerRecoding(inquiry, asFloat32, asInt32) && inquiry.statistics.whole) {
         std::ignore = offerRecoding(inquiry, asInt32, asFloat32);
     }
 }

@@ -29,6 +29,25 @@ double roundestIn(double after, double upTo, bool whole) {
     return upTo;
 }
 
+/// As `Fit::evidence`, for a rule that leaves these residuals.
+double evidenceOf(const Equations& sample, Key key, std::span<const double> left) {
+    constexpr double clearSigmas = 3;
+    double bits = 0;
+    double changed = 0;
+    for (std::size_t i = 0; i < left.size(); ++i) {
+        const Equation& equation = sample.equations[i];
+        const double change = std::abs(equation.residual - left[i]);
+        changed += change > clearSigmas * equation.sigma ? 1 : 0;
+        bits += std::log2(1 + change / (clearSigmas * equation.sigma + equation.quantum));
+    }
+    bits += logChoose(static_cast<double>(left.size()), changed) / std::numbers::ln2;
+    // Columns that are all alike tell no more than one does.
+    const Rows& rows = sample.inquiry.rows();
+    const bool copies =
+        sample.inquiry.statistics.constant() && key.trait != Trait::Column && rows.sharesIds();
+    return copies ? bits / static_cast<double>(rows.width()) : bits;
+}
+
 } // namespace
 
 Classes::Classes(const Equations& sample, Key key)
@@ -90,7 +109,7 @@ Classes::Bound Classes::boundBefore(std::size_t index) const {
 
 std::optional<Fit> Classes::fitOf(std::span<const Run> runs) const {
     constexpr double leastMeanSquare = 0.01; // rounding may be far finer than it is allowed to be
-    constexpr double clearSigmas = 3;
+
     Fit fit{.rule = {.key = key_, .spans = {}},
             .cost = key_.cost(),
             .times = std::vector<std::uint8_t>(entries_.size(), 1)};
@@ -104,7 +123,7 @@ std::optional<Fit> Classes::fitOf(std::span<const Run> runs) const {
     const std::vector<double> left =
         sample_.residualsUnder([&](std::size_t term) { return fit.times[term]; });
     double squares = 0;
-    double changed = 0;
+
     for (std::size_t i = 0; i < left.size(); ++i) {
         squares += std::pow(left[i] / sample_.equations[i].sigma / most, 2);
     }
@@ -112,18 +131,7 @@ std::optional<Fit> Classes::fitOf(std::span<const Run> runs) const {
     if (runs.empty() || !(squares <= JointErrors::squaresLimit(count))) {
         return std::nullopt;
     }
-    for (std::size_t i = 0; i < left.size(); ++i) {
-        const Equation& equation = sample_.equations[i];
-        const double change = std::abs(equation.residual - left[i]);
-        changed += change > clearSigmas * equation.sigma ? 1 : 0;
-        fit.evidence += std::log2(1 + change / (clearSigmas * equation.sigma + equation.quantum));
-    }
-    // Columns that are all alike tell no more than one does.
-    const double copies =
-        sample_.inquiry.statistics.constant() && key_.trait != Trait::Column
-            ? static_cast<double>(sample_.inquiry.rows().sharesIds() ? sample_.inquiry.rows().width() : 1)
-            : 1;
-    fit.evidence = (fit.evidence + logChoose(count, changed) / std::numbers::ln2) / copies;
+    fit.evidence = evidenceOf(sample_, key_, left);
     fit.misfit = count / 2 * std::log2(squares * most * most / count + leastMeanSquare);
 
     for (const Run& run : runs) {

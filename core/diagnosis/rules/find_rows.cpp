@@ -20,6 +20,7 @@ class Sample {
 public:
     /// About half of it is of bins that are right, which show where a rule must stop.
     Sample(const Equations& blank, Budget budget) : system_(blank), taken_(blank.groups.bins()) {
+        constexpr std::size_t longInput = 1'000'000;
         const Groups& groups = blank.groups;
         std::vector<std::uint32_t> right;
         for (std::uint32_t bin = 0; bin < groups.bins(); ++bin) {
@@ -33,11 +34,11 @@ public:
             {.terms = 2 * budget.terms - std::min(system_.terms.size(), budget.terms),
              .leastBins = right.size() < budget.leastBins ? 2 * budget.leastBins : budget.leastBins},
             true);
-        // Where that was few bins, the shortest of the others tell the most for their rows.
-        if (system_.equations.size() <= 2 * budget.leastBins) {
+        // Where that was few bins, or a small part, the shortest of the others tell the most for their rows.
+        if (system_.equations.size() <= 2 * budget.leastBins || groups.size() > longInput) {
             std::ranges::stable_sort(wrong, {}, [&](std::uint32_t bin) { return groups.sizeOf(bin); });
-            wrong.resize(std::min(wrong.size(), 8 * budget.leastBins));
-            add(wrong, {.terms = 4 * budget.terms, .leastBins = 0}, false);
+            wrong.resize(std::min(wrong.size(), 16 * budget.leastBins));
+            add(wrong, {.terms = std::max(4 * budget.terms, groups.size() / 256), .leastBins = 0}, false);
         }
     }
 

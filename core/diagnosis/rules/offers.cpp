@@ -91,6 +91,11 @@ bool couldEndElsewhere(const Equations& system, const Fit& fit) {
     if (key.isNumber()) {
         return (coarse && repeats) || (inquiry.reduction().picks() && fit.endsOddly);
     }
+    // Any row of a segment is like another where the values are equal, or nearly so beside their rounding.
+    if ((key.trait == Trait::Place || key.trait == Trait::PlaceFromEnd) &&
+        (inquiry.statistics.constant() || (coarse && system.keepsDivisor))) {
+        return true;
+    }
     if (key.period != 0 || key.isYesOrNo()) {
         return false;
     }

@@ -84,7 +84,9 @@ private Q_SLOTS:
              {{.rows = 4000, .segments = 20, .weights = test::Weights::Positive}, {.relative = 0.08}},
              {{.rows = 4000, .segments = 10, .reduce = Reduce::Max}, {}},
              {{.rows = 8000, .segments = 8, .type = precisions::bfloat16, .reduce = Reduce::Mean}, {}}}};
-        for (const auto& [setting, tolerance] : checks) {
+        for (const auto& check : checks) {
+            const test::Setting& setting = check.first;
+            const Tolerance& tolerance = check.second;
             Dice dice(1);
             const Trial trial(dice, setting);
             const Result honest = trial.audit(trial.run(), tolerance);
@@ -95,9 +97,7 @@ private Q_SLOTS:
                 for (int run = 0; run < 9; ++run) {
                     std::vector<int> times(trial.data.size());
                     std::ranges::generate(times, [&] { return dice.uniform() < share ? 0 : 1; });
-                    passed += trial.audit(trial.run(times), tolerance).verdict() == Verdict::Match
-                                  ? 1
-                                  : 0; // NOLINT(modernize-type-traits)
+                    passed += trial.audit(trial.run(times), tolerance).verdict() == Verdict::Match ? 1 : 0;
                 }
                 return passed > 4;
             };

@@ -1,5 +1,5 @@
 add_layer(segscope_gpu device drivers engine kernels)
-target_sources(segscope_gpu PRIVATE user/shader_process.cpp)
+target_sources(segscope_gpu PRIVATE user/shader_process.cpp user/shader_run.cpp)
 find_library(EGL_LIBRARY EGL REQUIRED)
 target_link_libraries(segscope_gpu PUBLIC segscope_core PRIVATE Qt6::GuiPrivate "${EGL_LIBRARY}")
 
@@ -41,5 +41,9 @@ qt_add_resources(segscope_gpu kernel_template
     PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources" FILES ../resources/kernel_template.comp)
 
 # Users' shaders are compiled and run here, where a crash or an endless loop harms nothing else.
-add_executable(segscope-shader-host user/compile.cpp user/host.cpp)
-target_link_libraries(segscope-shader-host PRIVATE segscope_gpu Qt6::GuiPrivate Qt6::ShaderToolsPrivate)
+find_package(glslang REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
+add_executable(segscope-shader-host user/compile.cpp user/host.cpp user/parameter_blocks.cpp user/reflection.cpp
+                                    user/rewrite.cpp user/spirv_module.cpp user/spirv_source.cpp)
+target_link_libraries(segscope-shader-host PRIVATE segscope_gpu Qt6::GuiPrivate Qt6::ShaderToolsPrivate
+    glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt)

@@ -27,7 +27,7 @@ function(add_tests layer)
 endfunction()
 
 add_tests(core NAMES audit axis comparison cpu_engine diagnosis exact_sum fault_kinds gaussian moments operators parts
-                    scatter source
+                    probe scatter source
           LIBRARIES hwy::hwy)
 add_tests(core NAMES library LIBRARIES segscope::segscope)
 add_test(NAME installed.example COMMAND "${CMAKE_COMMAND}" "-Dbuild=${PROJECT_BINARY_DIR}" "-Dcompiler=${CMAKE_CXX_COMPILER}"
@@ -53,11 +53,13 @@ set_property(TEST app.explorer app.window APPEND PROPERTY LABELS window)
 # Mesa and fontconfig keep memory until the end, which LeakSanitizer would report.
 set_property(TEST app.explorer app.window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 add_dependencies(sanitized_tests app_explorer_test app_window_test)
-add_tests(app NAMES audit_command command_line file_command merge_command released scatter_command user_shader
+add_tests(app NAMES audit_command command_line file_command merge_command own_kernel released scatter_command user_shader
           LIBRARIES segscope_io Qt6::Gui)
-foreach(name audit_command command_line export file_command merge_command released scatter_command user_shader writing)
+foreach(name audit_command command_line export file_command merge_command own_kernel released scatter_command user_shader writing)
     add_dependencies(app_${name}_test segscope)
 endforeach()
+find_program(GLSLANG glslang REQUIRED)
+target_compile_definitions(app_own_kernel_test PRIVATE "GLSLANG=\"${GLSLANG}\"")
 
 add_executable(accuracy_bench bench/accuracy_bench.cpp)
 target_link_libraries(accuracy_bench PRIVATE test_support)

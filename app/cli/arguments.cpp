@@ -21,6 +21,7 @@ constexpr auto footer = R"(Examples:
   segscope bin points.csv --x lon --y lat -o map.png -o counts.npy
   segscope audit --ids ids.npy --data data.npy --observed out.npy
   segscope self-test --kernel my.comp
+  segscope self-test --command './my_kernel {ids} {data} {segments} {out}'
   segscope op unsorted-segment-sum --data d.npy --ids i.npy --segments 100 -o sums.npy
   segscope merge day*.segpart -o year.png
 
@@ -54,7 +55,7 @@ void addOption(CLI::App& app, Flags& flags, const Option& option, Section headin
     CLI::Option* added = nullptr;
     if (option.isSwitch()) {
         added = app.add_flag_callback(names, [&flags, key] { flags[key] = ""; }, help);
-    } else if (key == "component") {
+    } else if (key == "component" || key == "define") {
         added = app.add_option_function<std::vector<std::string>>(
                        names,
                        [&flags, key](const std::vector<std::string>& each) {
@@ -116,6 +117,25 @@ void addBenchFlags(CLI::App& app, BenchFlags& own) {
     app.add_option("--runs", own.runs, "Timed runs after the warm-up (default 3)")->type_name("N");
 }
 
+void addProbeFlags(CLI::App& app, ProbeFlags& own) {
+    app.option_defaults()->group("PROBES, FOR A SHADER OR A PROGRAM OF YOUR OWN");
+    const auto add = [&](const std::string& name, Flag& text, const std::string& value,
+                         const std::string& help) { app.add_option(name, text, help)->type_name(value); };
+    add("--command", own.command, "'PROGRAM ARGS'",
+        "A program that reads the .npy files {ids} and {data}, and writes {out}. It may also be given "
+        "{segments}, "
+        "{rows}, {features}, {reduce} and the file {initial}. No shell runs; double quotes join words");
+    add("--reduce", own.reduce, "NAME[,NAME...]", "sum (default), mean, min, max or prod");
+    add("--rows", own.rows, "N|LEAST,MOST", "The rows that it can take (default 0,1200000)");
+    add("--segments", own.segments, "K|LEAST,MOST", "The segments that it can take (default 1,100000)");
+    app.add_flag("--sorted-ids", own.sortedIds, "It takes only sorted ids");
+    add("--bad-ids", own.badIds, "P",
+        "dropped (default for a shader), or none where it is never given an id that is out of range");
+    add("--empty", own.empty, "VALUE",
+        "What an empty bin holds (default: 0 in a sum, and otherwise any usual value)");
+    add("--seed", own.seed, "S", "Which inputs (default 0)");
+}
+
 /// A window has no exit status to give for a file that is not there, and the "file" may be a mistyped
 /// command.
 void checkExists(const Flag& file) {
@@ -155,6 +175,7 @@ Command parseArguments(std::vector<std::string> arguments) {
     std::vector<std::string> files;
     Flag operatorName;
     BenchFlags benchFlags;
+    ProbeFlags probeFlags;
     std::vector<std::string> outputs;
     Flag wrongedRows;
     Flag skippedRows;
@@ -180,7 +201,8 @@ Command parseArguments(std::vector<std::string> arguments) {
         addCommand("audit", "Judge the saved output of another program, and say why it is wrong");
     CLI::App* op = addCommand("op", "Run a segment or scatter operator on arrays, exactly");
     CLI::App* merge = addCommand("merge", "Add up partial results (.segpart) exactly, in any order");
-    CLI::App* selfTest = addCommand("self-test", "Check this machine's GPU (also: segscope --self-test)");
+    CLI::App* selfTest = addCommand(
+        "self-test", "Check this machine's GPU, or probe a kernel of your own (also: segscope --self-test)");
     CLI::App* bench = addCommand("bench", "Time each engine and stage, and check every result");
     const CLI::App* devices = addCommand("devices", "List backends, devices and limits");
     const CLI::App* kernelTemplate =
@@ -226,6 +248,7 @@ Command parseArguments(std::vector<std::string> arguments) {
     addFiles(*bench, files, "every built-in piece of work");
     addOptions(*bench, flags, {File, Segments, Grid, Engine, Device}, {"samples"});
     addOptions(*selfTest, flags, {Device, Kernel});
+    addProbeFlags(*selfTest, probeFlags);
     app.footer(footer);
 
     if (const auto answer = parse(app, std::move(arguments))) {
@@ -251,6 +274,11 @@ Command parseArguments(std::vector<std::string> arguments) {
         throw InputError(
             "audit needs the output to judge, as in --observed out.npy; see 'segscope audit --help'");
     }
+    if (selfTest->parsed()) {
+        SelfTestCommand command = selfTestFrom(flags, probeFlags);
+        command.json = json;
+        return command;
+    }
     const Run run = runFrom(flags);
     const Request& request = run.request;
     if (bin->parsed() || op->parsed() || merge->parsed() || (audit->parsed() && !window)) {
@@ -260,9 +288,6 @@ Command parseArguments(std::vector<std::string> arguments) {
                           .skippedRows = skippedRows,
                           .opened = opened,
                           .json = json};
-    }
-    if (selfTest->parsed()) {
-        return SelfTestCommand{.device = request.device, .kernel = request.subject, .json = json};
     }
     if (bench->parsed()) {
         return BenchCommand{.request = benchFrom(request, flags, benchFlags), .json = json};

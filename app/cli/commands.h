@@ -2,6 +2,8 @@
 
 #include "app/bench/bench.h"
 #include "app/options/flags.h"
+#include "app/self_test/program_kernel.h"
+#include "core/probe/spec.h"
 
 /// What the command line can ask for. The commands write to standard output, and throw InputError or
 /// GpuError.
@@ -35,6 +37,8 @@ struct RunCommand {
 struct SelfTestCommand {
     gpu::DeviceChoice device;
     SubjectSpec kernel = &gpu::exactKernel();
+    std::optional<ProgramKernel> program{}; ///< in place of the device and the kernel
+    probe::Spec spec{};                     ///< but a shader declares its own types
     bool json = false;
 };
 
@@ -66,6 +70,21 @@ struct BenchFlags {
 
 /// `request` is what `flags` ask for. Throws InputError.
 [[nodiscard]] BenchRequest benchFrom(const Request& request, const Flags& flags, const BenchFlags& own);
+
+/// The arguments that only `self-test` has, as typed.
+struct ProbeFlags {
+    Flag command;
+    Flag reduce;
+    Flag rows;
+    Flag segments;
+    Flag badIds;
+    Flag empty;
+    Flag seed;
+    bool sortedIds = false;
+};
+
+/// Throws InputError.
+[[nodiscard]] SelfTestCommand selfTestFrom(Flags flags, const ProbeFlags& own);
 
 /// A result for a person at a terminal: what was binned, the ledgers side by side, and the verdict.
 [[nodiscard]] std::string summaryOf(const RunResult& result);

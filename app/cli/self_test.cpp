@@ -6,6 +6,7 @@
 #include "app/run/wording.h"
 #include "gpu/device/error.h"
 
+#include "core/probe/wording.h"
 #include <format>
 #include <iostream>
 
@@ -13,13 +14,6 @@ namespace segscope::cli {
 namespace {
 
 using segscope::reportOf;
-
-Json::Object reportOf(const SmallCase& input) {
-    return {{"ids", Json::listOf(input.ids)},
-            {"values", Json::listOf(input.values)},
-            {"segments", input.segments},
-            {"outcome", input.failure}};
-}
 
 /// Prints the checks as they end, or gathers them for the JSON report.
 class Log {
@@ -35,6 +29,7 @@ public:
     }
 
     void add(Check check) {
+        check.name = spelled(check.name, asFlag);
         check.failure = spelled(check.failure, asFlag);
         for (Finding& finding : check.findings) {
             finding.fix = spelled(finding.fix, asFlag);
@@ -52,18 +47,18 @@ public:
             entry["note"] = check.note;
         }
         entry["diagnosis"] = reportOf(check.findings);
-        if (check.smallest && (!smallest_ || check.smallest->size() < smallest_->size())) {
-            smallest_ = check.smallest;
+        if (check.inputs != 0) {
+            entry["inputs"] = check.inputs;
+        }
+        if (check.probed) {
+            addFailure(*check.probed, entry);
         }
         checks_.emplace_back(entry);
         say(ok ? "  ok    " + check.name + (check.note.empty() ? "" : ": " + check.note)
                : std::format("  FAIL  {}. {}", check.name, check.failure));
-        if (!json_) {
-            std::cout << segscope::summaryOf(check.findings, "          ");
-        }
-        if (check.smallest) {
-            say(std::format("          Shrunk to {}: {}", describe(*check.smallest),
-                            check.smallest->failure));
+        if (constexpr std::string_view indent = "          "; !json_) {
+            std::cout << (check.probed ? spelled(detailsOf(*check.probed, indent), asFlag)
+                                       : segscope::summaryOf(check.findings, indent));
         }
     }
 
@@ -73,12 +68,12 @@ public:
     }
 
     /// `whyNoChecks` is the error where there were none.
-    ExitStatus finish(const SubjectSpec& kernel, const std::string& whyNoChecks) {
+    ExitStatus finish(const std::string& kernel, const std::string& whyNoChecks) {
         if (json_) {
             const char* verdict = failed_ == 0 ? "pass" : "fail";
             Json::Object report{
                 {"schema", reportSchema},     {"verdict", checks_.empty() ? "unchecked" : verdict},
-                {"kernel", nameOf(kernel)},   {"passed", passed_},
+                {"kernel", kernel},           {"passed", passed_},
                 {"failed", failed_},          {"checks", checks_},
                 {"unavailable", unavailable_}};
             if (smallest_) {
@@ -90,14 +85,27 @@ public:
             throw gpu::GpuError(whyNoChecks);
         }
         if (smallest_) {
-            say(std::format("The smallest failing input that was found: {}. There, {}.", describe(*smallest_),
-                            smallest_->failure));
+            say(std::format("The smallest failing input that was found: {}. There, {}.",
+                            describe(smallest_->input), smallest_->outcome));
         }
         say(std::format("{} passed, {} failed", passed_, failed_));
         return failed_ == 0 ? ExitStatus::Done : ExitStatus::Disagree;
     }
 
 private:
+    void addFailure(const probe::Failure& failure, Json::Object& entry) {
+        const auto size = [](const probe::Miss& miss) {
+            return std::pair(miss.input.values.size(), miss.input.segments);
+        };
+        if (!failure.fatal && (!smallest_ || size(failure.smallest) < size(*smallest_))) {
+            smallest_ = failure.smallest;
+        }
+        entry["varies"] = failure.varies;
+        if (failure.trace) {
+            entry["trace"] = reportOf(*failure.trace);
+        }
+    }
+
     void say(std::string_view line) const {
         if (!json_) {
             std::cout << line << '\n' << std::flush;
@@ -108,7 +116,7 @@ private:
     Json::Object device_;
     Json::List checks_;
     Json::List unavailable_;
-    std::optional<SmallCase> smallest_;
+    std::optional<probe::Miss> smallest_;
     int passed_ = 0;
     int failed_ = 0;
 };
@@ -117,6 +125,10 @@ private:
 
 ExitStatus execute(const SelfTestCommand& command) {
     Log log(command.json);
+    if (command.program) {
+        runSelfTest(*command.program, command.spec, std::bind_front(&Log::add, &log));
+        return log.finish(command.program->commandLine, "no input fits those limits");
+    }
     bool unsupported = false;
     for (const gpu::Backend& backend : gpu::backends()) {
         if (!command.device.allows(backend)) {
@@ -137,7 +149,8 @@ ExitStatus execute(const SelfTestCommand& command) {
         if (const auto* shader = std::get_if<gpu::UserKernel>(&command.kernel)) {
             try {
                 // On that very device, or another could earn it a pass.
-                runSelfTest({.backend = &backend, .index = index}, *shader, std::bind_front(&Log::add, &log));
+                runSelfTest({.backend = &backend, .index = index}, *shader, command.spec,
+                            std::bind_front(&Log::add, &log));
             } catch (const gpu::UnsupportedShader& error) {
                 log.addUnavailable(backend, error.what());
                 unsupported = true;
@@ -147,7 +160,8 @@ ExitStatus execute(const SelfTestCommand& command) {
                         std::bind_front(&Log::add, &log));
         }
     }
-    return log.finish(command.kernel, unsupported ? "no device can run the shader"
+    return log.finish(nameOf(command.kernel), unsupported
+                                                  ? "no device can run the shader"
                                                   : std::format("there is no GPU to test. {}", gpuAdvice));
 }
 

@@ -1,6 +1,7 @@
 #include "app/options/options.h"
 
 #include "app/options/binding.h"
+#include "app/options/kernel_values.h"
 #include "app/options/values.h"
 #include "app/run/scenario.h"
 
@@ -319,9 +320,21 @@ std::vector<Option> declareOptions() {
          onlyIf(usesGpu, to<&Request::device, &gpu::DeviceChoice::backend>([](std::string_view text, Field) { return gpu::findBackend(text); },
                             [](const gpu::Backend* backend) { return backend != nullptr ? Flag(backend->name) : std::nullopt; }))},
         {Device, "device", "N", "The backend's device, as 'segscope devices' numbers them", onlyIf(usesGpu, to<&Request::device, &gpu::DeviceChoice::index>(parseCount, numberText))},
-        {Kernel, "kernel", "NAME|FILE", "exact (default), a shader of your own, or a fault: " + listed(gpu::kernels().subspan(1), &gpu::Kernel::name), subject(kernelNamed, hasKernel), "", Kind::Path},
-        {Kernel, "time-limit", "S", "Seconds that your shader may take for a dispatch (default 10)",
+        {Kernel, "kernel", "NAME|FILE", "exact (default), a shader of your own (GLSL, or SPIR-V as FILE.spv), or a fault: " + listed(gpu::kernels().subspan(1), &gpu::Kernel::name), subject(kernelNamed, hasKernel), "", Kind::Path},
+        {Kernel, "time-limit", "S", "Seconds that your shader may take for a dispatch (default 10), or a --command for a run (default 60)",
          onlyIf(usesGpu, to<&gpu::UserKernel::timeLimit>(parseAmount, [](double seconds) { return seconds != gpu::UserKernel{}.timeLimit ? Flag(numberText(seconds)) : std::nullopt; }))},
+        {Kernel, "bind", "LIST", "Your shader's buffers, by binding, SET.BINDING or name (default ids=0,values=1,bins=2)",
+         onlyIf(usesGpu, to<&gpu::UserKernel::bindings>(parseBindings, assignmentsText))},
+        {Kernel, "define", "NAME=VALUE", "A macro, specialisation constant, push constant or uniform of your shader; repeatable",
+         onlyIf(usesGpu, to<&gpu::UserKernel::defines>(parseDefines, assignmentsText))},
+        {Kernel, "groups", "N[,N]", "Your shader's workgroups along each axis: a number, or a size such as count/1024 (default: an invocation for each value)",
+         onlyIf(usesGpu, to<&gpu::UserKernel::groups>(parseGroups, groupsText))},
+        {Kernel, "features", "D[,D...]", "The values that your kernel takes for each id; none is a vector",
+         onlyIf(usesGpu, to<&gpu::UserKernel::features>(parseFeatures, featuresText))},
+        {Kernel, "dtype", "TYPE", "The type of your kernel's values and bins (default: as a shader declares them, or float32)",
+         onlyIf(usesGpu, to<&gpu::UserKernel::valueType>(parseNumberType, std::mem_fn(&NumberType::name)))},
+        {Kernel, "id-dtype", "TYPE", "The type of your kernel's ids (default: as a shader declares them, or int64)",
+         onlyIf(usesGpu, to<&gpu::UserKernel::idType>(parseIdType, std::mem_fn(&NumberType::name)))},
         {Observed, "observed", "A", "Another program's output to judge",
          subject([](std::string_view text) { return io::ArrayName(text); }, [](const Run& run) { return run.request.observed() != nullptr; }), "&Observed", Kind::Path},
         {Observed, "layout", "xy|yx", "How an observed histogram is indexed (default xy)", unlessDefault(toChoice<&Request::layout, &HistogramLayout::yFirst>(layoutNames, "layout")), "Layout"},

@@ -178,9 +178,10 @@ Flags withFiles(Flags flags, std::span<const fs::path> files) {
     Flags saved = readRunFile(files.front());
     // What the file says of the GPU must not stand in the way of running without one.
     if (flags.contains("engine") && equalIgnoringCase(flags["engine"], "cpu")) {
-        for (const char* name : {"kernel", "time-limit", "rtol", "atol", "accumulator", "empty"}) {
-            saved.erase(name);
-        }
+        std::erase_if(saved, [](const auto& flag) {
+            return findOption(flag.first)->section == Section::Kernel ||
+                   isAnyOf(flag.first, {"rtol", "atol", "accumulator", "empty"});
+        });
     }
     flags.merge(saved);
     return flags;

@@ -11,13 +11,12 @@
 #include <format>
 
 namespace segscope {
-namespace {
 
-[[noreturn]] void refuse(std::string_view text, std::string_view field, std::string_view expected) {
+void refuseValue(std::string_view text, std::string_view field, std::string_view expected) {
     throw InputError(std::format("{}: {} is not {}", field, inQuotes(text), expected));
 }
 
-std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+std::vector<std::string_view> splitAt(std::string_view text, std::string_view separators) {
     std::vector<std::string_view> parts;
     for (std::size_t start = 0; start <= text.size();) {
         const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
@@ -27,8 +26,6 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
     return parts;
 }
 
-} // namespace
-
 std::uint64_t parseCount(std::string_view text, std::string_view field) {
     std::string digits(trimmed(text));
     std::ranges::replace(digits, '_', ',');
@@ -37,7 +34,7 @@ std::uint64_t parseCount(std::string_view text, std::string_view field) {
     }
     const double value = io::parseCell(digits, io::DecimalMark::Point).value_or(-1);
     if (value < 0 || value != std::floor(value)) {
-        refuse(text, field, "a whole number of 0 or more");
+        refuseValue(text, field, "a whole number of 0 or more");
     }
     // Past this, float64 may already have changed the digits.
     if (value >= 0x1p53) {
@@ -49,7 +46,7 @@ std::uint64_t parseCount(std::string_view text, std::string_view field) {
 std::size_t parseHeaderLine(std::string_view text, std::string_view field) {
     const auto line = parseWhole<std::size_t>(trimmed(text));
     if (line.value_or(0) == 0 && !equalIgnoringCase(trimmed(text), "none")) {
-        refuse(text, field, "a line's number, from 1, or none");
+        refuseValue(text, field, "a line's number, from 1, or none");
     }
     return line.value_or(io::noHeader);
 }
@@ -58,7 +55,7 @@ double parseNumber(std::string_view text, std::string_view field) {
     const std::string_view number = trimmed(text);
     const auto value = parseWhole<double>(number.substr(number.starts_with('+') ? 1 : 0));
     if (!value) {
-        refuse(text, field, "a number");
+        refuseValue(text, field, "a number");
     }
     return *value;
 }
@@ -88,23 +85,23 @@ double parseCoordinate(std::string_view text, std::string_view field) {
 double parseAmount(std::string_view text, std::string_view field) {
     const double value = parseNumber(text, field);
     if (!std::isfinite(value) || value < 0) {
-        refuse(text, field, "a finite number of 0 or more");
+        refuseValue(text, field, "a finite number of 0 or more");
     }
     return value;
 }
 
 std::array<double, 2> parsePair(std::string_view text, std::string_view field) {
-    const auto parts = split(text, ",");
+    const auto parts = splitAt(text, ",");
     if (parts.size() > 2) {
-        refuse(text, field, "two numbers, X,Y");
+        refuseValue(text, field, "two numbers, X,Y");
     }
     return {parseNumber(parts.front(), field), parseNumber(parts.back(), field)};
 }
 
 Range parseRange(std::string_view text, std::string_view field) {
-    const auto parts = split(text, ",");
+    const auto parts = splitAt(text, ",");
     if (parts.size() != 4) {
-        refuse(text, field, "four numbers, X0,X1,Y0,Y1");
+        refuseValue(text, field, "four numbers, X0,X1,Y0,Y1");
     }
     return {.x = {.lo = parseCoordinate(parts[0], field), .hi = parseCoordinate(parts[1], field)},
             .y = {.lo = parseCoordinate(parts[2], field), .hi = parseCoordinate(parts[3], field)}};
@@ -113,17 +110,17 @@ Range parseRange(std::string_view text, std::string_view field) {
 Interval parseLimits(std::string_view text, std::string_view field) {
     const auto [lo, hi] = parsePair(text, field);
     if (!std::isfinite(lo) || !std::isfinite(hi) || lo >= hi) {
-        refuse(text, field, "two finite numbers, the lower first");
+        refuseValue(text, field, "two finite numbers, the lower first");
     }
     return {.lo = lo, .hi = hi};
 }
 
 std::vector<Component> parseComponents(std::string_view text, std::string_view field) {
     std::vector<Component> components;
-    for (const std::string_view each : split(text, ";")) {
-        const auto parts = split(each, ",");
+    for (const std::string_view each : splitAt(text, ";")) {
+        const auto parts = splitAt(each, ",");
         if (parts.size() < 4 || parts.size() > 6) {
-            refuse(each, field, "MX,MY,SX,SY, and perhaps RHO and then WEIGHT");
+            refuseValue(each, field, "MX,MY,SX,SY, and perhaps RHO and then WEIGHT");
         }
         std::array<double, 6> numbers{0, 0, 0, 0, 0, 1};
         std::ranges::transform(parts, numbers.begin(),
@@ -143,20 +140,20 @@ Dimensions parseDimensions(std::string_view text, std::string_view field) {
     }
     list.remove_suffix(list.ends_with(',') ? 1 : 0);
     Dimensions shape;
-    for (const std::string_view part : split(list, ",xX")) {
+    for (const std::string_view part : splitAt(list, ",xX")) {
         shape.push_back(parseCount(part, field));
     }
     if (shape.size() > io::maxRank) {
-        refuse(text, field, std::format("a shape of at most {} axes", io::maxRank));
+        refuseValue(text, field, std::format("a shape of at most {} axes", io::maxRank));
     }
     return shape;
 }
 
 Shape parseShape(std::string_view text, std::string_view field) {
-    const auto parts = split(text, "xX");
+    const auto parts = splitAt(text, "xX");
     // "100,200" is likelier two counts than one of 100,200.
     if (parts.size() > 2 || text.find(',') != std::string_view::npos) {
-        refuse(text, field, "N or NXxNY, such as 256 or 640x480");
+        refuseValue(text, field, "N or NXxNY, such as 256 or 640x480");
     }
     const std::uint64_t nx = parseCount(parts.front(), field);
     const std::uint64_t ny = parseCount(parts.back(), field);

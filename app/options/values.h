@@ -11,6 +11,12 @@
 /// starts its message with `field`.
 namespace segscope {
 
+/// Says that the text is not what was expected.
+[[noreturn]] void refuseValue(std::string_view text, std::string_view field, std::string_view expected);
+
+/// The parts between any of these characters.
+[[nodiscard]] std::vector<std::string_view> splitAt(std::string_view text, std::string_view separators);
+
 /// A whole number from 0 to 2^63 - 1: "1000000", "1,000,000", "1_000_000" or "1e6".
 [[nodiscard]] std::uint64_t parseCount(std::string_view text, std::string_view field);
 

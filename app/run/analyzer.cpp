@@ -5,7 +5,7 @@
 #include "gpu/device/error.h"
 #include "gpu/engine/engine.h"
 #include "gpu/engine/point_buffers.h"
-#include "gpu/user/shader_process.h"
+#include "gpu/user/shader_run.h"
 
 namespace segscope {
 namespace {
@@ -36,9 +36,7 @@ ForeignKernel shaderKernel(RunResult& result, const StageProgress& progress) {
         return **process; // NOLINT(bugprone-unchecked-optional-access)
     };
     return {.open = open, .run = [&progress, open](const diagnosis::Rows& rows) {
-                constexpr std::array types{"", "int32", "uint32", "float32"};
-                return ObservedArray{.array = open().run(rows, during(progress, "Running your shader")),
-                                     .type = types[static_cast<std::size_t>(open().interface().bins)]};
+                return gpu::runOnRows(open(), rows, during(progress, "Running your shader"));
             }};
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "app/run/analyzer.h"
-#include "core/probe/small_case.h"
+#include "app/self_test/program_kernel.h"
+#include "core/probe/probe.h"
 
 namespace segscope {
 
@@ -10,7 +11,8 @@ struct Check {
     std::string failure{}; ///< empty where it passed
     std::string note{};
     std::vector<Finding> findings{};
-    std::optional<SmallCase> smallest{}; ///< that fails likewise
+    std::size_t inputs = 0;                 ///< that a sweep tried
+    std::optional<probe::Failure> probed{}; ///< where a sweep failed
     double seconds = 0;
 };
 
@@ -23,8 +25,12 @@ void runCheck(std::string_view name, const std::function<void(Check&)>& attempt,
 void runSelfTest(Analyzer& analyzer, const gpu::DeviceChoice& device, const gpu::Kernel& kernel,
                  const CheckSink& report);
 
-/// Probes the user's shader. Throws InputError where it does not compile, and UnsupportedShader where the
-/// device cannot run it.
-void runSelfTest(const gpu::DeviceChoice& device, const gpu::UserKernel& kernel, const CheckSink& report);
+/// Probes the user's shader, with the types that it declares. Throws InputError where it does not compile or
+/// fit, and UnsupportedShader where the device cannot run it.
+void runSelfTest(const gpu::DeviceChoice& device, const gpu::UserKernel& kernel, probe::Spec spec,
+                 const CheckSink& report);
+
+/// Probes the user's program. Throws InputError where it cannot be started.
+void runSelfTest(const ProgramKernel& program, probe::Spec spec, const CheckSink& report);
 
 } // namespace segscope

@@ -14,6 +14,7 @@
 #include <QGuiApplication>
 #include <QSettings>
 
+#include "core/support/text.h"
 #include <utility>
 
 namespace segscope {
@@ -45,7 +46,7 @@ void FileCommands::open(const fs::path& path) {
     try {
         if (isRunFile(path)) {
             workspace_.document().open(runFrom(readRunFile(path)));
-        } else if (path.extension() == ".comp" || path.extension() == ".glsl") {
+        } else if (isAnyOf(path.extension().string(), {".comp", ".glsl", ".spv"})) {
             Request request = workspace_.document().request();
             request.engines = Engines::Both;
             request.subject = gpu::UserKernel{.path = path};

@@ -51,7 +51,8 @@ std::optional<std::filesystem::path> askForArray(QWidget* parent, const QString&
 }
 
 std::optional<std::filesystem::path> askForShader(QWidget* parent) {
-    return askToOpen(parent, QObject::tr("Open a shader"), QObject::tr("Compute shaders (*.comp *.glsl)"));
+    return askToOpen(parent, QObject::tr("Open a shader"),
+                     QObject::tr("Compute shaders (*.comp *.glsl *.spv)"));
 }
 
 std::optional<std::filesystem::path> askToSave(QWidget* parent, const QString& title,

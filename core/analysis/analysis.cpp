@@ -126,6 +126,7 @@ public:
         plan_ = histogram_ != nullptr ? planCells(histogram_->points, histogram_->binning, progress)
                                       : planCells(*operation_, progress);
         plan_.keepsPartial = options_.keepsPartial;
+        plan_.rounds = options_.rounds;
         planSeconds_ = watch.seconds();
 
         if (options_.withReference) {
@@ -143,7 +144,7 @@ public:
             result_.failure = failure.what();
         }
         for (std::optional<Side>* side : {&result_.reference, &result_.observed}) {
-            if (histogram_ != nullptr && side->has_value()) {
+            if (histogram_ != nullptr && side->has_value() && options_.fitsMoments) {
                 (*side)->fit = fitMoments((*side)->answer.rowCounts(), histogram_->binning);
             }
         }
@@ -296,6 +297,11 @@ private:
 } // namespace
 
 Result analyze(const Problem& problem, const Subject& subject, const AnalysisOptions& options) {
+    if (const Tolerance& tolerance = options.tolerance; !(tolerance.relative.value_or(0) >= 0) ||
+                                                        !(tolerance.absolute.value_or(0) >= 0) ||
+                                                        (tolerance.exact && tolerance.isNumeric())) {
+        throw InputError("a tolerance is either exact, or has numbers of 0 or more", "tolerance");
+    }
     if (const auto* operation = std::get_if<ops::Operation>(&problem);
         operation != nullptr && options.keepsPartial) {
         checkHasPartial(*operation);

@@ -9,6 +9,8 @@ struct AnalysisOptions {
     Tolerance tolerance{};     ///< an `Engine` gets none
     bool withReference = true; ///< only an `Engine` can run without
     bool keepsPartial = false; ///< in the primary side's answer
+    bool rounds = true;        ///< as `CellPlan::rounds`; only a run with no subject can do without
+    bool fitsMoments = true;   ///< of a histogram
     /// Where the subject fails, the result then has the reference and the reason. Otherwise that is thrown,
     /// and as early as it can be.
     bool survivesFailure = false;

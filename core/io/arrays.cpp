@@ -40,10 +40,8 @@ SavedArray numbersIn(const OpenArray& open) {
     if (stored.type.name() == "uint64" && hasNegative(packed.as(holder).values)) {
         packed = stored.packedAs(ElementType::Float64);
     }
-    const bool brain = type.kind == NumberType::Kind::BrainFloat;
-    return {{.array = packed.as(packed.type.holder()),
-             .type = type.name(),
-             .precision = brain ? precisions::bfloat16 : precisionOf(holder)},
+
+    return {{.array = packed.as(packed.type.holder()), .type = type.name(), .precision = type.precision()},
             packed.file};
 }
 

@@ -11,7 +11,7 @@ namespace segscope::io {
 namespace {
 
 NumberType checkedType(const std::string& code) {
-    const std::optional<NumberType> type = numberTypeCoded(code);
+    const std::optional<NumberType> type = realOrComplexTypeCoded(code);
     if (!type) {
         throw InputError(std::format(
             "its type {} is not a real number of up to 8 bytes, or a time in weeks to nanoseconds",
@@ -24,16 +24,11 @@ NumberType checkedType(const std::string& code) {
 StoredArray fieldOf(const MappedFile& file, const NpyFile& npy, const NpyField& field) {
     const NpyHeader& header = npy.header;
     const auto start = static_cast<std::size_t>(npy.data.data() - file.bytes.data());
-    const std::string_view code = std::string_view(field.type).substr(field.type.empty() ? 0 : 1);
-    const bool complex = code == "c8" || code == "c16";
-    StoredArray array{
-        .file = file.part(start + std::min(field.offset, npy.data.size())),
-        .type =
-            checkedType(complex ? field.type.front() + std::string(code == "c8" ? "f4" : "f8") : field.type),
-        .shape = header.shape,
-        .strides = stridesOf(header.shape, header.itemBytes, header.fortranOrder)};
-    if (complex) {
-        array.type.complex = true;
+    StoredArray array{.file = file.part(start + std::min(field.offset, npy.data.size())),
+                      .type = checkedType(field.type),
+                      .shape = header.shape,
+                      .strides = stridesOf(header.shape, header.itemBytes, header.fortranOrder)};
+    if (array.type.complex) {
         array.shape.push_back(2);
         array.strides.push_back(array.type.bytes);
     }
@@ -69,7 +64,9 @@ ColumnInfo columnOfEntry(const NpzArchive& archive, std::size_t entry, const std
     const MappedFile start = archive.unpack(entry, ignoreProgress, 2 * maxNpyHeaderBytes);
     try {
         const NpyHeader header = parseNpyHeader(start.bytes).header;
-        return columnFor(key, checkedType(header.type), header.shape.size());
+        const NumberType type = checkedType(header.type);
+        return type.complex ? ColumnInfo{.name = key, .kind = ColumnKind::Other}
+                            : columnFor(key, type, header.shape.size());
     } catch (const InputError&) {
         // A long array's checksum lies at its end, and its header may be what is damaged.
         std::ignore = archive.unpack(entry, ignoreProgress);

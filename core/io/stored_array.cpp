@@ -12,23 +12,24 @@ MappedFile copyInCOrder(const StoredArray& array, ElementType to) {
     const std::size_t bytes = formatOf(to).bytes();
     Spool spool;
     std::vector<std::byte> piece;
-    forEachChunk(
-        elementCount(shape), std::size_t{1} << 20U, ignoreProgress,
-        [&](std::size_t first, std::size_t count) {
-            piece.resize(count * bytes);
-            for (std::size_t done = 0; done < count;) {
-                std::uint64_t offset = 0;
-                for (std::size_t axis = array.shape.size(), rest = first + done; axis-- > 0;
-                     rest /= shape[axis]) {
-                    offset += rest % shape[axis] * array.strides[axis];
-                }
-                const std::size_t run = std::min(count - done, shape.back() - (first + done) % shape.back());
-                convertNumbers(array.type, &array.file.bytes[offset], stride, run, to, &piece[done * bytes]);
-                done += run;
-            }
-            spool.append(std::span(piece));
-            array.file.release();
-        });
+    forEachChunk(elementCount(shape), std::size_t{1} << 20U, ignoreProgress,
+                 [&](std::size_t first, std::size_t count) {
+                     piece.resize(count * bytes);
+                     for (std::size_t done = 0; done < count;) {
+                         std::uint64_t offset = 0;
+                         for (std::size_t axis = array.shape.size(), rest = first + done; axis-- > 0;
+                              rest /= shape[axis]) {
+                             offset += rest % shape[axis] * array.strides[axis];
+                         }
+                         const std::size_t run =
+                             std::min(count - done, shape.back() - (first + done) % shape.back());
+                         convertNumbers(array.type, &array.file.bytes[offset],
+                                        static_cast<std::int64_t>(stride), run, to, &piece[done * bytes]);
+                         done += run;
+                     }
+                     spool.append(std::span(piece));
+                     array.file.release();
+                 });
     return std::move(spool).finish();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/array.h"
-#include "core/io/number_type.h"
+#include "core/data/number_type.h"
 #include "core/platform/mapped_file.h"
 
 namespace segscope::io {

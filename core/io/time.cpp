@@ -1,5 +1,6 @@
 #include "core/io/time.h"
 
+#include "core/data/number_type.h"
 #include "core/support/text.h"
 
 #include <arrow/util/value_parsing.h>
@@ -74,15 +75,6 @@ std::optional<double> parseLooseTime(std::string_view text) {
 }
 
 } // namespace
-
-double secondsAt(std::int64_t seconds, std::int64_t nanoseconds) {
-    // Below this, a float64 holds the nanoseconds, and only the division rounds. Above it, the fraction's own
-    // rounding is too small to change that of the sum.
-    constexpr std::int64_t exactSeconds = std::int64_t{1} << 23U;
-    return -exactSeconds < seconds && seconds < exactSeconds
-               ? static_cast<double>(seconds * billion + nanoseconds) / billion
-               : static_cast<double>(seconds) + static_cast<double>(nanoseconds) / billion;
-}
 
 std::optional<double> parseTime(std::string_view text) {
     text.remove_suffix(text.ends_with(" UTC") ? 4 : 0);

@@ -9,10 +9,6 @@ namespace segscope {
 
 /// On an axis, a date or a timestamp is its seconds since 1970 in UTC.
 
-/// The nearest float64, so that an instant has one value whatever unit it was stored in. `nanoseconds` is
-/// less than a second, of either sign.
-[[nodiscard]] double secondsAt(std::int64_t seconds, std::int64_t nanoseconds);
-
 /// A date that starts with its year, as in ISO 8601 or 2024/3/5, perhaps with a time and a zone. With no zone
 /// it is taken as UTC.
 [[nodiscard]] std::optional<double> parseTime(std::string_view text);

@@ -48,38 +48,6 @@ std::optional<Array> arrayFrom(const std::optional<ArrayView>& view) {
     return view ? std::optional(segscope::arrayFrom(*view)) : std::nullopt;
 }
 
-Problem problemOf(const Points& points, const std::optional<Array>& observed = {}) {
-    std::vector<Array> coordinates;
-    std::ranges::transform(points.axes, std::back_inserter(coordinates),
-                           [](const Coordinate& axis) { return segscope::arrayFrom(axis.values); });
-    Source source(coordinates, arrayFrom(points.weights));
-    source = source.reducedBy(points.reduce.value_or(source.reduce()));
-
-    const bool allRanges =
-        std::ranges::all_of(points.axes, [](const Coordinate& axis) { return axis.range.has_value(); });
-    AxesSpec spec{.bins = {},
-                  .range = allRanges ? std::vector<Interval>(source.axes()) : source.defaultRange()};
-    std::uint64_t givenBins = 1;
-    for (const Coordinate& axis : points.axes) {
-        givenBins *= std::clamp<std::uint64_t>(axis.bins.value_or(1), 1, maxBins);
-    }
-    const std::uint64_t defaultBins =
-        observed ? std::max<std::uint64_t>(observed->values.count / givenBins, 1) : AxesSpec{}.bins[0];
-    for (std::size_t i = 0; const Coordinate& axis : points.axes) {
-        spec.bins.push_back(axis.bins.value_or(defaultBins));
-        spec.range[i] = axis.range.value_or(spec.range[i]);
-        ++i;
-    }
-    if (observed &&
-        std::ranges::none_of(points.axes, [](const Coordinate& axis) { return axis.bins.has_value(); })) {
-        spec.bins.clear();
-    }
-    return HistogramProblem{.points = source,
-                            .binning = observed ? binningFor(*observed, spec, source, points.layout)
-                                                : binningOf(spec, source),
-                            .layout = points.layout};
-}
-
 Problem problemOf(const Segments& input, const Array& observed) {
     return scatterFor({.array = observed}, {.data = arrayFrom(input.data),
                                             .ids = arrayFrom(input.ids),
@@ -126,10 +94,6 @@ Report solved(const auto& input) {
 
 Report audited(const ArrayView& view, const auto& input, const Tolerance& tolerance) {
     return inOwnWords([&] {
-        if (!(tolerance.relative.value_or(0) >= 0) || !(tolerance.absolute.value_or(0) >= 0) ||
-            (tolerance.exact && tolerance.isNumeric())) {
-            throw InputError("a tolerance is either exact, or has numbers of 0 or more", "tolerance");
-        }
         const Array observed = segscope::arrayFrom(view);
         return finished(
             analyze(problemOf(input, observed), ObservedArray{.array = observed}, {.tolerance = tolerance}));
@@ -137,8 +101,7 @@ Report audited(const ArrayView& view, const auto& input, const Tolerance& tolera
 }
 
 std::string partialOf(const auto& input) {
-    return inOwnWords(
-        [&] { return formatPart(partOf(analyze(problemOf(input), {}, {.keepsPartial = true}))); });
+    return inOwnWords([&] { return formatPart(partOf(problemOf(input))); });
 }
 
 } // namespace

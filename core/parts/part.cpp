@@ -1,5 +1,6 @@
 #include "core/parts/part.h"
 
+#include "core/analysis/analysis.h"
 #include "core/scatter/operators.h"
 #include "core/sum/answer_builder.h"
 #include "core/support/error.h"
@@ -59,6 +60,11 @@ Part partOf(const Result& result, const ColumnLabels& labels) {
             .operatorName = result.operatorName,
             .width = scatter != nullptr ? scatter->map.width : 0,
             .labels = labels};
+}
+
+Part partOf(const Problem& problem, const StageProgress& progress) {
+    return partOf(analyze(
+        problem, {}, {.keepsPartial = true, .rounds = false, .fitsMoments = false, .progress = progress}));
 }
 
 Part merge(const Part& earlier, const Part& next) {

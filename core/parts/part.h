@@ -30,6 +30,9 @@ struct Part {
 /// The result must have kept its partial.
 [[nodiscard]] Part partOf(const Result& result, const ColumnLabels& labels = {});
 
+/// Solves the problem on the CPU, and rounds nothing.
+[[nodiscard]] Part partOf(const Problem& problem, const StageProgress& progress = {});
+
 /// In any order, this gives the same part. A name on which the two differ is dropped. Throws InputError,
 /// which says how `next` differs, unless both are the same reduction on the same grid.
 [[nodiscard]] Part merge(const Part& earlier, const Part& next);

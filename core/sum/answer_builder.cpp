@@ -14,7 +14,7 @@ AnswerBuilder::AnswerBuilder(CellPlan plan)
       binned_(plan_.layout.limbs()),
       skipped_(skipCount * plan_.layout.limbs()),
       kept_(largeVector<Limb>(plan_.keepsPartial ? plan_.cells() * plan_.layout.limbs() : 0)) {
-    if (plan_.reduce != Reduce::Count) {
+    if (plan_.reduce != Reduce::Count && plan_.rounds) {
         values_.emplace(plan_.type, plan_.shape);
     }
 }
@@ -140,6 +140,7 @@ Answer AnswerBuilder::finish(Ledger ledger, const IndexTally& dropped) && {
 Answer answerOf(std::shared_ptr<const Partial> partial) {
     CellPlan plan = partial->plan;
     plan.keepsPartial = false;
+    plan.rounds = true;
     AnswerBuilder builder(std::move(plan));
     builder.take(0, partial->cells);
     Answer answer = std::move(builder).finish({}, partial->dropped);

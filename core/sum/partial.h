@@ -20,6 +20,7 @@ struct CellPlan {
     bool allFinite = true;
     /// Keeping every cell takes up to 288 bytes a bin, so by default cells are rounded as they are finished.
     bool keepsPartial = false;
+    bool rounds = true; ///< otherwise the answer has no values, and no sum is too large for its type
 
     [[nodiscard]] std::uint32_t bins() const { return static_cast<std::uint32_t>(elementCount(shape)); }
     [[nodiscard]] std::uint32_t cells() const { return bins() + std::uint32_t{skipCount}; }

@@ -100,8 +100,8 @@ QRhiBuffer* Frame::uniformBuffer(std::span<const std::byte> bytes) {
     return buffer;
 }
 
-void Frame::dispatch(Shader shader, std::uint32_t groups, std::initializer_list<const Buffer*> buffers,
-                     std::initializer_list<Uniform> uniforms) {
+void Frame::dispatch(Shader shader, std::array<std::uint32_t, 3> groups,
+                     std::span<const Buffer* const> buffers, std::initializer_list<Uniform> uniforms) {
     using Binding = QRhiShaderResourceBinding;
     std::vector<Binding> bindings;
     for (const Buffer* buffer : buffers) {
@@ -126,7 +126,8 @@ void Frame::dispatch(Shader shader, std::uint32_t groups, std::initializer_list<
     commands_->beginComputePass();
     commands_->setComputePipeline(&pipeline);
     commands_->setShaderResources(resources);
-    commands_->dispatch(static_cast<int>(groups), 1, 1);
+    commands_->dispatch(static_cast<int>(groups[0]), static_cast<int>(groups[1]),
+                        static_cast<int>(groups[2]));
     commands_->endComputePass();
 }
 
@@ -135,15 +136,10 @@ void Frame::run(Shader shader, std::size_t items, std::initializer_list<const Bu
     for (const Dispatch& part :
          planDispatches(static_cast<std::uint32_t>(items), groupSize * shader.turns, maxGroups_)) {
         const std::array span{part.first, part.end};
-        dispatch(shader, part.groups, buffers,
+        dispatch(shader, {part.groups, 1, 1}, buffers,
                  {{.binding = spanBinding, .bytes = bytesOf(span)},
                   {.binding = parametersBinding, .bytes = parameters}});
     }
-}
-
-void Frame::runGroups(Shader shader, std::uint32_t groups, std::initializer_list<const Buffer*> buffers,
-                      std::span<const std::byte> uniforms) {
-    dispatch(shader, groups, buffers, {{.binding = static_cast<int>(buffers.size()), .bytes = uniforms}});
 }
 
 void Frame::read(const Buffer& buffer, std::span<std::byte> out) {

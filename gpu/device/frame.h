@@ -35,9 +35,11 @@ public:
     void run(Shader shader, std::size_t items, std::initializer_list<const Buffer*> buffers,
              std::span<const std::byte> parameters = {});
 
-    /// One dispatch of a user's shader, whose uniform block follows its buffers.
-    void runGroups(Shader shader, std::uint32_t groups, std::initializer_list<const Buffer*> buffers,
-                   std::span<const std::byte> uniforms);
+    /// One dispatch of a user's shader, with so many groups along each axis.
+    void runGroups(Shader shader, std::array<std::uint32_t, 3> groups,
+                   std::span<const Buffer* const> buffers) {
+        dispatch(shader, groups, buffers, {});
+    }
 
     /// `out` is filled by `submit`.
     void read(const Buffer& buffer, std::span<std::byte> out);
@@ -59,7 +61,7 @@ private:
 
     void write(const Buffer& buffer, std::span<const std::byte> bytes);
     [[nodiscard]] QRhiBuffer* uniformBuffer(std::span<const std::byte> bytes);
-    void dispatch(Shader shader, std::uint32_t groups, std::initializer_list<const Buffer*> buffers,
+    void dispatch(Shader shader, std::array<std::uint32_t, 3> groups, std::span<const Buffer* const> buffers,
                   std::initializer_list<Uniform> uniforms);
 
     Device& device_;

@@ -26,7 +26,7 @@ enum class SpirvOp : std::uint16_t {
     SpecConstantOp = 52,
     Variable = 59,
     AccessChain = 65,
-    ArrayLength = 68,
+    InBoundsAccessChain = 66,
     IAdd = 128,
     ISub = 130,
     IMul = 132,
@@ -57,8 +57,21 @@ constexpr auto capabilities = std::to_array<Capability>({
     {11, "shaderInt64", "64-bit integers"},
     {22, "shaderInt16", "16-bit integers"},
     {39, "shaderInt8", "8-bit integers"},
+    {62, "VK_SUBGROUP_FEATURE_VOTE_BIT", "subgroup votes"},
+    {63, "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT", "subgroup arithmetic"},
+    {64, "VK_SUBGROUP_FEATURE_BALLOT_BIT", "subgroup ballots"},
+    {65, "VK_SUBGROUP_FEATURE_SHUFFLE_BIT", "subgroup shuffles"},
+    {66, "VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT", "relative subgroup shuffles"},
+    {67, "VK_SUBGROUP_FEATURE_CLUSTERED_BIT", "clustered subgroup operations"},
+    {68, "VK_SUBGROUP_FEATURE_QUAD_BIT", "quad operations"},
     {4423, "VK_EXT_shader_subgroup_ballot", "subgroup operations"},
     {4431, "VK_EXT_shader_subgroup_vote", "subgroup operations"},
+    {4433, "storageBuffer16BitAccess", "16-bit numbers in buffers"},
+    {4434, "uniformAndStorageBuffer16BitAccess", "16-bit numbers in buffers"},
+    {4441, "variablePointersStorageBuffer", "variable pointers"},
+    {4442, "variablePointers", "variable pointers"},
+    {4448, "storageBuffer8BitAccess", "8-bit numbers in buffers"},
+    {4449, "uniformAndStorageBuffer8BitAccess", "8-bit numbers in buffers"},
     {5055, "shaderSubgroupClock", "a clock"},
     {5345, "vulkanMemoryModel", "Vulkan's memory model"},
     {5346, "vulkanMemoryModelDeviceScope", "Vulkan's memory model"},
@@ -67,7 +80,7 @@ constexpr auto capabilities = std::to_array<Capability>({
 /// The capabilities that every Vulkan 1.1 device has, and the atomic ones, where the feature needed depends
 /// on the memory that each instruction accesses.
 constexpr auto capabilitiesWithNoFeature =
-    std::to_array<std::uint32_t>({1, 12, 61, 5612, 5613, 5616, 6033, 6034, 6095});
+    std::to_array<std::uint32_t>({0, 1, 12, 61, 5612, 5613, 5616, 6033, 6034, 6095});
 
 /// The extensions that come with no capability.
 constexpr auto bareExtensions = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -188,13 +201,15 @@ private:
             constants_[operands[1]] = evaluate(static_cast<SpirvOp>(operands[2]), constants_[operands[3]],
                                                constants_[operands.back()]);
             break;
-        case SpirvOp::ArrayLength:
-            needs_.readsLength = true;
-            break;
         case SpirvOp::Variable:
             needs_.sharedBytes += operands[2] == workgroupStorage ? types_[operands[0]].bytes : 0;
+            if (operands[2] == workgroupStorage && operands.size() > 3) {
+                needs_.features.emplace("shaderZeroInitializeWorkgroupMemory",
+                                        "shared memory that starts as zeros");
+            }
             [[fallthrough]];
         case SpirvOp::AccessChain:
+        case SpirvOp::InBoundsAccessChain:
             types_[operands[1]] = types_[operands[0]];
             break;
         default:
@@ -220,7 +235,10 @@ ShaderNeeds needsOf(std::span<const std::uint32_t> spirv) {
         reader.read(static_cast<SpirvOp>(rest[0] & 0xffffU), rest.subspan(1, words - 1));
         rest = rest.subspan(words);
     }
-    return std::move(reader).finish();
+    ShaderNeeds needs = std::move(reader).finish();
+    const std::uint32_t spirvMinor = spirv[1] >> 8U & 0xffU;
+    needs.vulkanMinor = 1 + (spirvMinor > 3 ? 1 : 0) + (spirvMinor > 5 ? 1 : 0);
+    return needs;
 }
 
 } // namespace segscope::gpu

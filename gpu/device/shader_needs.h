@@ -12,7 +12,7 @@ struct ShaderNeeds {
     /// Maps each feature's Vulkan name to a description in plain words.
     std::map<std::string, std::string> features;
     std::uint64_t sharedBytes = 0;
-    bool readsLength = false; ///< whether it calls length() on a buffer
+    int vulkanMinor = 1; ///< of the first version of Vulkan that takes its version of SPIR-V
 
     /// "float atomics (shaderBufferFloat32AtomicAdd), ...".
     [[nodiscard]] std::string listFeatures() const;

@@ -43,28 +43,7 @@ DeviceKind kindOf(VkPhysicalDeviceType type) {
 
 class VulkanDriver final : public Driver {
 public:
-    VulkanDriver() {
-        const bool validate = validationIsWanted();
-        QVulkanInstancePrivate::get(&instance_)
-            ->platformInst.reset(std::make_unique<HeadlessInstance>(instance_).release());
-        instance_.setApiVersion(QVersionNumber(1, 1));
-        instance_.setExtensions(QRhiVulkanInitParams::preferredInstanceExtensions());
-        if (validate) {
-            instance_.setLayers({validationLayer});
-        } else {
-            instance_.setFlags(QVulkanInstance::NoDebugOutputRedirect);
-        }
-        if (!instance_.create()) {
-            throw GpuError("no Vulkan driver was found");
-        }
-        if (validate) {
-            watchValidation();
-        }
-        std::uint32_t count = 0;
-        instance_.functions()->vkEnumeratePhysicalDevices(instance_.vkInstance(), &count, nullptr);
-        devices_.resize(count);
-        instance_.functions()->vkEnumeratePhysicalDevices(instance_.vkInstance(), &count, devices_.data());
-    }
+    VulkanDriver() { createInstance(1); }
 
     [[nodiscard]] std::vector<DeviceKind> devices() const override {
         std::vector<DeviceKind> kinds;
@@ -77,6 +56,10 @@ public:
 
     [[nodiscard]] std::unique_ptr<QRhi> open(std::size_t device,
                                              const std::optional<ShaderNeeds>& userShader) override {
+        if (userShader && userShader->vulkanMinor > 1) {
+            instance_.destroy();
+            createInstance(userShader->vulkanMinor);
+        }
         opened_ = devices_.at(device);
         QRhiVulkanInitParams parameters;
         parameters.inst = &instance_;
@@ -127,6 +110,29 @@ public:
     [[nodiscard]] std::string takeComplaint() override { return std::exchange(complaint_, {}); }
 
 private:
+    void createInstance(int minorVersion) {
+        const bool validate = validationIsWanted();
+        QVulkanInstancePrivate::get(&instance_)
+            ->platformInst.reset(std::make_unique<HeadlessInstance>(instance_).release());
+        instance_.setApiVersion(QVersionNumber(1, minorVersion));
+        instance_.setExtensions(QRhiVulkanInitParams::preferredInstanceExtensions());
+        if (validate) {
+            instance_.setLayers({validationLayer});
+        } else {
+            instance_.setFlags(QVulkanInstance::NoDebugOutputRedirect);
+        }
+        if (!instance_.create()) {
+            throw GpuError("no Vulkan driver was found");
+        }
+        if (validate) {
+            watchValidation();
+        }
+        std::uint32_t count = 0;
+        instance_.functions()->vkEnumeratePhysicalDevices(instance_.vkInstance(), &count, nullptr);
+        devices_.resize(count);
+        instance_.functions()->vkEnumeratePhysicalDevices(instance_.vkInstance(), &count, devices_.data());
+    }
+
     void watchValidation() {
         // Qt silently drops a layer that it cannot find.
         if (!instance_.layers().contains(validationLayer)) {

@@ -40,8 +40,20 @@ public:
              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR);
         link("VK_KHR_shader_subgroup_uniform_control_flow", uniformFlow_,
              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR);
+        link("VK_KHR_16bit_storage", storage16_, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES);
+        link("VK_KHR_8bit_storage", storage8_, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES);
+        link("VK_KHR_variable_pointers", pointers_,
+             VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VARIABLE_POINTERS_FEATURES);
+        link("VK_KHR_shader_subgroup_extended_types", subgroupTypes_,
+             VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES);
+        link("VK_KHR_zero_initialize_workgroup_memory", zeroedMemory_,
+             VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ZERO_INITIALIZE_WORKGROUP_MEMORY_FEATURES);
         core_.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
         vulkan.vkGetPhysicalDeviceFeatures2(physical, &core_);
+        subgroups_.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES;
+        VkPhysicalDeviceProperties2 properties{
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &subgroups_, .properties = {}};
+        vulkan.vkGetPhysicalDeviceProperties2(physical, &properties);
         vulkan.vkGetPhysicalDeviceProperties(physical, &properties_);
     }
     VulkanFeatures(const VulkanFeatures&) = delete;
@@ -52,6 +64,10 @@ public:
 
     /// Throws UnsupportedShader.
     void require(ShaderNeeds needs) const {
+        if (std::cmp_less(VK_API_VERSION_MINOR(properties_.apiVersion), needs.vulkanMinor)) {
+            throw UnsupportedShader(std::format("{} lacks Vulkan 1.{}, which that version of SPIR-V needs",
+                                                properties_.deviceName, needs.vulkanMinor));
+        }
         std::erase_if(needs.features, [&](const auto& feature) { return has(feature.first); });
         if (!needs.features.empty()) {
             throw UnsupportedShader(std::format("{} lacks {}", properties_.deviceName, needs.listFeatures()));
@@ -83,17 +99,35 @@ private:
     }
 
     [[nodiscard]] bool has(std::string_view feature) const {
-#define SEGSCOPE_MEMBER(features, name)                                                                      \
-    {                                                                                                        \
-        #name, (features).name != VK_FALSE                                                                   \
-    }
+#define SEGSCOPE_MEMBER(features, name) {#name, (features).name != VK_FALSE}
+#define SEGSCOPE_OPERATIONS(bit) {#bit, (subgroups_.supportedOperations & (bit)) != 0}
         const std::map<std::string_view, bool> known{
+            SEGSCOPE_OPERATIONS(VK_SUBGROUP_FEATURE_VOTE_BIT),
+            SEGSCOPE_OPERATIONS(VK_SUBGROUP_FEATURE_ARITHMETIC_BIT),
+            SEGSCOPE_OPERATIONS(VK_SUBGROUP_FEATURE_BALLOT_BIT),
+            SEGSCOPE_OPERATIONS(VK_SUBGROUP_FEATURE_SHUFFLE_BIT),
+            SEGSCOPE_OPERATIONS(VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT),
+            SEGSCOPE_OPERATIONS(VK_SUBGROUP_FEATURE_CLUSTERED_BIT),
+            SEGSCOPE_OPERATIONS(VK_SUBGROUP_FEATURE_QUAD_BIT),
+            SEGSCOPE_MEMBER(storage16_, storageBuffer16BitAccess),
+            SEGSCOPE_MEMBER(storage16_, uniformAndStorageBuffer16BitAccess),
+            SEGSCOPE_MEMBER(storage8_, storageBuffer8BitAccess),
+            SEGSCOPE_MEMBER(storage8_, uniformAndStorageBuffer8BitAccess),
+            SEGSCOPE_MEMBER(pointers_, variablePointers),
+            SEGSCOPE_MEMBER(pointers_, variablePointersStorageBuffer),
+            SEGSCOPE_MEMBER(zeroedMemory_, shaderZeroInitializeWorkgroupMemory),
             SEGSCOPE_MEMBER(core_.features, shaderFloat64),
             SEGSCOPE_MEMBER(core_.features, shaderInt16),
             SEGSCOPE_MEMBER(core_.features, shaderInt64),
             SEGSCOPE_MEMBER(smallTypes_, shaderFloat16),
             SEGSCOPE_MEMBER(smallTypes_, shaderInt8),
-            // The interface's buffers hold 32-bit words, so other sizes occur only in shared memory.
+            SEGSCOPE_MEMBER(int64Atomics_, shaderBufferInt64Atomics),
+            SEGSCOPE_MEMBER(floatAtomics_, shaderBufferFloat64Atomics),
+            SEGSCOPE_MEMBER(floatAtomics_, shaderBufferFloat64AtomicAdd),
+            SEGSCOPE_MEMBER(moreFloatAtomics_, shaderBufferFloat16Atomics),
+            SEGSCOPE_MEMBER(moreFloatAtomics_, shaderBufferFloat16AtomicAdd),
+            SEGSCOPE_MEMBER(moreFloatAtomics_, shaderBufferFloat16AtomicMinMax),
+            SEGSCOPE_MEMBER(moreFloatAtomics_, shaderBufferFloat64AtomicMinMax),
             SEGSCOPE_MEMBER(int64Atomics_, shaderSharedInt64Atomics),
             SEGSCOPE_MEMBER(floatAtomics_, shaderBufferFloat32Atomics),
             SEGSCOPE_MEMBER(floatAtomics_, shaderBufferFloat32AtomicAdd),
@@ -114,6 +148,7 @@ private:
             SEGSCOPE_MEMBER(uniformFlow_, shaderSubgroupUniformControlFlow),
         };
 #undef SEGSCOPE_MEMBER
+#undef SEGSCOPE_OPERATIONS
         const auto found = known.find(feature);
         return found != known.end() ? found->second : std::ranges::count(extensions_, feature) != 0;
     }
@@ -130,6 +165,12 @@ private:
     VkPhysicalDeviceShaderClockFeaturesKHR clock_{};
     VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR reconvergence_{};
     VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR uniformFlow_{};
+    VkPhysicalDevice16BitStorageFeatures storage16_{};
+    VkPhysicalDevice8BitStorageFeatures storage8_{};
+    VkPhysicalDeviceVariablePointersFeatures pointers_{};
+    VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroupTypes_{};
+    VkPhysicalDeviceZeroInitializeWorkgroupMemoryFeatures zeroedMemory_{};
+    VkPhysicalDeviceSubgroupProperties subgroups_{};
     VkPhysicalDeviceProperties properties_{};
 };
 

@@ -16,7 +16,8 @@ namespace {
 
 using namespace segscope;
 using namespace segscope::gpu;
-using Key = protocol::Key;
+using protocol::fromPlain;
+using protocol::Key;
 
 class Host {
 public:
@@ -24,28 +25,29 @@ public:
         if (!device_) {
             return open(request);
         }
-        if (request.contains(Key::Segments)) {
-            segments_ = static_cast<std::uint32_t>(request[Key::Segments].toInteger());
-            // A shader that asks for the buffer's length may take that for its bound.
-            spare_ = kernel_.needs.readsLength
-                         ? 0
-                         : static_cast<std::uint32_t>(request[Key::SpareBins].toInteger());
-            bins_ = std::make_unique<Buffer>(*device_, (segments_ + spare_) * sizeof(std::uint32_t));
+        const QByteArray initial = request[Key::Start].toByteArray();
+        if (request.contains(Key::Start)) {
+            bins_ = std::make_unique<Buffer>(*device_, request[Key::Start].toInteger(initial.size()));
         }
         Frame frame(*device_);
-        if (request.contains(Key::Segments)) {
+        if (request[Key::Start].isInteger()) {
             frame.clear(*bins_);
+        } else {
+            frame.upload(*bins_, std::as_bytes(std::span(initial)));
         }
-        if (const QByteArray ids = request[Key::Ids].toByteArray(); !ids.isEmpty()) {
-            const QByteArray values = request[Key::Values].toByteArray();
-            const std::array sizes{static_cast<std::uint32_t>(ids.size() / 4), segments_};
-            const std::uint32_t size = kernel_.interface.groupSize;
-            frame.runGroups(kernel_.shader(), (sizes[0] + size - 1) / size,
-                            {&frame.stage(std::as_bytes(std::span(ids))),
-                             &frame.stage(std::as_bytes(std::span(values))), bins_.get()},
-                            bytesOf(sizes));
+        if (request.contains(Key::Ids)) {
+            const auto stage = [&](const auto& bytes) {
+                return &frame.stage(std::as_bytes(std::span(bytes)));
+            };
+            std::vector<const Buffer*> buffers{stage(request[Key::Ids].toByteArray()),
+                                               stage(request[Key::Values].toByteArray()), bins_.get()};
+            for (const ParameterBlock& block : kernel_.reflection.blocks) {
+                buffers.push_back(stage(block.bytesFor(fromPlain<Sizes>(request[Key::SizesOfBatch]))));
+            }
+            frame.runGroups(kernel_.shader(), fromPlain<std::array<std::uint32_t, 3>>(request[Key::Groups]),
+                            buffers);
         }
-        QByteArray bins(request.contains(Key::Bins) ? qsizetype{segments_ + spare_} * 4 : 0, '\0');
+        QByteArray bins(request.contains(Key::Bins) ? static_cast<qsizetype>(bins_->bytes()) : 0, '\0');
         if (!bins.isEmpty()) {
             frame.read(*bins_, std::as_writable_bytes(std::span(bins)));
         }
@@ -56,33 +58,35 @@ public:
 private:
     QCborMap open(const QCborMap& request) {
         const qint64 index = request[Key::Index].toInteger();
-        kernel_ = compileKernel(request[Key::Path].toString());
+        // Of the groups and the features, it matters here only whether any were given.
+        kernel_ = compileKernel(
+            {.path = request[Key::Path].toString().toStdString(),
+             .bindings = protocol::assignmentsIn(request[Key::Bindings]),
+             .defines = protocol::assignmentsIn(request[Key::Defines]),
+             .groups = std::vector<GroupCount>(request[Key::HasGroups].toBool() ? 1 : 0),
+             .features = std::vector<probe::Features>(request[Key::HasFeatures].toBool() ? 1 : 0),
+             .valueType = fromPlain<std::optional<NumberType>>(request[Key::ValueType]),
+             .idType = fromPlain<std::optional<NumberType>>(request[Key::IdType])},
+            static_cast<std::uint32_t>(request[Key::Guard].toInteger()));
         device_ = deviceFor(kernel_, {.backend = findBackend(request[Key::Backend].toString().toStdString()),
                                       .index = index < 0 ? std::nullopt : std::optional<std::size_t>(index)});
         const DeviceInfo& info = device_->info();
-        const Interface& interface = kernel_.interface;
         const Limits limits = device_->limits();
-        // Whole groups, so that only the last batch has a tail.
-        const std::size_t groups =
-            std::min<std::size_t>(limits.groups, limits.batchRows / interface.groupSize);
         return {{Key::Backend, QString::fromUtf8(info.backend->name)},
                 {Key::Index, static_cast<qint64>(info.index)},
                 {Key::DeviceName, QString::fromStdString(info.name)},
                 {Key::Kind, static_cast<int>(info.kind)},
                 {Key::PassedOver, QString::fromStdString(info.passedOver)},
                 {Key::Unfit, QString::fromStdString(info.unfit)},
-                {Key::GroupSize, interface.groupSize},
-                {Key::ValueType, static_cast<int>(interface.values)},
-                {Key::BinType, static_cast<int>(interface.bins)},
-                {Key::MaxRows, static_cast<qint64>(groups * interface.groupSize)},
-                {Key::MaxBins, static_cast<qint64>(limits.bufferBytes / 4)}};
+                {Key::Declared, protocol::plain(kernel_.reflection.interface)},
+                {Key::MaxGroups, limits.groups},
+                {Key::MaxRows, static_cast<qint64>(limits.batchRows)},
+                {Key::MaxBytes, static_cast<qint64>(limits.bufferBytes)}};
     }
 
     std::unique_ptr<Device> device_;
     CompiledKernel kernel_;
     std::unique_ptr<Buffer> bins_;
-    std::uint32_t segments_ = 0;
-    std::uint32_t spare_ = 0;
 };
 
 } // namespace

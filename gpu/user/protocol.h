@@ -1,9 +1,9 @@
 #pragma once
 
+#include "gpu/user/interface.h"
+
 #include <QCborMap>
 #include <QCborValue>
-
-#include <cstdint>
 
 /// segscope and segscope-shader-host talk over a pair of pipes. Each request gets one reply.
 namespace segscope::gpu::protocol {
@@ -12,6 +12,13 @@ namespace segscope::gpu::protocol {
 enum Key : std::uint8_t {
     // The first request opens a device and compiles a shader.
     Path,
+    Bindings,
+    Defines,
+    HasGroups,
+    HasFeatures,
+    ValueType,
+    IdType,
+    Guard,
     Backend,
     Index,
     // Its reply adds these.
@@ -19,22 +26,53 @@ enum Key : std::uint8_t {
     Kind,
     PassedOver,
     Unfit,
-    GroupSize,
-    ValueType,
-    BinType,
+    Declared,
+    MaxGroups,
     MaxRows,
-    MaxBins,
+    MaxBytes,
     // Any later request may start new bins, add a batch to them, and read them, in that order.
-    Segments,
-    SpareBins,
+    Start, ///< their bytes, or how many zero bytes
     Ids,
     Values,
+    SizesOfBatch,
+    Groups,
     Bins,
     // A reply has one of these where the request failed.
     BadInput,
     Unsupported,
     GpuFailure,
 };
+
+/// Both programs come from one build, so a plain structure travels as its bytes.
+template <class T>
+    requires std::is_trivially_copyable_v<T>
+[[nodiscard]] QByteArray plain(const T& value) {
+    return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+template <class T>
+    requires std::is_trivially_copyable_v<T>
+[[nodiscard]] T fromPlain(const QCborValue& bytes) {
+    std::array<char, sizeof(T)> copy{};
+    std::ranges::copy(bytes.toByteArray().left(sizeof(T)), copy.begin());
+    return std::bit_cast<T>(copy);
+}
+
+[[nodiscard]] inline QCborMap mapOf(const Assignments& assignments) {
+    QCborMap map;
+    for (const auto& [name, value] : assignments) {
+        map[QString::fromStdString(name)] = QString::fromStdString(value);
+    }
+    return map;
+}
+
+[[nodiscard]] inline Assignments assignmentsIn(const QCborValue& map) {
+    Assignments assignments;
+    for (const auto& [name, value] : map.toMap()) {
+        assignments.emplace(name.toString().toStdString(), value.toString().toStdString());
+    }
+    return assignments;
+}
 
 [[nodiscard]] inline QByteArray packed(const QCborMap& message) {
     const QByteArray body = message.toCborValue().toCbor();

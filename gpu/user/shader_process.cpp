@@ -1,9 +1,6 @@
 #include "gpu/user/shader_process.h"
 
-#include "core/cpu/blocks.h"
-
 #include "core/support/error.h"
-
 #include "core/support/text.h"
 #include "gpu/device/error.h"
 #include "gpu/user/protocol.h"
@@ -24,27 +21,13 @@ namespace {
 
 using Key = protocol::Key;
 
-/// For loading drivers, which is no fault of the shader's.
+/// For loading drivers and moving bins, which is no fault of the shader's.
 constexpr double startSeconds = 30;
-
-QByteArray bytesOf(const std::vector<std::uint32_t>& words) {
-    return {reinterpret_cast<const char*>(words.data()), std::ssize(words) * 4};
-}
-
-Array arrayFrom(const QByteArray& bytes, Scalar scalar) {
-    std::vector<std::uint32_t> words(static_cast<std::size_t>(bytes.size()) / 4);
-    std::memcpy(words.data(), bytes.data(), words.size() * 4);
-    if (scalar == Scalar::Uint) {
-        return arrayOf(std::vector<std::int64_t>(words.begin(), words.end()));
-    }
-    const Dimensions shape{words.size()};
-    return Array::holding(std::move(words), shape,
-                          scalar == Scalar::Float ? ElementType::Float32 : ElementType::Int32);
-}
 
 } // namespace
 
-ShaderProcess::ShaderProcess(UserKernel kernel, const DeviceChoice& choice, const Progress& progress)
+ShaderProcess::ShaderProcess(UserKernel kernel, const DeviceChoice& choice, const Progress& progress,
+                             Guards guards)
     : kernel_(std::move(kernel)), process_(std::make_unique<QProcess>()) {
     // Or an endless shader would outlive a segscope that was killed.
     process_->setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
@@ -55,6 +38,13 @@ ShaderProcess::ShaderProcess(UserKernel kernel, const DeviceChoice& choice, cons
     }
     const QCborMap reply =
         ask({{Key::Path, QString::fromStdString(kernel_.path.string())},
+             {Key::Bindings, protocol::mapOf(kernel_.bindings)},
+             {Key::Defines, protocol::mapOf(kernel_.defines)},
+             {Key::HasGroups, !kernel_.groups.empty()},
+             {Key::HasFeatures, !kernel_.features.empty()},
+             {Key::ValueType, protocol::plain(kernel_.valueType)},
+             {Key::IdType, protocol::plain(kernel_.idType)},
+             {Key::Guard, guards == Guards::Both ? guardElements : 0},
              {Key::Backend, QString::fromUtf8(choice.backend != nullptr ? choice.backend->name : "auto")},
              {Key::Index, choice.index ? static_cast<qint64>(*choice.index) : -1}},
             startSeconds, [&] { progress(0, 1); });
@@ -66,11 +56,10 @@ ShaderProcess::ShaderProcess(UserKernel kernel, const DeviceChoice& choice, cons
                .kind = static_cast<DeviceKind>(number(Key::Kind)),
                .passedOver = text(Key::PassedOver),
                .unfit = text(Key::Unfit)};
-    interface_ = {.groupSize = static_cast<std::uint32_t>(number(Key::GroupSize)),
-                  .values = static_cast<Scalar>(number(Key::ValueType)),
-                  .bins = static_cast<Scalar>(number(Key::BinType))};
-    maxRows_ = number(Key::MaxRows);
-    maxBins_ = number(Key::MaxBins);
+    interface_ = protocol::fromPlain<Interface>(reply[Key::Declared]);
+    limits_.groups = static_cast<std::uint32_t>(number(Key::MaxGroups));
+    limits_.batchRows = number(Key::MaxRows);
+    limits_.bufferBytes = number(Key::MaxBytes);
 }
 
 ShaderProcess::~ShaderProcess() {
@@ -125,60 +114,23 @@ QCborMap ShaderProcess::ask(const QCborMap& request, double seconds, const std::
     }
 }
 
-std::uint32_t ShaderProcess::wordOf(double value, std::uint64_t row) const {
-    if (interface_.values == Scalar::Float) {
-        return std::bit_cast<std::uint32_t>(static_cast<float>(value));
-    }
-    const double lowest = interface_.values == Scalar::Int ? -0x1p31 : 0;
-    if (interface_.values == Scalar::Absent
-            ? value != 1
-            : value != std::trunc(value) || value < lowest || value >= lowest + 0x1p32) {
-        throw InputError(
-            std::format("{}: row {} has the value {}, which {}; declare `values` at binding 1 as float",
-                        name(), grouped(row), value,
-                        interface_.values == Scalar::Absent ? "the shader has no buffer for"
-                                                            : "the shader's integer type cannot hold"));
-    }
-    return static_cast<std::uint32_t>(static_cast<std::int64_t>(value));
+void ShaderProcess::startBins(const std::variant<std::string, std::size_t>& bytes) {
+    const auto* given = std::get_if<std::string>(&bytes);
+    ask({{Key::Start, given != nullptr ? QCborValue(QByteArray::fromStdString(*given))
+                                       : QCborValue(static_cast<qint64>(std::get<std::size_t>(bytes)))}},
+        startSeconds);
 }
 
-Array ShaderProcess::run(const diagnosis::Rows& rows, const Progress& progress, std::uint32_t spareBins) {
-    const std::uint32_t segments = rows.extent.bins();
-    if (segments > maxBins_) {
-        throw InputError(std::format("{}: {} are past the limit of {} for a shader of your own", name(),
-                                     counted(segments, "bin"), grouped(maxBins_)));
-    }
-    QCborMap request{{Key::Segments, segments}, {Key::SpareBins, spareBins}};
-    std::uint64_t first = 0;
-    for (;; request.clear()) {
-        std::vector<std::uint32_t> ids(std::min(maxRows_, rows.count - first));
-        std::vector<std::uint32_t> values(ids.size());
-        cpu::Block<diagnosis::Row> block;
-        forEachChunk(ids.size(), block.size(), ignoreProgress, [&](std::size_t offset, std::size_t count) {
-            progress(first, rows.count);
-            rows.read(first + offset, std::span(block).first(count));
-            for (std::size_t i = 0; i < count; ++i) {
-                ids[offset + i] =
-                    static_cast<std::uint32_t>(std::clamp<std::int64_t>(block[i].ix, INT32_MIN, INT32_MAX));
-                values[offset + i] = wordOf(interface_.values == Scalar::Absent &&
-                                                    block[i].binIn(rows.extent) == diagnosis::nowhere
-                                                ? 1
-                                                : block[i].value,
-                                            first + offset + i);
-            }
-        });
-        request[Key::Ids] = bytesOf(ids);
-        request[Key::Values] = bytesOf(values);
-        const bool last = first + ids.size() == rows.count;
-        if (last) {
-            request[Key::Bins] = true;
-        }
-        const QCborMap reply = ask(request, kernel_.timeLimit, [&] { progress(first, rows.count); });
-        if (last) {
-            return arrayFrom(reply[Key::Bins].toByteArray(), interface_.bins);
-        }
-        first += ids.size();
-    }
+void ShaderProcess::add(const ShaderBatch& batch, const std::function<void()>& waiting) {
+    ask({{Key::Ids, QByteArray::fromStdString(batch.ids)},
+         {Key::Values, QByteArray::fromStdString(batch.values)},
+         {Key::SizesOfBatch, protocol::plain(batch.sizes)},
+         {Key::Groups, protocol::plain(batch.groups)}},
+        kernel_.timeLimit, waiting);
+}
+
+std::string ShaderProcess::readBins() {
+    return ask({{Key::Bins, true}}, startSeconds).value(Key::Bins).toByteArray().toStdString();
 }
 
 std::string kernelTemplate() {

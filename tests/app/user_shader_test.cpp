@@ -35,7 +35,7 @@ private Q_SLOTS:
         write();
         const Run probes = run("self-test --json");
         QCOMPARE(probes.status, 0);
-        QCOMPARE(probes.at("passed"), 28);
+        QCOMPARE(probes.at("passed"), 48);
         const Run batches = run("bin --samples 5e6 --range=-2,2,-2,2 --json");
         QCOMPARE(batches.at("verdict"), "match");
         QCOMPARE(batches.at("observed.kernel"), "my.comp");

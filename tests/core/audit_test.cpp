@@ -2,7 +2,6 @@
 
 #include "core/audit/judge.h"
 
-#include "core/probe/small_case.h"
 #include "core/scatter/segment_sum.h"
 #include "tests/support/arrays.h"
 #include "tests/support/checks.h"
@@ -218,22 +217,6 @@ private Q_SLOTS:
         QCOMPARE(verdictOf(summedIn<float>(values, 995, {.relative = 0.01})), "pass");
         QCOMPARE(verdictOf(summedIn<float>(values, 995, {.absolute = 0.6})), "pass");
         QVERIFY(summedIn<float>(values, 995, {.absolute = 0.4}).difference.any());
-    }
-
-    void shrinksAFailingInput() {
-        SmallCase input{.ids = {}, .values = std::vector(5000, 7), .segments = 9000};
-        for (int id = 0; id < 5000; ++id) {
-            input.ids.push_back(id == 4000 ? 1234 : id);
-        }
-        const auto failsOnARepeatPast255 = [](const SmallCase& each) -> std::string {
-            std::vector<int> hits(each.segments);
-            return std::ranges::any_of(
-                       each.ids, [&](int id) { return id > 255 && ++hits[static_cast<std::size_t>(id)] > 1; })
-                       ? "wrong"
-                       : "";
-        };
-        QCOMPARE(describe(shrink(input, failsOnARepeatPast255)),
-                 "ids [256, 256], values [1, 1], 257 segments");
     }
 };
 

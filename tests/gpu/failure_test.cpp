@@ -3,7 +3,7 @@
 #include "core/scatter/segment_sum.h"
 #include "gpu/device/error.h"
 #include "gpu/engine/engine.h"
-#include "gpu/user/shader_process.h"
+#include "gpu/user/shader_run.h"
 #include "tests/failing_driver/plan.h"
 #include "tests/support/checks.h"
 #include "tests/support/gpu.h"
@@ -36,8 +36,8 @@ class FailureTest : public QObject {
     bool runShader() {
         gpu::ShaderProcess process({.path = scratch_.write("my.comp", gpu::kernelTemplate())},
                                    test::rowChoice());
-        return process.run(diagnosis::segmentRows(ops::pairArrays(arrayOf(ids_), arrayOf(values_)), 3)) ==
-               arrayOf<std::int32_t>({7, 0, 16});
+        return runOnRows(process, diagnosis::segmentRows(ops::pairArrays(arrayOf(ids_), arrayOf(values_)), 3))
+                   .array == arrayOf<std::int32_t>({7, 0, 16});
     }
 
     bool run(const QString& work) {

@@ -1,6 +1,5 @@
-#include "core/io/number_type.h"
+#include "core/data/number_type.h"
 
-#include "core/io/time.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -8,7 +7,7 @@
 #include <cstring>
 #include <limits>
 
-namespace segscope::io {
+namespace segscope {
 namespace {
 
 using Kind = NumberType::Kind;
@@ -87,6 +86,24 @@ void withReader(const NumberType& type, const auto& use) {
     }
 }
 
+Array widenedCopy(const char* first, const NumberType& type, const Dimensions& shape,
+                  std::span<const std::int64_t> strides) {
+    const ElementType holder = type.holder();
+    const std::size_t bytes = formatOf(holder).bytes();
+    const std::size_t count = elementCount(shape);
+    const std::size_t run = strides.empty() ? count : shape.back();
+    std::vector<std::byte> copy = largeVector<std::byte>(count * bytes);
+    for (std::size_t done = 0; done < count; done += run) {
+        const char* from = first;
+        for (std::size_t rest = done, axis = strides.size(); axis-- > 0; rest /= shape[axis]) {
+            from += static_cast<std::int64_t>(rest % shape[axis]) * strides[axis];
+        }
+        convertNumbers(type, from, strides.empty() ? static_cast<std::int64_t>(type.bytes) : strides.back(),
+                       run, holder, &copy[done * bytes]);
+    }
+    return Array::holding(std::move(copy), shape, holder);
+}
+
 } // namespace
 
 ElementType NumberType::holder() const {
@@ -109,6 +126,20 @@ std::string NumberType::name() const {
     }
     constexpr std::array stems{"bool", "int", "uint", "float", "bfloat", "datetime", "timedelta"};
     return stems[static_cast<std::size_t>(kind)] + (kind == Kind::Bool ? "" : std::to_string(8 * bytes));
+}
+
+std::string NumberType::code() const {
+    return std::string{bigEndian ? '>' : '<', std::ranges::find(namedKinds, kind, &NamedKind::kind)->letter} +
+           std::to_string(bytes);
+}
+
+Interval NumberType::limits() const {
+    if (isFloat()) {
+        return {.lo = -precision().largest, .hi = precision().largest};
+    }
+    const double span = kind == Kind::Bool ? 2 : std::ldexp(1, static_cast<int>(8 * bytes));
+    const double lowest = kind == Kind::Signed ? -span / 2 : 0;
+    return {.lo = lowest, .hi = lowest + span - 1};
 }
 
 NumberType numberTypeOf(ElementType type) {
@@ -137,6 +168,14 @@ std::optional<NumberType> numberTypeCoded(std::string_view code) {
                       .secondsPerTick = unit->secondsPerTick};
 }
 
+std::optional<NumberType> realOrComplexTypeCoded(std::string_view code) {
+    const std::string_view rest = code.substr(code.empty() ? 0 : 1);
+    if (rest != "c8" && rest != "c16") {
+        return numberTypeCoded(code);
+    }
+    return NumberType{.bytes = rest == "c8" ? 4U : 8U, .bigEndian = code.front() == '>', .complex = true};
+}
+
 std::optional<NumberType> numberTypeNamed(std::string_view name) {
     for (const NamedKind& each : namedKinds) {
         for (const char size : each.sizes) {
@@ -150,17 +189,59 @@ std::optional<NumberType> numberTypeNamed(std::string_view name) {
     return std::nullopt;
 }
 
-void convertNumbers(const NumberType& type, const char* from, std::size_t stride, std::size_t count,
+void convertNumbers(const NumberType& type, const char* from, std::int64_t stride, std::size_t count,
                     ElementType to, std::byte* out) {
     withReader(type, [=](const auto& read) {
         withElementType(to, [=]<ElementType To> {
             for (std::size_t i = 0; i < count; ++i) {
-                const auto value =
-                    static_cast<NumberOf<To>>(read(from + i * stride)); // NOLINT(bugprone-signed-char-misuse)
+                const auto value = static_cast<NumberOf<To>>(read(
+                    from + static_cast<std::int64_t>(i) * stride)); // NOLINT(bugprone-signed-char-misuse)
                 std::memcpy(out + i * sizeof value, &value, sizeof value);
             }
         });
     });
 }
 
-} // namespace segscope::io
+ObservedArray numbersAt(const void* first, const NumberType& type, Dimensions shape,
+                        std::vector<std::int64_t> strides) {
+    if (type.complex) {
+        shape.push_back(2);
+        strides.resize(strides.empty() ? 0 : shape.size(), static_cast<std::int64_t>(type.bytes));
+    }
+    const ElementType holder = type.holder();
+    Array array = type.is(holder) ? arrayFrom({first, holder, shape, strides})
+                                  : widenedCopy(static_cast<const char*>(first), type, shape, strides);
+    if (type.kind == Kind::Unsigned && type.bytes == 8 &&
+        !allOf(array.values, [](double value) { return value >= 0; })) {
+        throw InputError("it has a value of 2^63 or more, and integers must fit int64");
+    }
+    return {.array = std::move(array), .type = type.name(), .precision = type.precision()};
+}
+
+template <class Number>
+std::string bytesAs(const NumberType& type, std::span<const Number> numbers) {
+    std::string bytes(numbers.size() * type.bytes, '\0');
+    const ElementType holder = type.holder();
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        std::uint64_t bits = type.isFloat()
+                                 ? elementOf(static_cast<double>(numbers[i]), holder)
+                                 : static_cast<std::uint64_t>(static_cast<std::int64_t>(numbers[i]));
+        bits >>= type.kind == Kind::BrainFloat ? 16U : 0U;
+        std::memcpy(&bytes[i * type.bytes], &bits, type.bytes);
+    }
+    return bytes;
+}
+template std::string bytesAs(const NumberType&, std::span<const double>);
+template std::string bytesAs(const NumberType&, std::span<const std::int64_t>);
+
+double secondsAt(std::int64_t seconds, std::int64_t nanoseconds) {
+    constexpr std::int64_t billion = 1'000'000'000;
+    // Below this, a float64 holds the nanoseconds, and only the division rounds. Above it, the fraction's own
+    // rounding is too small to change that of the sum.
+    constexpr std::int64_t exactSeconds = std::int64_t{1} << 23U;
+    return -exactSeconds < seconds && seconds < exactSeconds
+               ? static_cast<double>(seconds * billion + nanoseconds) / billion
+               : static_cast<double>(seconds) + static_cast<double>(nanoseconds) / billion;
+}
+
+} // namespace segscope

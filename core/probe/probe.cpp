@@ -1,0 +1,188 @@
+#include "core/probe/probe.h"
+
+#include "core/probe/shrink.h"
+#include "core/probe/sweeps.h"
+#include "core/sum/reduce.h"
+#include "core/support/stopwatch.h"
+
+#include <format>
+#include <numeric>
+
+namespace segscope::probe {
+namespace {
+
+/// Up to this many values, a larger input shows a cause better, and is still quick to explain.
+constexpr std::size_t tellingValues = 20'000;
+
+Case sortedByIds(const Case& input) {
+    std::vector<std::size_t> order(input.ids.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t row) { return input.ids[row]; });
+    Case sorted = input;
+    for (std::size_t position = 0; position < input.values.size(); ++position) {
+        const std::size_t row = order[position / input.width()];
+        sorted.ids[position / input.width()] = input.ids[row];
+        sorted.values[position] = input.values[row * input.width() + position % input.width()];
+    }
+    return sorted;
+}
+
+class Prober {
+public:
+    Prober(const Kernel& kernel, const Spec& spec, const ProbeOptions& options)
+        : kernel_(kernel), spec_(spec), options_(options) {}
+
+    SweepResult run(const Sweep& sweep, const ValueType& type, Reduce reduce) {
+        const Stopwatch watch;
+        SweepResult result{.name = std::string(sweep.name)};
+        if (spec_.types.size() > 1 || spec_.reductions.size() > 1) {
+            result.name += std::format(" ({} of {})", nameOf(reduce), type.stored.name());
+        }
+        for (const Recipe& recipe : sweep.recipes) {
+            const Case input = caseOf(recipe, spec_, type, reduce);
+            if (input.isExact()) {
+                ++result.inputs;
+                if (!tryNext(input, recipe.calls, result.failure)) {
+                    break;
+                }
+            }
+        }
+        try {
+            if (result.failure && !result.failure->fatal) {
+                explain(*result.failure);
+            }
+        } catch (const SubjectFailure& error) {
+            result.failure->fatal = true;
+            result.failure->hints.push_back(std::format("While that was looked into, {}.", error.what()));
+        }
+        result.seconds = watch.seconds();
+        return result;
+    }
+
+private:
+    /// Tells whether further inputs could show more.
+    bool tryNext(const Case& input, int calls, std::optional<Failure>& failure) const {
+        std::optional<Miss> miss;
+        try {
+            miss = tryCase(kernel_, input, calls, spec_.empty);
+        } catch (const SubjectFailure& error) {
+            miss = {.input = input, .kind = Miss::Kind::Error, .outcome = error.what()};
+            failure = {.shown = *miss, .smallest = *miss, .fatal = true};
+            return false;
+        }
+        if (!miss) {
+            return true;
+        }
+        const std::size_t size = input.values.size();
+        if (!failure) {
+            failure = {.shown = *miss, .smallest = *miss};
+        } else if (size < failure->smallest.input.values.size()) {
+            failure->smallest = *miss;
+        } else if (miss->bins && size > failure->shown.input.values.size() && size <= tellingValues &&
+                   input.width() <= failure->shown.input.width()) {
+            failure->shown = *miss;
+        }
+        return failure->shown.kind == Miss::Kind::Bins;
+    }
+
+    /// Whether another call gives other bins.
+    [[nodiscard]] bool varies(const Miss& miss) const {
+        for (int call = 0; call < 3; ++call) {
+            const std::optional<Miss> again = tryCase(kernel_, miss.input, 1, spec_.empty);
+            const auto same = [](double a, double b) { return gapBetween({a}, {b}) == 0; };
+            if (!again || (again->bins && miss.bins &&
+                           !std::ranges::equal(numbersOf<double>(again->bins->array.values),
+                                               numbersOf<double>(miss.bins->array.values), same))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void explain(Failure& failure) const {
+        const Miss& shown = failure.shown;
+        failure.varies = varies(shown);
+        if (shown.bins) {
+            failure.findings = causesOf(shown.input, *shown.bins, spec_.empty);
+            addTrace(failure);
+        }
+        const Stopwatch watch;
+        failure.smallest = shrink(failure.smallest, spec_, [&](const Case& input) {
+            // A second call finds what the first left behind.
+            return watch.seconds() < options_.explainSeconds
+                       ? tryCase(kernel_, input, failure.varies ? 4 : 2, spec_.empty)
+                       : std::nullopt;
+        });
+        addHints(failure);
+    }
+
+    void addTrace(Failure& failure) const {
+        const Case& input = failure.shown.input;
+        const bool traceable = input.reduce == Reduce::Sum ||
+                               (!input.initial && (input.reduce != Reduce::Mean || input.type.octaves != 0));
+        if (input.type.onlyOnes || input.ids.empty() || !traceable) {
+            return;
+        }
+        try {
+            failure.trace =
+                trace(kernel_, input, {.calls = 400, .seconds = options_.explainSeconds}, spec_.seed);
+        } catch (const KernelError&) {
+            return; // it minds the values, which leaves the failure as it was found
+        } catch (const InputError&) {
+            return; // likewise, for the shape of its output
+        }
+        const bool known = std::ranges::any_of(
+            failure.findings, [](const Finding& finding) { return finding.confidence == Confidence::Exact; });
+        if (!known && !failure.trace->findings.empty()) {
+            failure.findings = failure.trace->findings;
+        }
+    }
+
+    void addHints(Failure& failure) const {
+        const Case& input = failure.smallest.input;
+        const bool raised = failure.smallest.kind == Miss::Kind::Error;
+        const auto hint = [&](bool applies, std::string_view text) {
+            if (applies) {
+                failure.hints.emplace_back(text);
+            }
+        };
+        hint(input.layout != Layout::Packed,
+             "It passes with packed arrays. If it takes no others, turn " PARAMETER("strided") " off.");
+        hint(input.ids.empty(), "If it needs at least one row, say so with " PARAMETER("rows") ".");
+        hint(input.segments > 16 && input.segments > spec_.segments.least && input.ids.size() <= 2,
+             "If it takes only so many segments, say so with " PARAMETER("segments") ".");
+        hint((raised || failure.smallest.kind == Miss::Kind::Shape) && spec_.features.size() > 1 &&
+                 !input.ids.empty() && input.layout == Layout::Packed,
+             "If it takes only vectors, or only rows of some widths, say so with " PARAMETER("features") ".");
+        hint(std::ranges::any_of(input.ids, [&](std::int64_t id) { return id < 0 || id >= input.segments; }),
+             "If it is never given an id that is out of range, say so with " PARAMETER("bad-ids") ".");
+        hint(!failure.varies && !std::ranges::is_sorted(input.ids) &&
+                 !tryCase(kernel_, sortedByIds(failure.shown.input), 1, spec_.empty),
+             "It passes with the same ids sorted. If it takes no others, say so with " PARAMETER(
+                 "sorted-ids") ".");
+    }
+
+    const Kernel& kernel_;
+    const Spec& spec_;
+    const ProbeOptions& options_;
+};
+
+} // namespace
+
+void probe(const Kernel& kernel, const Spec& spec, const ProbeOptions& options) {
+    validate(spec);
+    Prober prober(kernel, spec, options);
+    for (const ValueType& type : spec.types) {
+        for (const Reduce reduce : spec.reductions) {
+            for (const Sweep& sweep : sweepsFor(spec, type)) {
+                const SweepResult result = prober.run(sweep, type, reduce);
+                if ((result.inputs != 0 && !options.report(result)) ||
+                    (result.failure && result.failure->fatal)) {
+                    return;
+                }
+            }
+        }
+    }
+}
+
+} // namespace segscope::probe

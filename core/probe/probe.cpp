@@ -125,7 +125,7 @@ private:
         }
         try {
             failure.trace =
-                trace(kernel_, input, {.calls = 400, .seconds = options_.explainSeconds}, spec_.seed);
+                trace(kernel_, input, {.calls = 1000, .seconds = options_.explainSeconds}, spec_.seed);
         } catch (const KernelError&) {
             return; // it minds the values, which leaves the failure as it was found
         } catch (const InputError&) {

@@ -142,18 +142,18 @@ private:
         const auto addStyles = [&](std::string_view name, bool applies, std::initializer_list<Style> styles) {
             begin(name);
             for (const Style style : applies && !type_.onlyOnes ? styles : std::initializer_list<Style>()) {
-                add({.rows = 1024, .segments = 150, .style = style});
-                add({.rows = 700, .segments = 6, .ids = Ids::Sorted, .style = style});
+                add({.rows = 1027, .segments = 150, .style = style});
+                add({.rows = 701, .segments = 6, .ids = Ids::Sorted, .style = style});
             }
         };
         addStyles("values other than 1", true,
                   {Style::Positive, Style::WithZeros, Style::Rising, Style::Falling});
         addStyles("equal values", true, {Style::Ones});
         addStyles("negative values", type_.negative, {Style::Negative});
-        addStyles("fractions, and tiny and huge values", type_.octaves != 0,
-                  {Style::Fractions, Style::Tiny, Style::Huge});
         addStyles(type_.exactUpTo > 0x1p24 ? "sums past 2^24" : "values with every digit", true,
                   {Style::Long});
+        addStyles("fractions, and tiny and huge values", type_.octaves != 0,
+                  {Style::Fractions, Style::Tiny, Style::Huge});
     }
 
     void addUses() {

@@ -54,8 +54,8 @@ std::vector<double> Tagger::call(std::span<const Tag> tags) {
     std::vector<double>& values = trace.input.values;
     values.assign(members_.size(), background);
     if (baseline_.empty()) {
-        baseline_ = input().reduce == Reduce::Sum ? callAsItIs() : std::vector<double>(input().bins());
-        for (std::size_t bin = 0; bin < baseline_.size(); ++bin) {
+        baseline_ = background == 0 ? callAsItIs() : std::vector<double>(input().bins());
+        for (std::size_t bin = 0; input().reduce == Reduce::Sum && bin < baseline_.size(); ++bin) {
             // A kernel may have a value of its own for an empty bin.
             trace.binsNotZero +=
                 baseline_[bin] == 0 || (std::isnan(baseline_[bin]) && membersOf(bin).empty()) ? 0U : 1U;

@@ -21,7 +21,7 @@ class Tagger {
 public:
     Tagger(const Kernel& kernel, RowTrace& result, TraceLimits limits, std::uint64_t seed);
 
-    /// What each bin holds; of a sum, less what it holds with no tags. Throws OutOfCalls.
+    /// What each bin holds; of a sum or a mean, less what it holds with no tags. Throws OutOfCalls.
     std::vector<double> call(std::span<const Tag> tags);
     /// Calls it again with the last tags, and notes whether the answer is another.
     void repeat();

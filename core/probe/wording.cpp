@@ -43,11 +43,11 @@ public:
             return step_ == width_ ? std::to_string(position / width_)
                                    : formatPlace(Dimensions{position / width_, position % width_});
         };
-        return all.empty() ? ""
-                           : std::format(" {} {}: {}{}.", counted(all.size(), noun()),
-                                         all.size() == 1 ? one : several,
-                                         listed(all | std::views::take(mostListed), name),
-                                         all.size() > mostListed ? ", ..." : "");
+        return all.empty()
+                   ? ""
+                   : std::format(" {} {}: {}{}", counted(all.size(), noun()), all.size() == 1 ? one : several,
+                                 listed(all | std::views::take(mostListed), name),
+                                 all.size() > mostListed ? ", ..." : ".");
     }
 
     /// "segment 0", "segment id + 1", or else "other segments".

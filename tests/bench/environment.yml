@@ -11,3 +11,4 @@ dependencies:
   - fast-histogram=0.14
   - pytorch-cpu=2.14.1
   - pyarrow=25.0.0
+  - dask-core=2026.8.0

@@ -63,12 +63,16 @@ def jax_works(jax):
         return lambda bins: jax.device_get(compiled(bins, *points))
 
     def bincount(bins, x, y, w):
-        return xp.bincount(ids_of(xp, x, y, bins, lambda values: values.astype(xp.int32)), w, length=(bins + 2) ** 2)
+        return xp.bincount(
+            ids_of(xp, x, y, bins, lambda values: values.astype(xp.int32)), w, length=(bins + 2) ** 2
+        )
 
     device = jax.devices()[0]
     return ("the CPU" if device.platform == "cpu" else device.device_kind), {
         "count, bincount": on_points(lambda bins, x, y, w: bincount(bins, x, y, None)),
-        "count, histogram2d": on_points(lambda bins, x, y, w: xp.histogram2d(x, y, bins, [[-4, 4], [-4, 4]])[0]),
+        "count, histogram2d": on_points(
+            lambda bins, x, y, w: xp.histogram2d(x, y, bins, [[-4, 4], [-4, 4]])[0]
+        ),
         "sum, bincount": on_points(bincount),
     }
 

@@ -1,6 +1,7 @@
 """Times segscope and its peers on the same data, in one run. `./run peers` starts it."""
 
 import argparse
+import functools
 import json
 import os
 import statistics
@@ -12,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import boost_histogram as bh
+import dask.array as da
 import datashader
 import fast_histogram
 import numpy as np
@@ -19,6 +21,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
+import segscope
 import torch
 
 THREADS = len(os.sched_getaffinity(0))
@@ -132,7 +135,10 @@ class Race:
         path = self.save("points.npy", np.stack(columns).T)
         source = [path, RANGE] + (["--weight", 2] if len(columns) > 2 else [])
         for bins in (256, 2048):
-            timed = {name: self.milliseconds(lambda: peer(bins, *columns)) for name, peer in HEATMAPS.items()}
+            timed = {
+                name: self.milliseconds(functools.partial(peer, bins, *columns))
+                for name, peer in HEATMAPS.items()
+            }
             # NumPy's sums are rounded at every step, so only its counts are exact.
             self.check_grid(timed["NumPy"][1], *source, "--bins", bins, rtol=1e-9 * (len(columns) > 2))
             ours = self.bench(*source, "--bins", bins)
@@ -147,7 +153,11 @@ class Race:
             "PyTorch + datashader": lambda: by_datashader(256, *torch.randn(2, rows).numpy()),
         }
         times = {name: self.milliseconds(peer)[0] for name, peer in peers.items()}
-        self.report("generate and count, 256²", self.bench("--samples", rows, "--work", "generated", "--bins", 256), times)
+        self.report(
+            "generate and count, 256²",
+            self.bench("--samples", rows, "--work", "generated", "--bins", 256),
+            times,
+        )
 
     def segments(self, values):
         ids = np.random.default_rng(1).integers(0, SEGMENTS, len(values))
@@ -157,11 +167,51 @@ class Race:
             "NumPy": lambda: np.bincount(ids, values, SEGMENTS),
         }
         timed = {name: self.milliseconds(peer) for name, peer in peers.items()}
-        arrays = ["--ids", self.save("ids.npy", ids), "--data", self.save("data.npy", values), "--segments", SEGMENTS]
+        arrays = [
+            "--ids",
+            self.save("ids.npy", ids),
+            "--data",
+            self.save("data.npy", values),
+            "--segments",
+            SEGMENTS,
+        ]
         self.segscope("op", "unsorted-segment-sum", *arrays, "-o", self.folder / "sums.npy")
         np.testing.assert_allclose(np.load(self.folder / "sums.npy"), timed["NumPy"][1], 1e-7, 1e-9)
         times = {name: ms for name, (ms, _) in timed.items()}
         self.report("segment sum", self.bench(*arrays), times, self.reading(ids, values))
+
+    def python(self, x, y, w):
+        """Each call alternates with the engine, so that the machine's drift falls on both."""
+        ids = np.random.default_rng(1).integers(0, SEGMENTS, len(w))
+        points = [self.save("points.npy", np.stack([x, y, w]).T), RANGE, "--bins"]
+        arrays = ["--ids", self.save("ids.npy", ids), "--data", self.save("data.npy", w), "--segments"]
+        # The very pages that the engine maps, since their size changes the time.
+        x, y, w = np.load(points[0], mmap_mode="r").T
+        ids, data = np.load(arrays[1], mmap_mode="r"), np.load(arrays[3], mmap_mode="r")
+        heatmap = functools.partial(segscope.histogram2d, x, y, range=(LIMITS, LIMITS))
+        calls = {
+            "count, 256²": (lambda: heatmap(256), [*points, 256]),
+            "count, 2048²": (lambda: heatmap(2048), [*points, 2048]),
+            "weighted sum, 256²": (lambda: heatmap(256, weights=w), [*points, 256, "--weight", 2]),
+            "segment sum": (lambda: segscope.segment_reduce(data, ids, SEGMENTS), [*arrays, SEGMENTS]),
+        }
+        for work, (call, arguments) in calls.items():
+            rounds = [(self.milliseconds(call)[0], self.bench(*arguments)) for _ in range(3)]
+            ours, engine = np.median(rounds, axis=0)
+            self.report(f"from Python: {work}", ours, {"the C++ engine": engine})
+
+    def dask(self, x, y, w):
+        x, y, w = (da.from_array(column, chunks=5_000_000, name=False) for column in (x, y, w))
+        edges = np.linspace(*LIMITS, 257)
+        for work, weights in (("count", None), ("weighted sum", w)):
+            ours, (grid, _, _) = self.milliseconds(
+                functools.partial(segscope.histogram2d, x, y, 256, (LIMITS, LIMITS), weights)
+            )
+            theirs, expected = self.milliseconds(
+                da.histogram2d(x, y, (edges, edges), weights=weights)[0].compute
+            )
+            np.testing.assert_allclose(grid, expected, *[1e-4 * (weights is not None)] * 2)
+            self.report(f"Dask arrays: {work}, 256²", ours, {"dask.array.histogram2d": theirs})
 
     def whole_process(self, work, path, x, y):
         program = (
@@ -191,7 +241,11 @@ def main():
     parser.add_argument("--segscope", required=True, help=argparse.SUPPRESS)
     parser.add_argument("--points", type=lambda text: int(float(text)), default=10**8)
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--only", choices=["float32", "float64", "sum", "generated", "segments", "files"], nargs="+")
+    parser.add_argument(
+        "--only",
+        choices=["float32", "float64", "sum", "generated", "segments", "files", "python", "dask"],
+        nargs="+",
+    )
     options = parser.parse_args()
 
     x, y = normals(options.points)
@@ -207,6 +261,8 @@ def main():
             "generated": race.generated,
             "segments": lambda: race.segments(w),
             "files": lambda: race.files(x, y),
+            "python": lambda: race.python(x, y, w),
+            "dask": lambda: race.dask(x, y, w),
         }
         for name in options.only or parts:
             parts[name]()

@@ -1,0 +1,21 @@
+# Runs at install time. Copies the licences of what the wheel has compiled in or carries, from the first of the
+# `environments` that has each package.
+cmake_policy(VERSION 3.28)
+
+string(REPLACE ":" ";" environments "${environments}")
+foreach(package eigen libhwy libstdcxx nanobind rapidjson tbb)
+    list(TRANSFORM environments APPEND "/conda-meta/${package}-[0-9]*.json" OUTPUT_VARIABLE patterns)
+    foreach(pattern IN LISTS patterns)
+        file(GLOB record "${pattern}")
+        if(record)
+            break()
+        endif()
+    endforeach()
+    file(READ "${record}" json)
+    string(JSON cached GET "${json}" extracted_package_dir)
+    file(GLOB texts "${cached}/info/licenses/*" "${cached}/share/licenses/*")
+    if(NOT texts)
+        message(FATAL_ERROR "The package cache has lost ${package} and its licence. Delete the environment, and run again.")
+    endif()
+    file(INSTALL ${texts} DESTINATION "${folder}/${package}" MESSAGE_NEVER FOLLOW_SYMLINK_CHAIN)
+endforeach()

@@ -129,7 +129,9 @@ public:
         }
         const bool picks = reduce_ == Reduce::Min || reduce_ == Reduce::Max;
         const double room = picks ? type_.exactUpTo : std::floor(type_.exactUpTo / length);
-        const double most = std::max(1.0, style_ == Style::Long || picks ? room : std::min(room, 97.0));
+        const double most = std::max(1.0, style_ == Style::Long || picks
+                                              ? room
+                                              : std::min(room, style_ == Style::Wide ? 30'000.0 : 97.0));
         double size = random_.upTo(picks && style_ != Style::Long ? std::min(most, 30'000.0) : most);
         if (style_ == Style::Rising || style_ == Style::Falling) {
             size = 1 + std::floor((most - 1) * (style_ == Style::Rising ? progress : 1 - progress));

@@ -32,6 +32,7 @@ enum class Style : std::uint8_t {
     Fractions,
     Tiny,
     Huge, ///< and negative, to lie below a false start of a maximum; for a minimum, positive
+    Wide, ///< with more digits than float16 or TF32 keep, and still in their range
     Long, ///< with as many digits as the sums have room for
 };
 

@@ -151,7 +151,7 @@ private:
         addStyles("equal values", true, {Style::Ones});
         addStyles("negative values", type_.negative, {Style::Negative});
         addStyles(type_.exactUpTo > 0x1p24 ? "sums past 2^24" : "values with every digit", true,
-                  {Style::Long});
+                  {Style::Wide, Style::Long});
         addStyles("fractions, and tiny and huge values", type_.octaves != 0,
                   {Style::Fractions, Style::Tiny, Style::Huge});
     }

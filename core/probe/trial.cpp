@@ -39,7 +39,8 @@ public:
             }
             const double right = reduction_.finish(cells_[bin], bin);
             if (gapBetween({right}, {found[bin]}) > allowance(cells_[bin].rows, right)) {
-                return std::format("{} holds {} in place of {}", input_.nameOf(bin), formatAmount(found[bin]),
+                return std::format("{} holds {} in place of {}", input_.nameOf(bin),
+                                   std::isnan(found[bin]) ? "NaN" : formatAmount(found[bin]),
                                    formatAmount(right));
             }
         }

@@ -104,6 +104,16 @@ private:
         failure.varies = varies(shown);
         if (shown.bins) {
             failure.findings = causesOf(shown.input, *shown.bins, spec_.empty);
+            // An audit's advice on what it cannot explain is to doubt the inputs, which here are known.
+            std::erase_if(failure.findings,
+                          [](const Finding& each) { return each.cause == Cause::Unexplained; });
+            for (Finding& finding : failure.findings) {
+                if (finding.cause == Cause::Rounding) { // a probe has no tolerance to widen
+                    finding.fix =
+                        "Add in a type as wide as the data's, or probe it with the narrower " PARAMETER(
+                            "dtype") ".";
+                }
+            }
             addTrace(failure);
         }
         const Stopwatch watch;
@@ -148,6 +158,10 @@ private:
         };
         hint(input.layout != Layout::Packed,
              "It passes with packed arrays. If it takes no others, turn " PARAMETER("strided") " off.");
+        hint(failure.smallest.inEmptySegment && !input.initial && failure.findings.empty() && failure.trace &&
+                 failure.trace->binsNotZero != 0,
+             "Fill the whole output before the kernel runs, or say what an empty segment holds "
+             "with " PARAMETER("empty") ".");
         hint(input.ids.empty(), "If it needs at least one row, say so with " PARAMETER("rows") ".");
         hint(input.segments > 16 && input.segments > spec_.segments.least && input.ids.size() <= 2,
              "If it takes only so many segments, say so with " PARAMETER("segments") ".");

@@ -158,7 +158,7 @@ private:
     }
 
     [[nodiscard]] double scale() const {
-        if (style_ == Style::Fractions) {
+        if (style_ == Style::Fractions || style_ == Style::Wide) {
             return type_.octaves != 0 ? 1.0 / 16 : 1;
         }
         return std::exp2(type_.octaves * ((style_ == Style::Huge ? 1 : 0) - (style_ == Style::Tiny ? 1 : 0)));

@@ -28,8 +28,8 @@ public:
         }
     }
 
-    /// The first wrong bin in words, or nothing.
-    std::string firstMismatch() {
+    /// At the first wrong bin.
+    std::optional<Miss> firstMiss() {
         const std::vector<double> found = numbersOf<double>(output_.array.values);
         for (std::size_t bin = 0; bin < found.size(); ++bin) {
             // The first empty bin chooses what all of them hold.
@@ -39,12 +39,15 @@ public:
             }
             const double right = reduction_.finish(cells_[bin], bin);
             if (gapBetween({right}, {found[bin]}) > allowance(cells_[bin].rows, right)) {
-                return std::format("{} holds {} in place of {}", input_.nameOf(bin),
-                                   std::isnan(found[bin]) ? "NaN" : formatAmount(found[bin]),
-                                   formatAmount(right));
+                return Miss{.input = input_,
+                            .outcome = std::format("{} holds {} in place of {}", input_.nameOf(bin),
+                                                   std::isnan(found[bin]) ? "NaN" : formatAmount(found[bin]),
+                                                   formatAmount(right)),
+                            .bins = output_,
+                            .inEmptySegment = cells_[bin].rows == 0};
             }
         }
-        return {};
+        return std::nullopt;
     }
 
 private:
@@ -110,8 +113,8 @@ std::optional<Miss> tryCase(const Kernel& kernel, const Case& input, int calls, 
                                                    formatShape(bins.array.shape),
                                                    formatShape(input.shapeOf(input.segments)))};
             }
-            if (std::string wrong = Reference(input, bins, empty).firstMismatch(); !wrong.empty()) {
-                return Miss{.input = input, .kind = Bins, .outcome = std::move(wrong), .bins = bins};
+            if (std::optional<Miss> miss = Reference(input, bins, empty).firstMiss()) {
+                return miss;
             }
             if (!complaint.empty()) {
                 return Miss{.input = input, .kind = Complaint, .outcome = complaint};

@@ -13,6 +13,7 @@ struct Miss {
     Kind kind = Kind::Bins;
     std::string outcome{};               ///< "bin 0 holds 1 in place of 2"
     std::optional<ObservedArray> bins{}; ///< where those are what is wrong
+    bool inEmptySegment = false;
 };
 
 /// Calls the kernel up to so many times, until it misses. `empty` is as in `Spec`.

@@ -108,11 +108,12 @@ std::string headlineOf(const Miss& miss) {
 
 std::string fatesOf(const RowTrace& trace) {
     const Lots lots(trace);
-    std::string text =
-        lots[Lot::Right].size() == lots.total()
-            ? std::format("Every row was added as it should be, of {}.", grouped(lots.total()))
-            : std::format("{} of {} {} added as they should be.", grouped(lots[Lot::Right].size()),
-                          counted(lots.total(), lots.noun()), lots[Lot::Right].size() == 1 ? "was" : "were");
+    const std::size_t right = lots[Lot::Right].size();
+    // Where some fates are not known, a count of the right ones would mislead.
+    std::string text = lots[Lot::Unknown].empty()
+                           ? std::format("{} of {} {} added as they should be.", grouped(right),
+                                         counted(lots.total(), lots.noun()), right == 1 ? "was" : "were")
+                           : std::format("The trace had {}.", counted(lots.total(), lots.noun()));
     const bool copied = std::ranges::all_of(lots[Lot::Moved],
                                             [&](std::size_t position) { return trace.times[position] > 0; });
     const std::string moved =
@@ -126,7 +127,7 @@ std::string fatesOf(const RowTrace& trace) {
     if (const std::size_t unknown = lots[Lot::Unknown].size(); unknown != 0) {
         text += std::format(" {} could not be followed{}.", counted(unknown, lots.noun()),
                             trace.ranOut ? " in " + counted(trace.calls, "call")
-                                         : ": their bins are no whole multiples of the values");
+                                         : ": their sums depend on more than which rows arrive");
     }
     if (trace.binsNotZero != 0) {
         text += std::format(" With data of zeros, {} {} not 0.", counted(trace.binsNotZero, "bin"),
@@ -143,7 +144,8 @@ std::string detailsOf(const Failure& failure, std::string_view indent) {
         line(failure.varies ? "A trace saw every row arrive."
                             : "With other values every row arrives once, so the fault lies in the values, or "
                               "in what is made of them.");
-    } else if (trace) {
+    } else if (trace && (failure.findings.empty() ||
+                         std::ranges::count(trace->times, unknownTimes) != std::ssize(trace->times))) {
         line(fatesOf(*trace));
     }
     if (failure.varies && !(trace && trace->varies)) {

@@ -12,3 +12,4 @@ dependencies:
   - pytorch-cpu=2.14.1
   - pyarrow=25.0.0
   - dask-core=2026.8.0
+  - distributed=2026.8.0

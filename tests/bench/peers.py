@@ -15,6 +15,7 @@ from pathlib import Path
 import boost_histogram as bh
 import dask.array as da
 import datashader
+import distributed
 import fast_histogram
 import numpy as np
 import pandas as pd
@@ -89,6 +90,22 @@ def normals(rows, seed=0):
     generators = np.random.default_rng(seed).spawn(THREADS)
     in_parts(lambda part: generators.pop().standard_normal(dtype=np.float32, out=part), values)
     return values[:rows], values[rows:]
+
+
+def worker_memory():
+    """Prints the peak of each of two workers, as the chunks grow in number."""
+
+    def peak():
+        return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) // 1024
+
+    for chunks in (16, 64, 256, 1024):
+        with distributed.Client(n_workers=2, threads_per_worker=1, dashboard_address=None) as client:
+            start = client.run(peak)
+            random = da.random.default_rng(0)
+            x, y, w = (random.standard_normal(chunks * 250_000, chunks=250_000) for _ in range(3))
+            segscope.histogram2d(x, y, 256, (LIMITS, LIMITS), w)
+            gained = max(mib - start[worker] for worker, mib in client.run(peak).items())
+        print(f"| Dask on two workers, {chunks:,} chunks | a worker's peak grows by {gained} MiB | | | |")
 
 
 class Race:
@@ -243,7 +260,7 @@ def main():
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument(
         "--only",
-        choices=["float32", "float64", "sum", "generated", "segments", "files", "python", "dask"],
+        choices=["float32", "float64", "sum", "generated", "segments", "files", "python", "dask", "memory"],
         nargs="+",
     )
     options = parser.parse_args()
@@ -263,6 +280,7 @@ def main():
             "files": lambda: race.files(x, y),
             "python": lambda: race.python(x, y, w),
             "dask": lambda: race.dask(x, y, w),
+            "memory": worker_memory,
         }
         for name in options.only or parts:
             parts[name]()

@@ -76,7 +76,7 @@ def misses_a_column(data, ids, segments):
         (misses_a_column, "Cause: columns-skipped", 1),
     ],
 )
-@pytest.mark.filterwarnings("ignore:overflow")
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_a_fault_is_shrunk_to_a_test_that_fails_until_it_is_mended(kernel, words, rows):
     report = segscope.probe(kernel, **SMALL)
     assert words in str(report)

@@ -11,6 +11,8 @@ from ._caller import STRAY, Caller, Outline, guard_rows, layout_axis
 
 def _items(values: Array) -> str:
     """A list, in which a long run is a product."""
+    if values.size > 8 and np.array_equal(values.ravel(), np.arange(1, values.size + 1)):
+        return f"list(range(1, {values.size + 1}))"
     parts: list[str] = []
     short: list[str] = []
     for value, run in itertools.groupby(values.ravel().tolist()):
@@ -24,13 +26,16 @@ def _items(values: Array) -> str:
     return " + ".join(parts + [f"[{', '.join(short)}]"] * (bool(short) or not parts))
 
 
-def _reads_past_the_end(caller: Caller, outline: Outline) -> bool:
+def reads_past_the_end(caller: Caller, outline: Outline) -> bool:
+    """Whether the output depends on the values that follow the data in memory."""
     outputs = [caller(outline, guard) for guard in (1, 1, STRAY)]
     first, again, other = (each if isinstance(each, str) else each.tobytes() for each in outputs)
     return first == again and first != other
 
 
-def pasteable_test(caller: Caller, outline: Outline, varies: bool, options: dict[str, object]) -> str:
+def pasteable_test(
+    caller: Caller, outline: Outline, options: dict[str, object], *, varies: bool, overreads: bool
+) -> str:
     """`options` are further keywords of the assertion."""
     library, dtype, rows = caller.library, outline["dtype"], len(outline["ids"])
 
@@ -40,8 +45,7 @@ def pasteable_test(caller: Caller, outline: Outline, varies: bool, options: dict
 
     data, ids = outline["data"], outline["ids"]
     lines, cut = [], ""
-    if not varies and _reads_past_the_end(caller, outline):
-        lines.append("# The kernel reads past the end of its input, so other rows lie there.")
+    if overreads:
         last = np.clip(ids[-1:] if rows else [0], 0, outline["segments"] - 1)
         ids = np.concatenate([ids, np.repeat(last, guard_rows(outline))])
         data = np.concatenate([data, np.ones((guard_rows(outline), *data.shape[1:]))])

@@ -12,7 +12,7 @@ from ._arrays import ArrayLike, all_on_host, type_name
 from ._audit import failure_of
 from ._caller import Caller, Kernel, Outline
 from ._library import Library
-from ._pasting import pasteable_test
+from ._pasting import pasteable_test, reads_past_the_end
 from ._saving import save_run
 from ._trace import Trace
 
@@ -62,7 +62,11 @@ class ProbeReport:
         if (failure := self._failure) is not None:
             self.failing, self.smallest = _case(caller, failure["shown"]), _case(caller, failure["smallest"])
             self.trace = None if failure["trace"] is None else Trace(failure["trace"])
-            self.test = pasteable_test(caller, failure["smallest"], failure["varies"], self._options)
+            smallest, varies = failure["smallest"], failure["varies"]
+            overreads = not varies and reads_past_the_end(caller, smallest)
+            if overreads:
+                failure["details"] += "It reads past the end of its input, as when a load has no mask.\n"
+            self.test = pasteable_test(caller, smallest, self._options, varies=varies, overreads=overreads)
 
     @property
     def causes(self) -> list[str]:

@@ -4,9 +4,9 @@
 
 #include "app/run/report.h"
 #include "app/run/wording.h"
+#include "core/probe/wording.h"
 #include "gpu/device/error.h"
 
-#include "core/probe/wording.h"
 #include <format>
 #include <iostream>
 
@@ -127,7 +127,7 @@ ExitStatus execute(const SelfTestCommand& command) {
     Log log(command.json);
     if (command.program) {
         runSelfTest(*command.program, command.spec, std::bind_front(&Log::add, &log));
-        return log.finish(command.program->commandLine, "no input fits those limits");
+        return log.finish(command.program->commandLine, {});
     }
     bool unsupported = false;
     for (const gpu::Backend& backend : gpu::backends()) {

@@ -80,10 +80,33 @@ bool strides(gpu::ShaderProcess& process, const probe::Spec& spec, const gpu::Gr
                       .reduce = spec.reductions[0]};
     input.values.assign(input.ids.size() * input.width(), 1);
     const auto lastBin = [&](std::int64_t farId) {
-        std::ranges::fill(std::span(input.ids).subspan(input.ids.size() / 2), farId);
+        std::ranges::fill(std::span(input.ids).subspan(input.ids.size() / 8 * 7), farId);
         return numbersOf<double>(runOnCase(process, input, {&few, 1}).bins.array.values).back();
     };
     return input.ids.size() == rows && lastBin(0) != lastBin(input.segments - 1);
+}
+
+/// Where a failure may only mean that the shader is not called as its author calls it.
+void addShaderHints(const gpu::ShaderProcess& process, probe::Failure& failure) {
+    const gpu::Interface& interface = process.interface();
+    const probe::Case& input = failure.smallest.input;
+    if (interface.hasUnnamedSizes) {
+        failure.hints.emplace_back(
+            "Its constants have no names, so they got the count, the segments and the features "
+            "in that order. For another, use " PARAMETER("define member0=segments") " and so on.");
+    }
+    if (input.width() > 1 && !interface.takesFeatures) {
+        failure.hints.push_back(
+            std::format("No uniform or push constant tells it the features, so it must have "
+                        "been written for rows of {}.",
+                        input.width()));
+    }
+    if (process.kernel().groups.empty() && input.segments > interface.invocations() &&
+        input.values.size() < input.segments) {
+        failure.hints.emplace_back(
+            "It had an invocation for each value. If it needs one for each segment, say so with " PARAMETER(
+                "groups") ".");
+    }
 }
 
 } // namespace
@@ -104,7 +127,13 @@ void runSelfTest(const gpu::DeviceChoice& device, const gpu::UserKernel& kernel,
     const auto sweep = [&](const std::vector<gpu::GroupCount>& groups, std::string_view suffix) {
         spec = specFor(*process, spec, groups);
         return runSweeps([&](const probe::Case& input) { return runOnCase(*process, input, groups); }, spec,
-                         2, suffix, report);
+                         2, suffix,
+                         [&](Check check) {
+                             if (check.probed) {
+                                 addShaderHints(*process, *check.probed);
+                             }
+                             report(check);
+                         });
     };
     constexpr gpu::GroupCount few{.number = 3};
     try {

@@ -3,6 +3,7 @@
 #include "core/io/arrays.h"
 #include "core/io/npy_header.h"
 #include "core/sum/reduce.h"
+#include "core/support/stopwatch.h"
 
 #include <QProcess>
 #include <QTemporaryDir>
@@ -17,6 +18,31 @@ namespace {
 
 using namespace Qt::StringLiterals;
 
+/// Holds Ctrl+C and SIGTERM back while it lasts, so that there is time to clean up.
+class HeldSignals {
+public:
+    HeldSignals() {
+        sigset_t held{};
+        sigemptyset(&held);
+        sigaddset(&held, SIGINT);
+        sigaddset(&held, SIGTERM);
+        pthread_sigmask(SIG_BLOCK, &held, &before_);
+    }
+    HeldSignals(const HeldSignals&) = delete;
+    HeldSignals& operator=(const HeldSignals&) = delete;
+    ~HeldSignals() { release(); }
+
+    void release() const { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+    [[nodiscard]] static bool arrived() {
+        sigset_t pending{};
+        sigpending(&pending);
+        return sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1;
+    }
+
+private:
+    sigset_t before_{};
+};
+
 class ProgramRunner {
 public:
     ProgramRunner(ProgramKernel program, const NumberType& idType)
@@ -29,7 +55,7 @@ public:
         }
     }
 
-    probe::Output call(const probe::Case& input) const {
+    [[nodiscard]] probe::Output call(const probe::Case& input) const {
         std::map<QString, QString> values{
             {u"ids"_s, save(u"ids"_s, idType_, std::span(input.ids), {input.ids.size()})},
             {u"data"_s,
@@ -52,7 +78,8 @@ public:
         run(words);
         try {
             io::FileOpener files;
-            return {.bins = io::readNumbers(files, io::ArrayName(out.toStdString()))};
+            const ObservedArray& bins = io::readNumbers(files, io::ArrayName(out.toStdString()));
+            return {.bins = bins};
         } catch (const InputError& error) {
             throw probe::KernelError(QFile::exists(out)
                                          ? std::format("its output cannot be read: {}", error.what())
@@ -62,8 +89,8 @@ public:
 
 private:
     template <class Number>
-    QString save(const QString& name, const NumberType& type, std::span<const Number> numbers,
-                 const Dimensions& shape) const {
+    [[nodiscard]] QString save(const QString& name, const NumberType& type, std::span<const Number> numbers,
+                               const Dimensions& shape) const {
         const std::string bytes =
             io::formatNpyHeader({.type = type.code(), .shape = shape}) + bytesAs(type, numbers);
         QFile file(folder_.filePath(name + u".npy"_s));
@@ -81,7 +108,9 @@ private:
         process.setStandardOutputFile(QProcess::nullDevice());
         process.setStandardErrorFile(errors);
         // A group of its own, so that a time limit also stops what a script has started.
-        process.setChildProcessModifier([] {
+        const HeldSignals held;
+        process.setChildProcessModifier([&held] {
+            held.release();
             setpgid(0, 0);
             prctl(PR_SET_PDEATHSIG, SIGKILL);
         });
@@ -91,9 +120,21 @@ private:
             throw InputError(std::format(PARAMETER("command") ": cannot start {}: {}",
                                          inQuotes(name.toStdString()), process.errorString().toStdString()));
         }
-        if (!process.waitForFinished(static_cast<int>(std::min(program_.timeLimit * 1000, 2e9)))) {
+        const Stopwatch watch;
+        while (process.state() != QProcess::NotRunning && watch.seconds() < program_.timeLimit &&
+               !HeldSignals::arrived()) {
+            process.waitForFinished(50);
+        }
+        const bool unfinished = process.state() != QProcess::NotRunning;
+        if (unfinished) {
             kill(-static_cast<pid_t>(process.processId()), SIGKILL);
             process.waitForFinished();
+        }
+        if (HeldSignals::arrived()) {
+            QDir(folder_.path()).removeRecursively();
+            held.release();
+        }
+        if (unfinished) {
             throw SubjectFailure(
                 std::format("the program did not finish within {} s, and was stopped; " PARAMETER(
                                 "time-limit") " allows more",

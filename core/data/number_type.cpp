@@ -194,8 +194,9 @@ void convertNumbers(const NumberType& type, const char* from, std::int64_t strid
     withReader(type, [=](const auto& read) {
         withElementType(to, [=]<ElementType To> {
             for (std::size_t i = 0; i < count; ++i) {
-                const auto value = static_cast<NumberOf<To>>(read(
-                    from + static_cast<std::int64_t>(i) * stride)); // NOLINT(bugprone-signed-char-misuse)
+                const char* place = from + static_cast<std::int64_t>(i) * stride;
+                const auto value =
+                    static_cast<NumberOf<To>>(read(place)); // NOLINT(bugprone-signed-char-misuse)
                 std::memcpy(out + i * sizeof value, &value, sizeof value);
             }
         });

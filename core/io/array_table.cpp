@@ -52,8 +52,9 @@ public:
         forEachChunk(vectors[0].shape[0], chunkRows, progress, [&](std::size_t first, std::size_t count) {
             for (std::size_t i = 0; i < vectors.size(); ++i) {
                 const StoredArray& vector = vectors[i];
-                convertNumbers(vector.type, &vector.file.bytes[first * vector.strides[0]], vector.strides[0],
-                               count, type, &converted[i * pitch]);
+                convertNumbers(vector.type, &vector.file.bytes[first * vector.strides[0]],
+                               static_cast<std::int64_t>(vector.strides[0]), count, type,
+                               &converted[i * pitch]);
                 chunk[i] = {.data = &converted[i * pitch], .count = count, .type = type};
             }
             sink.append(chunk);

@@ -119,7 +119,7 @@ void convertColumn(const std::shared_ptr<arrow::Array>& column, std::uint64_t fi
     out.resize(rows * format.bytes());
     convertNumbers(
         number, array->data()->GetValues<char>(1, array->offset() * static_cast<std::int64_t>(number.bytes)),
-        number.bytes, rows, type, out.data());
+        static_cast<std::int64_t>(number.bytes), rows, type, out.data());
 
     const bool mayWrap = number.kind == NumberType::Kind::Unsigned && !format.isFloat();
     const Values values{.data = out.data(), .count = rows, .type = type};

@@ -26,6 +26,31 @@ double grainOf(double value) {
     return std::ldexp(1, decoded.exponent + std::countr_zero(decoded.magnitude));
 }
 
+/// Of a sum or a product: whether the terms of each sign in each bin add up to a number that the type holds.
+bool partialResultsFit(const Case& input) {
+    const bool product = input.reduce == Reduce::Prod;
+    std::vector<std::array<double, 2>> totals(input.bins());
+    double grain = input.type.octaves == 0 || product ? 1 : std::ldexp(1, input.type.octaves);
+    bool sound = true; // the factors of a product are powers of two
+    const auto add = [&](std::size_t bin, double value) {
+        const double term = product ? std::log2(std::abs(value)) : value;
+        sound = sound && (!product || (std::isfinite(term) && term == std::trunc(term)));
+        if (term != 0 && bin != diagnosis::nowhere && sound) {
+            totals[bin][term < 0 ? 0 : 1] += std::abs(term);
+            grain = term == std::trunc(term) && grain <= 1 ? grain : std::min(grain, grainOf(term));
+        }
+    };
+    for (std::size_t position = 0; position < input.values.size(); ++position) {
+        add(input.binOf(position), input.values[position]);
+    }
+    for (std::size_t bin = 0; input.initial && bin < input.initial->size(); ++bin) {
+        add(bin, (*input.initial)[bin]);
+    }
+    const double limit = product ? std::log2(input.type.exactUpTo) : input.type.exactUpTo * grain;
+    return sound &&
+           std::ranges::all_of(totals | std::views::join, [limit](double total) { return total <= limit; });
+}
+
 } // namespace
 
 ValueType ValueType::of(const NumberType& values, const NumberType& sums) {
@@ -52,7 +77,7 @@ std::string Case::nameOf(std::size_t bin) const {
 std::vector<std::uint32_t> Case::lengths() const {
     std::vector<std::uint32_t> rows(segments);
     for (const std::int64_t id : ids) {
-        if (static_cast<std::uint64_t>(id) < segments) {
+        if (isGood(id)) {
             ++rows[static_cast<std::size_t>(id)];
         }
     }
@@ -70,26 +95,7 @@ bool Case::isExact() const {
     if (reduce == Reduce::Mean && std::ranges::max(lengths()) >= type.exactUpTo) {
         return false;
     }
-    std::vector<std::array<double, 2>> totals(bins()); // of each sign
-    double grain = type.octaves == 0 || reduce == Reduce::Prod ? 1 : std::ldexp(1, type.octaves);
-    bool sound = true; // the factors of a product are powers of two
-    const auto add = [&](std::size_t bin, double value) {
-        const double term = reduce == Reduce::Prod ? std::log2(std::abs(value)) : value;
-        sound = sound && (reduce != Reduce::Prod || (std::isfinite(term) && term == std::trunc(term)));
-        if (term != 0 && bin != diagnosis::nowhere && sound) {
-            totals[bin][term < 0 ? 0 : 1] += std::abs(term);
-            grain = term == std::trunc(term) && grain <= 1 ? grain : std::min(grain, grainOf(term));
-        }
-    };
-    for (std::size_t position = 0; position < values.size(); ++position) {
-        add(binOf(position), values[position]);
-    }
-    for (std::size_t bin = 0; initial && bin < initial->size(); ++bin) {
-        add(bin, (*initial)[bin]);
-    }
-    const double limit = reduce == Reduce::Prod ? std::log2(type.exactUpTo) : type.exactUpTo * grain;
-    return sound &&
-           std::ranges::all_of(totals | std::views::join, [limit](double total) { return total <= limit; });
+    return partialResultsFit(*this);
 }
 
 std::string sizeOf(const Case& input) {

@@ -4,6 +4,8 @@
 #include "core/diagnosis/rows.h"
 #include "core/support/error.h"
 
+#include <utility>
+
 /// Tests a segment reduction that can be called, whatever it is written in.
 namespace segscope::probe {
 
@@ -46,11 +48,13 @@ struct Case {
     [[nodiscard]] Dimensions shapeOf(std::uint64_t rows) const {
         return features ? Dimensions{rows, *features} : Dimensions{rows};
     }
+    [[nodiscard]] bool isGood(std::int64_t id) const { return id >= 0 && std::cmp_less(id, segments); }
     /// Where a value belongs, or `diagnosis::nowhere`.
     [[nodiscard]] std::uint32_t binOf(std::size_t position) const {
-        const auto id = static_cast<std::uint64_t>(ids[position / width()]);
-        return id < segments ? static_cast<std::uint32_t>(id * width() + position % width())
-                             : diagnosis::nowhere;
+        const std::int64_t id = ids[position / width()];
+        return isGood(id)
+                   ? static_cast<std::uint32_t>(static_cast<std::size_t>(id) * width() + position % width())
+                   : diagnosis::nowhere;
     }
     /// "bin 3", or "bin [3, 1]".
     [[nodiscard]] std::string nameOf(std::size_t bin) const;

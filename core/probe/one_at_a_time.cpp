@@ -47,6 +47,9 @@ public:
         for (std::size_t bin = 0; input_.reduce == Reduce::Mean && bin < input_.bins(); ++bin) {
             rescale(tagger_.membersOf(bin));
         }
+        if (!tagger_.trace.varies) {
+            lookForStrays();
+        }
     }
 
 private:
@@ -94,6 +97,26 @@ private:
             const double count = arrivalsIn(input_.reduce, found[bin], tag, tagger_.membersOf(bin).size());
             settled_[position] = isNear(count, std::exchange(arrivals_[position], count));
             times_[position] = settled_[position] || !confirming ? whole(count) : unknownTimes;
+        }
+    }
+
+    /// Tags the rows of half the bins, and those that have a bad id. No other bin should change.
+    void lookForStrays() {
+        const std::vector<double> untouched = tagger_.call({});
+        for (int round = 0; round < 12 && !tagger_.trace.strays; ++round) {
+            std::vector<bool> tagged(input_.bins());
+            std::generate(tagged.begin(), tagged.end(), [&] { return round > 0 && tagger_.random.oneIn(2); });
+            std::vector<Tag> tags;
+            for (std::uint32_t position = 0; position < times_.size(); ++position) {
+                if (const std::uint32_t bin = input_.binOf(position);
+                    bin == diagnosis::nowhere || tagged[bin]) {
+                    tags.push_back({.position = position, .value = leastTag});
+                }
+            }
+            const std::vector<double> found = tagger_.call(tags);
+            for (std::size_t bin = 0; bin < found.size(); ++bin) {
+                tagger_.trace.strays |= !tagged[bin] && gapBetween({found[bin]}, {untouched[bin]}) != 0;
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 #include "core/probe/shrink.h"
 #include "core/probe/sweeps.h"
+#include "core/probe/wording.h"
 #include "core/sum/reduce.h"
 #include "core/support/stopwatch.h"
 
@@ -25,6 +26,27 @@ Case sortedByIds(const Case& input) {
         sorted.values[position] = input.values[row * input.width() + position % input.width()];
     }
     return sorted;
+}
+
+/// For a sum of zeros that is not 0. The rows that lie past the end of an input have its last id.
+Finding causeOfSurplus(const RowTrace& trace) {
+    const Case& input = trace.input;
+    const bool onlyLast = std::ranges::all_of(trace.binsNotZero, [&](std::size_t bin) {
+        return std::cmp_equal(bin / input.width(), input.ids.back());
+    });
+    if (onlyLast && input.segments > 1) {
+        return {.cause = Cause::PaddedTail,
+                .explanation =
+                    "The segment of the last row gets more than its rows, as if rows past the end were read.",
+                .fix = "Check each index against the number of rows, or mask the load.",
+                .confidence = Confidence::Likely};
+    }
+    return {.cause = Cause::NotCleared,
+            .explanation = "The output has values that come from no row.",
+            .fix = "Fill the whole output, and any shared memory, before adding. If empty segments are meant "
+                   "to hold "
+                   "one value, state it with " PARAMETER("empty") ".",
+            .confidence = Confidence::Likely};
 }
 
 class Prober {
@@ -67,7 +89,12 @@ private:
             miss = tryCase(kernel_, input, calls, spec_.empty);
         } catch (const SubjectFailure& error) {
             miss = {.input = input, .kind = Miss::Kind::Error, .outcome = error.what()};
-            failure = {.shown = *miss, .smallest = *miss, .fatal = true};
+            if (failure) {
+                failure->hints.push_back(headlineOf(*miss) + '.');
+            } else {
+                failure = {.shown = *miss, .smallest = *miss};
+            }
+            failure->fatal = true;
             return false;
         }
         if (!miss) {
@@ -76,7 +103,7 @@ private:
         const std::size_t size = input.values.size();
         if (!failure) {
             failure = {.shown = *miss, .smallest = *miss};
-        } else if (size < failure->smallest.input.values.size()) {
+        } else if (miss->kind == failure->shown.kind && size < failure->smallest.input.values.size()) {
             failure->smallest = *miss;
         } else if (miss->bins && size > failure->shown.input.values.size() && size <= tellingValues &&
                    input.width() <= failure->shown.input.width()) {
@@ -145,7 +172,19 @@ private:
             failure.findings, [](const Finding& finding) { return finding.confidence == Confidence::Exact; });
         if (!known && !failure.trace->findings.empty()) {
             failure.findings = failure.trace->findings;
+        } else if (!known && !failure.trace->binsNotZero.empty()) {
+            failure.findings = {causeOfSurplus(*failure.trace)};
         }
+    }
+
+    /// As a vector where it has rows, and otherwise as rows of one value.
+    [[nodiscard]] bool passesAtAnotherRank(Case input) const {
+        input.features = input.features ? Features() : 1;
+        input.values.resize(input.ids.size());
+        if (input.initial) {
+            input.initial->resize(input.segments);
+        }
+        return !tryCase(kernel_, input, 1, spec_.empty);
     }
 
     void addHints(Failure& failure) const {
@@ -158,17 +197,15 @@ private:
         };
         hint(input.layout != Layout::Packed,
              "It passes with packed arrays. If it takes no others, turn " PARAMETER("strided") " off.");
-        hint(failure.smallest.inEmptySegment && !input.initial && failure.findings.empty() && failure.trace &&
-                 failure.trace->binsNotZero != 0,
-             "Fill the whole output before the kernel runs, or say what an empty segment holds "
-             "with " PARAMETER("empty") ".");
+        hint(failure.smallest.inEmptySegment && !input.initial && input.reduce != Reduce::Sum,
+             "If an empty segment is meant to hold that, say so with " PARAMETER("empty") ".");
         hint(input.ids.empty(), "If it needs at least one row, say so with " PARAMETER("rows") ".");
         hint(input.segments > 16 && input.segments > spec_.segments.least && input.ids.size() <= 2,
              "If it takes only so many segments, say so with " PARAMETER("segments") ".");
         hint((raised || failure.smallest.kind == Miss::Kind::Shape) && spec_.features.size() > 1 &&
-                 !input.ids.empty() && input.layout == Layout::Packed,
+                 passesAtAnotherRank(input),
              "If it takes only vectors, or only rows of some widths, say so with " PARAMETER("features") ".");
-        hint(std::ranges::any_of(input.ids, [&](std::int64_t id) { return id < 0 || id >= input.segments; }),
+        hint(std::ranges::any_of(input.ids, [&](std::int64_t id) { return !input.isGood(id); }),
              "If it is never given an id that is out of range, say so with " PARAMETER("bad-ids") ".");
         hint(!failure.varies && !std::ranges::is_sorted(input.ids) &&
                  !tryCase(kernel_, sortedByIds(failure.shown.input), 1, spec_.empty),
@@ -188,12 +225,19 @@ void probe(const Kernel& kernel, const Spec& spec, const ProbeOptions& options) 
     Prober prober(kernel, spec, options);
     for (const ValueType& type : spec.types) {
         for (const Reduce reduce : spec.reductions) {
+            std::size_t inputs = 0;
             for (const Sweep& sweep : sweepsFor(spec, type)) {
                 const SweepResult result = prober.run(sweep, type, reduce);
                 if ((result.inputs != 0 && !options.report(result)) ||
                     (result.failure && result.failure->fatal)) {
                     return;
                 }
+                inputs += result.inputs;
+            }
+            if (inputs == 0) {
+                throw InputError(std::format("with so many " PARAMETER("rows") " in so few " PARAMETER(
+                                                 "segments") ", no {} is exact in {}",
+                                             nameOf(reduce), type.stored.name()));
             }
         }
     }

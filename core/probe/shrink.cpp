@@ -33,7 +33,7 @@ void narrowTo(Case& input, Features features) {
 void keepSegments(Case& input, std::size_t segments) {
     const auto end = static_cast<std::int64_t>(segments);
     for (std::int64_t& id : input.ids) {
-        id = id < input.segments ? std::min(id, end - 1) : id - input.segments + end;
+        id = std::cmp_less(id, input.segments) ? std::min(id, end - 1) : id - input.segments + end;
     }
     input.segments = static_cast<std::uint32_t>(segments);
     if (input.initial) {
@@ -148,12 +148,13 @@ private:
         // Few distinct values in long runs are short to write down.
         for (const std::size_t kept : {std::size_t{0}, rows() - 1}) {
             for (const double others : {0.0, 1.0}) {
-                if (rows() > 2 && attempt([&](Case& input) {
-                        for (std::size_t position = 0; position < input.values.size(); ++position) {
-                            input.values[position] =
-                                position / input.width() == kept ? input.values[position] : others;
-                        }
-                    })) {
+                const auto levelOthers = [&](Case& input) {
+                    for (std::size_t position = 0; position < input.values.size(); ++position) {
+                        input.values[position] =
+                            position / input.width() == kept ? input.values[position] : others;
+                    }
+                };
+                if (rows() > 2 && attempt(levelOthers)) {
                     return;
                 }
             }

@@ -40,7 +40,7 @@ void validate(const Spec& spec) {
               "must start at 1 or more, and not above its end");
     requireOf("segments", static_cast<double>(spec.segments.least) <= spec.idType.limits().hi + 1,
               "is more than the type of the ids can number");
-    const std::uint64_t widest = std::ranges::max(spec.features).value_or(1);
+    const std::uint64_t widest = spec.hasUsualFeatures() ? 1 : std::ranges::max(spec.features).value_or(1);
     for (const auto& [parameter, count] : {std::pair{"features", std::uint64_t{1}},
                                            {"rows", spec.rows.least},
                                            {"segments", spec.segments.least}}) {

@@ -34,6 +34,9 @@ struct Spec {
     bool excludesInitial = false;
     std::optional<double> empty{}; ///< what an empty bin holds; by default 0 in a sum, or any usual value
     std::uint64_t seed = 0;
+
+    /// Nobody asked for those widths, so one may be left out where the least rows or segments are many.
+    [[nodiscard]] bool hasUsualFeatures() const { return features == usualFeatures(); }
 };
 
 /// Throws InputError where no input fits it.

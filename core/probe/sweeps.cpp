@@ -10,6 +10,9 @@ namespace {
 constexpr auto usualSizes = std::to_array<std::uint64_t>(
     {2, 4, 8, 16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1000, 1024, 2048, 4096, 8192, 16'384});
 
+constexpr std::uint64_t smallValues = 40'000;
+constexpr std::uint64_t largeValues = 2'500'000;
+
 /// A kernel may take time or memory in proportion to rows × segments, so no recipe has many of both.
 class Sweeper {
 public:
@@ -36,15 +39,15 @@ private:
         const auto numbered = static_cast<std::uint64_t>(std::min(spec_.idType.limits().hi + 1, 0x1p32));
         recipe.rows = spec_.rows.clamp(std::min(recipe.rows, most));
         recipe.segments = spec_.segments.clamp(std::min({recipe.segments, most, numbered}));
-        if (seen_.insert(recipe).second) {
+        const bool tooWide = recipe.features && spec_.hasUsualFeatures() &&
+                             std::max(recipe.rows, recipe.segments) > largeValues / *recipe.features;
+        if (!tooWide && seen_.insert(recipe).second) {
             sweeps_.back().recipes.push_back(recipe);
         }
     }
 
     /// With the narrowest rows, and again with the next of the other widths that keeps it small.
     void add(Recipe recipe) {
-        constexpr std::uint64_t smallValues = 40'000;
-        constexpr std::uint64_t largeValues = 2'500'000;
         const Features narrowest = std::ranges::min(spec_.features);
         recipe.features = narrowest;
         const std::uint64_t widest =
@@ -55,8 +58,11 @@ private:
         for (std::size_t tries = 0; tries < spec_.features.size(); ++tries) {
             recipe.features = spec_.features[turn_++ % spec_.features.size()];
             if (recipe.features != narrowest &&
-                std::max(recipe.rows, recipe.segments) * recipe.features.value_or(1) <= smallValues) {
-                return addAsGiven(recipe);
+                std::max({recipe.rows, recipe.segments, spec_.rows.least, spec_.segments.least}) *
+                        recipe.features.value_or(1) <=
+                    smallValues) {
+                addAsGiven(recipe);
+                break;
             }
         }
     }
@@ -79,7 +85,7 @@ private:
         }
         begin("sizes at random");
         std::mt19937_64 random(spec_.seed);
-        for (int i = 0; i < 24; ++i) {
+        for (unsigned i = 0; i < 24; ++i) {
             add({.rows = 1 + random() % (8U << (i % 10U)),
                  .segments = 1 + random() % (2U << (i % 9U)),
                  .ids = std::array{Ids::Skewed, Ids::Sorted, Ids::Gaps, Ids::Hot}[random() % 4]});
@@ -134,6 +140,7 @@ private:
             if (spec_.dropsBadIds && (ids == Ids::TooLarge || spec_.idType.limits().lo < 0)) {
                 add({.rows = 4096, .segments = 200, .ids = ids, .style = Style::Positive});
                 add({.rows = 300, .segments = 9, .ids = ids});
+                add({.rows = 1000, .segments = 1, .ids = ids}); // they interrupt a run
             }
         }
     }

@@ -57,8 +57,9 @@ std::vector<double> Tagger::call(std::span<const Tag> tags) {
         baseline_ = background == 0 ? callAsItIs() : std::vector<double>(input().bins());
         for (std::size_t bin = 0; input().reduce == Reduce::Sum && bin < baseline_.size(); ++bin) {
             // A kernel may have a value of its own for an empty bin.
-            trace.binsNotZero +=
-                baseline_[bin] == 0 || (std::isnan(baseline_[bin]) && membersOf(bin).empty()) ? 0U : 1U;
+            if (baseline_[bin] != 0 && (!std::isnan(baseline_[bin]) || !membersOf(bin).empty())) {
+                trace.binsNotZero.push_back(bin);
+            }
         }
     }
     for (const Tag& tag : tags) {

@@ -55,7 +55,7 @@ private:
 
 /// Digit `place` of a whole number from 0 to 2^53, or nothing for any other.
 [[nodiscard]] inline std::optional<std::int32_t> digitOf(double number, std::size_t place, unsigned bits) {
-    if (!(number >= 0 && number <= 0x1p53 && number == std::trunc(number))) {
+    if (number < 0 || number > 0x1p53 || number != std::trunc(number)) {
         return std::nullopt;
     }
     return static_cast<std::int32_t>(static_cast<std::uint64_t>(number) >> (place * bits) &

@@ -45,7 +45,8 @@ std::vector<Finding> rulesBehind(const RowTrace& trace, Random& random, const St
 } // namespace
 
 bool RowTrace::ok() const {
-    return !varies && binsNotZero == 0 && !anyWronged(*this) && std::ranges::count(times, unknownTimes) == 0;
+    return !varies && !strays && binsNotZero.empty() && !anyWronged(*this) &&
+           std::ranges::count(times, unknownTimes) == 0;
 }
 
 RowTrace trace(const Kernel& kernel, Case input, const TraceLimits& limits, std::uint64_t seed) {

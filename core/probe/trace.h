@@ -14,10 +14,11 @@ inline constexpr std::int64_t unknownBin = -2;
 /// What a kernel does with each value of an input, found by calling it with values that tell them apart.
 struct RowTrace {
     Case input;
-    std::vector<std::int32_t> times{};  ///< that each value reached its own bin
-    std::vector<std::int64_t> wentTo{}; ///< another bin that it reached
-    bool varies = false;                ///< the same input gave different outputs
-    std::size_t binsNotZero = 0;        ///< in a sum of zeros
+    std::vector<std::int32_t> times{};      ///< that each value reached its own bin
+    std::vector<std::int64_t> wentTo{};     ///< another bin that it reached
+    bool varies = false;                    ///< the same input gave different outputs
+    std::vector<std::size_t> binsNotZero{}; ///< in a sum of zeros
+    bool strays = false; ///< in another reduction, some values reach bins that are not their own
     int calls = 0;
     bool ranOut = false;             ///< of calls or of time
     std::vector<Finding> findings{}; ///< the rule that the wronged rows follow

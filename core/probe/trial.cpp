@@ -40,7 +40,8 @@ public:
             const double right = reduction_.finish(cells_[bin], bin);
             if (gapBetween({right}, {found[bin]}) > allowance(cells_[bin].rows, right)) {
                 return Miss{.input = input_,
-                            .outcome = std::format("{} holds {} in place of {}", input_.nameOf(bin),
+                            .outcome = std::format("{}{} holds {} in place of {}", input_.nameOf(bin),
+                                                   cells_[bin].rows == 0 ? ", which has no rows," : "",
                                                    std::isnan(found[bin]) ? "NaN" : formatAmount(found[bin]),
                                                    formatAmount(right)),
                             .bins = output_,
@@ -53,7 +54,9 @@ public:
 private:
     [[nodiscard]] bool isUsualEmpty(double value) const {
         const auto isExtremeOf = [&](const NumberType& type) {
-            return input_.reduce == Reduce::Min ? value >= type.limits().hi : value <= type.limits().lo;
+            // A double does not tell the greatest 64-bit integers apart.
+            const double greatest = type.isFloat() ? type.limits().hi : std::min(type.limits().hi, 0x1p62);
+            return input_.reduce == Reduce::Min ? value >= greatest : value <= type.limits().lo;
         };
         return value == 0 || std::isnan(value) ||
                (reduction_.picks() &&

@@ -110,7 +110,7 @@ std::string fatesOf(const RowTrace& trace) {
     const Lots lots(trace);
     const std::size_t right = lots[Lot::Right].size();
     // Where some fates are not known, a count of the right ones would mislead.
-    std::string text = lots[Lot::Unknown].empty()
+    std::string text = lots[Lot::Unknown].empty() && (!trace.strays || right < lots.total())
                            ? std::format("{} of {} {} added as they should be.", grouped(right),
                                          counted(lots.total(), lots.noun()), right == 1 ? "was" : "were")
                            : std::format("The trace had {}.", counted(lots.total(), lots.noun()));
@@ -129,9 +129,12 @@ std::string fatesOf(const RowTrace& trace) {
                             trace.ranOut ? " in " + counted(trace.calls, "call")
                                          : ": their sums depend on more than which rows arrive");
     }
-    if (trace.binsNotZero != 0) {
-        text += std::format(" With data of zeros, {} {} not 0.", counted(trace.binsNotZero, "bin"),
-                            trace.binsNotZero == 1 ? "is" : "are");
+    if (trace.strays) {
+        text += " Some rows reach a segment that is not theirs; only the trace of a sum shows which.";
+    }
+    if (const std::size_t dirty = trace.binsNotZero.size(); dirty != 0) {
+        text += std::format(" With data of zeros, {} {} not 0.", counted(dirty, "bin"),
+                            dirty == 1 ? "is" : "are");
     }
     return trace.varies ? std::format("{} {} Each count is from a single call.", text, varyingNote) : text;
 }
@@ -141,9 +144,11 @@ std::string detailsOf(const Failure& failure, std::string_view indent) {
     const auto line = [&](std::string_view words) { text += std::format("{}{}\n", indent, words); };
     const std::optional<RowTrace>& trace = failure.trace;
     if (trace && trace->ok()) {
-        line(failure.varies ? "A trace saw every row arrive."
-                            : "With other values every row arrives once, so the fault lies in the values, or "
-                              "in what is made of them.");
+        if (!failure.varies && failure.findings.empty() && !failure.shown.inEmptySegment) {
+            line("With other values every row arrives once, so the fault lies in the values, or in what is "
+                 "made "
+                 "of them.");
+        }
     } else if (trace && (failure.findings.empty() ||
                          std::ranges::count(trace->times, unknownTimes) != std::ssize(trace->times))) {
         line(fatesOf(*trace));
@@ -180,6 +185,7 @@ Json reportOf(const RowTrace& trace) {
     Json json = Json::Object{{"unit", lots.noun()},
                              {"calls", trace.calls},
                              {"varies", trace.varies},
+                             {"strays", trace.strays},
                              {"diagnosis", segscope::reportOf(trace.findings)}};
     for (std::size_t lot = 0; lot < lotNames.size(); ++lot) {
         json[lotNames[lot]] = lots[static_cast<Lot>(lot)].size();

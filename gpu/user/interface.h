@@ -61,6 +61,8 @@ struct Interface {
     std::optional<BufferType> values{};
     BufferType bins{};
     bool takesFeatures = false;
+    bool hasUnnamedSizes = false; ///< so that only their order says which is which
+    bool readsLength = false;     ///< of the ids or of the values
     bool readsGroupCount = false;
 
     [[nodiscard]] std::uint32_t invocations() const { return groupSize[0] * groupSize[1] * groupSize[2]; }

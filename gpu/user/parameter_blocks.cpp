@@ -53,7 +53,7 @@ public:
                     member.offset, member.type.bytes,
                     bytesOfDefine(kernel_, {name, define.mapped()}, member.type));
             } else if (const auto size = inOrder ? static_cast<Size>(place) : sizeSuggestedBy(member)) {
-                give(member, *size);
+                give(member, *size, member.name.empty());
             } else if (!nameMatches(name, "^_*(pad|unused|reserved)")) {
                 refuseShader(kernel_,
                              std::format("segscope cannot tell what to put in {0}. Say so with " PARAMETER(
@@ -107,13 +107,16 @@ private:
         if (std::ranges::all_of(members_, &std::string::empty, &BlockMember::name)) {
             return true;
         }
-        const bool segmentsFirst = sizeSuggestedBy(members_.front()) == Size::Segments;
+        const bool segmentsFirst = sizeSuggestedBy(members_.front()) == Size::Segments &&
+                                   (members_.size() == 1 ? members_[0].name.size() > 1
+                                                         : sizeSuggestedBy(members_[1]) == Size::Count);
         return module_.decorationOf(blocks_[0].variable, spv::Decoration::Binding) == 3U &&
                members_.size() <= 2 && !segmentsFirst && kernel_.features.empty();
     }
 
-    void give(const BlockMember& member, Size size) {
-        blocks_[member.block].slots.push_back({.offset = member.offset, .type = member.type, .size = size});
+    void give(const BlockMember& member, Size size, bool unnamed = false) {
+        blocks_[member.block].slots.push_back(
+            {.offset = member.offset, .type = member.type, .size = size, .unnamed = unnamed});
     }
 
     const SpirvModule& module_;

@@ -63,10 +63,12 @@ public:
         }
         assignRoles();
         result_.blocks = parameterBlocks(module_, blocks, kernel_, std::move(defines));
-        result_.interface.takesFeatures =
-            std::ranges::any_of(result_.blocks, [](const ParameterBlock& block) {
-                return std::ranges::count(block.slots, Size::Features, &ParameterBlock::Slot::size) != 0;
-            });
+        for (const ParameterBlock& block : result_.blocks) {
+            for (const ParameterBlock::Slot& slot : block.slots) {
+                result_.interface.takesFeatures |= slot.size == Size::Features;
+                result_.interface.hasUnnamedSizes |= slot.unnamed;
+            }
+        }
         return std::move(result_);
     }
 
@@ -216,6 +218,10 @@ private:
         interface.ids = reinterpreted(ids->type, kernel_.idType);
         interface.values = values != nullptr ? std::optional(typeOfNumbers(*values)) : std::nullopt;
         interface.bins = typeOfNumbers(*bins);
+        interface.readsLength =
+            std::ranges::any_of(module_.all(Op::OpArrayLength), [&](const Instruction& each) {
+                return module_.rootOf(each.operands[2]) != result_.buffers[BinsRole];
+            });
     }
 
     void checkRoles(const DeclaredBuffer& ids, const DeclaredBuffer* values,
@@ -227,8 +233,11 @@ private:
         if (ids.type.numbers.isFloat()) {
             refuseBindings(std::format("the buffer {} holds floats, and is bound as the ids", ids.name()));
         }
-        if (values != nullptr && !kernel_.bindings.contains("ids") && ids.likelyRole() == ValuesRole &&
-            values->likelyRole() == IdsRole) {
+        const auto isCalledIds = [](const DeclaredBuffer& buffer) {
+            return nameMatches(listed(buffer.names), R"(\b(ids?|idx|index|indices|keys|segment_?ids)\b)");
+        };
+        if (values != nullptr && !kernel_.bindings.contains("ids") && isCalledIds(*values) &&
+            !isCalledIds(ids)) {
             refuseBindings(std::format("the buffer {} is bound as the ids, and {} as the values", ids.name(),
                                        values->name()));
         }

@@ -10,6 +10,7 @@ struct ParameterBlock {
         std::size_t offset;
         NumberType type;
         Size size;
+        bool unnamed;
     };
 
     std::uint32_t variable = 0;

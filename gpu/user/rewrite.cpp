@@ -74,11 +74,7 @@ private:
             const std::size_t place = block ? 4 : 3;
             if ((block ? module_[base.operands[1]] : base).op == spv::Op::OpTypeRuntimeArray &&
                 place < each.operands.size()) {
-                const std::uint32_t index = std::exchange(each.operands[place], newId());
-                const std::uint32_t type = module_[index].operands[0];
-                Instruction{.op = spv::Op::OpIAdd,
-                            .operands = {type, each.operands[place], index, constant(type, guard_)}}
-                    .appendTo(code_);
+                each.operands[place] = pastGuard(each.operands[place]);
             }
         } else if (guard_ != 0 && each.op == spv::Op::OpArrayLength) {
             const std::uint32_t type = each.operands[0];
@@ -88,6 +84,24 @@ private:
                     .operands = {type, result, each.operands[1], constant(type, 2 * guard_)}};
         }
         each.appendTo(code_);
+    }
+
+    /// Adds the code that moves an index, and gives the id of the result.
+    std::uint32_t pastGuard(std::uint32_t index) {
+        std::uint32_t type = module_[index].operands[0];
+        if (module_[type].operands[1] < 32) { // the sum might not fit
+            auto integers = module_.all(spv::Op::OpTypeInt);
+            type = std::ranges::find_if(integers, [](const Instruction& each) {
+                       return each.has(1, 32);
+                   })->operands[0];
+            const Instruction widening{.op = spv::Op::OpSConvert, .operands = {type, newId(), index}};
+            widening.appendTo(code_);
+            index = widening.operands[1];
+        }
+        const Instruction sum{.op = spv::Op::OpIAdd,
+                              .operands = {type, newId(), index, constant(type, guard_)}};
+        sum.appendTo(code_);
+        return sum.operands[1];
     }
 
     std::uint32_t newId() { return declarations_[SpirvModule::IdBound]++; }

@@ -41,7 +41,7 @@ ShaderProcess::ShaderProcess(UserKernel kernel, const DeviceChoice& choice, cons
              {Key::Bindings, protocol::mapOf(kernel_.bindings)},
              {Key::Defines, protocol::mapOf(kernel_.defines)},
              {Key::HasGroups, !kernel_.groups.empty()},
-             {Key::HasFeatures, !kernel_.features.empty()},
+             {Key::HasFeatures, std::ranges::any_of(kernel_.features, &probe::Features::has_value)},
              {Key::ValueType, protocol::plain(kernel_.valueType)},
              {Key::IdType, protocol::plain(kernel_.idType)},
              {Key::Guard, guards == Guards::Both ? guardElements : 0},

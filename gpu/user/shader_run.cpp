@@ -18,12 +18,22 @@ std::size_t numbersInGuard(const BufferType& type) {
     return guardElements * type.stride / type.numbers.bytes;
 }
 
-/// With `guard` numbers at each end. `after` also fills the last element up.
+/// What lies round the contents of a buffer.
 template <class Number>
-std::string bufferOf(const BufferType& type, std::span<const Number> numbers, std::size_t guard = 0,
-                     Number before = 0, Number after = 0) {
-    std::vector<Number> all(bufferBytes(type, numbers.size() + 2 * guard) / type.numbers.bytes, after);
-    std::ranges::copy(numbers, std::ranges::fill_n(all.begin(), static_cast<std::ptrdiff_t>(guard), before));
+struct Margins {
+    std::size_t guard = 0; ///< numbers at each end
+    Number before = 0;
+    Number after = 0;
+    Number padding = after; ///< fills the last element or word up, and so counts in the buffer's length
+};
+
+template <class Number>
+std::string bufferOf(const BufferType& type, std::span<const Number> numbers,
+                     const Margins<Number>& margins) {
+    std::vector<Number> all(margins.guard, margins.before);
+    all.insert(all.end(), numbers.begin(), numbers.end());
+    all.resize(bufferBytes(type, all.size()) / type.numbers.bytes, margins.padding);
+    all.resize(all.size() + margins.guard, margins.after);
     return bytesAs(type.numbers, std::span<const Number>(all));
 }
 
@@ -166,9 +176,9 @@ ObservedArray runOnRows(ShaderProcess& process, const diagnosis::Rows& rows, con
     Batcher batcher(process, groups, bins / width, width);
     // A bad id stays one when it is narrowed.
     const std::int64_t mostId = INT64_MAX >> (64 - 8 * interface.ids.numbers.bytes);
-    if (const auto most = interface.ids.numbers.limits().hi; bins / width > most) {
+    if (const std::uint32_t segments = bins / width; segments > interface.ids.numbers.limits().hi) {
         throw InputError(std::format("{}: its ids are {}, too narrow for {}", process.name(),
-                                     interface.ids.numbers.name(), counted(bins / width, "segment")));
+                                     interface.ids.numbers.name(), counted(segments, "segment")));
     }
     const std::int64_t highest = std::max<std::int64_t>(mostId, bins / width);
     process.startBins(bufferBytes(interface.bins, bins));
@@ -189,8 +199,8 @@ ObservedArray runOnRows(ShaderProcess& process, const diagnosis::Rows& rows, con
                 }
             }
         });
-        batcher.add(ids.size(), bufferOf<std::int64_t>(interface.ids, ids),
-                    interface.values ? bufferOf<double>(*interface.values, values) : "",
+        batcher.add(ids.size(), bufferOf<std::int64_t>(interface.ids, ids, {.padding = -1}),
+                    interface.values ? bufferOf<double>(*interface.values, values, {}) : "",
                     [&] { progress(first, rows.count); });
     }
     return arrayIn(process.readBins(), interface.bins.numbers, 0, {bins});
@@ -204,8 +214,8 @@ probe::Output runOnCase(ShaderProcess& process, const probe::Case& input,
     const double mark =
         start == 0 && input.reduce != Reduce::Max ? 77 : start; // a stray store of 0 shows too
     const std::size_t guard = numbersInGuard(interface.bins);
-    const std::string before =
-        bufferOf<double>(interface.bins, std::vector(input.bins(), start), guard, mark, mark);
+    const std::string before = bufferOf<double>(interface.bins, std::vector(input.bins(), start),
+                                                {.guard = guard, .before = mark, .after = mark});
     process.startBins(before);
     for (std::size_t first = 0; first == 0 || first < input.ids.size(); first += batcher.rows) {
         const auto ids =
@@ -218,13 +228,16 @@ probe::Output runOnCase(ShaderProcess& process, const probe::Case& input,
             return row < ids.size() ? std::clamp<std::int64_t>(ids[row], 0, input.segments - 1) : 0;
         };
         const double stray = input.reduce == Reduce::Prod ? 2 : 1;
-        batcher.add(ids.size(),
-                    bufferOf(interface.ids, ids, numbersInGuard(interface.ids), plausible(0),
-                             plausible(ids.size() - 1)),
-                    interface.values
-                        ? bufferOf(*interface.values, values, numbersInGuard(*interface.values), stray, stray)
-                        : "",
-                    [] {});
+        const std::int64_t last = plausible(ids.size() - 1);
+        const Margins<std::int64_t> roundIds{.guard = numbersInGuard(interface.ids),
+                                             .before = plausible(0),
+                                             .after = last,
+                                             .padding = interface.readsLength ? -1 : last};
+        const Margins<double> roundValues{.guard = numbersInGuard(interface.values.value_or(interface.bins)),
+                                          .before = stray,
+                                          .after = stray};
+        batcher.add(ids.size(), bufferOf(interface.ids, ids, roundIds),
+                    interface.values ? bufferOf(*interface.values, values, roundValues) : "", [] {});
     }
     std::string after = process.readBins();
     std::string complaint = strayWrite(before, after, interface.bins, input.bins());

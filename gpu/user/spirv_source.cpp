@@ -44,6 +44,8 @@ public:
     }
     void releaseInclude(IncludeResult* /*result*/) override {}
 
+    [[nodiscard]] const std::list<std::string>& texts() const { return texts_; }
+
 private:
     std::list<std::string> texts_;
     std::list<IncludeResult> results_;
@@ -63,15 +65,18 @@ std::string errorsIn(const QString& log, const QString& path) {
     return errors.empty() ? printable((path + u": "_s + log.simplified()).toStdString()) : errors;
 }
 
-/// Takes the defines that are macros: those that the source mentions or may include, and does not declare.
+bool isIdentifier(const std::string& name) {
+    return QString::fromStdString(name).contains(QRegularExpression(uR"(^[A-Za-z_]\w*$)"_s));
+}
+
+/// Takes the defines that are macros: those that the source mentions, and does not declare.
 std::string takeMacros(const QString& source, Assignments& defines) {
     std::string preamble;
     std::erase_if(defines, [&](const auto& define) {
         const QString name = QString::fromStdString(define.first);
         const auto has = [&](const QString& pattern) { return source.contains(QRegularExpression(pattern)); };
         const bool macro =
-            name.contains(QRegularExpression(uR"(^[A-Za-z_]\w*$)"_s)) &&
-            has(uR"(\b%1\b|#\s*include)"_s.arg(name)) &&
+            isIdentifier(define.first) && has(uR"(\b%1\b)"_s.arg(name)) &&
             !has(uR"(\b(u?int\w*|float\w*|double|bool)\s+(\w+\s*,\s*)*%1\s*[=;,])"_s.arg(name));
         preamble += macro ? std::format("#define {} {}\n", define.first, define.second) : "";
         return macro;
@@ -79,17 +84,43 @@ std::string takeMacros(const QString& source, Assignments& defines) {
     return preamble;
 }
 
+/// A source for glslang, which keeps pointers to its parts.
+struct GlslSource {
+    GlslSource(const std::string& source, const std::string& path, std::string macros)
+        : texts{source.c_str(), path.c_str()},
+          length(static_cast<int>(source.size())),
+          preamble(std::move(macros)) {
+        shader.setStringsWithLengthsAndNames(texts.data(), &length, &texts[1], 1);
+        shader.setPreamble(preamble.c_str());
+        shader.setEnvInput(glslang::EShSourceGlsl, EShLangCompute, glslang::EShClientVulkan, 100);
+        shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1);
+        shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_3);
+    }
+
+    std::array<const char*, 2> texts;
+    int length;
+    std::string preamble;
+    glslang::TShader shader{EShLangCompute};
+};
+
+/// The source, and after it all that it includes where every define is a macro.
+QString withIncludes(const std::string& source, const std::string& path, const Assignments& defines) {
+    std::string macros;
+    for (const auto& [name, value] : defines) {
+        macros += isIdentifier(name) ? std::format("#define {} {}\n", name, value) : "";
+    }
+    Includer includer;
+    std::string expanded;
+    GlslSource(source, path, macros)
+        .shader.preprocess(GetDefaultResources(), 450, ENoProfile, false, false, EShMsgDefault, &expanded,
+                           includer);
+    return QString::fromStdString(source + listed(includer.texts()));
+}
+
 SpirvWords compileGlsl(const std::string& source, const std::string& path, Assignments& defines) {
     glslang::InitializeProcess();
-    glslang::TShader shader(EShLangCompute);
-    const std::array texts{source.c_str(), path.c_str()};
-    const auto length = static_cast<int>(source.size());
-    const std::string preamble = takeMacros(QString::fromStdString(source), defines);
-    shader.setStringsWithLengthsAndNames(texts.data(), &length, &texts[1], 1);
-    shader.setPreamble(preamble.c_str());
-    shader.setEnvInput(glslang::EShSourceGlsl, EShLangCompute, glslang::EShClientVulkan, 100);
-    shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1);
-    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_3);
+    GlslSource glsl(source, path, takeMacros(withIncludes(source, path, defines), defines));
+    glslang::TShader& shader = glsl.shader;
     Includer includer;
     glslang::TProgram program;
     program.addShader(&shader);
@@ -152,7 +183,7 @@ std::string bytesOfDefine(const UserKernel& kernel, const Assignments::value_typ
                              ? static_cast<double>(equalIgnoringCase(text, "true"))
                              : parseWhole<double>(text).value_or(std::numeric_limits<double>::quiet_NaN());
     const Interval limits = type.limits();
-    if (!(value >= limits.lo && value <= limits.hi) ||
+    if (std::isnan(value) || value < limits.lo || value > limits.hi ||
         (!type.isFloat() && (value != std::trunc(value) || std::abs(value) > 0x1p53))) {
         refuseShader(kernel, std::format(PARAMETER("define") " gives {} the value {}, which is no {}",
                                          inQuotes(name), inQuotes(text), type.name()));

@@ -91,8 +91,13 @@ class OwnKernelTest : public QObject {
 
     test::Scratch scratch_;
     const QString head_ = usualHead;
+    const QString subgroupHead_ = changed(head_, "450",
+                                          "450\n#extension GL_KHR_shader_subgroup_arithmetic : require\n"
+                                          "#extension GL_KHR_shader_subgroup_vote : require");
 
 private Q_SLOTS:
+    void initTestCase() { scratch_.write("sign.glsl", "layout(constant_id = 0) const int SIGN = -1;\n"); }
+
     void correctShadersPass_data() {
         QTest::addColumn<QString>("source");
         QTest::addColumn<QString>("flags");
@@ -100,17 +105,37 @@ private Q_SLOTS:
         QTest::newRow("fixed groups")
             << head_ + changed(striding, "gl_NumWorkGroups.x", "5u") << "--backend opengl --groups 5";
         QTest::newRow("a tile") << head_ + tiled << "--backend vulkan --rows 0,20000";
-        QTest::newRow("subgroups") << changed(head_, "450",
-                                              "450\n#extension GL_KHR_shader_subgroup_arithmetic : require\n"
-                                              "#extension GL_KHR_shader_subgroup_vote : require") +
-                                          withSubgroups
-                                   << "--backend vulkan";
+        QTest::newRow("subgroups") << subgroupHead_ + withSubgroups << "--backend vulkan";
         QTest::newRow("another interface, on both backends") << foreign << foreignFlags;
         QTest::newRow("a macro") << changed(head_, "64", "GROUP") + plain
                                  << "--backend vulkan --define GROUP=32";
         QTest::newRow("vector loads") << changed(head_, "int ids[]", "ivec4 quads[]") +
                                              changed(plain, "ids[row]", "quads[row / 4u][row % 4u]")
                                       << "--backend vulkan";
+        QTest::newRow("narrow ids that give the count")
+            << changed(
+                   changed(head_, "450", "450\n#extension GL_EXT_shader_explicit_arithmetic_types : require"),
+                   "int ids[]", "int16_t ids[]") +
+                   changed(plain, "row < count", "row < ids.length()")
+            << "--backend vulkan --rows 0,999";
+        QTest::newRow("a share for each group, and no loop")
+            << head_ + changed(plain, "uint row = gl_GlobalInvocationID.x;",
+                               "uint share = (count + gl_NumWorkGroups.x - 1u) / gl_NumWorkGroups.x;"
+                               "if (gl_LocalInvocationID.x >= share) return;"
+                               "uint row = gl_WorkGroupID.x * share + gl_LocalInvocationID.x;")
+            << "--backend vulkan";
+        QTest::newRow("a 64-bit minimum")
+            << changed(changed(head_, "450",
+                               "450\n#extension GL_ARB_gpu_shader_int64 : require\n"
+                               "#extension GL_EXT_shader_atomic_int64 : require"),
+                       "int bins[]", "int64_t bins[]") +
+                   changed(plain, "atomicAdd", "atomicMin")
+            << "--backend vulkan --reduce min --rows 0,999";
+        QTest::newRow("a constant in a header")
+            << changed(head_, "450",
+                       "450\n#extension GL_GOOGLE_include_directive : require\n#include \"sign.glsl\"") +
+                   changed(plain, "values[row]", "SIGN * SCALE * values[row]")
+            << "--backend vulkan --define SIGN=1,SCALE=1 --rows 0,999";
         QTest::newRow("a maximum") << head_ + changed(plain, "atomicAdd", "atomicMax")
                                    << "--backend vulkan --reduce max";
         QTest::newRow("ids that are never bad") << head_ + changed(plain, " && uint(ids[row]) < segments", "")
@@ -133,6 +158,9 @@ private Q_SLOTS:
             << changed(plain, "uint(ids[row]) < segments", "ids[row] < int(segments)") << "before the start";
         QTest::newRow("no check of a large id")
             << changed(plain, "uint(ids[row]) < segments", "ids[row] >= 0") << "past the end";
+        QTest::newRow("a leader that has left")
+            << changed(withSubgroups, "subgroupElect()", "gl_SubgroupInvocationID == 0u")
+            << "holds 0 in place of 1";
         QTest::newRow("a tile one too long")
             << changed(tiled, "id < 1024u", "id <= 1024u") << "bin 1024 holds 0";
         QTest::newRow("a stride too long")
@@ -143,7 +171,7 @@ private Q_SLOTS:
     void faultsThatBoundsChecksHideAreCaught() {
         QFETCH(const QString, body);
         QFETCH(const QString, outcome);
-        const Run run = probe(head_ + body, "--backend vulkan");
+        const Run run = probe(subgroupHead_ + body, "--backend vulkan");
         QCOMPARE(run.status, 1);
         VERIFY_CONTAINS(run.at("smallest_failure.outcome").toString(), outcome);
     }

@@ -1,6 +1,7 @@
 """Measures what probes catch and locate of one-line mistakes in kernels. `./run mutants` starts it.
 
-docs/probes.md gives the method. What is true of a mutant is found here without segscope.
+docs/probes.md gives the method. NumPy alone judges whether a mutant is wrong on an input, and
+which rows it loses.
 """
 
 import argparse
@@ -132,6 +133,7 @@ def judge(job):
     signal.alarm(0)
     report = segscope.probe(kernel, **options)
     changes, case = fuzz(kernel, options)
+    fuzzed = changes
     if not report.ok and not changes:
         try:
             changes = is_wrong_on(
@@ -147,6 +149,7 @@ def judge(job):
         "caught by assert_close": changes and not close,
         "lose or repeat rows": losing,
         "located": losing and is_located(kernel, options, report),
+        "only probed": changes and not fuzzed,
         "missed": changes and report.ok,
         "false alarms": not changes and not report.ok,
     }
@@ -193,6 +196,7 @@ def main():
         probes, seconds, closes, audits = zip(*pool.map(try_correct, correct), strict=True)
 
     print(f"Left out, since they raise or hang on an ordinary input: {total['fail on any input']}")
+    print(f"Wrong on a probe's input, and on no random one: {total['only probed']}")
     print(f"False alarms on mutants that change nothing: {total['false alarms']}")
     print(f"False alarms in {len(correct)} runs of the correct kernels: probe {sum(probes)}; ", end="")
     print(f"on long segments, assert_scatter {sum(audits)} and assert_close {sum(closes)}")

@@ -25,7 +25,7 @@ Kernel summing(const Rule& rule) {
         std::vector<double> sums = input.initial.value_or(std::vector<double>(input.bins()));
         for (std::size_t row = 0; row < input.ids.size(); ++row) {
             const auto [segment, times] = rule(row, input);
-            for (std::size_t i = 0; segment >= 0 && segment < input.segments && i < input.width(); ++i) {
+            for (std::size_t i = 0; input.isGood(segment) && i < input.width(); ++i) {
                 double& sum = sums[static_cast<std::size_t>(segment) * input.width() + i];
                 sum =
                     input.type.stored.precision().round(sum + times * input.values[row * input.width() + i]);

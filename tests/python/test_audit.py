@@ -90,7 +90,7 @@ def test_a_saved_case_gives_the_program_the_same_report(tmp_path, command_line):
         ({"dim": 2}, ValueError, "dim"),
         ({"segments": -1}, ValueError, "negative"),
         ({"reduce": "median"}, ValueError, "choose from"),
-        ({"rtol": 0.1, "exact": True}, ValueError, "cannot go with"),
+        ({"rtol": 0.1, "exact": True}, ValueError, "either exact"),
     ],
 )
 def test_bad_input(changes, error, words):

@@ -47,8 +47,17 @@ def test_series_and_chunks_of_unknown_size():
     assert same([sums], [segscope.segment_reduce(table[["y", "w"]], table.id, 30)])
     nullable = segscope.histogram2d(frame.x, frame.y, 9, weights=frame.n)
     assert same(nullable, segscope.histogram2d(table.x, table.y, 9, weights=table.n.astype(float)))
+    large = dd.from_pandas(pd.DataFrame({"n": [2**53 + 1, 2], "id": 0}, dtype="Int64"), npartitions=2)
+    assert segscope.segment_reduce(large.n, large.id, 1).tolist() == [2**53 + 3]
     with pytest.raises(ValueError, match="20,000"):
         segscope.histogram2d(y, Y[1:])
+
+
+def test_series_that_are_partitioned_differently_and_a_value_for_empty_segments():
+    table = pd.DataFrame({"w": W, "id": IDS})
+    data, ids = dd.from_pandas(table.w, npartitions=5), dd.from_pandas(table.id, npartitions=3)
+    ours = segscope.segment_reduce(data, ids, 32, "max", empty=-7)
+    assert same([ours], [segscope.segment_reduce(W, IDS, 32, "max", empty=-7)]) and ours[-1] == -7
 
 
 def test_few_results_are_held_at_once():

@@ -70,7 +70,7 @@ def misses_a_column(data, ids, segments):
     [
         (stores, "Cause: overwrite (exact)", 2),
         (ignores_strides, "turn `strided` off", 2),
-        (has_no_mask, "reads past the end", 1),
+        (has_no_mask, "Cause: padded-tail", 1),
         (rounds, "Cause: rounded-inputs", 1),
         (raises, "it raised RuntimeError at test_probe.py", 1),
         (misses_a_column, "Cause: columns-skipped", 1),
@@ -92,6 +92,10 @@ def test_a_fault_is_shrunk_to_a_test_that_fails_until_it_is_mended(kernel, words
 
 def test_memory_that_is_not_cleared_and_races():
     assert not segscope.probe(never_clears, **SMALL).ok
+    dirty = segscope.probe(
+        lambda data, ids, segments: (add(data, ids, segments).T + np.arange(segments) % 3).T, **SMALL
+    )
+    assert dirty.causes == ["not-cleared"]
     luck = np.random.default_rng(0)
 
     def races(data, ids, segments):
@@ -147,6 +151,16 @@ def test_a_trace_counts_each_rows_arrivals(features):
     assert np.array_equal(found.times.T, np.broadcast_to(times, found.times.T.shape))
     assert not found.ok and not found.varies
     assert segscope.trace(add, ids, 40, features=features).ok
+
+
+def test_a_trace_of_a_maximum_sees_a_row_that_strays():
+    def wraps(data, ids, segments):
+        out = zeros_for(data, segments)
+        np.maximum.at(out, ids, data)
+        return out
+
+    assert segscope.trace(wraps, [0, 2, 1], 3, reduce="max").ok
+    assert not segscope.trace(wraps, [0, -1, 1], 3, reduce="max").ok
 
 
 def test_bad_usage_is_no_finding():

@@ -2,6 +2,7 @@ import math
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 import segscope
 from uhi.typing.plottable import PlottableAxisGeneric, PlottableHistogram
@@ -34,12 +35,19 @@ def test_sums_are_exact():
     assert grid.ravel().tolist() == exact == segscope.segment_reduce(W, ids, 9).tolist()
 
 
+def test_times_with_a_zone():
+    times = pd.Series(pd.date_range("2024-01-01", periods=4, freq="D", tz="Asia/Tokyo"))
+    grid, edges, _ = segscope.histogram2d(times, [0] * 4, (2, 1), ((times[0], times[2]), None))
+    assert grid.tolist() == [[1], [2]] and edges[0] == times[0].timestamp()
+
+
 def test_each_reduction():
     data, ids = np.float32([[1, -2], [3, 5], [9, 9], [4, 0]]), [2, 0, -1, 2]
     expected = {"sum": [5, -2], "mean": [2.5, -1], "min": [1, -2], "max": [4, 0]}
     for reduce, last in expected.items():
         out = segscope.segment_reduce(data, ids, 3, reduce, empty=7)
         assert out.dtype == np.float32 and out.tolist() == [[3, 5], [7, 7], last]
+    assert segscope.segment_reduce([1, 2], [0, 0], 1, "mean").tolist() == [1.5]
     assert segscope.segment_reduce(data, ids, 3, "count").tolist() == [1, 0, 2]
     assert segscope.segment_reduce(data, ids, 2, bad_indices="ignore").tolist() == [[3, 5], [0, 0]]
 
@@ -58,7 +66,9 @@ def test_each_reduction():
         (lambda: segscope.segment_reduce([1], [3], 3), ValueError),
         (lambda: segscope.segment_reduce([1], [0], 2**62), ValueError),
         (lambda: segscope.segment_reduce([2**62] * 2, [0, 0], 1), ValueError),
+        (lambda: segscope.segment_reduce([1, 2, 3], [0, 0], 1, "count"), ValueError),
         (lambda: segscope.Histogram(4), ValueError),
+        (lambda: segscope.Histogram((32, 64), (0, 1)), ValueError),
         (lambda: segscope.Histogram(4, RANGE).fill(X), TypeError),
         (lambda: segscope.Histogram(4, RANGE) + segscope.Histogram(5, RANGE), ValueError),
     ],

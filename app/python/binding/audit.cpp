@@ -13,9 +13,6 @@ Tolerance toleranceIn(const Keywords& given) {
                         .relative = given.number("rtol"),
                         .absolute = given.number("atol"),
                         .empty = given.number("empty")};
-    if (tolerance.exact && tolerance.isNumeric()) {
-        throw InputError("`rtol` and `atol` cannot go with `exact`");
-    }
     if (const std::optional<std::string> name = given.text("accumulator")) {
         tolerance.accumulator =
             static_cast<FloatType>(&findNamed(floatTypes, *name, "accumulator") - floatTypes.data());

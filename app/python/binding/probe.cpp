@@ -1,11 +1,11 @@
 // Probes and traces of a Python function.
 #include "app/python/binding/binding.h"
 
+#include "core/analysis/report.h"
+#include "core/analysis/wording.h"
 #include "core/probe/wording.h"
 #include "core/sum/reduce.h"
 
-#include "core/analysis/report.h"
-#include "core/analysis/wording.h"
 #include <format>
 
 namespace segscope::python {
@@ -130,9 +130,6 @@ nb::tuple runProbe(const nb::callable& call, const nb::kwargs& keywords) {
                       }});
         return found;
     });
-    if (sweeps.empty()) {
-        throw InputError("no input within those limits reduces exactly in that type");
-    }
     return nb::make_tuple(sweeps, failure ? nb::object(failureDict(*failure)) : nb::none());
 }
 

@@ -51,6 +51,8 @@ def _view(value: Any) -> Array:
         return _from_dlpack(value)
     if library == "numpy" and getattr(value, "mask", np.False_).any():
         raise ValueError("it has masked values; fill them, or leave their rows out")
+    if library == "pandas" and getattr(getattr(value, "dtype", None), "tz", None) is not None:
+        return np.asarray(value, f"datetime64[{value.dtype.unit}]")
     array = np.asarray(value)
     # An empty list has no type of its own, and integers do for ids and for data.
     return array.astype(np.int64) if isinstance(value, list | tuple) and array.size == 0 else array

@@ -50,7 +50,15 @@ class Report:
         return self.ok
 
     def __str__(self) -> str:
-        return self._audit.text().rstrip()
+        text = self._audit.text().rstrip()
+        narrow = type_name(self._arrays["observed"].dtype)
+        if (
+            narrow.endswith("float16")
+            and self._options["accumulator"] != narrow
+            and "rounding" in self.causes
+        ):
+            text += f'\nIf the kernel is meant to add in {narrow}, say `accumulator="{narrow}"`.'
+        return text
 
     __repr__ = __str__
 

@@ -27,7 +27,11 @@ def reduce_chunks(columns: Columns, of_chunk: Callable[..., T], merge: Callable[
     dask = importlib.import_module("dask")
     given = {name: column for name, column in columns.items() if column is not None}
     boxed = functools.partial(_boxed, of_chunk, list(given))
-    frames = all(hasattr(column, "map_partitions") for column in given.values())
+    for name, column in given.items():
+        if is_lazy(column) and not (hasattr(type(column), "rechunk") or hasattr(type(column), "repartition")):
+            raise TypeError(f"`{name}` must be a Dask array or series, not {type(column).__name__}")
+    divisions = {getattr(column, "divisions", None) for column in given.values()}
+    frames = len(divisions) == 1 and None not in divisions
     level = _map_partitions(boxed, given) if frames else _map_blocks(boxed, given)
     merged = dask.delayed(functools.partial(_merged, merge), name="segscope-merge")
     while len(level) > 1:
@@ -54,8 +58,7 @@ def _merged(merge: Callable[[Any, Any], Any], *boxes: Any) -> Any:
 def _partition(boxed: Callable[..., Any], types: list[Any], *partitions: Any) -> Any:
     # A partition's type can follow its own values, as when only some have a missing one.
     arrays = (
-        each.to_numpy(dtype, na_value=np.nan) if dtype else each
-        for each, dtype in zip(partitions, types, strict=True)
+        each if dtype is None else each.astype(dtype) for each, dtype in zip(partitions, types, strict=True)
     )
     return importlib.import_module("pandas").Series(boxed(*arrays), dtype=object)
 
@@ -64,7 +67,9 @@ def _map_partitions(boxed: Callable[..., Any], columns: Columns) -> list[Any]:
     def common_type(name: str, column: Any) -> Any:
         dtype = getattr(column, "dtype", None)
         nullable = not isinstance(dtype, np.dtype) and getattr(dtype, "kind", "O") in "biuf"
-        return np.float64 if nullable and name != "ids" else None
+        if nullable and name in ("ids", "data"):
+            return column.dtype.numpy_dtype  # a missing integer is then an error
+        return np.float64 if nullable else None
 
     types = [common_type(name, column) for name, column in columns.items()]
     frames = importlib.import_module("dask.dataframe")
@@ -79,7 +84,7 @@ def _map_blocks(boxed: Callable[..., Any], columns: Columns) -> list[Any]:
     arrays = {}
     for name, column in columns.items():
         if hasattr(column, "to_dask_array"):
-            column = column.to_dask_array(lengths=True)
+            column = column.optimize().to_dask_array()
         array = da.asarray(column if is_lazy(column) else on_host(column, name))
         if array.ndim == 0:
             raise ValueError(f"`{name}` is a single number, and must have a row for each of the others'")

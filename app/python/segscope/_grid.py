@@ -1,5 +1,6 @@
 """The `bins` and `range` of a histogram, as NumPy takes them."""
 
+import datetime
 import operator
 from typing import Any, TypeAlias
 
@@ -24,6 +25,8 @@ def _ends(value: Any) -> Range | None:
     if value is None:
         return None
     ends = np.asarray(value)
+    if ends.dtype == object and all(isinstance(end, datetime.date) for end in ends.flat):
+        ends = np.array([getattr(end, "asm8", end) for end in ends.flat], "datetime64[ns]")
     if ends.dtype.kind == "M":
         ends = (ends - np.datetime64(0, "s")) / np.timedelta64(1, "s")
     if ends.shape != (2,) or ends.dtype.kind not in "iuf":
@@ -40,9 +43,15 @@ def grid_of(bins: Any, range: Any, axes: int) -> tuple[list[int], list[Range | N
     counts, ends = [], [_ends(pair) for pair in given]
     for axis, value in enumerate(each):
         if np.ndim(value) == 1 and len(value) > 1:
+            if ends[axis] not in (None, (value[0], value[-1])):
+                raise ValueError(
+                    f"`bins` has edges from {value[0]} to {value[-1]}, and `range` has {ends[axis]}"
+                )
             edges = np.asarray(value, np.float64)
             if not np.array_equal(edges, np.linspace(edges[0], edges[-1], len(edges))):
-                raise ValueError("`bins` has edges that are not evenly spaced, as numpy.linspace makes them")
+                raise ValueError(
+                    "`bins` has other edges than numpy.linspace makes; give a count and a `range`"
+                )
             value, ends[axis] = len(edges) - 1, (float(edges[0]), float(edges[-1]))
         counts.append(_count(value))
     return counts, ends

@@ -64,6 +64,10 @@ class ProbeReport:
             self.trace = None if failure["trace"] is None else Trace(failure["trace"])
             smallest, varies = failure["smallest"], failure["varies"]
             overreads = not varies and reads_past_the_end(caller, smallest)
+            if caller.library.name == "numpy" and "numpy.ndarray" in smallest["outcome"]:
+                failure["details"] += (
+                    "It was given NumPy's arrays. For another library's, give one as `like`.\n"
+                )
             if overreads:
                 failure["details"] += "It reads past the end of its input, as when a load has no mask.\n"
             self.test = pasteable_test(caller, smallest, self._options, varies=varies, overreads=overreads)
@@ -86,7 +90,7 @@ class ProbeReport:
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Writes `failing` and its output as a .segscope file, which the window opens. Returns its path."""
         if self._failure is None or self.failing is None or self._failure["shown"]["observed"] is None:
-            raise ValueError("the kernel gave no wrong output, so there is no case to save")
+            raise ValueError("only a failure with wrong values in an output of the right shape can be saved")
         case = self.failing
         observed = self._failure["shown"]["observed"].reshape(case.segments, *case.data.shape[1:])
         arrays = all_on_host(observed=observed, data=case.data, ids=case.ids, initial=case.initial)

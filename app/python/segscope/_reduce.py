@@ -37,9 +37,13 @@ def histogram_job(**keywords: object) -> _core.Job:
     return _core.histogram(**keywords)
 
 
-def _segment_job(*, ids: Array, data: Array | None = None, **options: object) -> _core.Job:
-    ones = np.broadcast_to(np.int64(1), ids.shape)
-    return _core.segments(data=ones if data is None else data, ids=ids, **options)
+def _segment_job(*, ids: Array, reduce: str, data: Array | None = None, **options: object) -> _core.Job:
+    if data is None or reduce == "count":
+        # In the data's shape, so that the core still checks it against the ids.
+        data = np.broadcast_to(np.int64(1), ids.shape if data is None else data.shape[: ids.ndim])
+    elif reduce == "mean" and data.dtype.kind in "biu":
+        data = data.astype(np.float64)  # the operator would truncate
+    return _core.segments(data=data, ids=ids, reduce="sum" if reduce == "count" else reduce, **options)
 
 
 def _corners(**columns: Array) -> Array:
@@ -96,15 +100,19 @@ def segment_reduce(
 ) -> Array:
     """Reduces the rows of `data` that share an id, exactly, and rounds once to the data's type.
 
-    `reduce` is sum, mean, min, max or count. As in TensorFlow, a row with a negative id is left out, and an
+    `reduce` is sum, mean, min, max or count; a mean of integers is float64.
+
+    As in TensorFlow, a row with a negative id is left out, and an
     id of `segments` or more is an error unless `bad_indices` is "ignore". Dask arrays and series are computed
     on the current scheduler.
     """
     if ids is None or segments is None:
         raise TypeError("`ids` and `segments` cannot be None")
-    if reduce == "count":
-        data, reduce = None, "sum"
-    job = functools.partial(
-        _segment_job, segments=segments, reduce=reduce, empty=empty, bad_indices=bad_indices
-    )
-    return _solve(job, {"data": data, "ids": ids})[0]
+    job = functools.partial(_segment_job, segments=segments, reduce=reduce, bad_indices=bad_indices)
+    if empty is None or not (is_lazy(data) or is_lazy(ids)):
+        return _solve(functools.partial(job, empty=empty), {"data": data, "ids": ids})[0]
+    # A partial result does not keep that value, so it is put in afterwards.
+    result = _solve(job, {"data": data, "ids": ids})[0]
+    filler = segment_reduce(result[:0], [], 1, empty=empty)
+    result[segment_reduce(None, ids, segments, bad_indices=bad_indices) == 0] = filler
+    return result

@@ -22,8 +22,9 @@ dependencies:
   - libhwy=1.4.0
   - tbb-devel=2023.1.0
   - cli11=2.7.2
-  # Only for its licence, which the package needs for the copy inside Qt
+  # For users' shaders
   - glslang=16.6.0
+  - spirv-tools=2026.4
   # Software drivers, for the tests and for machines without a GPU
   - mesa-lavapipe=26.2.3
   - mesa-llvmpipe=26.2.3

@@ -105,7 +105,9 @@ private:
         const std::vector<double> untouched = tagger_.call({});
         for (int round = 0; round < 12 && !tagger_.trace.strays; ++round) {
             std::vector<bool> tagged(input_.bins());
-            std::generate(tagged.begin(), tagged.end(), [&] { return round > 0 && tagger_.random.oneIn(2); });
+            for (std::size_t bin = 0; round > 0 && bin < tagged.size(); ++bin) {
+                tagged[bin] = tagger_.random.oneIn(2);
+            }
             std::vector<Tag> tags;
             for (std::uint32_t position = 0; position < times_.size(); ++position) {
                 if (const std::uint32_t bin = input_.binOf(position);

@@ -1,6 +1,5 @@
 # Runs at install time, after bundle.cmake. Copies the licences of every package that has a file in `bundled`, or whose
-# headers are compiled in, and writes their list. FreeType's texts are in a package apart from its library,
-# and so are those of the glslang that Qt has built in.
+# headers are compiled in, and writes their list. FreeType's texts are in a package apart from its library.
 cmake_policy(VERSION 3.28)
 
 set(folder "${CMAKE_INSTALL_PREFIX}/share/doc/segscope/licences")
@@ -47,7 +46,7 @@ file(GLOB records "${environment}/conda-meta/*.json")
 foreach(record IN LISTS records)
     file(READ "${record}" json)
     set(used FALSE)
-    if(record MATCHES "/(eigen|cli11|rapidjson|freetype|glslang)-[0-9][^/]*$")
+    if(record MATCHES "/(eigen|cli11|rapidjson|freetype)-[0-9][^/]*$")
         set(used TRUE)
     endif()
     foreach(file IN LISTS bundled)

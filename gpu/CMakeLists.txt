@@ -47,3 +47,5 @@ add_executable(segscope-shader-host user/compile.cpp user/host.cpp user/paramete
                                     user/rewrite.cpp user/spirv_module.cpp user/spirv_source.cpp)
 target_link_libraries(segscope-shader-host PRIVATE segscope_gpu Qt6::GuiPrivate Qt6::ShaderToolsPrivate
     glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt)
+# glslang is built with no type information, which this check of UBSan's links against.
+target_compile_options(segscope-shader-host PRIVATE -fno-sanitize=vptr)

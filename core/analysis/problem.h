@@ -13,10 +13,6 @@ struct HistogramProblem {
 /// A job on arrays in memory. Cheap to copy.
 using Problem = std::variant<HistogramProblem, ops::Operation>;
 
-/// With an output to audit, the bins are by default its own. Throws InputError.
-[[nodiscard]] Problem problemOf(const Points& points, const std::optional<Array>& observed = {},
-                                const Progress& progress = ignoreProgress);
-
 /// The rows of a problem whose answer can be replayed: a histogram, or a scatter that is no operator or only
 /// a plain segment sum. With `countOnly`, every value is 1.
 [[nodiscard]] std::optional<diagnosis::Rows> rowsOf(const Problem& problem, bool countOnly = false);

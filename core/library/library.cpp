@@ -36,16 +36,44 @@ auto inOwnWords(const auto& work) {
     try {
         return work();
     } catch (const InputError& error) {
-        const std::string message = spelled(error.what(), asMember);
-        throw InputError(message.starts_with("it") && !error.parameter().empty()
-                             ? asMember(error.parameter(), {}) + ": " + message
-                             : message,
-                         memberFor(error.parameter()));
+        throw InputError(spelled(error, asMember), memberFor(error.parameter()));
     }
 }
 
 std::optional<Array> arrayFrom(const std::optional<ArrayView>& view) {
     return view ? std::optional(segscope::arrayFrom(*view)) : std::nullopt;
+}
+
+Problem problemOf(const Points& points, const std::optional<Array>& observed = {}) {
+    std::vector<Array> coordinates;
+    std::ranges::transform(points.axes, std::back_inserter(coordinates),
+                           [](const Coordinate& axis) { return segscope::arrayFrom(axis.values); });
+    Source source(coordinates, arrayFrom(points.weights));
+    source = source.reducedBy(points.reduce.value_or(source.reduce()));
+
+    const bool allRanges =
+        std::ranges::all_of(points.axes, [](const Coordinate& axis) { return axis.range.has_value(); });
+    AxesSpec spec{.bins = {},
+                  .range = allRanges ? std::vector<Interval>(source.axes()) : source.defaultRange()};
+    std::uint64_t givenBins = 1;
+    for (const Coordinate& axis : points.axes) {
+        givenBins *= std::clamp<std::uint64_t>(axis.bins.value_or(1), 1, maxBins);
+    }
+    const std::uint64_t defaultBins =
+        observed ? std::max<std::uint64_t>(observed->values.count / givenBins, 1) : AxesSpec{}.bins[0];
+    for (std::size_t i = 0; const Coordinate& axis : points.axes) {
+        spec.bins.push_back(axis.bins.value_or(defaultBins));
+        spec.range[i] = axis.range.value_or(spec.range[i]);
+        ++i;
+    }
+    if (observed &&
+        std::ranges::none_of(points.axes, [](const Coordinate& axis) { return axis.bins.has_value(); })) {
+        spec.bins.clear();
+    }
+    return HistogramProblem{.points = source,
+                            .binning = observed ? binningFor(*observed, spec, source, points.layout)
+                                                : binningOf(spec, source),
+                            .layout = points.layout};
 }
 
 Problem problemOf(const Segments& input, const Array& observed) {

@@ -25,6 +25,12 @@ struct ValueType {
     [[nodiscard]] static ValueType of(const NumberType& values) { return of(values, values); }
 };
 
+/// The type's limits, but a double does not tell the greatest 64-bit integers apart, so 2^62 stands for them.
+[[nodiscard]] inline Interval extremesOf(const NumberType& type) {
+    const Interval limits = type.limits();
+    return {.lo = limits.lo, .hi = type.isFloat() ? limits.hi : std::min(limits.hi, 0x1p62)};
+}
+
 /// How the data lies in memory. In the second and third, the ids are spaced too.
 enum class Layout : std::uint8_t { Packed, SpacedRows, SpacedValues, ByColumns };
 

@@ -116,10 +116,9 @@ private:
     [[nodiscard]] bool varies(const Miss& miss) const {
         for (int call = 0; call < 3; ++call) {
             const std::optional<Miss> again = tryCase(kernel_, miss.input, 1, spec_.empty);
-            const auto same = [](double a, double b) { return gapBetween({a}, {b}) == 0; };
             if (!again || (again->bins && miss.bins &&
-                           !std::ranges::equal(numbersOf<double>(again->bins->array.values),
-                                               numbersOf<double>(miss.bins->array.values), same))) {
+                           !areSame(numbersOf<double>(again->bins->array.values),
+                                    numbersOf<double>(miss.bins->array.values)))) {
                 return true;
             }
         }
@@ -168,8 +167,7 @@ private:
         } catch (const InputError&) {
             return; // likewise, for the shape of its output
         }
-        const bool known = std::ranges::any_of(
-            failure.findings, [](const Finding& finding) { return finding.confidence == Confidence::Exact; });
+        const bool known = hasExactCause(failure.findings);
         if (!known && !failure.trace->findings.empty()) {
             failure.findings = failure.trace->findings;
         } else if (!known && !failure.trace->binsNotZero.empty()) {

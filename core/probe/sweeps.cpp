@@ -1,6 +1,7 @@
 #include "core/probe/sweeps.h"
 
-#include <random>
+#include "core/probe/random.h"
+
 #include <set>
 
 namespace segscope::probe {
@@ -84,11 +85,11 @@ private:
             }
         }
         begin("sizes at random");
-        std::mt19937_64 random(spec_.seed);
+        Random random(spec_.seed);
         for (unsigned i = 0; i < 24; ++i) {
-            add({.rows = 1 + random() % (8U << (i % 10U)),
-                 .segments = 1 + random() % (2U << (i % 9U)),
-                 .ids = std::array{Ids::Skewed, Ids::Sorted, Ids::Gaps, Ids::Hot}[random() % 4]});
+            add({.rows = 1 + random.below(8U << (i % 10U)),
+                 .segments = 1 + random.below(2U << (i % 9U)),
+                 .ids = std::array{Ids::Skewed, Ids::Sorted, Ids::Gaps, Ids::Hot}[random.below(4)]});
         }
         begin("segments about the size of a tile");
         for (const std::uint64_t size : usualSizes) {

@@ -74,9 +74,7 @@ std::vector<double> Tagger::call(std::span<const Tag> tags) {
 }
 
 void Tagger::repeat() {
-    trace.varies = trace.varies || !std::ranges::equal(callAsItIs(), last_, [](double a, double b) {
-                       return gapBetween({a}, {b}) == 0;
-                   });
+    trace.varies = trace.varies || !areSame(callAsItIs(), last_);
 }
 
 } // namespace segscope::probe

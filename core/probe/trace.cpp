@@ -37,9 +37,7 @@ std::vector<Finding> rulesBehind(const RowTrace& trace, Random& random, const St
     }
     std::vector<Finding> findings = causesOf(input, {.array = arrayOf(std::move(sums))}, {}, progress);
     // The rows are known, so a guess at their cause adds nothing.
-    const bool proved = std::ranges::any_of(
-        findings, [](const Finding& finding) { return finding.confidence == Confidence::Exact; });
-    return proved ? findings : std::vector<Finding>();
+    return hasExactCause(findings) ? findings : std::vector<Finding>();
 }
 
 } // namespace

@@ -54,9 +54,8 @@ public:
 private:
     [[nodiscard]] bool isUsualEmpty(double value) const {
         const auto isExtremeOf = [&](const NumberType& type) {
-            // A double does not tell the greatest 64-bit integers apart.
-            const double greatest = type.isFloat() ? type.limits().hi : std::min(type.limits().hi, 0x1p62);
-            return input_.reduce == Reduce::Min ? value >= greatest : value <= type.limits().lo;
+            const Interval extremes = extremesOf(type);
+            return input_.reduce == Reduce::Min ? value >= extremes.hi : value <= extremes.lo;
         };
         return value == 0 || std::isnan(value) ||
                (reduction_.picks() &&
@@ -127,6 +126,14 @@ std::optional<Miss> tryCase(const Kernel& kernel, const Case& input, int calls, 
         }
     }
     return std::nullopt;
+}
+
+bool areSame(std::span<const double> a, std::span<const double> b) {
+    return std::ranges::equal(a, b, [](double x, double y) { return gapBetween({x}, {y}) == 0; });
+}
+
+bool hasExactCause(std::span<const Finding> findings) {
+    return std::ranges::count(findings, Confidence::Exact, &Finding::confidence) != 0;
 }
 
 std::vector<Finding> causesOf(const Case& input, const ObservedArray& bins, std::optional<double> empty,

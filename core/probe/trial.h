@@ -23,6 +23,11 @@ struct Miss {
 /// Whether an output has a row for each segment, or is such an array flattened.
 [[nodiscard]] bool hasShapeFor(const Case& input, const ObservedArray& bins);
 
+/// Whether two outputs agree, where NaN equals NaN.
+[[nodiscard]] bool areSame(std::span<const double> a, std::span<const double> b);
+
+[[nodiscard]] bool hasExactCause(std::span<const Finding> findings);
+
 /// What an audit makes of these bins.
 [[nodiscard]] std::vector<Finding> causesOf(const Case& input, const ObservedArray& bins,
                                             std::optional<double> empty = {},

@@ -21,6 +21,13 @@ std::string spelled(std::string_view message, const Spelling& spelling) {
     }
 }
 
+std::string spelled(const InputError& error, const Spelling& spelling) {
+    const std::string message = spelled(error.what(), spelling);
+    return message.starts_with("it") && !error.parameter().empty()
+               ? spelling(error.parameter(), {}) + ": " + message
+               : message;
+}
+
 InputError errorIn(std::string_view place, const InputError& error) {
     return InputError(std::string(place) + ": " + error.what(), error.parameter());
 }

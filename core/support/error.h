@@ -17,6 +17,9 @@ using Spelling = std::function<std::string(std::string_view name, std::string_vi
 /// The message, with each `PARAMETER` in those words.
 [[nodiscard]] std::string spelled(std::string_view message, const Spelling& spelling);
 
+/// Likewise. A message that starts with "it" is put after the parameter at fault.
+[[nodiscard]] std::string spelled(const InputError& error, const Spelling& spelling);
+
 /// The same error, after a phrase that says where it is.
 [[nodiscard]] InputError errorIn(std::string_view place, const InputError& error);
 

@@ -25,37 +25,43 @@ public:
         if (!device_) {
             return open(request);
         }
-        const QByteArray initial = request[Key::Start].toByteArray();
-        if (request.contains(Key::Start)) {
-            bins_ = std::make_unique<Buffer>(*device_, request[Key::Start].toInteger(initial.size()));
+        if (request.contains(Key::Bins)) {
+            return {{Key::Bins, readBins()}};
         }
-        Frame frame(*device_);
-        if (request[Key::Start].isInteger()) {
-            frame.clear(*bins_);
-        } else {
-            frame.upload(*bins_, std::as_bytes(std::span(initial)));
-        }
-        if (request.contains(Key::Ids)) {
-            const auto stage = [&](const auto& bytes) {
-                return &frame.stage(std::as_bytes(std::span(bytes)));
-            };
-            std::vector<const Buffer*> buffers{stage(request[Key::Ids].toByteArray()),
-                                               stage(request[Key::Values].toByteArray()), bins_.get()};
-            for (const ParameterBlock& block : kernel_.reflection.blocks) {
-                buffers.push_back(stage(block.bytesFor(fromPlain<Sizes>(request[Key::SizesOfBatch]))));
-            }
-            frame.runGroups(kernel_.shader(), fromPlain<std::array<std::uint32_t, 3>>(request[Key::Groups]),
-                            buffers);
-        }
-        QByteArray bins(request.contains(Key::Bins) ? static_cast<qsizetype>(bins_->bytes()) : 0, '\0');
-        if (!bins.isEmpty()) {
-            frame.read(*bins_, std::as_writable_bytes(std::span(bins)));
-        }
-        frame.submit();
-        return {{Key::Bins, bins}};
+        request.contains(Key::Start) ? startBins(request[Key::Start]) : add(request);
+        return {};
     }
 
 private:
+    void startBins(const QCborValue& start) {
+        const QByteArray initial = start.toByteArray();
+        bins_ = std::make_unique<Buffer>(*device_, start.toInteger(initial.size()));
+        Frame frame(*device_);
+        start.isInteger() ? frame.clear(*bins_) : frame.upload(*bins_, std::as_bytes(std::span(initial)));
+        frame.submit();
+    }
+
+    void add(const QCborMap& batch) {
+        Frame frame(*device_);
+        const auto stage = [&](const auto& bytes) { return &frame.stage(std::as_bytes(std::span(bytes))); };
+        std::vector<const Buffer*> buffers{stage(batch[Key::Ids].toByteArray()),
+                                           stage(batch[Key::Values].toByteArray()), bins_.get()};
+        for (const ParameterBlock& block : kernel_.reflection.blocks) {
+            buffers.push_back(stage(block.bytesFor(fromPlain<Sizes>(batch[Key::SizesOfBatch]))));
+        }
+        frame.runGroups(kernel_.shader(), fromPlain<std::array<std::uint32_t, 3>>(batch[Key::Groups]),
+                        buffers);
+        frame.submit();
+    }
+
+    QByteArray readBins() {
+        QByteArray bins(static_cast<qsizetype>(bins_->bytes()), '\0');
+        Frame frame(*device_);
+        frame.read(*bins_, std::as_writable_bytes(std::span(bins)));
+        frame.submit();
+        return bins;
+    }
+
     QCborMap open(const QCborMap& request) {
         const qint64 index = request[Key::Index].toInteger();
         // Of the groups and the features, it matters here only whether any were given.

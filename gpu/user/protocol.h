@@ -30,7 +30,7 @@ enum Key : std::uint8_t {
     MaxGroups,
     MaxRows,
     MaxBytes,
-    // Any later request may start new bins, add a batch to them, and read them, in that order.
+    // Each later request starts new bins, adds a batch to them, or reads them.
     Start, ///< their bytes, or how many zero bytes
     Ids,
     Values,

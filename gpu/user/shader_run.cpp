@@ -112,10 +112,11 @@ std::uint32_t widthFor(const ShaderProcess& process, const diagnosis::Rows& rows
     return width;
 }
 
-void checkValue(const ShaderProcess& process, double value, std::uint64_t row) {
+/// `limits` are those of the shader's type of values, if it has one.
+void checkValue(const ShaderProcess& process, Interval limits, double value, std::uint64_t row) {
     const std::optional<BufferType>& type = process.interface().values;
-    if (type ? type->numbers.isFloat() || (value == std::trunc(value) && value >= type->numbers.limits().lo &&
-                                           value < type->numbers.limits().hi + 1)
+    if (type ? type->numbers.isFloat() ||
+                   (value == std::trunc(value) && value >= limits.lo && value < limits.hi + 1)
              : value == 1) {
         return;
     }
@@ -129,10 +130,7 @@ void checkValue(const ShaderProcess& process, double value, std::uint64_t row) {
 double startOf(Reduce reduce, const NumberType& type) {
     if (reduce == Reduce::Min || reduce == Reduce::Max) {
         const double infinity = std::numeric_limits<double>::infinity();
-        // A double holds no 64-bit extreme, and any that beats every value of a probe will do.
-        const Interval limits = type.isFloat()
-                                    ? Interval{-infinity, infinity}
-                                    : Interval{type.limits().lo, std::min(type.limits().hi, 0x1p62)};
+        const Interval limits = type.isFloat() ? Interval{-infinity, infinity} : probe::extremesOf(type);
         return reduce == Reduce::Min ? limits.hi : limits.lo;
     }
     return reduce == Reduce::Prod ? 1 : 0;
@@ -181,6 +179,7 @@ ObservedArray runOnRows(ShaderProcess& process, const diagnosis::Rows& rows, con
                                      interface.ids.numbers.name(), counted(segments, "segment")));
     }
     const std::int64_t highest = std::max<std::int64_t>(mostId, bins / width);
+    const Interval limits = interface.values.value_or(BufferType{}).numbers.limits();
     process.startBins(bufferBytes(interface.bins, bins));
     for (std::uint64_t first = 0; first < rows.count; first += batcher.rows * width) {
         std::vector<double> values(std::min(batcher.rows * width, rows.count - first));
@@ -195,7 +194,7 @@ ObservedArray runOnRows(ShaderProcess& process, const diagnosis::Rows& rows, con
                     std::clamp(row.ix < 0 ? row.ix : row.ix / width, -mostId - 1, highest);
                 values[offset + i] = row.value;
                 if (interface.values || row.binIn(rows.extent) != diagnosis::nowhere) {
-                    checkValue(process, row.value, (first + offset + i) / width);
+                    checkValue(process, limits, row.value, (first + offset + i) / width);
                 }
             }
         });

@@ -119,7 +119,8 @@ QString withIncludes(const std::string& source, const std::string& path, const A
 
 SpirvWords compileGlsl(const std::string& source, const std::string& path, Assignments& defines) {
     glslang::InitializeProcess();
-    GlslSource glsl(source, path, takeMacros(withIncludes(source, path, defines), defines));
+    GlslSource glsl(source, path,
+                    defines.empty() ? "" : takeMacros(withIncludes(source, path, defines), defines));
     glslang::TShader& shader = glsl.shader;
     Includer includer;
     glslang::TProgram program;

@@ -25,10 +25,7 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
     try {
         std::rethrow_exception(thrown);
     } catch (const InputError& error) {
-        const std::string message = asUtf8(spelled(error.what(), asKeyword));
-        const bool needsName = message.starts_with("it") && !error.parameter().empty();
-        PyErr_SetString(PyExc_ValueError,
-                        (needsName ? asKeyword(error.parameter(), {}) + ": " + message : message).c_str());
+        PyErr_SetString(PyExc_ValueError, asUtf8(spelled(error, asKeyword)).c_str());
     }
 }
 

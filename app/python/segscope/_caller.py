@@ -20,9 +20,14 @@ STRAY = 77
 """Fills memory that the kernel should not read."""
 
 
-def guard_rows(outline: Outline) -> int:
-    """How many rows follow a packed array, so that a missing mask reads values that count."""
-    return max(1, min(1024, 65_536 // int(np.prod(outline["data"].shape[1:]))))
+def with_guard(outline: Outline, value: int = 1) -> tuple[Array, Array]:
+    """The data and the ids, and after them rows of this value, which a missing mask would read and add."""
+    data, ids = outline["data"], outline["ids"]
+    rows = max(1, min(1024, 65_536 // int(np.prod(data.shape[1:]))))
+    last = min(max(ids[-1], 0), outline["segments"] - 1) if len(ids) else 0
+    return np.concatenate([data, np.full((rows, *data.shape[1:]), value)]), np.concatenate(
+        [ids, np.full(rows, last)]
+    )
 
 
 def layout_axis(outline: Outline) -> int | None:
@@ -59,9 +64,7 @@ class Caller:
         rows = len(ids)
         guarded = self.library.has_views and outline["layout"] == "packed"
         if guarded:
-            last = min(max(ids[-1], 0), outline["segments"] - 1) if rows else 0
-            ids = np.concatenate([ids, np.full(guard_rows(outline), last)])
-            data = np.concatenate([data, np.full((guard_rows(outline), *data.shape[1:]), guard)])
+            data, ids = with_guard(outline, guard)
         data, ids = self.library.array(data, dtype), self.library.array(ids, self.id_dtype)
         if guarded:
             data, ids = data[:rows], ids[:rows]

@@ -71,7 +71,10 @@ class Histogram:
         nothing = dict.fromkeys("xy"[: len(counts)], np.empty(0))
         self._counted = histogram_job(**nothing, **self._grid).part()
         self._weighed: _core.Part | None = None
-        self.axes = tuple(Axis(edges) for edges in self._counted.finish()[1])
+
+    @functools.cached_property
+    def axes(self) -> tuple[Axis, ...]:
+        return tuple(Axis(edges) for edges in self._counted.finish()[1])
 
     def fill(self, x: ArrayLike, y: ArrayLike = None, weights: ArrayLike = None) -> "Histogram":
         """Adds rows, and returns the histogram. Weights are read as float64."""
@@ -137,7 +140,6 @@ class Histogram:
         if state["version"] != 1:
             raise ValueError("a newer segscope pickled this histogram")
         self._grid, self._counted, self._weighed = state["grid"], state["counted"], state["weighed"]
-        self.axes = tuple(Axis(edges) for edges in self._counted.finish()[1])
 
     def __repr__(self) -> str:
         bins, ends = (value[0] if len(value) == 1 else tuple(value) for value in self._grid.values())

@@ -6,7 +6,7 @@ import textwrap
 import numpy as np
 
 from ._arrays import Array
-from ._caller import STRAY, Caller, Outline, guard_rows, layout_axis
+from ._caller import STRAY, Caller, Outline, layout_axis, with_guard
 
 
 def _items(values: Array) -> str:
@@ -46,9 +46,7 @@ def pasteable_test(
     data, ids = outline["data"], outline["ids"]
     lines, cut = [], ""
     if overreads:
-        last = np.clip(ids[-1:] if rows else [0], 0, outline["segments"] - 1)
-        ids = np.concatenate([ids, np.repeat(last, guard_rows(outline))])
-        data = np.concatenate([data, np.ones((guard_rows(outline), *data.shape[1:]))])
+        data, ids = with_guard(outline)
         cut = f"[:{rows}]"
     lines += [f"data = {source(data, dtype)}{cut}", f"ids = {source(ids, caller.id_dtype)}{cut}"]
     if (axis := layout_axis(outline)) is not None:

@@ -45,9 +45,11 @@ endif()
 set(QT_NO_PRIVATE_MODULE_WARNING ON)
 find_package(Qt6 6.11 REQUIRED COMPONENTS Core Gui GuiPrivate Widgets Svg ShaderTools ShaderToolsPrivate Test)
 find_package(Arrow REQUIRED)
+find_package(ArrowCompute REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(Parquet REQUIRED)
+find_library(FITS_LIBRARY cfitsio REQUIRED) # its CMake files name the machine that built it
 find_library(ZIP_LIBRARY zip REQUIRED)
 
 # Arrow's headers use `signals` as a name.

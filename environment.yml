@@ -15,7 +15,9 @@ dependencies:
   - libegl-devel=1.7.0
   - eigen=5.0.1
   - libarrow=25.0.0
+  - libarrow-compute=25.0.0
   - libparquet=25.0.0
+  - cfitsio=4.6.4
   - icu=78.3
   - rapidjson=1.1.0.post20250205
   - libzip=1.12.1

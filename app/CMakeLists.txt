@@ -5,7 +5,7 @@ add_layer(segscope_run run)
 target_link_libraries(segscope_run PUBLIC segscope_gpu segscope_io Qt6::Core)
 
 add_layer(segscope_figure figure)
-target_link_libraries(segscope_figure PUBLIC segscope_run Qt6::Gui)
+target_link_libraries(segscope_figure PUBLIC segscope_run Qt6::Gui PRIVATE Eigen3::Eigen)
 set(colour_maps cividis grey magma red-blue viridis)
 list(TRANSFORM colour_maps REPLACE "(.+)" "../resources/colour_maps/\\1.txt")
 qt_add_resources(segscope_figure colour_maps PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources" FILES ${colour_maps})

@@ -1,5 +1,5 @@
 # The files' readers in io/ are a target of their own, so that this one needs neither Qt nor Arrow.
-find_package(Eigen3 REQUIRED)
+find_package(Eigen3 REQUIRED GLOBAL)
 find_package(hwy REQUIRED GLOBAL)
 find_package(RapidJSON REQUIRED)
 find_package(TBB REQUIRED GLOBAL)

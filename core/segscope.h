@@ -77,22 +77,24 @@ struct Interval {
 };
 
 /// What is made of the values that share a bin or a segment. A product cannot be exact, so only an audit
-/// takes it.
-enum class Reduce : std::uint8_t { Count, Sum, Mean, Min, Max, Prod };
+/// takes it. `Std` is the population's standard deviation, and only a histogram has one.
+enum class Reduce : std::uint8_t { Count, Sum, Mean, Min, Max, Prod, Std };
 
 /// Why a row is in no bin. The first reason that applies is the row's only one.
 enum class Skip : std::uint8_t { NotFinite, BelowX, AboveX, BelowY, AboveY, BadId };
 inline constexpr std::size_t skipCount = 6;
 
-/// Where every input row went: input = binned + skipped + noValue + badCell + badRow + ignored + unaccounted.
+/// Where every input row went: input = binned + skipped + noValue + badCell + badRow + ignored + filtered +
+/// unaccounted.
 struct Ledger {
     std::int64_t input = 0;
     std::int64_t binned = 0;
     std::array<std::int64_t, skipCount> skipped{};
-    std::int64_t noValue = 0; ///< ids past the end of their data, in an audit
-    std::int64_t badCell = 0; ///< rows of a text file that have a cell that is not a number
-    std::int64_t badRow = 0;  ///< rows of a text file that have the wrong number of cells
-    std::int64_t ignored = 0; ///< rows that have the ignored id, or lie outside the offsets
+    std::int64_t noValue = 0;  ///< ids past the end of their data, in an audit
+    std::int64_t badCell = 0;  ///< rows of a text file that have a cell that is not a number
+    std::int64_t badRow = 0;   ///< rows of a text file that have the wrong number of cells
+    std::int64_t ignored = 0;  ///< rows that have the ignored id, or lie outside the offsets
+    std::int64_t filtered = 0; ///< rows of a file for which the filter is not true
 
     [[nodiscard]] std::int64_t& operator[](Skip reason) { return skipped[static_cast<std::size_t>(reason)]; }
     [[nodiscard]] std::int64_t operator[](Skip reason) const {
@@ -104,7 +106,7 @@ struct Ledger {
     }
     /// What a faulty kernel lost. It is negative where the kernel invented rows.
     [[nodiscard]] std::int64_t unaccounted() const {
-        return input - binned - noValue - badCell - badRow - ignored -
+        return input - binned - noValue - badCell - badRow - ignored - filtered -
                std::reduce(skipped.begin(), skipped.end());
     }
 

@@ -56,8 +56,7 @@ public:
     Bench(Analyzer& analyzer, const BenchRequest& bench, const std::function<void(const Timing&)>& report)
         : analyzer_(analyzer), bench_(bench), report_(report) {}
 
-    void time(const std::string& work, const Source& source, std::vector<Interval> range) const {
-        range = range.empty() ? source.defaultRange() : range;
+    void time(const std::string& work, const Source& source, const AxisRanges& range) const {
         for (const Shape shape : bench_.shapes) {
             const Binning binning = binningOf({.bins = shape.dimensions(), .range = range}, source);
             const Answer expected = cpu::bin(source, binning);
@@ -81,8 +80,7 @@ public:
         }
     }
 
-    void time(const std::string& work, const ops::Operation& operation,
-              const std::vector<Interval>& /*range*/) const {
+    void time(const std::string& work, const ops::Operation& operation, const AxisRanges& /*range*/) const {
         const Answer expected = cpu::run(operation);
         const ops::Operation few = firstRowsOf(operation);
         const Timing timing{.work = work,
@@ -171,14 +169,15 @@ void runBench(Analyzer& analyzer, const BenchRequest& bench,
               const std::function<void(const Timing&)>& report) {
     const Bench timer(analyzer, bench, report);
     Request request = bench.request;
-    const std::vector<Interval> range = std::get<AxesSpec>(request.grid).range;
+    const AxisRanges range = std::get<AxesSpec>(request.grid).range;
     if (std::holds_alternative<GeneratedSpec>(request.source)) {
         for (const BenchWork& work : benchWorks()) {
             if (bench.works.empty() || std::ranges::count(bench.works, work.name) != 0) {
                 std::visit(
                     [&](const auto& input) {
                         timer.time(std::string(work.name), input,
-                                   range.empty() ? Source(Gaussian({}), 0).defaultRange() : range);
+                                   range.empty() ? planeSpec({1, 1}, Gaussian({}).defaultRange()).range
+                                                 : range);
                     },
                     work.make(bench.samples));
             }

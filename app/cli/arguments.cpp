@@ -17,8 +17,9 @@ namespace {
 
 constexpr auto footer = R"(Examples:
   segscope                                     open the window
-  segscope bin --scenario short-data           a GPU kernel that drops 93% of its input
+  segscope bin --scenario original             a GPU kernel that drops 91% of its input
   segscope bin points.csv --x lon --y lat -o map.png -o counts.npy
+  segscope bin stars.fits --x 'g - i' --y g --where 'g < 23' --flip y --style paper -o stars.pdf
   segscope audit --ids ids.npy --data data.npy --observed out.npy
   segscope self-test --kernel my.comp
   segscope self-test --command './my_kernel {ids} {data} {segments} {out}'
@@ -50,11 +51,17 @@ constexpr std::array headings{"",
 
 void addOption(CLI::App& app, Flags& flags, const Option& option, Section heading) {
     const std::string key(option.name);
-    const std::string names = key == "colour-map" ? "--colour-map,--colormap,--cmap" : "--" + key;
+    const std::map<std::string, std::string> synonyms{{"colour-map", ",--colormap,--cmap"},
+                                                      {"colour-label", ",--color-label"}};
+    const std::string names = "--" + key + (synonyms.contains(key) ? synonyms.at(key) : "");
     const std::string help = CLI::detail::find_and_replace(option.help, "{}", listed(option.binding.choices));
     CLI::Option* added = nullptr;
     if (option.isSwitch()) {
         added = app.add_flag_callback(names, [&flags, key] { flags[key] = ""; }, help);
+    } else if (option.value.starts_with('[')) {
+        added = app.add_option_function<std::string>(
+                       names, [&flags, key](const std::string& text) { flags[key] = text; }, help)
+                    ->expected(0, 1);
     } else if (key == "component" || key == "define") {
         added = app.add_option_function<std::vector<std::string>>(
                        names,
@@ -93,7 +100,8 @@ void addOptions(CLI::App& app, Flags& flags, std::initializer_list<Section> sect
 void addFiles(CLI::App& app, std::vector<std::string>& files, const std::string& otherwise) {
     app.add_option(
            "FILE", files,
-           "Points to bin: text, Parquet, Arrow, .npy, .npz, .safetensors, JSON or JSON Lines, also gzip or "
+           "Points to bin: text, Parquet, Arrow, FITS, .npy, .npz, .safetensors, JSON or JSON Lines, also "
+           "gzip or "
            "zstd; - for "
            "standard input; FILE:float32x2 for bare numbers. Or a saved run (.segscope). Without it, " +
                otherwise)
@@ -179,6 +187,8 @@ Command parseArguments(std::vector<std::string> arguments) {
     std::vector<std::string> outputs;
     Flag wrongedRows;
     Flag skippedRows;
+    Flag binnedRows;
+    std::string exampleName;
     bool json = false;
     bool window = false;
 
@@ -207,6 +217,12 @@ Command parseArguments(std::vector<std::string> arguments) {
     const CLI::App* devices = addCommand("devices", "List backends, devices and limits");
     const CLI::App* kernelTemplate =
         app.add_subcommand("kernel-template", "Print a shader to start your own from");
+    CLI::App* columns =
+        addCommand("columns", "List a file's columns, with each one's type, range and missing values");
+    CLI::App* example = app.add_subcommand("example", "Write made-up data to explore, as NAME.csv");
+    example->add_option("NAME", exampleName, listed(examples(), &Example::name))->type_name("")->required();
+    example->add_option("-o,--output", outputs, "Write this file instead")->type_name("FILE")->expected(1);
+
     for (CLI::App* command : {bin, audit, op, merge}) {
         command
             ->add_option("-o,--output", outputs,
@@ -223,9 +239,13 @@ Command parseArguments(std::vector<std::string> arguments) {
             ->add_option("--skipped-rows", skippedRows,
                          "Write the rows of FILE that are in no bin, and why, as CSV")
             ->type_name("FILE");
+        command
+            ->add_option("--rows", binnedRows,
+                         "Write every column of the rows that were binned, as .csv or .parquet")
+            ->type_name("FILE");
     }
     audit->add_flag("--window", window, "Open the result in the window")
-        ->excludes("--json", "--output", "--lost-rows", "--skipped-rows");
+        ->excludes("--json", "--output", "--lost-rows", "--skipped-rows", "--rows");
     using enum Section;
     for (CLI::App* command : {&app, bin}) {
         addFiles(*command, files, "Gaussian samples");
@@ -244,6 +264,12 @@ Command parseArguments(std::vector<std::string> arguments) {
         ->type_name("")
         ->required();
     addOptions(*merge, flags, {View});
+    columns->add_option("FILE", files, "A table, or several with the same columns")
+        ->type_name("")
+        ->required();
+    for (const std::string_view name : {"decimal", "header", "separator", "quotes", "encoding"}) {
+        addOption(*columns, flags, *findOption(name), File);
+    }
     addBenchFlags(*bench, benchFlags);
     addFiles(*bench, files, "every built-in piece of work");
     addOptions(*bench, flags, {File, Segments, Grid, Engine, Device}, {"samples"});
@@ -260,6 +286,12 @@ Command parseArguments(std::vector<std::string> arguments) {
     }
     if (kernelTemplate->parsed()) {
         return PrintCommand{gpu::kernelTemplate()};
+    }
+    if (example->parsed()) {
+        const Example& chosen = findNamed(examples(), exampleName, "example");
+        return ExampleCommand{.example = chosen,
+                              .output =
+                                  outputs.empty() ? std::string(chosen.name) + ".csv" : outputs.front()};
     }
     if (op->parsed()) {
         flags["operator"] = operatorName ? *operatorName
@@ -286,16 +318,24 @@ Command parseArguments(std::vector<std::string> arguments) {
                           .outputs = {outputs.begin(), outputs.end()},
                           .wrongedRows = wrongedRows,
                           .skippedRows = skippedRows,
+                          .binnedRows = binnedRows,
                           .opened = opened,
                           .json = json};
     }
     if (bench->parsed()) {
         return BenchCommand{.request = benchFrom(request, flags, benchFlags), .json = json};
     }
+    if (columns->parsed()) {
+        const auto* file = std::get_if<FileSpec>(&request.source);
+        return ColumnsCommand{.file = file != nullptr ? *file : throw InputError("columns needs a table"),
+                              .json = json};
+    }
     if (devices->parsed()) {
         return DevicesCommand{.json = json};
     }
-    return WindowCommand{.run = run, .opened = opened};
+    return WindowCommand{.run =
+                             opened && isRunFile(*opened) ? run : forExploring(run, flags.contains("pane")),
+                         .opened = opened};
 }
 
 } // namespace segscope::cli

@@ -2,6 +2,7 @@
 
 #include "app/options/values.h"
 #include "core/support/named.h"
+#include <format>
 
 namespace segscope::cli {
 
@@ -15,6 +16,16 @@ BenchRequest benchFrom(const Request& request, const Flags& flags, const BenchFl
         flags.contains("scenario")) {
         throw InputError(
             "bench times only the exact kernel, and makes its own samples, so it cannot time this saved run");
+    }
+    for (const std::string_view name :
+         {"x-axis", "y-axis", "x-edges", "y-edges", "zoom", "versus", "versus-where"}) {
+        if (flags.contains(name)) {
+            throw InputError(
+                std::format("bench times one data set on equal bins, so it cannot go with --{}", name));
+        }
+    }
+    if (request.reduce == Reduce::Std) {
+        throw InputError("bench times one pass over the rows, and a standard deviation takes several");
     }
     // One count is for both axes, unless only one axis could have so many bins.
     const Dimensions& bins = axes->bins;

@@ -2,6 +2,7 @@
 
 #include "app/bench/bench.h"
 #include "app/options/flags.h"
+#include "app/run/examples.h"
 #include "app/self_test/program_kernel.h"
 #include "core/probe/spec.h"
 
@@ -30,6 +31,8 @@ struct RunCommand {
     std::vector<std::filesystem::path> outputs;
     std::optional<std::filesystem::path> wrongedRows;
     std::optional<std::filesystem::path> skippedRows;
+    std::optional<std::filesystem::path> binnedRows;
+
     std::optional<std::filesystem::path> opened; ///< FILE as it was typed, which may be a saved run
     bool json = false;
 };
@@ -51,13 +54,23 @@ struct DevicesCommand {
     bool json = false;
 };
 
+struct ColumnsCommand {
+    FileSpec file;
+    bool json = false;
+};
+
+struct ExampleCommand {
+    const Example& example;
+    std::filesystem::path output;
+};
+
 /// --help, --version or kernel-template.
 struct PrintCommand {
     std::string text;
 };
 
-using Command =
-    std::variant<WindowCommand, RunCommand, SelfTestCommand, BenchCommand, DevicesCommand, PrintCommand>;
+using Command = std::variant<WindowCommand, RunCommand, SelfTestCommand, BenchCommand, DevicesCommand,
+                             ColumnsCommand, ExampleCommand, PrintCommand>;
 
 /// `arguments` leaves out the program's name.
 [[nodiscard]] Command parseArguments(std::vector<std::string> arguments);
@@ -93,5 +106,7 @@ struct ProbeFlags {
 [[nodiscard]] ExitStatus execute(const SelfTestCommand& command);
 [[nodiscard]] ExitStatus execute(const BenchCommand& command);
 [[nodiscard]] ExitStatus execute(const DevicesCommand& command);
+[[nodiscard]] ExitStatus execute(const ColumnsCommand& command);
+[[nodiscard]] ExitStatus execute(const ExampleCommand& command);
 
 } // namespace segscope::cli

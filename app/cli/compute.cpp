@@ -36,16 +36,21 @@ void checkOutputs(const RunCommand& command) {
     for (const auto& path : command.outputs) {
         add(std::format("-o FILE{}", outputFormatOf(path).extension), path);
     }
-    for (const auto& [flag, path] :
-         {std::pair{"--lost-rows", command.wrongedRows}, {"--skipped-rows", command.skippedRows}}) {
+    for (const auto& [flag, path] : {std::pair{"--lost-rows", command.wrongedRows},
+                                     {"--skipped-rows", command.skippedRows},
+                                     {"--rows", command.binnedRows}}) {
         if (path) {
             add(flag, *path);
             // A saved run may be saved again in its place, and nothing else may go there.
             checkWritable(command.opened ? InputFiles{*command.opened} : InputFiles{}, *path);
         }
     }
-    if (command.skippedRows && !std::holds_alternative<FileSpec>(command.run.request.source)) {
-        throw InputError("--skipped-rows needs a FILE");
+    if ((command.skippedRows || command.binnedRows) &&
+        !std::holds_alternative<FileSpec>(command.run.request.source)) {
+        throw InputError(std::format("--{}rows needs a FILE", command.skippedRows ? "skipped-" : ""));
+    }
+    if (command.binnedRows) {
+        checkRowsName(*command.binnedRows);
     }
 }
 
@@ -74,8 +79,9 @@ void warnOf(const RunResult& result) {
     if (result.device && !result.device->unfit.empty()) {
         warn("skipped what cannot run the shader. " + result.device->unfit);
     }
-    if (const Request& request = result.request;
-        request.keepsPartial && result.file && std::get<AxesSpec>(request.grid).range.empty()) {
+    if (const Request& request = result.request; request.keepsPartial && result.file &&
+                                                 std::get<AxesSpec>(request.grid).range.empty() &&
+                                                 !request.edges[0]) {
         warn("this part's range is its own rows' extent; to merge it with others, give them all the same "
              "--range");
     }
@@ -96,23 +102,34 @@ ExitStatus execute(const RunCommand& command) {
     const auto note = [&](const std::filesystem::path& path) {
         written += "Wrote " + printable(path.string()) + '\n';
     };
-    if (const Path& path = command.wrongedRows; path && !whyNoWrongedRows(result).empty()) {
-        warn(
-            std::format("{} was not written, since {}", printable(path->string()), whyNoWrongedRows(result)));
+    if (const Path& path = command.wrongedRows; path && !whyNoWrongedRows(result.worst()).empty()) {
+        warn(std::format("{} was not written, since {}", printable(path->string()),
+                         whyNoWrongedRows(result.worst())));
     } else if (path) {
-        writeWrongedRows(result, *path);
+        writeWrongedRows(result.worst(), *path);
         note(*path);
     }
     if (const Path& path = command.skippedRows) {
         writeSkippedRows(result, *path);
         note(*path);
     }
+    const std::optional<Selection>& selection = command.run.view.selection;
+    if (const Path& path = command.binnedRows) {
+        writeBinnedRows(result, selection, *path);
+        note(*path);
+    }
     for (const auto& path : command.outputs) {
         writeOutput(result, command.run.view, path);
         note(path);
     }
-    std::cout << (command.json ? reportOf(result).text() : summaryOf(result) + written);
-    return result.verdict() == Verdict::Mismatch ? ExitStatus::Disagree : ExitStatus::Done;
+    Json report = command.json ? reportOf(result) : Json::Object();
+    if (selection && canSelect(result)) {
+        const std::int64_t selected = countSelected(result, *selection, ignoreProgress);
+        report["selected"] = selected;
+        written.insert(0, counted(selected, "row") + " selected.\n");
+    }
+    std::cout << (command.json ? report.text() : summaryOf(result) + written);
+    return result.worst().verdict() == Verdict::Mismatch ? ExitStatus::Disagree : ExitStatus::Done;
 }
 
 } // namespace segscope::cli

@@ -73,7 +73,8 @@ std::string ledgerTable(const Result& result) {
     }
     if (weighted) {
         table += '\n';
-        addLedger("Weight", [](const LedgerLine& line) { return formatWeight(line.weight); });
+        addLedger("Weight",
+                  [](const LedgerLine& line) { return line.weighed ? formatWeight(line.weight) : ""; });
     }
     return table;
 }
@@ -93,8 +94,13 @@ std::string summaryOf(const RunResult& result) {
     if (result.observed) {
         text += std::format("{:<8}{}\n", result.device ? "GPU" : "Output", describeSubject(result));
     }
-    const std::string causes = segscope::summaryOf(result.diagnosis.findings);
-    return std::format("{}\n{}\n{}.\n{}\n{}{}", text, ledgerTable(result), headline(result), evidence(result),
+    text += '\n' + ledgerTable(result);
+    if (result.versus) {
+        text +=
+            std::format("\nVersus  {}\n\n{}", describeSource(*result.versus), ledgerTable(*result.versus));
+    }
+    const std::string causes = segscope::summaryOf(result.worst().diagnosis.findings);
+    return std::format("{}\n{}.\n{}\n{}{}", text, headline(result), evidence(result),
                        causes.empty() ? "" : "\n", causes);
 }
 

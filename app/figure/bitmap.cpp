@@ -11,44 +11,19 @@ constexpr std::uint8_t nanCode = 255;
 constexpr double steps = 252; // between codes 1 and 253
 
 /// A diverging scale's codes go outwards from its middle, on alternate sides.
-std::uint8_t codeOf(double position, bool diverges) {
+std::uint8_t codeOf(double position, bool diverges, Pooling pooling) {
     if (!diverges) {
         return static_cast<std::uint8_t>(1 + qRound(position * steps));
     }
-    // However slight, a departure from the middle gets a colour that can be told from it.
-    const int out = position == 0.5 ? 0 : std::max(qRound(std::abs(position - 0.5) * steps), 10);
+    // Where any departure from the middle is news, the slightest gets a colour that can be told from it.
+    const int least = position != 0.5 && pooling == Pooling::Remarkable ? 10 : 0;
+    const int out = std::max(qRound(std::abs(position - 0.5) * steps), least);
     return static_cast<std::uint8_t>(1 + 2 * out + (position < 0.5 ? 1 : 0));
 }
 
 double positionOf(std::uint8_t code, bool diverges) {
     const int out = (code - 1) / 2;
     return diverges ? 0.5 + (code % 2 == 0 ? -out : out) / steps : (code - 1) / steps;
-}
-
-/// Bins [first, end) along one axis.
-struct BinSpan {
-    std::size_t first = 0;
-    std::size_t end = 0;
-
-    bool operator==(const BinSpan&) const = default;
-};
-
-/// The bins that each pixel shows: those whose centres it holds, or else the one that holds its own.
-std::vector<BinSpan> spansOf(Interval window, Interval range, std::uint32_t bins, int pixels, double halo) {
-    const double start = fractionOf(window.lo, range) * bins;
-    const double perPixel = (fractionOf(window.hi, range) * bins - start) / pixels;
-    const auto index = [&](double place) {
-        return static_cast<std::size_t>(std::isnan(place) ? 0
-                                                          : std::clamp<double>(std::floor(place), 0, bins));
-    };
-    std::vector<BinSpan> spans;
-    spans.reserve(static_cast<std::size_t>(pixels));
-    for (int pixel = 0; pixel < pixels; ++pixel) {
-        const double middle = start + (pixel + 0.5) * perPixel;
-        const double reach = std::max((0.5 + halo) * perPixel, 0.5);
-        spans.push_back({.first = index(middle - reach + 0.5), .end = index(middle + reach + 0.5)});
-    }
-    return spans;
 }
 
 /// A plain loop, which the compiler vectorises.
@@ -60,13 +35,36 @@ void keepHighest(std::span<std::uint8_t> highest, const std::uint8_t* codes) {
 
 } // namespace
 
-Bitmap::Bitmap(std::shared_ptr<const ValueGrid> grid, std::optional<ColourScale> scale)
-    : grid_(std::move(grid)), scale_(std::move(scale)), codes_(grid_->values.size()) {
+std::vector<BinSpan> spansOf(const ValueGrid& grid, std::size_t axis, Interval window, Ruler ruler,
+                             int pixels, double halo) {
+    ruler.flipped = false;
+    const double bins = axis == 0 ? grid.shape.nx() : grid.shape.ny();
+    const auto placeAt = [&](double pixel) {
+        return grid.placeOf(axis, ruler.valueAt(pixel / pixels, window));
+    };
+    const auto index = [&](double place) {
+        return static_cast<std::size_t>(std::isnan(place) ? 0 : std::clamp(std::floor(place), 0.0, bins));
+    };
+    std::vector<BinSpan> spans;
+    spans.reserve(static_cast<std::size_t>(pixels));
+    for (int pixel = 0; pixel < pixels; ++pixel) {
+        const double middle = placeAt(pixel + 0.5);
+        spans.push_back({.first = index(std::min(placeAt(pixel - halo) + 0.5, middle)),
+                         .end = index(std::max(placeAt(pixel + 1 + halo) + 0.5, middle + 1))});
+    }
+    return spans;
+}
+
+Bitmap::Bitmap(std::shared_ptr<const ValueGrid> grid, std::optional<ColourScale> scale, Pooling pooling)
+    : grid_(std::move(grid)),
+      scale_(std::move(scale)),
+      pooling_(scale_ ? pooling : Pooling::Remarkable),
+      codes_(grid_->values.size()) {
     // Most bins hold small counts, whose codes are worked out once.
     constexpr int small = 256;
     std::array<std::uint8_t, 2 * std::size_t{small}> known{};
     const auto code = [&](double value) {
-        return scale_ ? codeOf(scale_->position(value), scale_->diverges()) : std::uint8_t{1};
+        return scale_ ? codeOf(scale_->position(value), scale_->diverges(), pooling_) : std::uint8_t{1};
     };
     for (std::size_t i = 0; i < known.size(); ++i) {
         known[i] = code(static_cast<double>(i) - small);
@@ -89,38 +87,81 @@ QRgb Bitmap::colourOfCode(std::uint8_t code, const Theme& theme) const {
     if (code == emptyCode || code == nanCode) {
         return code == emptyCode ? theme.empty.rgb() : QColor(Qt::magenta).rgb();
     }
-    return scale_ ? scale_->map().at(positionOf(code, scale_->diverges())) : theme.bad.rgb();
+    return scale_ ? scale_->colourAt(positionOf(code, scale_->diverges()), theme) : theme.bad.rgb();
 }
 
-QImage Bitmap::render(const Range& window, QSize pixels, const Theme& theme) const {
+void Bitmap::poolRemarkable(BinSpan column, std::span<const BinSpan> rows,
+                            std::span<std::uint8_t> pixels) const {
+    const std::size_t low = rows.front().first;
+    std::vector<std::uint8_t> pooled(rows.back().end - low, emptyCode);
+    for (std::size_t bin = column.first; bin < column.end; ++bin) {
+        keepHighest(pooled, codes_.data() + bin * grid_->shape.ny() + low);
+    }
+    std::ranges::transform(rows, pixels.begin(), [&](const BinSpan& row) {
+        return row.first < row.end
+                   ? std::ranges::max(std::span(pooled).subspan(row.first - low, row.end - row.first))
+                   : emptyCode;
+    });
+}
+
+void Bitmap::poolValues(BinSpan column, std::span<const BinSpan> rows, std::span<std::uint8_t> pixels) const {
+    const Values counts = grid_->counts ? grid_->counts->values : Values{};
+    std::ranges::transform(rows, pixels.begin(), [&](const BinSpan& row) {
+        std::uint8_t remarkable = emptyCode;
+        double weight = 0;
+        double sum = 0;
+        double lowest = std::numeric_limits<double>::infinity();
+        for (std::size_t x = column.first; x < column.end; ++x) {
+            for (std::size_t id = x * grid_->shape.ny() + row.first; id < x * grid_->shape.ny() + row.end;
+                 ++id) {
+                remarkable = std::max(remarkable, codes_[id]);
+                if (codes_[id] != emptyCode) {
+                    const double share = counts.count != 0 ? counts.numberAt<ElementType::Int64>(id) : 1;
+                    weight += share;
+                    sum += share * grid_->values[id];
+                    lowest = std::min(lowest, grid_->values[id]);
+                }
+            }
+        }
+        const double value = pooling_ == Pooling::Lowest ? lowest : sum / weight;
+        const bool alone = (column.end - column.first) * (row.end - row.first) == 1;
+        return alone || !scale_ || !std::isfinite(sum / weight)
+                   ? remarkable
+                   : codeOf(scale_->position(value), scale_->diverges(), pooling_);
+    });
+}
+
+QImage Bitmap::render(const Sight& sight, QSize pixels, const Theme& theme) const {
     std::array<QRgb, 256> colours{};
     for (std::size_t code = 0; code < colours.size(); ++code) {
         colours[code] = colourOfCode(static_cast<std::uint8_t>(code), theme);
     }
-    const Shape shape = grid_->shape;
-    const double halo = notable_ * 100 < codes_.size() ? std::max(pixels.width() / 200.0, 1.5) : 0;
-    const std::vector<BinSpan> columns = spansOf(window.x, grid_->range.x, shape.nx(), pixels.width(), halo);
-    const std::vector<BinSpan> rows = spansOf(window.y, grid_->range.y, shape.ny(), pixels.height(), halo);
-    const std::size_t low = rows.front().first;
+    const bool sparse = sight.enlargesLoneBins && notable_ * 100 < codes_.size();
+    const double halo = sparse ? std::clamp(pixels.width() / 200.0, 1.5, notable_ > 200 ? 1.5 : 8.0) : 0;
+    const std::vector<BinSpan> columns =
+        spansOf(*grid_, 0, sight.window.x, sight.rulers[0], pixels.width(), halo);
+    const std::vector<BinSpan> rows =
+        spansOf(*grid_, 1, sight.window.y, sight.rulers[1], pixels.height(), halo);
 
     QImage image(pixels, QImage::Format_RGB32);
+    if (image.isNull()) {
+        throw std::bad_alloc();
+    }
     auto* const out = reinterpret_cast<QRgb*>(image.bits());
-    std::vector<std::uint8_t> pooled(rows.back().end - low);
+    std::vector<std::uint8_t> codes(rows.size());
     std::vector<QRgb> line(rows.size());
     for (std::size_t x = 0; x < columns.size(); ++x) {
         if (const BinSpan& column = columns[x]; x == 0 || column != columns[x - 1]) {
-            std::ranges::fill(pooled, emptyCode);
-            for (std::size_t bin = column.first; bin < column.end; ++bin) {
-                keepHighest(pooled, codes_.data() + bin * shape.ny() + low);
-            }
-            std::ranges::transform(rows, line.begin(), [&](const BinSpan& row) {
-                const auto codes = std::span(pooled).subspan(row.first - low, row.end - row.first);
-                return column.first == column.end || codes.empty() ? theme.background.rgb()
-                                                                   : colours[std::ranges::max(codes)];
+            (this->*(pooling_ == Pooling::Remarkable ? &Bitmap::poolRemarkable : &Bitmap::poolValues))(
+                column, rows, codes);
+            std::ranges::transform(rows, codes, line.begin(), [&](const BinSpan& row, std::uint8_t code) {
+                return column.first == column.end || row.first == row.end ? theme.background.rgb()
+                                                                          : colours[code];
             });
         }
+        const std::size_t across = sight.rulers[0].flipped ? columns.size() - 1 - x : x;
         for (std::size_t y = 0; y < line.size(); ++y) {
-            out[(line.size() - 1 - y) * columns.size() + x] = line[y];
+            out[(sight.rulers[1].flipped ? y : line.size() - 1 - y) * columns.size() + across] = line[y];
         }
     }
     return image;

@@ -1,6 +1,7 @@
 #include "app/figure/chart_painter.h"
 
 #include "app/figure/plot.h"
+#include <QPainter>
 
 namespace segscope {
 
@@ -43,25 +44,28 @@ void paintSeries(QPainter& painter, const Plot& plot, const Series& series, cons
 }
 
 void paintChart(QPainter& painter, const QRect& area, const Chart& chart, const Theme& theme) {
-    constexpr int line = PlotPainter::line;
+    constexpr Lettering type;
+    constexpr int line = type.line;
     const PlotPainter lettering(painter, area, theme);
     const int height = std::max(area.height() - 3 * line - 14, 1);
-    const std::vector<Tick> up = chart.series.empty() ? std::vector<Tick>() : ticksUp(chart.range.y, height);
-    const int left = area.left() + std::max(PlotPainter::widestOf(up), 20) + 12;
+    const std::vector<Tick> up =
+        chart.series.empty() ? std::vector<Tick>() : type.ticksUp(chart.range.y, height);
+    const int left = area.left() + std::max(type.widestOf(up), 20) + 12;
     const Plot plot{.box = {left, area.top() + 2 * line + 6, std::max(area.right() - left - 14, 1), height},
-                    .range = chart.range};
+                    .range = chart.range,
+                    .rulers = {chart.across}};
 
-    painter.setFont(figureFont(PlotPainter::smallText, QFont::DemiBold));
+    painter.setFont(figureFont(type.size, QFont::DemiBold));
     lettering.write({left, area.top(), area.right() - left, line}, Qt::AlignLeft | Qt::AlignVCenter,
                     chart.title, theme.text);
-    painter.setFont(figureFont(PlotPainter::smallText));
+    painter.setFont(figureFont(type.size));
     painter.fillRect(plot.box, theme.empty);
     lettering.write(plot.box, Qt::AlignCenter, chart.notice, theme.faint);
     if (chart.series.empty()) {
         return;
     }
-    lettering.markBelow(plot.box, ticksAcross(chart.range.x, plot.box.width(), chart.across));
-    lettering.markLeft(plot.box, up);
+    lettering.markBelow(plot.box, plot.box, type.ticksAcross(chart.range.x, plot.box.width(), chart.across));
+    lettering.markBeside(plot.box, plot.box, up);
 
     int x = left;
     for (const Series& series : chart.series) {
@@ -69,7 +73,7 @@ void paintChart(QPainter& painter, const QRect& area, const Chart& chart, const 
             painter.fillRect(x, area.top() + line + 5, 8, 8, colourOf(series, theme));
             lettering.write({x + 12, area.top() + line + 1, area.right() - x - 12, line},
                             Qt::AlignLeft | Qt::AlignVCenter, series.name, theme.faint);
-            x += PlotPainter::widthOf(series.name) + 24;
+            x += type.widthOf(series.name) + 24;
         }
     }
     for (const Series& series : chart.series) {

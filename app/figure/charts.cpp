@@ -3,13 +3,13 @@
 #include "app/figure/value_grid.h"
 #include "app/run/wording.h"
 #include "core/diagnosis/trace.h"
+#include <QRegularExpression>
 
 namespace segscope {
 
 namespace {
 
 using namespace Qt::StringLiterals;
-using Style = Series::Style;
 using Tone = Series::Tone;
 
 /// Equal steps across the interval.
@@ -22,16 +22,6 @@ QPolygonF stepsOf(std::span<const double> heights, Interval across) {
         }
     }
     return points;
-}
-
-/// What adds up along an axis: sums, or else rows.
-std::vector<double> amountsOf(const Answer& answer) {
-    std::vector<double> amounts =
-        answer.reduce == Reduce::Sum
-            ? numbersOf<double>(answer.shown().values)
-            : std::vector<double>(answer.rowCounts().begin(), answer.rowCounts().end());
-    std::ranges::replace_if(amounts, [](double amount) { return !std::isfinite(amount); }, 0);
-    return amounts;
 }
 
 /// No more heights than a chart has pixels, each the mean of its totals.
@@ -48,41 +38,38 @@ std::vector<double> coarsened(const std::vector<double>& totals) {
     return heights;
 }
 
-std::vector<Chart> marginalsOf(const RunResult& result, const Range& range) {
-    const Shape shape = result.shape();
+std::vector<Chart> marginalCharts(const RunResult& result, const ValueGrid& grid) {
     const auto labels = axisLabels(result);
     const QString amount = result.primary().answer.reduce == Reduce::Sum ? u"Sum"_s : u"Rows"_s;
     std::vector<Chart> charts;
     charts.reserve(4);
     for (std::size_t axis = 0; axis < 2; ++axis) {
         charts.push_back({.title = amount + u" along "_s + QString::fromStdString(labels[axis]),
-                          .range = {.x = axis == 0 ? range.x : range.y, .y = {.lo = 0, .hi = 0}},
-                          .across = marksOf(result, axis)});
+                          .range = {.x = axis == 0 ? grid.range.x : grid.range.y, .y = {.lo = 0, .hi = 0}},
+                          .across = rulerOf(result, axis)});
     }
-    result.forEachSide([&](Role role, const Side& side) {
-        const std::vector<double> amounts = amountsOf(side.answer);
-        if (amounts.empty()) {
-            return; // another program's means or extremes tell no rows
-        }
-        std::array totals{std::vector<double>(shape.nx()), std::vector<double>(shape.ny())};
-        for (std::size_t x = 0; x < shape.nx(); ++x) {
-            for (std::size_t y = 0; y < shape.ny(); ++y) {
-                totals[0][x] += amounts[x * shape.ny() + y];
-                totals[1][y] += amounts[x * shape.ny() + y];
-            }
-        }
+    const auto add = [&](const char* name, const Side& side) {
         const bool first = &side == &result.primary();
-        for (std::size_t axis = 0; axis < 2; ++axis) {
+        const std::array totals = marginalsOf(side.answer, grid.shape, /*sums=*/true);
+        for (std::size_t axis = 0; axis < 2 && !totals[axis].empty(); ++axis) {
             const std::vector<double> heights = coarsened(totals[axis]);
-            for (const double height : heights) {
-                widen(charts[axis].range.y, height);
+            QPolygonF points = stepsOf(heights, {.lo = 0, .hi = static_cast<double>(totals[axis].size())});
+            for (QPointF& point : points) {
+                point.setX(grid.valueAtPlace(axis, point.x()));
+                widen(charts[axis].range.y, point.y());
             }
-            charts[axis].series.push_back({.name = QString::fromUtf8(result.nameOf(role)),
-                                           .style = first ? Style::Area : Style::Line,
+            charts[axis].series.push_back({.name = QString::fromUtf8(name),
+                                           .style = first ? Series::Style::Area : Series::Style::Line,
                                            .tone = first ? Tone::Reference : Tone::Observed,
-                                           .points = stepsOf(heights, charts[axis].range.x)});
+                                           .points = points});
         }
-    });
+    };
+    if (result.versus && result.verdict() != Verdict::Mismatch) {
+        add("first", result.primary());
+        add("second", result.versus->primary());
+    } else {
+        result.forEachSide([&](Role role, const Side& side) { add(result.nameOf(role), side); });
+    }
     for (Chart& chart : charts) {
         chart.range.y = spanning(chart.range.y);
     }
@@ -119,8 +106,8 @@ Chart scatterOf(const RunResult& result) {
         return static_cast<std::size_t>(std::clamp(fractionOf(value, extent), 0.0, 1.0) * cells);
     };
     chart.series = {{.name = {}, .points = {{extent.lo, extent.lo}, {extent.hi, extent.hi}}},
-                    {.name = u"agree"_s, .style = Style::Dots},
-                    {.name = u"differ"_s, .style = Style::Dots, .tone = Tone::Bad}};
+                    {.name = u"agree"_s, .style = Series::Style::Dots},
+                    {.name = u"differ"_s, .style = Series::Style::Dots, .tone = Tone::Bad}};
     const std::vector<bool> excused = result.difference.value_or(Difference{}).excused;
     for (std::size_t id = 0; id < right.size(); ++id) {
         if (!isDrawn(id)) {
@@ -164,18 +151,18 @@ Chart stripOf(const RunResult& result) {
     }
     const diagnosis::Stretch& total = trace->total();
     chart.series.push_back(
-        {.name = u"kept"_s, .style = Style::Area, .points = stepsOf(heights[0], chart.range.x)});
+        {.name = u"kept"_s, .style = Series::Style::Area, .points = stepsOf(heights[0], chart.range.x)});
     if (total.wronged() != total.lost) {
         chart.series.push_back(
             {.name = std::array{u"moved"_s, u"repeated"_s,
                                 u"let in"_s}[total.moved != 0 ? 0 : 1 + (total.repeated == 0 ? 1U : 0U)],
-             .style = Style::Area,
+             .style = Series::Style::Area,
              .tone = Tone::Caution,
              .points = stepsOf(heights[1], chart.range.x)});
     }
     if (total.lost != 0) {
         chart.series.push_back({.name = u"lost"_s,
-                                .style = Style::Area,
+                                .style = Series::Style::Area,
                                 .tone = Tone::Bad,
                                 .points = stepsOf(heights[2], chart.range.x)});
     }
@@ -195,15 +182,48 @@ void widen(Interval& extent, double value) {
     extent = {.lo = std::min(extent.lo, value), .hi = std::max(extent.hi, value)};
 }
 
-Marks marksOf(const RunResult& result, std::size_t axis) {
-    if (result.axes().empty()) {
-        return Marks::WholeNumbers;
+Ruler rulerOf(const RunResult& result, std::size_t axis) {
+    const std::vector<Axis> axes = result.axes();
+    if (axis >= axes.size()) {
+        return {.marks = axes.empty() ? Marks::WholeNumbers : Marks::Numbers};
     }
-    return result.isTime(axis) ? Marks::Times : Marks::Numbers;
+    if (axes[axis].isLog()) {
+        return {.marks = Marks::Logarithms};
+    }
+    if (result.isTime(axis) || axes[axis].integer() == nullptr) {
+        return {.marks = result.isTime(axis) ? Marks::Times : Marks::Numbers};
+    }
+    Ruler ruler{.marks = Marks::WholeNumbers, .names = axes[axis].categories()};
+    // Nobody remembers whether Monday is 0 or 1.
+    if (const QRegularExpression call(uR"(^((weekday|dayofweek)\([^()]*\)|\w+\.dt\.(weekday|dayofweek))$)"_s);
+        !ruler.names && call.match(QString::fromStdString(result.labels[axis].name)).hasMatch()) {
+        ruler.names = std::make_shared<const std::vector<std::string>>(
+            std::vector<std::string>{"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"});
+    }
+    return ruler;
 }
 
-std::vector<Chart> chartsOf(const RunResult& result, const Range& range) {
-    std::vector<Chart> charts = marginalsOf(result, range);
+std::array<std::vector<double>, 2> marginalsOf(const Answer& answer, Shape shape, bool sums) {
+    const Values amounts =
+        sums && answer.reduce == Reduce::Sum ? answer.shown().values : answer.counts.value_or(Array{}).values;
+    if (amounts.count == 0) {
+        return {};
+    }
+    std::array totals{std::vector<double>(shape.nx()), std::vector<double>(shape.ny())};
+    withElementType(amounts.type, [&]<ElementType Type> {
+        for (std::size_t x = 0; x < shape.nx(); ++x) {
+            for (std::size_t y = 0; y < shape.ny(); ++y) {
+                const double amount = amounts.numberAt<Type>(x * shape.ny() + y);
+                totals[0][x] += std::isfinite(amount) ? amount : 0;
+                totals[1][y] += std::isfinite(amount) ? amount : 0;
+            }
+        }
+    });
+    return totals;
+}
+
+std::vector<Chart> chartsOf(const RunResult& result, const ValueGrid& grid) {
+    std::vector<Chart> charts = marginalCharts(result, grid);
     if (result.axes().size() == 1) {
         charts.pop_back();
     }

@@ -22,7 +22,7 @@ struct Series {
 struct Chart {
     QString title;
     Range range{};
-    Marks across = Marks::Numbers;
+    Ruler across{};
     std::vector<Series> series{}; ///< from the back to the front
     QString notice{};             ///< why there are none
 };
@@ -32,9 +32,13 @@ void widen(Interval& extent, double value);
 /// With 0 in it, and room to spare, whatever the values.
 [[nodiscard]] Interval spanning(Interval extent);
 
-[[nodiscard]] Marks marksOf(const RunResult& result, std::size_t axis);
+[[nodiscard]] Ruler rulerOf(const RunResult& result, std::size_t axis);
+
+/// The rows in each bin along x, and along y; or where the bins are sums and `sums` is true, those. Empty
+/// where the answer tells no rows.
+[[nodiscard]] std::array<std::vector<double>, 2> marginalsOf(const Answer& answer, Shape shape, bool sums);
 
 /// The two marginal histograms, observed against reference, and what became of the rows along the input.
-[[nodiscard]] std::vector<Chart> chartsOf(const RunResult& result, const Range& range);
+[[nodiscard]] std::vector<Chart> chartsOf(const RunResult& result, const ValueGrid& grid);
 
 } // namespace segscope

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <format>
+#include <numeric>
 
 namespace segscope {
 
@@ -202,6 +203,63 @@ std::vector<Tick> ColourScale::marks(Interval extent) const {
         }
     }
     return marks;
+}
+
+std::vector<Tick> ColourScale::roundMarks() const {
+    std::vector<Tick> ticks;
+    if (scale_ == Scale::Log && ends_.lo > 0) {
+        ticks = logTicksFor(ends_, 6);
+    } else if (scale_ == Scale::Linear && std::isnormal((ends_.hi - ends_.lo) / 16)) {
+        ticks = ticksFor(ends_, 7);
+    } else {
+        std::vector<double> values = levels(diverges_ ? 6 : 5);
+        if (const double low = diverges_ ? 0 : ends_.lo; low == 0 || low == 1) {
+            values.insert(values.begin(), low);
+        }
+        std::ranges::transform(values, std::back_inserter(ticks),
+                               [this](double value) { return Tick{.value = value, .label = label(value)}; });
+    }
+    std::erase_if(ticks, [this](const Tick& tick) { return whole_ && tick.value != std::trunc(tick.value); });
+    for (Tick& tick : ticks) {
+        tick.position = position(tick.value);
+        tick.label = whole_ && tick.exponent.isEmpty() ? label(tick.value) : tick.label;
+    }
+    return ticks;
+}
+
+std::vector<double> ColourScale::minorMarks() const {
+    return scale_ == Scale::Log && ends_.lo > 0 ? minorLogTicksFor(ends_) : std::vector<double>();
+}
+
+std::vector<double> ColourScale::levels(std::size_t count) const {
+    const double gap = 1 / (static_cast<double>(count) + 1);
+    std::vector<double> values;
+    for (std::size_t i = 1; i <= count; ++i) {
+        const double wanted = static_cast<double>(i) * gap;
+        Interval around = ends_;
+        for (int step = 0; step < 200; ++step) {
+            const double middle = std::midpoint(around.lo, around.hi);
+            (position(middle) < wanted ? around.lo : around.hi) = middle;
+        }
+        // The roundest that is near enough: 1, 2 or 5 times a power of ten, or else with as few digits as
+        // will do.
+        const double power = std::pow(10.0, std::floor(std::log10(std::abs(around.hi))));
+        std::vector<double> candidates{0};
+        for (const double digit : {1, 10, 5, 2}) {
+            candidates.push_back(std::copysign(digit * power, around.hi));
+        }
+        for (int digits = 1; digits < 16; ++digits) {
+            candidates.push_back(QString::number(around.hi, 'g', digits).toDouble());
+        }
+        const auto found = std::ranges::find_if(candidates, [&](double value) {
+            return covers(value) && std::abs(position(value) - wanted) < 0.4 * gap;
+        });
+        if (found != candidates.end() && (*found != 0 || !centred_) &&
+            (values.empty() || values.back() < *found)) {
+            values.push_back(*found);
+        }
+    }
+    return values;
 }
 
 } // namespace segscope

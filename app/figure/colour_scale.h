@@ -5,6 +5,7 @@
 #include "app/figure/value_grid.h"
 #include "app/figure/view.h"
 
+#include "app/figure/theme.h"
 #include <span>
 
 namespace segscope {
@@ -31,10 +32,19 @@ public:
     /// Whether the middle of the bar is the least remarkable, and not its low end.
     [[nodiscard]] bool diverges() const { return diverges_; }
     [[nodiscard]] const ColourMap& map() const { return map_; }
+    [[nodiscard]] QRgb colourAt(double position, const Theme& theme) const {
+        return map_.at(diverges_ ? position : std::lerp(theme.darkest, 1.0, position));
+    }
     [[nodiscard]] QString label(double value) const;
 
     /// Round values for the colour bar, the most telling first. An end that `extent` passes says so.
     [[nodiscard]] std::vector<Tick> marks(Interval extent) const;
+    /// For print: a regular series, without the ends.
+    [[nodiscard]] std::vector<Tick> roundMarks() const;
+    /// The unlabelled ones of a logarithmic scale.
+    [[nodiscard]] std::vector<double> minorMarks() const;
+    /// About this many round values, spread evenly along the bar.
+    [[nodiscard]] std::vector<double> levels(std::size_t count) const;
 
 private:
     struct Sample;

@@ -4,6 +4,7 @@
 #include "app/figure/charts.h"
 #include "app/run/result.h"
 
+#include "app/figure/contours.h"
 #include <QStringList>
 
 namespace segscope {
@@ -18,6 +19,7 @@ struct Pane {
     QString notice{};                  ///< written across the plot
     std::shared_ptr<const Bitmap> bitmap{};
     QString scaleLabel{};
+    std::vector<Contour> contours{};
     Interval heights{}; ///< of its bars
     bool stale = false; ///< it is of an earlier run
 };
@@ -26,7 +28,7 @@ struct Pane {
 struct PaneAxes {
     QString x;
     QString y;
-    std::array<Marks, 2> marks{};
+    std::array<Ruler, 2> rulers{};
     std::optional<Interval> heights{}; ///< with x alone, bins are bars, and this is what the tallest need
 };
 
@@ -42,6 +44,19 @@ struct Figure {
     std::vector<Pane> panes{}; ///< CPU, GPU and difference, less those that did not run
     std::vector<Chart> charts{};
 
+    bool binnedNothing = false;
+    bool compares = false; ///< two data sets, and not two engines
+    /// Of a file that has one plot to show, since its engines do not differ; otherwise empty.
+    QString name{};
+    std::array<std::vector<double>, 2> marginals{}; ///< the rows in each bin along x, and along y
+
+    /// Whether that choice gives one large plot, with marginals.
+    [[nodiscard]] bool isLone(Panes choice) const { return choice == Panes::Auto && !name.isEmpty(); }
+    /// Of the headline. That two engines agree on nothing is no good news.
+    [[nodiscard]] QColor colourOfVerdict(const Theme& theme) const {
+        return binnedNothing && verdict != Verdict::Mismatch ? theme.caution : theme.of(verdict);
+    }
+
     /// Null where there is none.
     [[nodiscard]] const Pane* pane(Panes kind) const;
     /// That one, or all where there is no such.
@@ -50,6 +65,6 @@ struct Figure {
 };
 
 /// Throws InputError where the result has no picture.
-[[nodiscard]] Figure figureOf(const RunResult& result, const Colouring& colouring = {});
+[[nodiscard]] Figure figureOf(const RunResult& whole, const Colouring& colouring = {});
 
 } // namespace segscope

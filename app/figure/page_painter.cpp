@@ -2,6 +2,7 @@
 
 #include "app/figure/chart_painter.h"
 
+#include "app/figure/pane_painter.h"
 #include <format>
 
 namespace segscope {
@@ -18,30 +19,21 @@ Page::Page(const Figure& figure, const View& view)
       view_(view),
       theme_(view.shade == Shade::Dark ? Theme::dark() : Theme::light()),
       panes_(figure.panesFor(view.panes)) {
-    const bool plots = view.panes == Panes::Plots;
-    if (plots ? figure.charts.empty() : view.panes != Panes::All && figure.pane(view.panes) == nullptr) {
-        throw InputError(std::format("this result has no pane '{}'",
-                                     panesNames[static_cast<std::size_t>(view.panes)].name));
-    }
     QSize body = panes_.size() == 1 ? QSize(700, 740) : QSize(450 * static_cast<int>(panes_.size()), 500);
-    body = plots ? QSize(900, 600) : body;
+    body = view.panes == Panes::Plots || figure.isLone(view.panes) ? QSize(900, 640) : body;
+    std::optional<QSize> given;
     if (view.size) {
-        pixelsPerUnit_ = std::max(std::min(view.size->width() / 1200, view.size->height() / 640), 1);
-        body.setWidth(view.size->width() / pixelsPerUnit_ - 2 * margin);
+        const int whole = std::max(std::min(view.size->width() / 1200, view.size->height() / 640), 1);
+        pixelsPerUnit_ = whole;
+        given = QSize(view.size->width() / whole, view.size->height() / whole);
+    } else if (view.printSize || view.dpi) {
+        pixelsPerUnit_ = view.dpi.value_or(300) / Page::unitsPerInch();
+        given = view.printSize ? std::optional((view.printSize->inches() * Page::unitsPerInch()).toSize())
+                               : std::nullopt;
     }
+    body.setWidth(given ? given->width() - 2 * margin : body.width());
 
-    if (!view.title.isEmpty()) {
-        header_.push_back({.text = view.title, .font = figureFont(22, QFont::Bold), .colour = theme_.text});
-    }
-    header_.push_back({.text = figure.headline,
-                       .font = figureFont(view.title.isEmpty() ? 22 : 15, QFont::Bold),
-                       .colour = theme_.of(figure.verdict)});
-    header_.push_back({.text = figure.evidence, .font = figureFont(13), .colour = theme_.text});
-    if (!figure.causes.isEmpty()) {
-        header_.push_back(
-            {.text = figure.causes, .font = figureFont(15, QFont::Bold), .colour = theme_.text});
-        header_.push_back({.text = figure.diagnosis, .font = figureFont(13), .colour = theme_.text});
-    }
+    addHeader();
     int top = margin;
     for (Paragraph& paragraph : header_) {
         top += paragraph.font.bold() && top > margin ? 6 : 0;
@@ -55,29 +47,51 @@ Page::Page(const Figure& figure, const View& view)
 
     const int foot = static_cast<int>(figure.footnotes.size() + 1) * footnoteLine + margin / 2;
     body_ = QRect(QPoint(margin, top + footnoteLine), body);
-    size_ = view.size ? *view.size / pixelsPerUnit_ : QSize(body.width() + 2 * margin, body_.bottom() + foot);
+    size_ = given.value_or(QSize(body.width() + 2 * margin, body_.bottom() + foot));
     body_.setBottom(size_.height() - foot);
-    if (body_.height() < 170 && !view.bare) {
-        throw InputError(
-            std::format("--size leaves no room for the heatmaps below the text; it needs a height of {}",
-                        (size_.height() - body_.height() + 170) * pixelsPerUnit_));
+    if (const int needed = size_.height() - body_.height() + 170; needed > size_.height()) {
+        throw InputError(std::format(
+            PARAMETER("size") " leaves no room for the heatmaps below the text; {}",
+            view.printSize ? "make it larger, or use " PARAMETER("style paper")
+                           : std::format("it needs a height of {:.0f}", needed * pixelsPerUnit_)));
     }
 }
 
+void Page::addHeader() {
+    const QString title = view_.title.isEmpty() && figure_.isLone(view_.panes) ? figure_.name : view_.title;
+    if (!title.isEmpty()) {
+        header_.push_back({.text = title, .font = figureFont(22, QFont::Bold), .colour = theme_.text});
+    }
+    header_.push_back({.text = figure_.headline,
+                       .font = figureFont(title.isEmpty() ? 22 : 15, QFont::Bold),
+                       .colour = figure_.colourOfVerdict(theme_)});
+    header_.push_back({.text = figure_.evidence, .font = figureFont(13), .colour = theme_.text});
+    if (!figure_.causes.isEmpty()) {
+        header_.push_back(
+            {.text = figure_.causes, .font = figureFont(15, QFont::Bold), .colour = theme_.text});
+        header_.push_back({.text = figure_.diagnosis, .font = figureFont(13), .colour = theme_.text});
+    }
+}
+
+QSize Page::pixels() const {
+    return view_.size.value_or(
+        ((view_.printSize ? view_.printSize->inches() * unitsPerInch() : QSizeF(size_)) * pixelsPerUnit_)
+            .toSize());
+}
+
 Scene Page::scene(double pixelsPerUnit) const {
-    return {.axes = figure_.axes,
-            .window = view_.window.value_or(figure_.grid().range),
-            .theme = theme_,
-            .fills = view_.size && panes_.size() == 1,
-            .pixelsPerUnit = pixelsPerUnit};
+    Scene scene = sceneOf(figure_, view_, theme_);
+    scene.fills = scene.fills || ((view_.size || view_.printSize) && panes_.size() == 1);
+    scene.pixelsPerUnit = pixelsPerUnit;
+    return scene;
 }
 
 Plot Page::plot(std::size_t pane) const {
-    return plotOf(paneArea(body_, pane, panes_.size()), scene(1));
+    return layoutOf(paneArea(body_, pane, panes_.size()), panes_[pane], scene(1)).plot;
 }
 
 void Page::paint(QPainter& painter, double pixelsPerUnit) const {
-    painter.fillRect(QRect({}, size_), theme_.background);
+    painter.fillRect(QRect({}, size_ + QSize(2, 2)), theme_.background);
     for (const Paragraph& paragraph : header_) {
         painter.setFont(paragraph.font);
         painter.setPen(paragraph.colour);
@@ -96,21 +110,6 @@ void Page::paint(QPainter& painter, double pixelsPerUnit) const {
                         theme_.faint);
         top += footnoteLine;
     }
-}
-
-QImage Page::image() const {
-    if (view_.bare) {
-        return panes_.front().bitmap->render(theme_);
-    }
-    QImage image(view_.size.value_or(size_ * pixelsPerUnit_), QImage::Format_RGB32);
-    if (image.isNull()) {
-        throw std::bad_alloc();
-    }
-    image.fill(theme_.background);
-    QPainter painter(&image);
-    painter.scale(pixelsPerUnit_, pixelsPerUnit_);
-    paint(painter, pixelsPerUnit_);
-    return image;
 }
 
 } // namespace segscope

@@ -1,26 +1,24 @@
 #pragma once
 
-#include "app/figure/pane_painter.h"
+#include "app/figure/sheet.h"
 
 namespace segscope {
 
-/// A figure that stands alone: the verdict, the panes, and what was binned on what.
-class Page {
+/// A report: the verdict, the panes, and what was binned on what.
+class Page final : public Sheet {
 public:
-    /// Both must outlive the page. Throws InputError where the figure lacks the view's pane.
+    /// Throws InputError where the view's size leaves no room.
     Page(const Figure& figure, const View& view);
 
-    /// In the painter's units.
-    [[nodiscard]] QSize size() const { return size_; }
-    /// The pixels of an image, or the units of a drawing, that each of those takes.
-    [[nodiscard]] int pixelsPerUnit() const { return pixelsPerUnit_; }
+    [[nodiscard]] QSize size() const override { return size_; }
+    [[nodiscard]] int unitsPerInch() const override { return 96; }
+    [[nodiscard]] QSize pixels() const override;
+    void paint(QPainter& painter, double pixelsPerUnit) const override;
+
+    /// Of its image.
+    [[nodiscard]] double pixelsPerUnit() const { return pixelsPerUnit_; }
     [[nodiscard]] const Theme& theme() const { return theme_; }
     [[nodiscard]] Plot plot(std::size_t pane) const;
-
-    /// `pixelsPerUnit` is the heatmaps' resolution.
-    void paint(QPainter& painter, double pixelsPerUnit) const;
-    /// Or the bare pane, if the view asks for that.
-    [[nodiscard]] QImage image() const;
 
 private:
     struct Paragraph {
@@ -30,6 +28,7 @@ private:
         QRect box{};
     };
 
+    void addHeader();
     [[nodiscard]] Scene scene(double pixelsPerUnit) const;
 
     const Figure& figure_;
@@ -37,7 +36,7 @@ private:
     Theme theme_;
     std::span<const Pane> panes_;
     std::vector<Paragraph> header_;
-    int pixelsPerUnit_ = 2;
+    double pixelsPerUnit_ = 2;
     QSize size_;
     QRect body_;
 };

@@ -25,7 +25,15 @@ Theme Theme::dark() {
             .accent = 0x79b8ff,
             .good = 0x62cf86,
             .bad = 0xff8378,
-            .caution = 0xe8b64f};
+            .caution = 0xe8b64f,
+            .darkest = 0.27};
+}
+
+Theme Theme::paper() {
+    Theme theme = light();
+    theme.text = theme.faint = theme.rule = Qt::black;
+    theme.empty = Qt::white;
+    return theme;
 }
 
 QColor Theme::of(Verdict verdict) const {
@@ -39,6 +47,8 @@ QFont figureFont(int pixels, QFont::Weight weight) {
     QFont font;
     font.setPixelSize(pixels);
     font.setWeight(weight);
+    // Hinting would make a text's width depend on the scale at which it is drawn.
+    font.setHintingPreference(pixels > 30 ? QFont::PreferNoHinting : QFont::PreferDefaultHinting);
     return font;
 }
 

@@ -18,9 +18,12 @@ struct Theme {
     QColor good;
     QColor bad;
     QColor caution;
+    double darkest = 0; ///< where a colour map starts, so that its low end stands out from an empty bin
 
     [[nodiscard]] static Theme light();
     [[nodiscard]] static Theme dark();
+    /// Black ink, and white where there is nothing.
+    [[nodiscard]] static Theme paper();
 
     [[nodiscard]] QColor of(Verdict verdict) const;
 };

@@ -2,6 +2,7 @@
 
 #include "core/support/text.h"
 
+#include "app/figure/value_grid.h"
 #include <algorithm>
 #include <cmath>
 #include <format>
@@ -51,6 +52,67 @@ std::vector<Tick> ticksFor(Interval interval, int gaps) {
                          .label = typeset(thousands ? groupDigits(label) : label)});
     }
     return ticks;
+}
+
+std::vector<Tick> logTicksFor(Interval interval, int gaps) {
+    const double decades = std::log10(interval.hi) - std::log10(interval.lo);
+    if (!std::isfinite(decades) || decades < 0.9) {
+        return ticksFor(interval, gaps);
+    }
+    const int step = static_cast<int>(std::ceil(decades / std::max(gaps, 1)));
+    const bool plain = interval.lo >= 0.9e-3 && interval.hi < 1e5;
+    const bool multiples = 3 * decades <= gaps + 1 || decades < 1.5;
+    std::vector<Tick> ticks;
+    for (int power = exponentOf(interval.lo); power <= exponentOf(interval.hi); ++power) {
+        for (const int digit : {1, 2, 5}) {
+            const double value = digit * std::pow(10.0, power);
+            if (value < interval.lo * (1 - 1e-9) || value > interval.hi * (1 + 1e-9) || power % step != 0 ||
+                (digit != 1 && !multiples)) {
+                continue;
+            }
+            const std::string digits =
+                plain ? std::format("{:.{}f}", value, std::max(-power, 0)) : std::format("{}×10", digit);
+            ticks.push_back(
+                {.value = value,
+                 .label = typeset(plain && power > 3
+                                      ? groupDigits(digits)
+                                      : digits.substr(!plain && digit == 1 ? digits.size() - 2 : 0)),
+                 .exponent = plain ? QString() : typeset(std::to_string(power))});
+        }
+    }
+    return ticks;
+}
+
+std::vector<double> minorLogTicksFor(Interval interval) {
+    constexpr int mostDecades = 10;
+    std::vector<double> values;
+    const int decades = exponentOf(interval.hi) - exponentOf(interval.lo);
+    for (int power = exponentOf(interval.lo); power <= exponentOf(interval.hi) && decades < 5 * mostDecades;
+         ++power) {
+        for (int digit = 1; digit < (decades < mostDecades ? 10 : 2); ++digit) {
+            if (const double value = digit * std::pow(10.0, power);
+                interval.lo <= value && value <= interval.hi) {
+                values.push_back(value);
+            }
+        }
+    }
+    return values;
+}
+
+double Ruler::fractionOf(double value, Interval interval) const {
+    const auto drawn = [this](double each) {
+        return marks == Marks::Logarithms ? std::log(std::max(each, 0.0)) : each;
+    };
+    const double fraction =
+        segscope::fractionOf(drawn(value), {.lo = drawn(interval.lo), .hi = drawn(interval.hi)});
+    return flipped ? 1 - fraction : fraction;
+}
+
+double Ruler::valueAt(double fraction, Interval interval) const {
+    fraction = flipped ? 1 - fraction : fraction;
+    return marks == Marks::Logarithms ? std::exp(segscope::valueAt(fraction, {.lo = std::log(interval.lo),
+                                                                              .hi = std::log(interval.hi)}))
+                                      : segscope::valueAt(fraction, interval);
 }
 
 QString typeset(const std::string& number) {

@@ -5,6 +5,7 @@
 
 #include <QPointF>
 
+#include "core/data/array.h"
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -19,6 +20,10 @@ struct ValueGrid {
 
     [[nodiscard]] static bool isEmpty(double value) { return std::isnan(value) && !std::signbit(value); }
 
+    /// Where a value lies along axis 0 or 1, counted in bins. Outside the grid it is below 0, or past their
+    /// number.
+    [[nodiscard]] double placeOf(std::size_t axis, double value) const;
+    [[nodiscard]] double valueAtPlace(std::size_t axis, double place) const;
     /// Edges for drawing, which may be an ulp from those of the binning.
     [[nodiscard]] Range boxOf(std::size_t id) const;
     [[nodiscard]] std::optional<std::size_t> binAt(QPointF point) const;
@@ -26,6 +31,8 @@ struct ValueGrid {
     Shape shape;
     Range range;
     std::vector<double> values;
+    std::array<std::optional<Axis>, 2> uneven{}; ///< an axis whose bins are not equal
+    std::optional<Array> counts{};               ///< the rows in each bin, where the values are their means
 };
 
 /// From 0 to 1 across the interval.

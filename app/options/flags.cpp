@@ -59,9 +59,9 @@ void refuseConflicts(const Flags& flags, const Run& run) {
         refuseAny(flags, {"rtol", "atol", "accumulator", flags.contains("operator") ? "" : "empty"},
                   "is for --observed or a shader of your own; the built-in kernels must be exact");
     }
-    if (const View& view = run.view; view.bare && (view.window || view.size || view.panes == Panes::Plots)) {
-        throw InputError("--bare draws a whole heatmap with a pixel for each bin, so it cannot go with "
-                         "--view, --size or --pane plots");
+    checkView(run.view);
+    if (run.view.selection && !run.request.hasPoints()) {
+        refuseAny(flags, {"select"}, "is for points");
     }
 }
 
@@ -92,6 +92,21 @@ std::string shellQuoted(std::string_view argument) {
 
 } // namespace
 
+void checkView(const View& view) {
+    if (view.bare && (view.window || view.size || view.printSize || view.panes == Panes::Plots ||
+                      view.style == Style::Paper)) {
+        throw InputError("--bare draws a whole heatmap with a pixel for each bin, so it cannot go with "
+                         "--view, --size, --style paper or --pane plots");
+    }
+    if (view.style == Style::Paper && view.panes == Panes::Plots) {
+        throw InputError(
+            PARAMETER("style paper") " draws one heatmap, so it cannot go with " PARAMETER("pane plots"));
+    }
+    if (view.style != Style::Paper && view.fontSize) {
+        throw InputError(PARAMETER("font-size") " is for " PARAMETER("style paper"));
+    }
+}
+
 Run runFrom(const Flags& flags) {
     Run run{.request = requestWithSource(flags)};
     if (flags.contains("observed")) {
@@ -106,6 +121,22 @@ Run runFrom(const Flags& flags) {
     }
     refuseConflicts(flags, run);
     validate(run.request);
+    return run;
+}
+
+Run forExploring(Run run, bool keepsPanes) {
+    auto* file = std::get_if<FileSpec>(&run.request.source);
+    auto* axes = std::get_if<AxesSpec>(&run.request.grid);
+    if (file == nullptr || axes == nullptr || run.request.observed() != nullptr) {
+        return run;
+    }
+    run.view.panes = keepsPanes ? run.view.panes : Panes::Auto;
+    file->options.suggests = true;
+    // Bins that were asked for are left as they are.
+    const bool asked = axes->bins != AxesSpec{}.bins || !axes->range.empty();
+    for (AxisSpec& axis : axes->along) {
+        axis.kind = asked ? axis.kind : axis.kind.value_or(AxisKind::Auto);
+    }
     return run;
 }
 

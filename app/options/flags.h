@@ -15,6 +15,13 @@ using Flags = std::map<std::string, std::string, std::less<>>;
 /// together.
 [[nodiscard]] Run runFrom(const Flags& flags);
 
+/// Throws InputError for a view whose options cannot go together.
+void checkView(const View& view);
+
+/// With the window's own defaults, where the run leaves a choice open: one large plot, the most telling
+/// columns, and whole bins for whole numbers.
+[[nodiscard]] Run forExploring(Run run, bool keepsPanes = false);
+
 [[nodiscard]] Flags flagsOf(const Run& run);
 
 /// The command line that reproduces a run, quoted for a POSIX shell.

@@ -5,6 +5,8 @@
 #include "app/options/values.h"
 #include "app/run/scenario.h"
 
+#include "app/options/figure_values.h"
+#include <QMap>
 #include <sstream>
 
 namespace segscope {
@@ -184,26 +186,71 @@ Binding axisBins() {
 }
 
 Binding axisRange() {
-    return {.read =
-                [](Run& run, const Flag& flag, Field field) {
-                    std::vector<Interval>& range = need<AxesSpec>(run, field).range;
-                    const std::string text = flag.value_or("auto");
-                    const bool oneAxis = find<FileSpec>(run) != nullptr && std::ranges::count(text, ',') == 1;
-                    range = equalIgnoringCase(text, "auto")
-                                ? std::vector<Interval>()
-                                : planeSpec({1, 1}, parseRange(text + (oneAxis ? ",0,1" : ""), field)).range;
-                    range.resize(oneAxis ? 1 : range.size());
-                },
-            .write = [](const Run& run) -> Flag {
-                const auto* axes = find<AxesSpec>(run);
-                if (axes == nullptr || axes->range.empty()) {
-                    // A scenario would otherwise bring its own range back.
-                    return axes != nullptr && findOption("scenario")->binding.write(run) ? Flag("auto")
-                                                                                         : std::nullopt;
+    return {
+        .read =
+            [](Run& run, const Flag& flag, Field field) {
+                AxisRanges& range = need<AxesSpec>(run, field).range;
+                const std::string text = flag.value_or("auto");
+                range = equalIgnoringCase(text, "auto") ? AxisRanges() : parseAxisRanges(text, field);
+                if (range.size() == 1 && find<FileSpec>(run) == nullptr) {
+                    refuseValue(text, field, "four numbers, X0,X1,Y0,Y1");
                 }
-                return intervalText(axes->range[0]) +
-                       (axes->range.size() > 1 ? ',' + intervalText(axes->range[1]) : "");
+            },
+        .write = [](const Run& run) -> Flag {
+            const auto* axes = find<AxesSpec>(run);
+            if (axes == nullptr || std::ranges::none_of(axes->range, &std::optional<Interval>::has_value)) {
+                // A scenario would otherwise bring its own range back.
+                return axes != nullptr && findOption("scenario")->binding.write(run) ? Flag("auto")
+                                                                                     : std::nullopt;
+            }
+            const auto ends = [&](std::size_t axis) {
+                return axes->range[axis] ? intervalText(axes->range[axis].value_or(Interval{})) : "auto,auto";
+            };
+            return ends(0) + (axes->range.size() > 1 ? ',' + ends(1) : "");
+        }};
+}
+
+Binding axisKind(std::size_t axis) {
+    Binding kind{.read =
+                     [axis](Run& run, const Flag& text, Field field) {
+                         need<AxesSpec>(run, field).along[axis].kind =
+                             text ? std::optional(findNamed(axisKindNames, *text, "kind of axis").value)
+                                  : std::nullopt;
+                     },
+                 .write =
+                     [axis](const Run& run) {
+                         const auto* axes = find<AxesSpec>(run);
+                         const std::optional<AxisKind> own =
+                             axes != nullptr ? axes->along[axis].kind : std::nullopt;
+                         return own ? Flag(axisKindNames[static_cast<std::size_t>(*own)].name) : std::nullopt;
+                     }};
+    std::ranges::transform(axisKindNames, std::back_inserter(kind.choices), &Named<AxisKind>::name);
+    return kind;
+}
+
+Binding axisEdges(std::size_t axis) {
+    return {.read =
+                [axis](Run& run, const Flag& text, Field field) {
+                    need<AxesSpec>(run, field);
+                    std::optional<EdgesSpec>& edges = run.request.edges[axis];
+                    edges.reset();
+                    if (text) {
+                        edges = isListOfNumbers(*text) ? EdgesSpec(parseNumbers(*text, field))
+                                                       : io::ArrayName(*text);
+                    }
+                },
+            .write = [axis](const Run& run) -> Flag {
+                const std::optional<EdgesSpec>& edges = run.request.edges[axis];
+                if (!edges) {
+                    return std::nullopt;
+                }
+                return edges->index() == 0 ? std::get<io::ArrayName>(*edges).text()
+                                           : numbersText(std::get<std::vector<double>>(*edges));
             }};
+}
+
+std::string windowText(const Range& window) {
+    return intervalText(window.x) + ',' + intervalText(window.y);
 }
 
 Binding subject(auto parse, bool (*matters)(const Run&)) {
@@ -225,28 +272,38 @@ Binding viewChoice(const auto& names, std::string_view noun) {
                                  .toLower()
                                  .replace(u"gray"_s, u"grey"_s)
                                  .replace(u"ized"_s, u"ised"_s);
-        read(run, text ? Flag(name == u"observed" ? "gpu" : name.toStdString()) : text, field);
+        const QMap<QString, QString> synonyms{{u"observed"_s, u"gpu"_s}, {u"versus"_s, u"gpu"_s},
+                                              {u"second"_s, u"gpu"_s},   {u"first"_s, u"cpu"_s},
+                                              {u"shares"_s, u"share"_s}, {u"yx"_s, u"xy"_s}};
+        read(run, text ? Flag(synonyms.value(name, name).toStdString()) : text, field);
     };
     return named;
 }
 
-Range parseWindow(std::string_view text, Field field) {
-    const Range window = parseRange(text, field);
-    try {
-        std::ignore = Binning(window, Shape(1024, 1024));
-    } catch (const InputError& error) {
-        throw errorIn(field, error);
-    }
-    return window;
+Binding figureSize() {
+    return {.read =
+                [](Run& run, const Flag& text, Field field) {
+                    const auto size = text ? std::optional(parseSize(*text, field)) : std::nullopt;
+                    run.view.size =
+                        size && size->index() == 0 ? std::optional(std::get<QSize>(*size)) : std::nullopt;
+                    run.view.printSize =
+                        size && size->index() == 1 ? std::optional(std::get<PrintSize>(*size)) : std::nullopt;
+                },
+            .write = [](const Run& run) -> Flag {
+                if (const std::optional<PrintSize>& print = run.view.printSize) {
+                    return std::format("{}x{}{}", print->size.width(), print->size.height(), print->unit);
+                }
+                return run.view.size
+                           ? Flag(std::format("{}x{}", run.view.size->width(), run.view.size->height()))
+                           : std::nullopt;
+            }};
 }
 
-QSize parseSize(std::string_view text, Field field) {
-    const Dimensions size = parseDimensions(text, field);
-    if (size.size() != 2 || std::ranges::min(size) < 320 || std::ranges::max(size) > 8192) {
-        throw InputError(
-            std::format("{}: {} is not WIDTHxHEIGHT, each from 320 to 8,192", field, inQuotes(text)));
-    }
-    return {static_cast<int>(size[0]), static_cast<int>(size[1])};
+template <auto Member>
+Binding figureText() {
+    return unlessDefault(to<Member>(
+        [](std::string_view text, Field /*field*/) { return QString::fromStdString(printable(text)); },
+        std::mem_fn(&QString::toStdString)));
 }
 
 // clang-format off
@@ -266,11 +323,16 @@ std::vector<Option> declareOptions() {
         {Inputs, "file", "FILE", "", chosenEarlier<FileSpec>([](const FileSpec& spec, const Run&) { return spec.path.string(); }), "", Kind::Path},
         {Inputs, "more-files", "FILE", "", to<&FileSpec::more>([](const std::string& text, Field) { return pathsIn(text); }, flagFor), "", Kind::Paths},
 
-        {File, "x", "COL", "The column for x: a name or a 0-based position (default: the first numeric)", column(0), "&x column"},
-        {File, "y", "COL", "The column for y (default: the next numeric); none for a histogram of x alone", column(1), "&y column"},
+        {File, "x", "COL", "The column for x: a name, a 0-based position or an expression (default: the first numeric)", column(0), "&x"},
+        {File, "y", "COL", "The column for y (default: the next numeric); none for a histogram of x alone", column(1), "&y"},
         {File, "weight", "COL", "The column of weights, whose sums are exact (default: count rows)", column(io::weightColumn), "&Weight"},
-        {File, "reduce", "NAME", "{} (default: sum, with a weight or data); prod is only for audit",
-         onlyIf(hasValues, toChoice<&Request::reduce>(reduceNames, "reduction")), "Reduce"},
+        {File, "reduce", "NAME", "{} (default: sum, with a weight or data); prod is only for audit, and std for points",
+         onlyIf(hasValues, toChoice<&Request::reduce>(allReduceNames, "reduction")), "Reduce"},
+        {File, "where", "EXPR", "Keep the rows for which it is true, as in 'cut == \"Ideal\" and 0 < depth < 62'",
+         to<reading, &ReadOptions::where>(asText, asText), "Fi&lter"},
+        {File, "versus", "FILE", "A second data set, on the same grid", to<&FileSpec::versus>([](std::string_view text, Field) { return std::filesystem::path(text); },
+            [](const std::filesystem::path& path) { return path.string(); }), "Other file", Kind::Path},
+        {File, "versus-where", "EXPR", "The second data set's filter (default: that of --where)", to<&FileSpec::versusWhere>(asText, asText), "Its filter"},
         {File, "decimal", "MARK", "point or comma, where the file leaves it in doubt",
          toChoice<reading, &ReadOptions::decimalMark>(io::decimalMarkNames, "decimal mark"), "&Decimal"},
         {File, "header", "LINE", "The header's line, or none, where the file leaves it in doubt",
@@ -312,7 +374,12 @@ std::vector<Option> declareOptions() {
 
         {Grid, "bins", "N|NXxNY", "Bins on each axis, up to 2^26 in all (default 256; in audit, as observed; in bench, also 2048). With --ids, the rows x columns of the picture",
          either(to<&ArraysSpec::picture>(parseShape, [](Shape shape) { return lengthsText(shape.dimensions()); }), axisBins()), "&Bins"},
-        {Grid, "range", "X0,X1,Y0,Y1", "Numbers or ISO dates (default: a file's extent, or the mean +- 4 sigma)", axisRange(), "Range"},
+        {Grid, "range", "X0,X1,Y0,Y1", "Numbers or ISO dates; auto,auto leaves one axis to the default (a file's extent, or the mean +- 4 sigma)", axisRange(), "Range"},
+        {Grid, "x-axis", "KIND", "{} (default: linear, or for text category). auto gives whole numbers whole bins", axisKind(0), "x axis"},
+        {Grid, "y-axis", "KIND", "Likewise", axisKind(1), "y axis"},
+        {Grid, "x-edges", "A", "Uneven edges, in place of bins and range: an array, or a list such as 0,1,2,5,10", axisEdges(0), "x edges", Kind::PathOrNumber},
+        {Grid, "y-edges", "A", "Likewise", axisEdges(1), "y edges", Kind::PathOrNumber},
+        {Grid, "zoom", "X0,X1,Y0,Y1", "Bin this in place of the range, which the window can go back to", to<&AxesSpec::zoom>(parseWindow, windowText)},
 
         {Section::Engine, "engine", "NAME", "{} (default both)",
          onlyIf(choosesEngines, unlessDefault(toChoice<&Request::engines>(enginesNames, "engine"))), "Ru&n on"},
@@ -348,18 +415,28 @@ std::vector<Option> declareOptions() {
         {Section::Tolerance, "rtol", "R", "Allow this much relative error instead", onlyIf(hasTolerance, to<tolerance, &segscope::Tolerance::relative>(parseAmount, numberText)), "rtol"},
         {Section::Tolerance, "atol", "E", "Allow this much absolute error instead; the two add up", onlyIf(hasTolerance, to<tolerance, &segscope::Tolerance::absolute>(parseAmount, numberText)), "atol"},
 
-        {Section::View, "pane", "NAME", "{} (default all)", viewChoice<Panes, &Look::panes>(panesNames, "pane")},
+        {Section::View, "pane", "NAME", "{} (default all). auto is one large plot, unless there is a difference to show", viewChoice<Panes, &Look::panes>(panesNames, "pane"), "Pane"},
         {Section::View, "difference", "NAME", "{} (default signed)", viewChoice<DifferenceKind, &Look::colouring, &Colouring::difference>(differenceNames, "kind of difference")},
         {Section::View, "colour-map", "NAME", "{} (default auto)", viewChoice<Colours, &Look::colouring, &Colouring::colours>(coloursNames, "colour map")},
         {Section::View, "scale", "NAME", "{} (default auto)", viewChoice<Scale, &Look::colouring, &Colouring::scale>(scaleNames, "scale")},
         {Section::View, "limits", "LO,HI", "The ends of the colour bar (default: the bulk of the bins)", to<&Look::colouring, &Colouring::limits>(parseLimits, intervalText)},
         {Section::View, "view", "X0,X1,Y0,Y1", "The part of the grid to draw (default: all)",
-         to<&Look::window>(parseWindow, [](const Range& window) { return intervalText(window.x) + ',' + intervalText(window.y); })},
-        {Section::View, "theme", "NAME", "{} (default light)", viewChoice<Shade, &Look::shade>(shadeNames, "theme")},
-        {Section::View, "title", "TEXT", "Above the verdict",
-         unlessDefault(to<&Look::title>([](std::string_view text, Field) { return QString::fromStdString(printable(text)); }, std::mem_fn(&QString::toStdString)))},
-        {Section::View, "size", "WxH", "In pixels, each from 320 to 8192", to<&Look::size>(parseSize, [](QSize size) { return std::format("{}x{}", size.width(), size.height()); })},
-        {Section::View, "bare", "", "Make a PNG of one pane alone, with a pixel for each bin", toSwitch<&Look::bare>()},
+         to<&Look::window>(parseWindow, windowText)},
+        {Section::View, "flip", "AXES", "Reverse an axis: {}", viewChoice<Flip, &Look::flip>(flipNames, "axis to flip"), "Flip"},
+        {Section::View, "aspect", "NAME", "{}: fill the room (default), equal units, or degrees of longitude and latitude", viewChoice<Aspect, &Look::aspect>(aspectNames, "aspect"), "Aspect"},
+        {Section::View, "min-count", "N", "Draw only the bins that have at least this many rows", unlessDefault(to<&Look::colouring, &Colouring::minCount>(parseCount, numberText)), "Min count"},
+        {Section::View, "contours", "[N|LEVELS]", "Draw N contours (default 4), or those at levels such as 10,100", to<&Look::colouring, &Colouring::contours>(parseContours, contoursText), "Contours"},
+        {Section::View, "select", "X0,X1,Y0,Y1", "Count and outline the rows in a box, or in a polygon X,Y,X,Y,X,Y...; --rows then writes only those", to<&Look::selection>(parseSelection, selectionText)},
+        {Section::View, "x-label", "TEXT", "In place of the column's name; M_G and cm^{-3} are typeset", figureText<&Look::xLabel>(), "x label"},
+        {Section::View, "y-label", "TEXT", "Likewise", figureText<&Look::yLabel>(), "y label"},
+        {Section::View, "colour-label", "TEXT", "Likewise, for the colour bar", figureText<&Look::colourLabel>(), "Colour label"},
+        {Section::View, "style", "NAME", "report (default), or paper: one pane, its axes and its colour bar", viewChoice<Style, &Look::style>(styleNames, "style"), "Style"},
+        {Section::View, "theme", "NAME", "{} (default light)", viewChoice<Shade, &Look::shade>(shadeNames, "theme"), "Theme"},
+        {Section::View, "title", "TEXT", "Above the figure", figureText<&Look::title>(), "Title"},
+        {Section::View, "size", "WxH", "In pixels, each from 320 to 8192; or as in 3.5x4in or 89x70mm (default for paper: 3.5 inches wide)", figureSize(), "Size"},
+        {Section::View, "dpi", "N", "Pixels to an inch (default 300 with such a size)", to<&Look::dpi>(std::bind_front(parseWithin, Interval{.lo = 50, .hi = 2400}), numberText), "Dots per inch"},
+        {Section::View, "font-size", "POINTS", "Of a paper's text (default 8)", to<&Look::fontSize>(std::bind_front(parseWithin, Interval{.lo = 4, .hi = 48}), numberText), "Font size"},
+        {Section::View, "bare", "", "Make a PNG of one pane alone, with a pixel for each bin", toSwitch<&Look::bare>(), "A pixel a bin"},
     };
 }
 // clang-format on

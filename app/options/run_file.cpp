@@ -39,7 +39,8 @@ std::string_view groupOf(const Option& option) {
 
 /// A built-in kernel's name is no path, and nor is standard input.
 bool isPath(const Option& option, const std::string& value) {
-    return (option.kind == Kind::Path || (option.kind == Kind::PathOrNumber && !numberIn(value))) &&
+    return (option.kind == Kind::Path ||
+            (option.kind == Kind::PathOrNumber && !numberIn(value) && !isListOfNumbers(value))) &&
            value != "-" && (option.name != "kernel" || value.find_first_of("./") != std::string::npos);
 }
 

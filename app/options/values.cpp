@@ -107,6 +107,44 @@ Range parseRange(std::string_view text, std::string_view field) {
             .y = {.lo = parseCoordinate(parts[2], field), .hi = parseCoordinate(parts[3], field)}};
 }
 
+AxisRanges parseAxisRanges(std::string_view text, std::string_view field) {
+    const auto parts = splitAt(text, ",");
+    if (parts.size() != 2 && parts.size() != 4) {
+        refuseValue(text, field, "four numbers, X0,X1,Y0,Y1");
+    }
+    AxisRanges ranges(parts.size() / 2);
+    for (std::size_t axis = 0; axis < ranges.size(); ++axis) {
+        const std::string_view lo = parts[2 * axis];
+        const std::string_view hi = parts[2 * axis + 1];
+        if (!isAnyOf(trimmed(lo), {"", "auto"}) || !isAnyOf(trimmed(hi), {"", "auto"})) {
+            ranges[axis] = {.lo = parseCoordinate(lo, field), .hi = parseCoordinate(hi, field)};
+        }
+    }
+    return ranges;
+}
+
+std::vector<double> parseNumbers(std::string_view text, std::string_view field) {
+    std::vector<double> numbers;
+    std::ranges::transform(splitAt(text, ","), std::back_inserter(numbers),
+                           [&](std::string_view part) { return parseCoordinate(part, field); });
+    return numbers;
+}
+
+std::string numbersText(std::span<const double> numbers) {
+    std::string text;
+    for (const double number : numbers) {
+        text += std::format("{}{}", text.empty() ? "" : ",", number);
+    }
+    return text;
+}
+
+bool isListOfNumbers(std::string_view text) {
+    const auto parts = splitAt(text, ",");
+    return parts.size() > 1 && std::ranges::all_of(parts, [](std::string_view part) {
+               return numberIn(part) || parseTime(trimmed(part));
+           });
+}
+
 Interval parseLimits(std::string_view text, std::string_view field) {
     const auto [lo, hi] = parsePair(text, field);
     if (!std::isfinite(lo) || !std::isfinite(hi) || lo >= hi) {

@@ -4,6 +4,7 @@
 #include "core/data/gaussian.h"
 #include "core/data/shape.h"
 
+#include "core/histogram/axes_spec.h"
 #include <array>
 #include <string_view>
 
@@ -44,6 +45,15 @@ namespace segscope {
 
 /// "X0,X1,Y0,Y1".
 [[nodiscard]] Range parseRange(std::string_view text, std::string_view field);
+
+/// The same, or for one axis "X0,X1". An axis whose ends are both "auto", or left out, has none.
+[[nodiscard]] AxisRanges parseAxisRanges(std::string_view text, std::string_view field);
+
+/// Numbers or ISO dates, with commas between.
+[[nodiscard]] std::vector<double> parseNumbers(std::string_view text, std::string_view field);
+[[nodiscard]] std::string numbersText(std::span<const double> numbers);
+/// Whether the text is such a list, of two or more, and so no file's name.
+[[nodiscard]] bool isListOfNumbers(std::string_view text);
 
 /// "LO,HI": finite and increasing.
 [[nodiscard]] Interval parseLimits(std::string_view text, std::string_view field);

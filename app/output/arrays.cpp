@@ -3,6 +3,7 @@
 #include "app/run/report.h"
 #include "core/io/npy_header.h"
 #include "core/io/npz.h"
+#include <QStringList>
 
 namespace segscope {
 
@@ -26,12 +27,23 @@ std::string npyOf(const RunResult& result, const Side& side) {
         .append(reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size());
 }
 
-/// A scalar string, which NumPy loads without pickle.
+/// Strings of one width, which NumPy loads without pickle.
+std::string npyOf(const QStringList& texts, const Dimensions& shape) {
+    qsizetype width = 1;
+    for (const QString& text : texts) {
+        width = std::max(width, text.toUcs4().size());
+    }
+    std::string file = io::formatNpyHeader({.type = "<U" + std::to_string(width), .shape = shape});
+    for (const QString& text : texts) {
+        QList<uint> characters = text.toUcs4();
+        characters.resize(width);
+        file.append(reinterpret_cast<const char*>(characters.data()), static_cast<std::size_t>(width) * 4);
+    }
+    return file;
+}
+
 std::string npyOf(const QString& text) {
-    const QList<uint> characters = text.toUcs4();
-    return io::formatNpyHeader({.type = "<U" + std::to_string(characters.size()), .shape = {}})
-        .append(reinterpret_cast<const char*>(characters.data()),
-                static_cast<std::size_t>(characters.size()) * 4);
+    return npyOf(QStringList{text}, {});
 }
 
 } // namespace
@@ -46,8 +58,19 @@ void writeNpz(const RunResult& result, const Destination& to) {
         entries.push_back(
             {.key = role == Role::Reference ? "reference" : "observed", .npyFile = npyOf(result, side)});
     });
-    for (char name = 'x'; const UniformAxis& axis : result.axes()) {
-        entries.push_back({.key = name++ + std::string("_edges"), .npyFile = npyOf(arrayOf(axis.edges()))});
+    if (result.versus) {
+        entries.push_back({.key = "versus", .npyFile = npyOf(*result.versus, result.versus->primary())});
+    }
+    for (std::size_t i = 0; const Axis& axis : result.axes()) {
+        const std::string name(1, "xy"[i++]);
+        entries.push_back({.key = name + "_edges", .npyFile = npyOf(arrayOf(axis.edges()))});
+        if (axis.categories()) {
+            QStringList names;
+            for (std::uint32_t bin = 0; bin < axis.bins(); ++bin) {
+                names.append(QString::fromStdString(axis.integer()->nameOf(bin)));
+            }
+            entries.push_back({.key = name + "_categories", .npyFile = npyOf(names, {axis.bins()})});
+        }
     }
     entries.push_back({.key = "report", .npyFile = npyOf(QString::fromStdString(reportOf(result).text()))});
     entries.push_back(

@@ -20,6 +20,9 @@ void writeRun(const RunResult& result, const Destination& to) {
 }
 
 void writePart(const RunResult& result, const Destination& to) {
+    if (result.versus) {
+        refuseOutput(to.file.path(), "a comparison of two data sets has no partial result");
+    }
     if (result.primary().answer.partial || !result.problem) {
         to.file.append(formatPart(partOf(result, result.labels)));
         return;

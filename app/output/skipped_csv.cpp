@@ -3,20 +3,12 @@
 #include "core/cpu/blocks.h"
 #include "core/io/time.h"
 
+#include "core/io/query/record_writers.h"
 #include <cmath>
 #include <format>
 
 namespace segscope {
 namespace {
-
-/// In quotes, and after an apostrophe where a spreadsheet would take it for a formula.
-std::string textCell(std::string_view text) {
-    std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-    for (const char c : text) {
-        cell.append(c == '"' ? 2 : 1, c);
-    }
-    return cell + '"';
-}
 
 /// Nothing for a row that is in a bin.
 std::string_view reasonFor(const diagnosis::Row& row, Shape extent) {
@@ -43,7 +35,7 @@ public:
           next_(io::takeEntry(log_)),
           rows_(diagnosis::pointRows(layout.points, binning)) {
         for (const io::ArrayName& name : std::get<FileSpec>(result.request.source).names()) {
-            files_.push_back(textCell(name.text()));
+            files_.push_back(io::csvText(name.text()));
         }
     }
 
@@ -53,18 +45,28 @@ public:
         forEachChunk(rows_.count, block.size(), layout_.releasing(progress),
                      [&](std::size_t first, std::size_t count) {
                          rows_.read(first, std::span(block).first(count));
-                         for (std::size_t i = 0; i < count; ++i) {
-                             catchUp(first + i);
-                             if (const std::string_view reason = reasonFor(block[i], rows_.extent);
+                         for (const diagnosis::Row& row : std::span(block).first(count)) {
+                             passFiltered();
+                             catchUp(position_);
+                             if (const std::string_view reason = reasonFor(row, rows_.extent);
                                  !reason.empty()) {
-                                 addRow(first + i, block[i], reason);
+                                 addRow(reason, &row);
                              }
+                             ++position_;
                          }
                      });
-        catchUp(rows_.count);
+        passFiltered();
+        catchUp(position_);
     }
 
 private:
+    void passFiltered() {
+        for (; position_ < layout_.rows && !layout_.kept.has(position_); ++position_) {
+            catchUp(position_);
+            addRow("filtered", nullptr);
+        }
+    }
+
     /// Takes in what the log says of the lines before a readable row.
     void catchUp(std::uint64_t position) {
         for (; next_ && next_->remark.row <= position; next_ = io::takeEntry(log_)) {
@@ -73,7 +75,7 @@ private:
                 out_.append(std::format("{},{},{},{},,,,{}\n", files_[next_->file], remark.line,
                                         remark.row - firstRow_ + unreadable_++,
                                         remark.flaw == io::Flaw::BadCell ? "bad_cell" : "bad_row",
-                                        textCell(remark.text)));
+                                        io::csvText(remark.text)));
                 continue;
             }
             if (remark.line == 0) {
@@ -84,18 +86,26 @@ private:
         }
     }
 
-    void addRow(std::uint64_t position, const diagnosis::Row& row, std::string_view reason) {
-        const auto cell = [&](std::size_t role, double value) {
-            if (!layout_.chosen[role]) {
+    /// A row that was filtered out has no point.
+    void addRow(std::string_view reason, const diagnosis::Row* row) {
+        const auto cell = [&](std::size_t role, double diagnosis::Row::* member) {
+            const std::optional<io::Quantity>& quantity = layout_.quantities[role];
+            if (!quantity || row == nullptr) {
                 return std::string();
             }
-            return layout_.isTime(role) ? formatTime(value) : std::format("{}", value);
+            const double value = row->*member;
+            if (quantity->categories) {
+                return std::isnan(value)
+                           ? ""
+                           : io::csvText(quantity->categories->at(static_cast<std::size_t>(value)));
+            }
+            return quantity->isTime() ? formatTime(value) : std::format("{}", value);
         };
         const io::Remark& known = anchor_.remark;
         out_.append(std::format("{},{},{},{},{},{},{},\n", files_[anchor_.file],
-                                known.line == 0 ? "" : std::to_string(known.line + position - known.row),
-                                position - firstRow_ + unreadable_, reason, cell(0, row.x), cell(1, row.y),
-                                cell(io::weightColumn, row.value)));
+                                known.line == 0 ? "" : std::to_string(known.line + position_ - known.row),
+                                position_ - firstRow_ + unreadable_, reason, cell(0, &diagnosis::Row::x),
+                                cell(1, &diagnosis::Row::y), cell(io::weightColumn, &diagnosis::Row::value)));
     }
 
     const io::PointFile& layout_;
@@ -105,6 +115,8 @@ private:
     diagnosis::Rows rows_;
     std::vector<std::string> files_;
     io::LogEntry anchor_;
+    std::uint64_t position_ = 0; ///< among the rows that could be read
+
     std::uint64_t firstRow_ = 0;   ///< of the current file
     std::uint64_t unreadable_ = 0; ///< in it so far
 };

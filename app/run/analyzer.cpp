@@ -13,14 +13,15 @@ namespace {
 /// A batch cannot be interrupted, and a software driver is slow enough for someone who is watching to notice.
 constexpr std::size_t watchedBatchRows = std::size_t{1} << 17U;
 
-ColumnLabels labelsOf(const io::FileLayout& file) {
-    ColumnLabels labels;
-    for (std::size_t role = 0; role < labels.size(); ++role) {
-        if (const std::optional<std::size_t> position = file.chosen[role]) {
-            labels[role] = {.name = io::columnLabel(file.columns, *position), .time = file.isTime(role)};
+void describeInput(RunResult& result, const Loaded& input, const io::Watchlist& watched) {
+    result.watched = watched;
+    result.file = input.file;
+    result.picture = input.picture;
+    for (std::size_t role = 0; role < result.labels.size() && input.file; ++role) {
+        if (const std::optional<io::Quantity>& quantity = input.file->quantities[role]) {
+            result.labels[role] = {.name = quantity->label, .time = quantity->isTime()};
         }
     }
-    return labels;
 }
 
 /// It notes its device in the result.
@@ -124,8 +125,9 @@ void Analyzer::solve(RunResult& result, const Loaded& input, const StageProgress
     if (request.engines != Engines::Cpu && input.observed) {
         subject = *input.observed;
     } else if (request.engines != Engines::Cpu) {
-        subject = request.shader() != nullptr ? Subject(shaderKernel(result, stages))
-                                              : gpuEngine(result, stages, preview != nullptr);
+        subject = request.shader() != nullptr
+                      ? Subject(shaderKernel(result, stages))
+                      : gpuEngine(result, stages, options_.watched || preview != nullptr);
     }
     complete(result, result.watched.whileUnchanged([&] { return analyze(input.problem, subject, options); }));
 }
@@ -144,12 +146,42 @@ RunResult Analyzer::run(const Request& request, const StageProgress& progress, c
         !std::holds_alternative<Source>(request.source)) {
         device_->forgetPoints();
     }
-    result.watched = loader_.watched();
-    result.file = input.file;
-    result.labels = input.file ? labelsOf(*input.file) : ColumnLabels{};
-    result.picture = input.picture;
-    solve(result, input, progress, preview);
+    describeInput(result, input, loader_.watched());
+    if (auto* spec = std::get_if<FileSpec>(&result.request.source);
+        spec != nullptr && spec->options.suggests && input.file) {
+        spec->options.columns = input.file->choices();
+        spec->options.suggests = false;
+    }
+    if (!input.versus) {
+        solve(result, input, progress, preview);
+        return result;
+    }
+    // A preview has both data sets, and waits for the GPU on neither.
+    if (preview && request.engines == Engines::Both) {
+        result.versus = solveVersus(result, input, Engines::Cpu, progress);
+    }
+    solve(result, input, progress, result.versus ? preview : Preview());
+    result.versus =
+        solveVersus(result, input, result.failure.empty() ? request.engines : Engines::Cpu, progress);
+    std::ranges::copy_if(
+        result.versus->remarks, std::back_inserter(result.remarks),
+        [&](const std::string& remark) { return std::ranges::count(result.remarks, remark) == 0; });
     return result;
+}
+
+std::shared_ptr<const RunResult> Analyzer::solveVersus(const RunResult& first, Loaded input, Engines engines,
+                                                       const StageProgress& progress) {
+    Request request = first.request;
+    request.source = std::get<FileSpec>(request.source).second().value_or(FileSpec{});
+    request.engines = engines;
+    input.file = std::exchange(input.versus, std::nullopt);
+    Source& points = std::get<HistogramProblem>(input.problem).points;
+    points = input.file ? input.file->points.reducedBy(points.reduce()) : points;
+
+    RunResult result(std::move(request));
+    describeInput(result, input, first.watched);
+    solve(result, input, progress, {});
+    return std::make_shared<const RunResult>(std::move(result));
 }
 
 void Analyzer::withDevice(const gpu::DeviceChoice& choice, const std::function<void(gpu::Device&)>& use) {

@@ -12,6 +12,7 @@ struct AnalyzerOptions {
         io::defaultBudget;           ///< for a file's columns; past that they stream from temporary files
     std::size_t deviceBytes = 0;     ///< of points that stay on the GPU for the next run
     bool survivesGpuFailure = false; ///< the result then has the CPU's side, and the reason
+    bool watched = false;            ///< someone may cancel at any moment, also where there is no preview
     Spelling spelling = asFlag;      ///< for the parameters that a result names
 };
 
@@ -34,6 +35,8 @@ public:
 
 private:
     void solve(RunResult& result, const Loaded& input, const StageProgress& progress, const Preview& preview);
+    [[nodiscard]] std::shared_ptr<const RunResult>
+    solveVersus(const RunResult& first, Loaded input, Engines engines, const StageProgress& progress);
     /// It notes its device in the result.
     [[nodiscard]] Engine gpuEngine(RunResult& result, const StageProgress& progress, bool watched);
 

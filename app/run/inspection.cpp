@@ -15,16 +15,29 @@ ExactValue valueIn(const Side& side, std::size_t bin) {
     return side.answer.shown().values.exactAt(bin);
 }
 
-/// With the digits that tell the edges apart.
-std::string spanOf(const UniformAxis& axis, std::uint32_t index, bool time) {
+/// Every digit matters only where two engines may differ in the last.
+std::string describeValue(double value, bool exactly) {
+    if (std::isnan(value)) {
+        return exactly ? "nan" : "empty";
+    }
+    return formatWeight(exactly || value == std::trunc(value)
+                            ? value
+                            : parseWhole<double>(std::format("{:.7g}", value)).value_or(value));
+}
+
+/// "in [0.5, 0.75)", with the digits that tell the edges apart.
+std::string spanOf(const Axis& axis, std::uint32_t index, bool time) {
+    if (axis.integer() != nullptr) {
+        return "= " + printable(axis.integer()->nameOf(index));
+    }
     const double lo = axis.edge(index);
     const double hi = axis.edge(index + 1);
     if (time) {
         const auto text = [&](double edge) { return formatTime(hi - lo >= 10 ? std::round(edge) : edge); };
-        return text(lo) + " to " + text(hi);
+        return "in " + text(lo) + " to " + text(hi);
     }
     const double narrowness = hi > lo ? std::max(std::abs(lo), std::abs(hi)) / (hi - lo) : 1e17;
-    return std::format("[{1:.{0}g}, {2:.{0}g}{3}",
+    return std::format("in [{1:.{0}g}, {2:.{0}g}{3}",
                        std::clamp(4 + static_cast<int>(std::log10(narrowness)), 4, 17), lo, hi,
                        index + 1 == axis.bins() ? ']' : ')');
 }
@@ -34,27 +47,38 @@ std::string spanOf(const UniformAxis& axis, std::uint32_t index, bool time) {
 std::string describeBin(const RunResult& result, std::size_t bin) {
     const auto x = static_cast<std::uint32_t>(bin / result.shape().ny());
     const auto y = static_cast<std::uint32_t>(bin % result.shape().ny());
-    const std::vector<UniformAxis> axes = result.axes();
+    const std::vector<Axis> axes = result.axes();
     std::string text =
         axes.size() == 1 ? std::format("Bin {}    ", x) : std::format("Bin [{}, {}]    ", x, y);
     if (const ops::SegmentArrays* arrays = result.arrays(); arrays != nullptr && arrays->width > 1) {
         text +=
             std::format("segment {}, feature {}", grouped(bin / arrays->width), grouped(bin % arrays->width));
     } else {
-        text += axes.empty() ? "id " + grouped(bin) : "x in " + spanOf(axes[0], x, result.isTime(0));
+        text += axes.empty() ? "id " + grouped(bin) : "x " + spanOf(axes[0], x, result.isTime(0));
     }
     if (axes.size() > 1) {
-        text += "    y in " + spanOf(axes[1], y, result.isTime(1));
+        text += "    y " + spanOf(axes[1], y, result.isTime(1));
     }
-    result.forEachSide([&](Role role, const Side& side) {
-        text += std::format("    {} {}", result.nameOf(role), formatWeight(valueIn(side, bin).rounded));
+    const auto add = [&](std::string_view name, const Side& side) {
+        text += std::format(
+            "    {} {}", name,
+            describeValue(valueIn(side, bin).rounded, result.worst().verdict() == Verdict::Mismatch));
         if (side.answer.values && side.answer.counts) {
             text += " (" + counted(side.answer.rowCounts()[bin], "row") + ')';
         }
-    });
-    if (result.reference && result.observed) {
-        const ExactValue right = valueIn(*result.reference, bin);
-        const ExactValue found = valueIn(*result.observed, bin);
+    };
+    if (result.versus && result.worst().verdict() != Verdict::Mismatch) {
+        add("first", result.primary());
+        add("second", result.versus->primary());
+        const std::int64_t rows =
+            result.versus->primary().answer.rowCounts()[bin] - result.primary().answer.rowCounts()[bin];
+        return text + "    " +
+               (rows == 0 ? "as many rows" : counted(std::abs(rows), rows > 0 ? "more row" : "fewer row"));
+    }
+    result.worst().forEachSide([&](Role role, const Side& side) { add(result.nameOf(role), side); });
+    if (const RunResult& own = result.worst(); own.reference && own.observed) {
+        const ExactValue right = valueIn(*own.reference, bin);
+        const ExactValue found = valueIn(*own.observed, bin);
         text += std::format("    difference {}{}", found > right ? "+" : "",
                             formatAmount(gapBetween(right, found) == 0 ? 0 : found - right));
     }
@@ -106,7 +130,7 @@ std::vector<NumberedRow> rowsInBin(const RunResult& result, std::size_t bin, std
         rows.read(first, part);
         for (std::size_t i = 0; i < part.size() && found.size() < most; ++i) {
             if (part[i].binIn(rows.extent) == bin) {
-                found.push_back({.position = rows.rowOf(first + i), .row = part[i]});
+                found.push_back({.position = result.rowOf(rows.rowOf(first + i)), .row = part[i]});
             }
         }
     }
@@ -135,6 +159,7 @@ void forEachWrongedRow(const RunResult& result, const Progress& progress,
         if (valued && valued->weighted && row.value) {
             row.value = valued->at(row.fate.position).value;
         }
+        row.row = result.rowOf(row.row);
         return use(row);
     });
     result.checkUnchanged();

@@ -6,6 +6,7 @@
 #include "core/support/error.h"
 #include "core/support/text.h"
 
+#include <QScopeGuard>
 #include <format>
 
 namespace segscope {
@@ -119,7 +120,9 @@ Loaded loadedOperator(const ops::Operation& operation, const std::optional<Dimen
 Loaded Loader::load(const Request& request, const StageProgress& progress) {
     files_.opened = {};
     if (!std::holds_alternative<FileSpec>(request.source)) {
-        file_.reset();
+        first_.reset();
+        second_.reset();
+        points_.reset();
     }
     return files_.opened.whileUnchanged([&] {
         if (const auto* arrays = std::get_if<ArraysSpec>(&request.source)) {
@@ -131,36 +134,70 @@ Loaded Loader::load(const Request& request, const StageProgress& progress) {
     });
 }
 
+AxesSpec Loader::completed(const Request& request, const std::optional<io::PointFile>& file) {
+    AxesSpec axes = std::get<AxesSpec>(request.grid);
+    for (std::size_t i = 0; i < maxAxes; ++i) {
+        AxisSpec& axis = axes.along[i];
+        if (const std::optional<io::Quantity>& quantity = file ? file->quantities[i] : std::nullopt) {
+            axis.categories = quantity->categories;
+            axis.grain = quantity->grain;
+        }
+        const std::optional<EdgesSpec>& given = request.edges[i];
+        if (!given) {
+            continue;
+        }
+        const auto* name = std::get_if<io::ArrayName>(&*given);
+        axis.edges = name != nullptr ? numbersOf<double>(io::readNumbers(files_, *name).array.values)
+                                     : std::get<std::vector<double>>(*given);
+        try {
+            std::ignore = EdgesAxis(axis.edges, axis.kind == AxisKind::Log);
+        } catch (const InputError& error) {
+            throw errorIn(name != nullptr ? name->label() : std::format(PARAMETER("{}-edges"), "xy"[i]),
+                          error);
+        }
+    }
+    return axes;
+}
+
 Loaded Loader::loadPoints(const Request& request, const StageProgress& progress) {
     std::optional<io::PointFile> file;
-    Source points = [&] {
-        if (const auto* spec = std::get_if<FileSpec>(&request.source)) {
-            return file.emplace(read(*spec, during(progress, "Reading"))).points;
+    std::optional<io::PointFile> versus;
+    std::vector<Source> sets;
+    if (const auto* spec = std::get_if<FileSpec>(&request.source)) {
+        const OpenPoints& open = read(*spec, request.grid, progress);
+        sets.push_back(file.emplace(open.first).points);
+        if (open.second) {
+            sets.push_back(versus.emplace(*open.second).points);
         }
+    } else {
         const auto* generated = std::get_if<GeneratedSpec>(&request.source);
-        return generated != nullptr ? sourceOf(*generated, during(progress, "Reading"))
-                                    : std::get<Source>(request.source);
-    }();
-    points = points.reducedBy(request.reduce.value_or(points.reduce()));
+        sets.push_back(generated != nullptr ? sourceOf(*generated, during(progress, "Reading"))
+                                            : std::get<Source>(request.source));
+    }
+    const Source points = sets[0].reducedBy(request.reduce.value_or(sets[0].reduce()));
+
     const auto observed = request.observed() != nullptr
                               ? std::optional<ObservedArray>(io::readNumbers(files_, *request.observed()))
                               : std::nullopt;
-
-    const Progress finding = during(progress, "Finding the range");
-    const Progress scan = file ? file->releasing(finding) : finding;
+    const auto releasingBoth = [&](Progress inner) {
+        inner = file ? file->releasing(std::move(inner)) : inner;
+        return versus ? versus->releasing(std::move(inner)) : inner;
+    };
+    const Progress scan = releasingBoth(during(progress, "Finding the range"));
     const Binning binning = namingFiles(request, [&] {
-        const auto* axes = std::get_if<AxesSpec>(&request.grid);
-        if (axes == nullptr) {
-            return std::get<Binning>(request.grid);
+        if (const auto* given = std::get_if<Binning>(&request.grid)) {
+            return *given;
         }
-        return observed ? binningFor(observed->array, *axes, points, request.layout, scan)
-                        : binningOf(*axes, points, scan);
+        const AxesSpec axes = completed(request, file);
+        return observed ? binningFor(observed->array, axes, points, request.layout, scan)
+                        : binningOf(axes, sets, scan);
     });
     return {.problem = HistogramProblem{.points = points, .binning = binning, .layout = request.layout},
             .observed = observed,
             .picture = Shape::of(binning.shape()),
             .file = file,
-            .release = file ? file->releasing(ignoreProgress) : ignoreProgress};
+            .versus = versus,
+            .release = releasingBoth(ignoreProgress)};
 }
 
 Loaded Loader::loadSegments(const Request& request, const ArraysSpec& spec) {
@@ -196,18 +233,52 @@ Loaded Loader::loadOperator(const Request& request, const ArraysSpec& spec) {
                           takesShape ? std::nullopt : spec.shape, request.needsPicture);
 }
 
-const io::PointFile& Loader::read(const FileSpec& spec, const Progress& progress) {
-    const auto modified = Request{.source = spec}.stamps();
-    if (file_ && file_->spec == spec && file_->modified == modified && !file_->watched.anyChanged()) {
-        files_.opened = file_->watched;
-        return file_->contents;
+void Loader::refresh(std::optional<OpenFiles>& files, const FileSpec& spec) {
+    const auto modified =
+        Request{.source = FileSpec{.path = spec.path, .options = {}, .more = spec.more}}.stamps();
+    if (!files || files->names != spec.names() || files->modified != modified) {
+        points_.reset();
+        files.emplace(spec.names(), modified, io::DataSet(spec.names(), budget_));
     }
-    file_.reset();
-    io::PointFile contents = io::readPoints(files_, spec.names(), spec.options, budget_, progress);
-    return file_
-        .emplace(OpenFile{
-            .spec = spec, .modified = modified, .contents = std::move(contents), .watched = files_.opened})
-        .contents;
+}
+
+const Loader::OpenPoints& Loader::read(FileSpec spec, const GridSpec& grid, const StageProgress& progress) {
+    // The points are the same on a linear, a logarithmic and an integer axis.
+    for (std::size_t i = 0; i < maxAxes && std::holds_alternative<AxesSpec>(grid); ++i) {
+        const std::optional<AxisKind> kind = std::get<AxesSpec>(grid).along[i].kind;
+        spec.options.axes[i] = kind == AxisKind::Log || kind == AxisKind::Integer ? AxisKind::Linear : kind;
+    }
+    if (!first_ || first_->names != spec.names() || watched_.anyChanged()) {
+        first_.reset();
+        second_.reset();
+        watched_ = {};
+    }
+    std::optional<FileSpec> other = spec.second();
+    refresh(first_, spec);
+    if (other && spec.versus) {
+        refresh(second_, *other);
+    } else {
+        second_.reset();
+    }
+    files_.opened = watched_;
+    if (points_ && points_->spec == spec) {
+        return *points_;
+    }
+    points_.reset();
+    const auto pointsOf = [&](std::optional<OpenFiles>& files, const io::ReadOptions& options) {
+        // A data set keeps what it has read, though the query then fails.
+        const auto keepWatching = qScopeGuard([this] { watched_ = files_.opened; });
+        return files->data.points(files_, options, progress);
+    };
+    OpenPoints open{.spec = spec, .first = pointsOf(first_, spec.options), .second = {}};
+    open.spec.options.columns = spec.options.suggests ? open.first.choices() : spec.options.columns;
+    open.spec.options.suggests = false;
+    if (other) {
+        other->options.columns = open.first.choices();
+        io::shareCategories(
+            open.first, open.second.emplace(pointsOf(second_ ? second_ : first_, other->options)), budget_);
+    }
+    return points_.emplace(std::move(open));
 }
 
 } // namespace segscope

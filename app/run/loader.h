@@ -2,7 +2,7 @@
 
 #include "app/run/request.h"
 #include "core/analysis/subject.h"
-#include "core/io/point_file.h"
+#include "core/io/query/point_file.h"
 
 namespace segscope {
 
@@ -12,6 +12,7 @@ struct Loaded {
     std::optional<ObservedArray> observed{};
     std::optional<Shape> picture{}; ///< none for an operator's result that has no rows and columns
     std::optional<io::PointFile> file{};
+    std::optional<io::PointFile> versus{}; ///< for the same binning
     /// To be called as the rows are read. It lets go of pages that would otherwise fill the memory.
     Progress release = ignoreProgress;
 };
@@ -30,21 +31,34 @@ public:
     [[nodiscard]] const io::Watchlist& watched() const { return files_.opened; }
 
 private:
-    struct OpenFile {
-        FileSpec spec;
+    /// A data set, for as long as its files do not change.
+    struct OpenFiles {
+        std::vector<io::ArrayName> names;
         std::vector<std::filesystem::file_time_type> modified;
-        io::PointFile contents;
-        io::Watchlist watched;
+        io::DataSet data;
+    };
+    /// The points of the last request.
+    struct OpenPoints {
+        FileSpec spec;
+        io::PointFile first;
+        std::optional<io::PointFile> second;
     };
 
     [[nodiscard]] Loaded loadPoints(const Request& request, const StageProgress& progress);
     [[nodiscard]] Loaded loadSegments(const Request& request, const ArraysSpec& spec);
     [[nodiscard]] Loaded loadOperator(const Request& request, const ArraysSpec& spec);
-    [[nodiscard]] const io::PointFile& read(const FileSpec& spec, const Progress& progress);
+    [[nodiscard]] const OpenPoints& read(FileSpec spec, const GridSpec& grid, const StageProgress& progress);
+    /// Starts `files` afresh where they are others, or have changed.
+    void refresh(std::optional<OpenFiles>& files, const FileSpec& spec);
+    /// With its edges read, and with what the file's points tell.
+    [[nodiscard]] AxesSpec completed(const Request& request, const std::optional<io::PointFile>& file);
 
     std::size_t budget_;
     io::FileOpener files_;
-    std::optional<OpenFile> file_;
+    std::optional<OpenFiles> first_;
+    std::optional<OpenFiles> second_;
+    io::Watchlist watched_; ///< of both
+    std::optional<OpenPoints> points_;
 };
 
 } // namespace segscope

@@ -1,5 +1,6 @@
 #include "app/run/report.h"
 
+#include "app/run/versus.h"
 #include "app/run/wording.h"
 
 namespace segscope {
@@ -7,7 +8,7 @@ namespace {
 
 using Object = Json::Object;
 
-Json sourceJson(const io::FileLayout& file, const std::vector<io::ArrayName>& names) {
+Json sourceJson(const io::PointFile& file, const std::vector<io::ArrayName>& names) {
     const Json::List files = Json::listOf(names, std::mem_fn(&io::ArrayName::text));
     const auto firstOf = [&](io::Flaw flaw) {
         return Json::listOf(file[flaw].first, [&](const io::LogEntry& entry) {
@@ -25,10 +26,15 @@ Json sourceJson(const io::FileLayout& file, const std::vector<io::ArrayName>& na
                 {"first_bad_rows", firstOf(io::Flaw::BadRow)}};
     constexpr std::array roles{"x", "y", "weight"};
     for (std::size_t role = 0; role < roles.size(); ++role) {
-        if (const std::optional<std::size_t> position = file.chosen[role]) {
-            json[roles[role]] = Object{
-                {"position", *position}, {"name", file.columns[*position].name}, {"time", file.isTime(role)}};
+        if (const std::optional<io::Quantity>& quantity = file.quantities[role]) {
+            const std::optional<std::size_t> position = quantity->position;
+            json[roles[role]] = Object{{"position", position ? Json(*position) : Json()},
+                                       {"name", position ? file.columns[*position].name : quantity->label},
+                                       {"time", quantity->isTime()}};
         }
+    }
+    if (const std::optional<std::string>& where = file.origin.options.where) {
+        json["where"] = *where;
     }
     return json;
 }
@@ -71,9 +77,8 @@ Json sourceJson(const RunResult& result) {
     return result.file ? sourceJson(*result.file, std::get<FileSpec>(source).names()) : json;
 }
 
-} // namespace
-
-Json reportOf(const RunResult& result) {
+/// Of one data set.
+Json ownReportOf(const RunResult& result) {
     Json report = reportOf(static_cast<const Result&>(result));
     report["source"] = sourceJson(result);
     if (result.observed && result.device) {
@@ -82,6 +87,22 @@ Json reportOf(const RunResult& result) {
     if (result.observed && !result.isOperator()) {
         report["observed"][result.request.observed() != nullptr ? "file" : "kernel"] =
             nameOf(result.request.subject);
+    }
+    return report;
+}
+
+} // namespace
+
+Json reportOf(const RunResult& result) {
+    Json report = ownReportOf(result);
+    if (result.versus) {
+        const Contrast contrast = contrastOf(result);
+        report["versus"] = ownReportOf(*result.versus);
+        report["versus"]["contrast"] = Object{
+            {"rows", contrast.rows}, {"bins_with_more", contrast.more}, {"bins_with_fewer", contrast.fewer}};
+        if (result.worst().verdict() == Verdict::Mismatch) {
+            report["verdict"] = "mismatch";
+        }
     }
     return report;
 }

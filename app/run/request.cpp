@@ -20,6 +20,22 @@ Source untreated(const GeneratedSpec& spec) {
     return {Gaussian(spec.gaussian), spec.samples};
 }
 
+void validateAxis(const AxesSpec& axes, std::size_t axis, bool hasEdges) {
+    const std::optional<AxisKind> kind = axes.along[axis].kind;
+    if (hasEdges && (kind == AxisKind::Integer || kind == AxisKind::Category)) {
+        throw InputError(std::format(
+            PARAMETER("{0}-edges") " are for a linear or a logarithmic axis, so change " PARAMETER(
+                "{0}-axis"),
+            "xy"[axis]));
+    }
+    // One whole number, or one category, is a range too.
+    const bool discrete = kind == AxisKind::Integer || kind == AxisKind::Category;
+    if (const auto range = axis < axes.range.size() ? axes.range[axis] : std::nullopt;
+        range && (!discrete || range->lo != range->hi)) {
+        std::ignore = UniformAxis(*range, 1, "xy"[axis]);
+    }
+}
+
 void validateSubject(const Request& request) {
     const bool builtIn = request.hasBuiltInKernel();
     if (request.shader() != nullptr && request.reduce.value_or(Reduce::Sum) > Reduce::Sum) {
@@ -53,6 +69,17 @@ std::vector<io::ArrayName> FileSpec::names() const {
     return all;
 }
 
+std::optional<FileSpec> FileSpec::second() const {
+    if (!versus && !versusWhere) {
+        return std::nullopt;
+    }
+    FileSpec other{.path = versus.value_or(path),
+                   .options = options,
+                   .more = versus ? std::vector<std::filesystem::path>() : more};
+    other.options.where = versusWhere ? versusWhere : options.where;
+    return other;
+}
+
 std::vector<std::pair<std::string_view, io::ArrayName>> ArraysSpec::names() const {
     const auto fileOf = [](const std::optional<ArrayOrNumber>& given) {
         return given && given->index() == 0 ? std::optional(std::get<io::ArrayName>(*given)) : std::nullopt;
@@ -76,12 +103,20 @@ std::vector<std::filesystem::path> Request::files() const {
     std::vector<std::filesystem::path> paths;
     if (const auto* file = std::get_if<FileSpec>(&source)) {
         std::ranges::transform(file->names(), std::back_inserter(paths), &io::ArrayName::path);
+        if (file->versus) {
+            paths.push_back(io::ArrayName(file->versus->string()).path);
+        }
     } else if (const auto* arrays = std::get_if<ArraysSpec>(&source)) {
         for (const auto& [option, name] : arrays->names()) {
             paths.push_back(name.path);
         }
     } else if (const auto* parts = std::get_if<PartsSpec>(&source)) {
         paths = parts->paths;
+    }
+    for (const std::optional<EdgesSpec>& given : edges) {
+        if (const auto* name = given ? std::get_if<io::ArrayName>(&*given) : nullptr) {
+            paths.push_back(name->path);
+        }
     }
     if (!hasBuiltInKernel()) {
         paths.push_back(shader() != nullptr ? shader()->path : observed()->path);
@@ -121,13 +156,24 @@ void validate(const Request& request) {
         file != nullptr && file->options.encoding) {
         io::checkEncoding(*file->options.encoding);
     }
+    if (const auto* file = std::get_if<FileSpec>(&request.source);
+        file != nullptr && file->second() && (request.keepsPartial || request.observed() != nullptr)) {
+        throw InputError(std::format("a comparison of two data sets {}",
+                                     request.keepsPartial ? "has no partial result; save each by itself"
+                                                          : "cannot go with " PARAMETER("observed")));
+    }
+    if (request.reduce == Reduce::Std && !request.hasPoints()) {
+        throw InputError("only a histogram of points has a standard deviation");
+    }
     const auto* axes = std::get_if<AxesSpec>(&request.grid);
     if (const auto* generated = std::get_if<GeneratedSpec>(&request.source)) {
         const Source samples = untreated(*generated).reducedBy(request.reduce.value_or(Reduce::Count));
-        std::ignore = binningOf(axes != nullptr ? *axes : AxesSpec{}, samples);
+        if (!request.edges[0] && !request.edges[1]) {
+            std::ignore = binningOf(axes != nullptr ? *axes : AxesSpec{}, samples);
+        }
     }
-    for (std::size_t axis = 0; axes != nullptr && axis < axes->range.size(); ++axis) {
-        std::ignore = UniformAxis(axes->range[axis], 1, "xy"[axis]);
+    for (std::size_t axis = 0; axes != nullptr && axis < maxAxes; ++axis) {
+        validateAxis(*axes, axis, request.edges[axis].has_value());
     }
 }
 

@@ -2,12 +2,13 @@
 
 #include "core/histogram/binning.h"
 #include "core/io/arrays.h"
-#include "core/io/point_file.h"
+#include "core/io/query/point_file.h"
 #include "core/scatter/operators.h"
 #include "gpu/device/discovery.h"
 #include "gpu/kernels/kernel.h"
 #include "gpu/user/interface.h"
 
+#include "core/histogram/axes_spec.h"
 #include <filesystem>
 
 namespace segscope {
@@ -29,6 +30,13 @@ struct FileSpec {
     io::ReadOptions options;
     std::vector<std::filesystem::path> more{}; ///< files with the same columns, whose rows follow
 
+    /// A second data set for the same grid: another file, another filter, or both. What it lacks is the first
+    /// one's.
+    std::optional<std::filesystem::path> versus{};
+    std::optional<std::string> versusWhere{};
+
+    /// Nothing where there is no second data set.
+    [[nodiscard]] std::optional<FileSpec> second() const;
     /// A path may end with a part of its file, as an array's name does.
     [[nodiscard]] std::vector<io::ArrayName> names() const;
 
@@ -84,6 +92,9 @@ inline constexpr std::array enginesNames{
     EnginesName{.name = "gpu", .title = "GPU only", .value = Engines::Gpu},
 };
 
+/// An axis's edges: a saved array, or the numbers themselves.
+using EdgesSpec = std::variant<io::ArrayName, std::vector<double>>;
+
 /// What is compared with the CPU: a built-in kernel, the user's shader, or another program's saved output.
 using SubjectSpec = std::variant<const gpu::Kernel*, gpu::UserKernel, io::ArrayName>;
 
@@ -98,6 +109,7 @@ struct Request {
     Tolerance tolerance{};    ///< the built-in kernels get none
     HistogramLayout layout{}; ///< of an observed histogram
     gpu::Limits limits{};
+    std::array<std::optional<EdgesSpec>, maxAxes> edges{}; ///< the loader puts them into the grid
 
     // What is to be written, which is best known before the run.
     bool keepsPartial = false;

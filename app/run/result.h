@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/run/request.h"
-#include "core/io/point_file.h"
+#include "core/io/query/point_file.h"
 #include "core/parts/part.h"
 
 namespace segscope {
@@ -14,6 +14,16 @@ struct RunResult : Result {
         return picture ? *picture : throw InputError("this result cannot be drawn as a heatmap");
     }
     [[nodiscard]] bool isTime(std::size_t axis) const { return labels[axis].time; }
+
+    /// Of this one and its `versus`, the first on which the engines differ; otherwise this one.
+    [[nodiscard]] const RunResult& worst() const {
+        return versus && verdict() != Verdict::Mismatch && versus->verdict() == Verdict::Mismatch ? *versus
+                                                                                                  : *this;
+    }
+    /// A point's row among those that could be read, filtered or not.
+    [[nodiscard]] std::uint64_t rowOf(std::uint64_t point) const {
+        return file ? file->kept.rowOf(point) : point;
+    }
 
     /// Throws InputError where the problem's rows are no longer those that were binned. Whoever reads them
     /// checks before, and after.
@@ -31,6 +41,7 @@ struct RunResult : Result {
     std::optional<Shape> picture;     ///< the rows and columns in which its bins are drawn
     std::vector<std::string> remarks; ///< sentences on rows that were dropped or may be misread
     std::optional<gpu::DeviceInfo> device;
+    std::shared_ptr<const RunResult> versus; ///< the second data set, on the same grid
 };
 
 } // namespace segscope

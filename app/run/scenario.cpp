@@ -37,7 +37,7 @@ Request round(std::uint64_t samples, std::uint32_t bins, const Treatment* treatm
 }
 
 Request within(double limit, Request request) {
-    std::get<AxesSpec>(request.grid).range.assign(2, {.lo = -limit, .hi = limit});
+    std::get<AxesSpec>(request.grid).range.assign(2, Interval{.lo = -limit, .hi = limit});
     return request;
 }
 
@@ -66,49 +66,71 @@ Request crowded() {
 }
 
 constexpr std::array scenarioTable{
+    Scenario{
+        .name = "original",
+        .harm = Harm::NeverRead,
+        .summary =
+            "The bug that segscope began with: a million samples give the same blob, and a total of 88,804.",
+        .setting = [] { return within(7, round(1'000'000, 298)); },
+        .kernel = "short-data"},
     Scenario{.name = "short-data",
-             .summary = "A million ids summed with only 65,536 values, as in TensorFlow.js issue 8174.",
+             .harm = Harm::NeverRead,
+             .summary = "The same fault on bare ids: a million of them, summed with only 65,536 values.",
              .setting = shortData},
     Scenario{.name = "dispatch-limit",
+             .harm = Harm::NeverRead,
              .summary = "20 million samples need more workgroups than the 65,535 of one dispatch.",
              .setting = [] { return round(20'000'000, 128); }},
     Scenario{.name = "dropped-tail",
+             .harm = Harm::NeverRead,
              .summary = "The last 255 of 10,239 samples do not fill a workgroup, and are never read.",
              .setting = [] { return round(10'239, 48); }},
     Scenario{.name = "padded-tail",
+             .harm = Harm::NeverRead,
              .summary = "The idle lanes of the last workgroup load 0, and count it in the first bin.",
              .setting = [] { return round(10'001, 24); }},
     Scenario{.name = "race",
+             .harm = Harm::AddedWrongly,
              .summary = "Threads add to a few hot bins with no atomic, and undo each other's work.",
              .setting = crowded},
     Scenario{.name = "overwrite",
+             .harm = Harm::AddedWrongly,
              .summary = "A store in place of an add leaves every bin with one sample.",
              .setting = [] { return round(100'000, 64); }},
     Scenario{.name = "saturation",
+             .harm = Harm::AddedWrongly,
              .summary = "A float16 count stops at 2,048, and the peak becomes a plateau.",
              .setting = [] { return round(2'000'000, 64); }},
     Scenario{.name = "integer-wrap",
+             .harm = Harm::AddedWrongly,
              .summary = "An 8-bit count starts again after 255, and the peak becomes rings.",
              .setting = [] { return round(1'500'000, 128); }},
     Scenario{.name = "id-modulo",
+             .harm = Harm::Misplaced,
              .summary = "Samples beyond the upper limit come back in at the lower one.",
              .setting = tilted},
     Scenario{.name = "id-clamp",
+             .harm = Harm::Misplaced,
              .summary = "Samples outside the range pile up along its border.",
              .setting = tilted},
     Scenario{.name = "open-upper-edge",
+             .harm = Harm::Misplaced,
              .summary = "Clipped samples lie exactly on the upper limit, and fall out of the last bin.",
              .setting = [] { return round(200'000, 40, &clipped); }},
     Scenario{.name = "edge-rounding",
+             .harm = Harm::Misplaced,
              .summary = "Samples with two decimals lie on the edges, where float32 picks the wrong side.",
              .setting = [] { return within(4, round(500'000, 80, &rounded)); }},
     Scenario{.name = "nan-binned",
+             .harm = Harm::Misplaced,
              .summary = "A NaN x is cast to the index 0, and draws a line down the first column.",
              .setting = [] { return within(4, round(500'000, 64, &holed)); }},
     Scenario{.name = "not-cleared",
+             .harm = Harm::AddedWrongly,
              .summary = "The output keeps the counts of a warm-up run, so every bin is doubled.",
              .setting = [] { return round(1'000'000, 128); }},
     Scenario{.name = "transposed",
+             .harm = Harm::Misplaced,
              .summary = "Bins are numbered [y, x]: the total is right, and the picture is mirrored.",
              .setting = tilted},
 };
@@ -117,7 +139,7 @@ constexpr std::array scenarioTable{
 
 Request Scenario::request() const {
     Request request = setting();
-    request.subject = &gpu::findKernel(name);
+    request.subject = &gpu::findKernel(kernel);
     return request;
 }
 

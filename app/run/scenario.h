@@ -4,11 +4,16 @@
 
 namespace segscope {
 
-/// A source and grid on which the kernel of the same name dependably shows its fault.
+/// What a fault does to the rows, which groups the gallery.
+enum class Harm : std::uint8_t { NeverRead, AddedWrongly, Misplaced };
+
+/// A source and grid on which a faulty kernel dependably shows its fault.
 struct Scenario {
     std::string_view name;
+    Harm harm;
     std::string_view summary;
     Request (*setting)();
+    std::string_view kernel = name;
 
     [[nodiscard]] Request request() const;
 };

@@ -3,6 +3,8 @@
 #include "core/io/time.h"
 #include "core/support/text.h"
 
+#include "app/run/versus.h"
+#include <QString>
 #include <cmath>
 #include <format>
 
@@ -15,11 +17,29 @@ std::string shortName(const io::ArrayName& name) {
     return last.label();
 }
 
-std::string describe(const UniformAxis& axis, bool time) {
+std::string describe(const Axis& axis, bool time) {
+    if (const IntegerAxis* whole = axis.integer()) {
+        const auto nameOfBin = [&](std::uint32_t bin) {
+            return axis.categories() ? inQuotes(whole->nameOf(bin)) : whole->nameOf(bin);
+        };
+        return std::format("from {} to {}, a bin for each", nameOfBin(0), nameOfBin(axis.bins() - 1));
+    }
     const auto [lo, hi] = axis.interval();
-    return time ? std::format("from {} to {} UTC", formatTime(hi - lo > 1e4 ? std::floor(lo) : lo),
-                              formatTime(hi - lo > 1e4 ? std::ceil(hi) : hi))
-                : std::format("from {:.15g} to {:.15g}", lo, hi);
+    // Enough digits to place the ends within a thousandth of the range.
+    const double narrowness = std::max(std::abs(lo), std::abs(hi)) / (hi - lo);
+    const auto number = [digits =
+                             std::clamp(6 + static_cast<int>(std::log10(narrowness)), 6, 17)](double value) {
+        return value == std::trunc(value) && std::abs(value) < 1e15 ? std::format("{:.0f}", value)
+                                                                    : std::format("{:.{}g}", value, digits);
+    };
+    const std::string span =
+        time ? std::format("from {} to {} UTC", formatTime(hi - lo > 1e4 ? std::floor(lo) : lo),
+                           formatTime(hi - lo > 1e4 ? std::ceil(hi) : hi))
+             : std::format("from {} to {}", number(lo), number(hi));
+    if (axis.uniform() != nullptr) {
+        return span;
+    }
+    return span + (axis.isLog() ? ", logarithmic" : ", uneven");
 }
 
 /// Whether the picture has a column for each segment, and a row for each value of a wide row.
@@ -50,13 +70,39 @@ std::string headline(const RunResult& result) {
     if (const auto* parts = std::get_if<PartsSpec>(&result.request.source)) {
         return std::format("Merged {} exactly", counted(parts->paths.size(), "part"));
     }
+    if (result.versus) {
+        return result.worst().verdict() == Verdict::Mismatch
+                   ? headline(static_cast<const Result&>(result.worst()))
+                   : versusHeadline(result);
+    }
     const bool ownShader = !result.failure.empty() && result.device && result.request.shader() != nullptr;
     return ownShader ? "Not compared: your shader failed" : headline(static_cast<const Result&>(result));
 }
 
 std::string evidence(const RunResult& result) {
-    const std::string text = evidence(static_cast<const Result&>(result));
+    if (result.versus && result.worst().verdict() != Verdict::Mismatch) {
+        return versusEvidence(result);
+    }
+    const std::string text =
+        (result.versus
+             ? std::format("That is in ‘{}’. ", namesOfSets(result)[&result.worst() == &result ? 0 : 1])
+             : "") +
+        evidence(static_cast<const Result&>(result.worst()));
     return result.failure.empty() || result.device ? text : std::format("{} {}", text, gpuAdvice);
+}
+
+std::string nameOfFiles(const RunResult& result) {
+    const auto* spec = std::get_if<FileSpec>(&result.request.source);
+    return spec == nullptr
+               ? ""
+               : shortName(spec->names()[0]) +
+                     (spec->more.empty() ? "" : " and " + counted(spec->more.size(), "more file"));
+}
+
+std::string abridged(std::string_view expression) {
+    constexpr qsizetype most = 70;
+    const QString text = QString::fromStdString(printable(trimmed(expression)));
+    return (text.size() > most ? text.left(most - 1) + u'…' : text).toStdString();
 }
 
 std::string describeQuantity(const RunResult& result) {
@@ -65,9 +111,11 @@ std::string describeQuantity(const RunResult& result) {
         return answer.reduce == Reduce::Count ? "value" : std::string(nameOf(answer.reduce));
     }
     const std::string& weight = result.labels[io::weightColumn].name;
-    return answer.reduce == Reduce::Count ? "rows per bin"
-                                          : std::format("{} of {}", nameOf(answer.reduce),
-                                                        weight.empty() ? "values" : printable(weight));
+    return answer.reduce == Reduce::Count
+               ? "rows per bin"
+               : std::format("{} of {}",
+                             answer.reduce == Reduce::Std ? "standard deviation" : nameOf(answer.reduce),
+                             weight.empty() ? "values" : printable(weight));
 }
 
 std::string describeSource(const RunResult& result) {
@@ -116,10 +164,9 @@ std::string describeSource(const RunResult& result) {
     if (text.commentLines != 0) {
         rows += std::format(" (and {})", counted(text.commentLines, "comment"));
     }
-    const std::vector<io::ArrayName> names = std::get<FileSpec>(result.request.source).names();
-    return std::format("{}{}, {}{}", shortName(names[0]),
-                       names.size() == 1 ? "" : " and " + counted(names.size() - 1, "more file"), rows,
-                       columns);
+    const std::optional<std::string>& where = result.file->origin.options.where;
+    return std::format("{}, {}{}{}", nameOfFiles(result), rows, columns,
+                       where ? ", where " + abridged(*where) : "");
 }
 
 std::vector<std::string> remarksOnRows(const RunResult& result) {
@@ -169,7 +216,7 @@ std::vector<std::string> remarksOnRows(const RunResult& result) {
 
 std::string describeGrid(const Binning& binning, std::array<bool, 2> times) {
     const Shape shape = Shape::of(binning.shape());
-    const std::vector<UniformAxis> axes = binning.uniformAxes();
+    const std::vector<Axis> axes = binning.spanAxes();
     if (axes.empty()) {
         return std::format("{} shown as {} × {}, ids by lower bound of x among {}",
                            counted(shape.bins(), "segment"), shape.nx(), shape.ny(),
@@ -247,7 +294,7 @@ std::string duration(double seconds) {
     return seconds < 1 ? std::format("{:.1f} ms", seconds * 1000) : std::format("{:.2f} s", seconds);
 }
 
-std::array<LedgerLine, skipCount + 7> ledgerLines(const Answer& answer, const Ledger& ledger) {
+std::array<LedgerLine, skipCount + 8> ledgerLines(const Answer& answer, const Ledger& ledger) {
     const WeightLedger weights = answer.weights.value_or(WeightLedger{});
     const bool known = answer.binnedIsKnown;
     const auto skipped = [&](std::string_view label, Skip reason) {
@@ -257,6 +304,7 @@ std::array<LedgerLine, skipCount + 7> ledgerLines(const Answer& answer, const Le
     };
     return {{{.label = "Input", .rows = ledger.input, .weight = weights.input},
              {.label = "Binned", .rows = ledger.binned, .weight = weights.binned, .rowsAreKnown = known},
+             {.label = "Filtered", .rows = ledger.filtered, .weighed = false, .rare = true},
              skipped("Below x", Skip::BelowX),
              skipped("Above x", Skip::AboveX),
              skipped("Below y", Skip::BelowY),

@@ -9,9 +9,14 @@ namespace segscope {
 /// A `Spelling`: "--quotes none".
 [[nodiscard]] std::string asFlag(std::string_view name, std::string_view value);
 
-/// These add what the application knows of a GPU's failure, and of a merge.
+/// These add what the application knows of a GPU's failure, of a merge, and of a second data set.
 [[nodiscard]] std::string headline(const RunResult& result);
 [[nodiscard]] std::string evidence(const RunResult& result);
+
+/// The first file's name without its folder, and how many follow. Empty unless the points are a file's.
+[[nodiscard]] std::string nameOfFiles(const RunResult& result);
+/// An expression, cut short where it would swamp a caption.
+[[nodiscard]] std::string abridged(std::string_view expression);
 
 /// What a bin holds: "rows per bin", "mean of price".
 [[nodiscard]] std::string describeQuantity(const RunResult& result);
@@ -38,11 +43,12 @@ struct LedgerLine {
     std::int64_t rows = 0;
     double weight = 0;
     bool rowsAreKnown = true; ///< an audited array of sums does not tell how many rows it took
+    bool weighed = true;      ///< the weights of filtered rows are never worked out
     bool rare = false;        ///< the window shows it only where it has rows
 };
 
 /// Input first, then binned, and unaccounted last. The lines after the first add up to it.
-[[nodiscard]] std::array<LedgerLine, skipCount + 7> ledgerLines(const Answer& answer = {},
+[[nodiscard]] std::array<LedgerLine, skipCount + 8> ledgerLines(const Answer& answer = {},
                                                                 const Ledger& ledger = {});
 [[nodiscard]] inline auto ledgerLines(const Result& result, const Side& side) {
     return ledgerLines(side.answer, result.rowLedger(side));

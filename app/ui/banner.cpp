@@ -3,11 +3,13 @@
 #include "app/ui/widget_theme.h"
 
 #include <QLabel>
+#include <QPushButton>
 #include <QVBoxLayout>
 
 namespace segscope {
 
-Banner::Banner(const QString& name, int headlinePixels) : headline_(new QLabel), detail_(new QLabel) {
+Banner::Banner(const QString& name, int headlinePixels)
+    : headline_(new QLabel), detail_(new QLabel), button_(new QPushButton) {
     setAccessibleName(name);
     headline_->setFont(figureFont(headlinePixels, QFont::Bold));
     detail_->setFont(figureFont(13));
@@ -22,9 +24,19 @@ Banner::Banner(const QString& name, int headlinePixels) : headline_(new QLabel),
         label->setMinimumWidth(1);
         layout->addWidget(label);
     }
+    layout->addWidget(button_, 0, Qt::AlignLeft);
+    button_->hide();
+    connect(button_, &QPushButton::clicked, this, [this] { std::exchange(act_, {})(); });
+}
+
+void Banner::offer(const QString& text, const std::function<void()>& act) {
+    button_->setText(text);
+    button_->show();
+    act_ = act;
 }
 
 void Banner::say(const QString& headline, const QString& detail, const QColor& colour) {
+    button_->hide();
     headline_->setText(headline);
     setTextColour(*headline_, colour);
     detail_->setText(detail);

@@ -3,6 +3,7 @@
 #include <QWidget>
 
 class QLabel;
+class QPushButton;
 
 namespace segscope {
 
@@ -13,10 +14,14 @@ public:
     Banner(const QString& name, int headlinePixels);
 
     void say(const QString& headline, const QString& detail, const QColor& colour);
+    /// Adds a button to what was last said.
+    void offer(const QString& text, const std::function<void()>& act);
 
 private:
     QLabel* headline_;
     QLabel* detail_;
+    QPushButton* button_;
+    std::function<void()> act_;
 };
 
 } // namespace segscope

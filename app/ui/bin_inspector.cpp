@@ -22,6 +22,10 @@ RowTable tableOf(const RunResult& result, std::span<const NumberedRow> rows) {
         table.headings.push_back(labels[1]);
     }
     const auto coordinate = [&](std::size_t axis, double value) {
+        if (const Categories names =
+                axis < result.axes().size() ? result.axes()[axis].categories() : nullptr) {
+            return names->at(static_cast<std::size_t>(value));
+        }
         return result.isTime(axis) ? formatTime(value) : std::format("{}", value);
     };
     if (result.primary().answer.values) {

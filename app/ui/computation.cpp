@@ -29,6 +29,7 @@ Computation::Computation()
     : jobs_({.readBytes = std::size_t{2} << 30U,
              .deviceBytes = std::size_t{1} << 30U,
              .survivesGpuFailure = true,
+             .watched = true,
              .spelling = asControl}) {
     grace_.setSingleShot(true);
     grace_.setInterval(grace);

@@ -27,14 +27,20 @@ QWidget* makeControlPanel(Document& document) {
     auto* column = new QWidget;
     auto* layout = new QVBoxLayout(column);
     layout->setContentsMargins(12, 10, 12, 10);
-    layout->setSpacing(14);
+    layout->setSpacing(9);
+    // What is asked most comes first.
     for (const auto& [title, addControls] : {std::pair{"Gaussian samples", &addGaussianControls},
                                              {"File", addFileControls},
                                              {"Partial results", addPartsNote},
                                              {"Arrays", addAuditControls},
                                              {"Grid", addGridControls},
+                                             {"Drawing", addDrawingControls},
+                                             {"Compare", addVersusControls},
+                                             {"Reading the file", addReadingControls},
                                              {"Engines", addEngineControls}}) {
-        auto* section = new Controls(document, tr(title));
+        auto* section = new Controls(document, tr(title),
+                                     addControls == addDrawingControls ? Document::Scope::View
+                                                                       : Document::Scope::Request);
         addControls(*section, document);
         layout->addWidget(section);
     }
@@ -46,7 +52,7 @@ QWidget* makeControlPanel(Document& document) {
     panel->setFrameShape(QFrame::NoFrame);
     panel->setFocusPolicy(Qt::NoFocus);
     panel->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    panel->setFixedWidth(panel->fontMetrics().horizontalAdvance(u'0') * 35);
+    panel->setFixedWidth(panel->fontMetrics().horizontalAdvance(u'0') * 37);
     return panel;
 }
 

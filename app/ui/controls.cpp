@@ -9,19 +9,49 @@
 #include <QLineEdit>
 #include <QSlider>
 
+#include <QToolButton>
 #include <cmath>
 
 namespace segscope {
 
-Controls::Controls(Document& document, const QString& title)
-    : document_(document), form_(new QFormLayout(this)) {
-    auto* heading = new QLabel(title);
-    QFont bold = heading->font();
+Controls::Controls(Document& document, const QString& title, Document::Scope scope)
+    : document_(document),
+      scope_(scope),
+      heading_(new QLabel(title)),
+      body_(new QWidget),
+      form_(new QFormLayout(body_)) {
+    QFont bold = heading_->font();
     bold.setBold(true);
-    heading->setFont(bold);
+    heading_->setFont(bold);
     form_->setContentsMargins({});
-    form_->setVerticalSpacing(4);
-    form_->addRow(heading);
+    form_->setVerticalSpacing(3);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(3);
+    layout->addWidget(heading_);
+    layout->addWidget(body_);
+}
+
+void Controls::fold(const std::function<bool()>& inUse) {
+    auto* title = new QToolButton;
+    title->setText(heading_->text());
+    title->setFont(heading_->font());
+    title->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    title->setIconSize({9, 9});
+    title->setAutoRaise(true);
+    heading_->hide();
+    qobject_cast<QVBoxLayout*>(layout())->insertWidget(0, title);
+    const auto setOpen = [this, title](bool open) {
+        body_->setVisible(open);
+        title->setArrowType(open ? Qt::DownArrow : Qt::RightArrow);
+    };
+    setOpen(false);
+    connect(title, &QToolButton::clicked, this, [this, setOpen] { setOpen(body_->isHidden()); });
+    onChange([setOpen, inUse, before = false]() mutable {
+        if (!std::exchange(before, inUse()) && before) {
+            setOpen(true);
+        }
+    });
 }
 
 void Controls::onChange(const std::function<void()>& show) {
@@ -58,14 +88,16 @@ void Controls::bind(QLineEdit* line, const Field& field) {
     });
 }
 
-void Controls::commit(const std::vector<QLineEdit*>& lines) {
-    edit([&](Run& run) {
-        for (QLineEdit* line : lines) {
-            line->setModified(false);
-            const Field& field = fields_.at(line);
-            field.set(run, line->text().toStdString(), field.name.toStdString());
-        }
-    });
+void Controls::commit(const std::vector<QLineEdit*>& lines, const void* gesture) {
+    edit(
+        [&](Run& run) {
+            for (QLineEdit* line : lines) {
+                line->setModified(false);
+                const Field& field = fields_.at(line);
+                field.set(run, line->text().toStdString(), field.name.toStdString());
+            }
+        },
+        gesture);
 }
 
 QLineEdit* Controls::makeField(const Field& field) {
@@ -80,7 +112,7 @@ void Controls::addRow(const QString& label, QWidget* row, QWidget* buddy) {
     auto* text = new QLabel(label);
     text->setBuddy(buddy);
     // One width for every form, so that their fields line up.
-    text->setMinimumWidth(fontMetrics().horizontalAdvance(tr("y column")) + 4);
+    text->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Separator")) + 4);
     form_->addRow(text, row);
 }
 
@@ -134,6 +166,15 @@ Controls::FieldPair Controls::addFields(const QString& label, const std::array<F
     layout->addWidget(fields[0]);
     layout->addWidget(joint);
     layout->addWidget(fields[1]);
+    // Dates and long numbers go one above the other, where they are not cut short.
+    onChange([=, this] {
+        const int room = (row->width() - joint->width()) / 2 - 12;
+        const bool fits = std::ranges::all_of(fields, [&](const QLineEdit* field) {
+            return fontMetrics().horizontalAdvance(field->text()) <= std::max(room, 70);
+        });
+        layout->setDirection(fits ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+        joint->setMaximumHeight(fits ? QWIDGETSIZE_MAX : 0);
+    });
     addRow(label, row, fields[0]);
     return fields;
 }
@@ -163,6 +204,24 @@ QComboBox* Controls::addChoice(const QString& label, const QString& name,
     connect(list, &QComboBox::activated, this,
             [this, set](int index) { edit([&](Run& run) { set(run, index); }); });
     return list;
+}
+
+QComboBox* Controls::addTitledOption(std::string_view option, const QString& name,
+                                     std::span<const OptionName> titles) {
+    const Field field = fieldFor(option, name);
+    QStringList entries;
+    std::ranges::transform(titles, std::back_inserter(entries),
+                           [](const OptionName& entry) { return tr(entry.title); });
+    return addChoice(
+        labelOf(option), name, [entries] { return entries; },
+        [titles, field] {
+            return static_cast<int>(
+                (std::ranges::find(titles, field.get(), &OptionName::name) - titles.begin()) %
+                std::ssize(titles));
+        },
+        [titles, field](Run& run, int index) {
+            field.set(run, std::string(titles[static_cast<std::size_t>(index)].name), {});
+        });
 }
 
 QComboBox* Controls::addSuggestions(const QString& label, const Field& field,
@@ -200,9 +259,11 @@ QWidget* Controls::makeSlider(const std::vector<QLineEdit*>& fields, Track track
             field->setText(track.whole ? QString::fromStdString(grouped(std::llround(value)))
                                        : QString::number(value + 0.0));
         }
-        commit(fields);
+        commit(fields, slider);
         slider->setValue(step);
     });
+    connect(slider, &QSlider::sliderPressed, this, [this] { document_.setHeld(true); });
+    connect(slider, &QSlider::sliderReleased, this, [this] { document_.setHeld(false); });
     connect(fields.front(), &QLineEdit::textChanged, slider, [=](QString text) {
         if (const double place = (warp(text.remove(u',').toDouble()) - low) / length; std::isfinite(place)) {
             const QSignalBlocker notAnEdit(slider);
@@ -236,7 +297,7 @@ QLabel* Controls::addNote() {
 }
 
 void Controls::setRowVisible(QWidget* control, bool visible) {
-    form_->setRowVisible(control->parentWidget() == this ? control : control->parentWidget(), visible);
+    form_->setRowVisible(control->parentWidget() == body_ ? control : control->parentWidget(), visible);
 }
 
 } // namespace segscope

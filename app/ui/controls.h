@@ -11,13 +11,18 @@ class QFormLayout;
 class QLabel;
 class QLineEdit;
 class QToolBar;
+class QToolButton;
 
 namespace segscope {
 
 /// A titled form whose controls each show a part of the document's request, and edit it.
 class Controls final : public QWidget {
 public:
-    Controls(Document& document, const QString& title);
+    /// Its controls edit the request, or else the view.
+    Controls(Document& document, const QString& title, Document::Scope scope = Document::Scope::Request);
+
+    /// Hides the rows under their title, until that is clicked or `inUse` turns true.
+    void fold(const std::function<bool()>& inUse);
     /// One text of the request. `name` is what errors and screen readers call its control.
     struct Field {
         QString name;
@@ -36,7 +41,9 @@ public:
 
     [[nodiscard]] QFormLayout& rows() const { return *form_; }
 
-    void edit(const Document::Edit& change) { document_.edit(Document::Scope::Request, change); }
+    void edit(const Document::Edit& change, const void* gesture = nullptr) {
+        document_.edit(scope_, change, gesture);
+    }
     /// Whenever the document changes.
     void onChange(const std::function<void()>& show);
 
@@ -60,6 +67,9 @@ public:
     QWidget* addSlider(const std::vector<QLineEdit*>& fields, Track track);
     /// One for each field.
     void addSliders(const FieldPair& fields, Track track);
+    /// For an option that has a table of titles, in the order of its choices.
+    QComboBox* addTitledOption(std::string_view option, const QString& name,
+                               std::span<const OptionName> titles);
     QLabel* addNote();
 
     /// Shows or hides the row that holds `control`.
@@ -68,7 +78,7 @@ public:
 private:
     /// Keeps the line in step with the field, except while the user is typing in it.
     void bind(QLineEdit* line, const Field& field);
-    void commit(const std::vector<QLineEdit*>& lines);
+    void commit(const std::vector<QLineEdit*>& lines, const void* gesture = nullptr);
     QLineEdit* makeField(const Field& field);
     QComboBox* makeList(const QString& label, const QString& name,
                         const std::function<QStringList()>& entries);
@@ -76,6 +86,9 @@ private:
     void addRow(const QString& label, QWidget* row, QWidget* buddy);
 
     Document& document_;
+    Document::Scope scope_;
+    QLabel* heading_;
+    QWidget* body_;
     QFormLayout* form_;
     std::map<const QLineEdit*, Field> fields_;
 };
@@ -83,9 +96,18 @@ private:
 // The sections of the panel. Each shows itself only while the document has a use for it.
 void addGaussianControls(Controls& form, const Document& document);
 void addFileControls(Controls& form, const Document& document);
+void addReadingControls(Controls& form, const Document& document);
+void addVersusControls(Controls& form, const Document& document);
+void addDrawingControls(Controls& form, const Document& document);
 void addAuditControls(Controls& form, const Document& document);
 void addGridControls(Controls& form, const Document& document);
 void addEngineControls(Controls& form, const Document& document);
+
+/// Gives x, y or the weight another column or expression, and drops the settings that were about the old one.
+void setColumn(Run& run, const RunFacts& facts, std::size_t role, const std::string& text);
+/// Exchanges x and y, with all their settings. Throws InputError unless the points are a file's, and have
+/// both.
+void swapAxes(Run& run, const RunFacts& facts);
 
 /// All of the sections, in a column.
 [[nodiscard]] QWidget* makeControlPanel(Document& document);

@@ -69,6 +69,7 @@ void addEngineControls(Controls& form, const Document& document) {
             qobject_cast<QStandardItemModel*>(backends->model())->item(row++)->setEnabled(backend.built);
         }
         const std::size_t kernel = kernelIndex(document.request());
+        form.setRowVisible(summary, kernel != 0 || document.source<FileSpec>() == nullptr);
         summary->setText(kernel < gpu::kernels().size() ? QString::fromUtf8(gpu::kernels()[kernel].summary)
                                                         : tr("Runs again whenever you save it."));
     });

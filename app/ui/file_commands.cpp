@@ -1,6 +1,6 @@
 #include "app/ui/file_commands.h"
 
-#include "app/figure/page_painter.h"
+#include "app/figure/sheet.h"
 #include "app/options/run_file.h"
 #include "app/output/output.h"
 #include "app/output/rows_csv.h"
@@ -14,7 +14,13 @@
 #include <QGuiApplication>
 #include <QSettings>
 
+#include "app/ui/table_text.h"
 #include "core/support/text.h"
+#include <QApplication>
+#include <QDir>
+#include <QLabel>
+#include <QStandardPaths>
+#include <QTableWidget>
 #include <utility>
 
 namespace segscope {
@@ -72,6 +78,19 @@ void FileCommands::openAll(std::span<const fs::path> paths) {
     }
 }
 
+void FileCommands::openExample(const Example& example) {
+    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::CacheLocation));
+    std::ignore = folder.mkpath(u"."_s); // if that fails, the writer says why
+    write(
+        folder.filesystemPath() / (std::string(example.name) + ".csv"),
+        [&example](const fs::path& path, const Progress& progress) {
+            OutputFile file(path, {});
+            example.write(std::bind_front(&OutputFile::append, &file), progress);
+            file.commit();
+        },
+        /*thenOpen=*/true);
+}
+
 void FileCommands::askToOpen() {
     openAll(askForInputs(&workspace_));
 }
@@ -110,7 +129,7 @@ void FileCommands::askToAudit() {
 }
 
 void FileCommands::write(const std::optional<fs::path>& path,
-                         std::function<void(const fs::path&, const Progress&)> writer) {
+                         std::function<void(const fs::path&, const Progress&)> writer, bool thenOpen) {
     if (!path) {
         return;
     }
@@ -119,18 +138,23 @@ void FileCommands::write(const std::optional<fs::path>& path,
         return;
     }
     writing_ = true;
+    workspace_.showStandingError();
     Q_EMIT progressed(tr("Writing"), 0);
-    jobs_.start([this, to = *path, writer = std::move(writer)](const BackgroundJobs::Context& context) {
-        writer(to, during(context.progress, "Writing"));
-        context.tell([this, to] {
-            writing_ = false;
-            if (isRunFile(to)) {
-                remember(to);
-            }
-            Q_EMIT settled();
-            Q_EMIT told(tr("Wrote %1").arg(QString::fromStdString(to.string())));
+    jobs_.start(
+        [this, thenOpen, to = *path, writer = std::move(writer)](const BackgroundJobs::Context& context) {
+            writer(to, during(context.progress, "Writing"));
+            context.tell([this, to, thenOpen] {
+                writing_ = false;
+                if (isRunFile(to)) {
+                    remember(to);
+                }
+                Q_EMIT settled();
+                Q_EMIT told(tr("Wrote %1").arg(QString::fromStdString(to.string())));
+                if (thenOpen) {
+                    open(to);
+                }
+            });
         });
-    });
 }
 
 bool FileCommands::cancel() {
@@ -158,22 +182,36 @@ void FileCommands::saveRun() {
 void FileCommands::exportResult() {
     const std::shared_ptr<const RunResult> result = workspace_.view().result();
     View view = workspace_.currentView();
-    try {
-        const auto path = result ? askToExport(&workspace_, stem(), view) : std::nullopt;
-        write(path, [result, view](const fs::path& to, const Progress& progress) {
-            writeOutput(*result, view, to, progress);
-        });
-    } catch (const InputError& error) {
-        workspace_.view().setError(QString::fromUtf8(error.what()), tr("Nothing was written."));
+    // A copy, since another result may land while the dialog is open.
+    const auto path =
+        result ? askToExport(&workspace_, stem(), Figure(workspace_.view().figure()), view) : std::nullopt;
+    if (!path) {
+        return;
+    }
+    workspace_.document().edit(Document::Scope::View, [&](Run& run) { keepFigureOptions(view, run.view); });
+    write(path, [result, view](const fs::path& to, const Progress& progress) {
+        writeOutput(*result, view, to, progress);
+    });
+}
+
+void FileCommands::exportRows() {
+    if (const std::shared_ptr<const RunResult> result = workspace_.view().result(); result && result->file) {
+        const std::optional<Selection> selection = workspace_.document().view().selection;
+        write(askToSave(&workspace_,
+                        selection ? tr("Export the selected rows") : tr("Export the binned rows"),
+                        u"rows.csv"_s, {tr("CSV (*.csv)"), tr("Parquet (*.parquet)")}),
+              [result, selection](const fs::path& path, const Progress& progress) {
+                  writeBinnedRows(*result, selection, path, progress);
+              });
     }
 }
 
 void FileCommands::exportWrongedRows() {
     if (const std::shared_ptr<const RunResult> result = workspace_.view().result();
-        result && whyNoWrongedRows(*result).empty()) {
+        result && whyNoWrongedRows(result->worst()).empty()) {
         write(askToSave(&workspace_, tr("Export the lost rows"), u"lost-rows.csv"_s),
               [result](const fs::path& path, const Progress& progress) {
-                  writeWrongedRows(*result, path, progress);
+                  writeWrongedRows(result->worst(), path, progress);
               });
     }
 }
@@ -187,14 +225,33 @@ void FileCommands::exportSkippedRows() {
     }
 }
 
+void FileCommands::copy() {
+    QWidget* focus = QApplication::focusWidget();
+    if (const auto* table = qobject_cast<QTableWidget*>(focus)) {
+        QGuiApplication::clipboard()->setText(selectedText(*table));
+        Q_EMIT told(tr("Copied the cells"));
+    } else if (const auto* label = qobject_cast<QLabel*>(focus);
+               label != nullptr && label->hasSelectedText()) {
+        QGuiApplication::clipboard()->setText(label->selectedText());
+    } else {
+        copyPicture();
+    }
+}
+
 void FileCommands::copyPicture() {
     if (workspace_.view().result()) {
+        // As the window shows it, and not as it was last exported.
         View view = workspace_.currentView();
+        view.style = Style::Report;
         view.size.reset();
+        view.printSize.reset();
+        view.dpi.reset();
         view.bare = false;
         const Figure& figure = workspace_.view().figure();
-        view.panes = figure.pane(view.panes) != nullptr ? view.panes : Panes::All;
-        QGuiApplication::clipboard()->setImage(Page(figure, view).image());
+        view.panes =
+            view.panes == Panes::Auto || figure.pane(view.panes) != nullptr ? view.panes : Panes::All;
+        QGuiApplication::clipboard()->setImage(imageOf(figure, view));
+        workspace_.showStandingError();
         Q_EMIT told(tr("Copied the picture"));
     }
 }

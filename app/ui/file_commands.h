@@ -3,6 +3,7 @@
 #include "app/options/flags.h"
 #include "app/ui/background_jobs.h"
 
+#include "app/run/examples.h"
 #include <QStringList>
 
 namespace segscope {
@@ -20,6 +21,8 @@ public:
     void open(const std::filesystem::path& path);
     /// Several are one data set.
     void openAll(std::span<const std::filesystem::path> paths);
+    /// It is written to the user's cache folder first.
+    void openExample(const Example& example);
     void askToOpen();
     void askForIds();
     void askToAudit();
@@ -29,6 +32,10 @@ public:
     void exportResult();
     void exportWrongedRows();
     void exportSkippedRows();
+    /// The selected rows, or with no selection all that were binned.
+    void exportRows();
+    /// The selected cells or text that have the focus, and otherwise the picture.
+    void copy();
     void copyPicture();
     void copyCommand();
     void copyBugReport();
@@ -48,7 +55,8 @@ private:
     [[nodiscard]] QString stem() const;
     /// Off the UI thread.
     void write(const std::optional<std::filesystem::path>& path,
-               std::function<void(const std::filesystem::path&, const Progress&)> writer);
+               std::function<void(const std::filesystem::path&, const Progress&)> writer,
+               bool thenOpen = false);
 
     Workspace& workspace_;
     bool writing_ = false;

@@ -1,139 +1,215 @@
 #include "app/ui/controls.h"
-
+#include "app/ui/expression_field.h"
+#include "app/ui/file_dialogs.h"
+#include "core/io/query/query.h"
+#include "core/sum/reduce.h"
 #include "core/support/text.h"
 
 #include <QComboBox>
+#include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
 
 namespace segscope {
 namespace {
 
-/// The column that the request names, or else the one that was chosen for it.
-std::string columnFor(const Document& document, std::size_t role) {
-    const auto* spec = document.source<FileSpec>();
-    if (spec != nullptr && spec->options.columns[role]) {
-        return spec->options.columns[role].value_or("");
-    }
-    const std::optional<io::FileLayout>& file = document.facts().file;
-    if (!file || role == io::weightColumn) {
-        return {};
-    }
-    const std::optional<std::size_t> position = file->chosen[role];
-    return position ? io::choiceFor(file->columns, *position) : std::string(io::noColumn);
+/// What the request names, or else what was chosen for it.
+std::string columnFor(const Run& run, const RunFacts& facts, std::size_t role) {
+    const auto* spec = std::get_if<FileSpec>(&run.request.source);
+    const Flag named = spec != nullptr ? spec->options.columns[role] : std::nullopt;
+    return named.value_or(role == io::weightColumn ? "" : facts.choices[role].value_or(""));
 }
 
-/// It can be typed in, since a file that fails on its default columns has given no list to pick from.
+/// So that their defaults do not move to make way for another column.
+io::ColumnChoice& nameAllColumns(Run& run, const RunFacts& facts) {
+    io::ColumnChoice& columns = std::get<FileSpec>(run.request.source).options.columns;
+    for (std::size_t role = 0; role < columns.size(); ++role) {
+        const std::string chosen = columnFor(run, facts, role);
+        columns[role] = chosen.empty() ? std::nullopt : Flag(chosen);
+    }
+    return columns;
+}
+
+void resetAxis(Run& run, const RunFacts& facts, std::size_t axis, const std::string& text) {
+    auto& axes = std::get<AxesSpec>(run.request.grid);
+    // A range for x alone says nothing of a new y.
+    axes.range.resize(axes.range.empty() ? 0 : maxAxes);
+    if (axis < axes.range.size()) {
+        axes.range[axis].reset();
+    }
+    const bool hasNumbers = std::ranges::none_of(facts.columns, [&](const io::ColumnInfo& column) {
+        return column.name == text && column.kind != io::ColumnKind::Numeric;
+    });
+    if (std::optional<AxisKind>& kind = axes.along[axis].kind;
+        (kind != AxisKind::Log || !hasNumbers) && run.request.observed() == nullptr) {
+        kind = AxisKind::Auto;
+    }
+    run.request.edges[axis].reset();
+    (axis == 0 ? run.view.xLabel : run.view.yLabel).clear();
+    const bool onEarth = io::isLongitudeAndLatitude(columnFor(run, facts, 0), columnFor(run, facts, 1));
+    if (onEarth || run.view.aspect == Aspect::Geo) {
+        run.view.aspect = onEarth ? Aspect::Geo : Aspect::Auto;
+    }
+    forgetPlace(run);
+}
+
+/// It can be typed in, since it may be an expression, and a file that fails has given no list to pick from.
 QComboBox* addColumn(Controls& form, const Document& document, std::string_view option, std::size_t role,
                      const QString& name) {
-    const auto set = [&document, role](Run& run, const std::string& text, const std::string& /*name*/) {
-        // The other columns are named too, or their defaults might move to make way for this one.
-        for (std::size_t each = 0;
-             std::optional<std::string>& column : std::get<FileSpec>(run.request.source).options.columns) {
-            const std::string chosen = each == role ? text : columnFor(document, each);
-            column = chosen.empty() ? std::nullopt : Flag(chosen);
-            ++each;
-        }
-        // A range for x alone says nothing of a new y.
-        if (role == 1 && rangeOf(run.request).size() == 1) {
-            std::get<AxesSpec>(run.request.grid).range.clear();
-        }
-        if (role == io::weightColumn && text.empty()) {
-            run.request.reduce.reset();
-        }
-    };
     const auto entries = [&document, role] {
         constexpr qsizetype longestList = 1000;
         // What stands for no column: "none" for y, and nothing for the weight.
         QStringList names =
             role == 0 ? QStringList() : QStringList{role == 1 ? QString::fromUtf8(io::noColumn) : QString()};
-        const std::optional<io::FileLayout>& file = document.facts().file;
-        for (std::size_t position = 0; file && position < file->columns.size() && names.size() < longestList;
-             ++position) {
-            if (file->columns[position].kind != io::ColumnKind::Other) {
-                names.append(QString::fromStdString(io::choiceFor(file->columns, position)));
+        const std::vector<io::ColumnInfo>& columns = document.facts().columns;
+        for (std::size_t position = 0; position < columns.size() && names.size() < longestList; ++position) {
+            const io::Content content = columns[position].content;
+            if (columns[position].kind != io::ColumnKind::Other || content == io::Content::Truths ||
+                (content == io::Content::Text && role != io::weightColumn)) {
+                names.append(QString::fromStdString(io::choiceFor(columns, position)));
             }
         }
         return names;
     };
     QComboBox* list = form.addSuggestions(
         Controls::labelOf(option),
-        {.name = name, .get = [&document, role] { return columnFor(document, role); }, .set = set}, entries);
-    list->lineEdit()->setPlaceholderText(tr("name or position"));
+        {.name = name,
+         .get = [&document, role] { return columnFor(document.run(), document.facts(), role); },
+         .set = [&document,
+                 role](Run& run, const std::string& text,
+                       const std::string& /*name*/) { setColumn(run, document.facts(), role, text); }},
+        entries);
+    list->setCompleter(nullptr);
+    list->setMaxVisibleItems(20);
+    list->lineEdit()->setPlaceholderText(role == io::weightColumn ? tr("none")
+                                                                  : tr("a column or an expression"));
+    helpWithExpressions(list->lineEdit(), document,
+                        role == io::weightColumn ? io::Use::Amount : io::Use::Axis);
     return list;
 }
 
-QWidget* addArrayKey(Controls& form, const Document& document) {
-    const auto get = [&document] {
-        const auto* spec = document.source<FileSpec>();
-        return spec != nullptr ? io::ArrayName(spec->path.string()).key.value_or("") : "";
+void addFilter(Controls& form, const Document& document, std::string_view option, const QString& name,
+               const QString& placeholder) {
+    Controls::Field field = form.fieldFor(option, name);
+    field.set = [set = field.set](Run& run, const std::string& text, const std::string& fieldName) {
+        set(run, std::string(trimmed(text)), fieldName);
     };
-    const auto set = [](Run& run, const std::string& text, const std::string& /*name*/) {
-        const auto withKey = [key = std::string(trimmed(text))](const std::filesystem::path& path) {
-            return io::ArrayName(path.string()).path.string() + (key.empty() ? "" : ':' + key);
-        };
-        auto& spec = std::get<FileSpec>(run.request.source);
-        spec.path = withKey(spec.path);
-        std::ranges::transform(spec.more, spec.more.begin(), withKey);
+    QLineEdit* line = form.addField(Controls::labelOf(option), field);
+    line->setPlaceholderText(placeholder);
+    helpWithExpressions(line, document, io::Use::Filter);
+    form.onChange([line, name] {
+        line->setToolTip(line->text().isEmpty()
+                             ? name
+                             : QStringLiteral("<p>%1</p>").arg(line->text().left(600).toHtmlEscaped()));
+    });
+}
+
+void addReduction(Controls& form, const Document& document) {
+    constexpr std::array order{Reduce::Count, Reduce::Sum, Reduce::Mean,
+                               Reduce::Std,   Reduce::Min, Reduce::Max};
+    QStringList names;
+    std::ranges::transform(order, std::back_inserter(names),
+                           [](Reduce reduce) { return QString::fromUtf8(nameOf(reduce)); });
+    const auto weighted = [&document] {
+        return !columnFor(document.run(), document.facts(), io::weightColumn).empty();
     };
-    QLineEdit* line = form.addField(
-        tr("Array"), {.name = tr("An array's key, or the type of bare numbers"), .get = get, .set = set});
-    line->setPlaceholderText(tr("a key, or float32x2"));
-    return line;
+    QComboBox* list = form.addChoice(
+        Controls::labelOf("reduce"), tr("Reduction"), [names] { return names; },
+        [=, &document] {
+            const Reduce reduce =
+                document.request().reduce.value_or(weighted() ? Reduce::Sum : Reduce::Count);
+            return static_cast<int>(names.indexOf(QString::fromUtf8(nameOf(reduce))));
+        },
+        [order](Run& run, int index) {
+            run.request.reduce = order[static_cast<std::size_t>(index)];
+            run.view.colouring.limits.reset();
+        });
+    form.onChange([list, weighted] { list->setEnabled(weighted()); });
 }
 
 } // namespace
+
+void setColumn(Run& run, const RunFacts& facts, std::size_t role, const std::string& text) {
+    const Flag chosen = text.empty() ? std::nullopt : Flag(text);
+    if (std::exchange(nameAllColumns(run, facts)[role], chosen) == chosen) {
+        return;
+    }
+    if (role != io::weightColumn) {
+        resetAxis(run, facts, role, text);
+        return;
+    }
+    run.request.reduce = chosen ? run.request.reduce : std::nullopt;
+    run.view.colouring.limits.reset();
+    run.view.colourLabel.clear();
+}
+
+void swapAxes(Run& run, const RunFacts& facts) {
+    if (!std::holds_alternative<FileSpec>(run.request.source) || facts.range.size() < maxAxes) {
+        throw InputError("only the two axes of a file can be swapped");
+    }
+    io::ColumnChoice& columns = nameAllColumns(run, facts);
+    auto& axes = std::get<AxesSpec>(run.request.grid);
+    View& view = run.view;
+    std::swap(columns[0], columns[1]);
+    std::ranges::reverse(axes.bins);
+    std::ranges::reverse(axes.range);
+    std::ranges::reverse(axes.along);
+    std::ranges::reverse(run.request.edges);
+    std::swap(view.xLabel, view.yLabel);
+    view.flip = std::array{Flip::None, Flip::Y, Flip::X, Flip::Both}[static_cast<std::size_t>(view.flip)];
+    view.aspect = view.aspect == Aspect::Geo ? Aspect::Auto : view.aspect;
+    for (Range* range : {axes.zoom ? &*axes.zoom : nullptr, view.window ? &*view.window : nullptr,
+                         view.selection ? std::get_if<Range>(&*view.selection) : nullptr}) {
+        if (range != nullptr) {
+            std::swap(range->x, range->y);
+        }
+    }
+    if (auto* polygon = view.selection ? std::get_if<Polygon>(&*view.selection) : nullptr) {
+        std::ranges::for_each(polygon->corners, std::ranges::reverse);
+    }
+}
 
 void addFileControls(Controls& form, const Document& document) {
     QLabel* name = form.addNote();
     name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     addColumn(form, document, "x", 0, tr("x column"));
     addColumn(form, document, "y", 1, tr("y column"));
-    addColumn(form, document, "weight", io::weightColumn, tr("Weight column"))
-        ->lineEdit()
-        ->setPlaceholderText(tr("none"));
-
-    QStringList reductions;
-    for (const Named<Reduce>& each : exactReduceNames) {
-        reductions.append(QString::fromUtf8(each.name));
-    }
-    QComboBox* reduce = form.addChoice(
-        Controls::labelOf("reduce"), tr("Reduction"), [reductions] { return reductions; },
-        [&document] {
-            return static_cast<int>(document.request().reduce.value_or(
-                columnFor(document, io::weightColumn).empty() ? Reduce::Count : Reduce::Sum));
-        },
-        [](Run& run, int index) { run.request.reduce = static_cast<Reduce>(index); });
-
-    std::vector forText{form.addOption("header", tr("Header line"), tr("auto, a line, or none")),
-                        form.addOption("decimal", tr("Decimal mark")),
-                        form.addOption("separator", tr("Separator")), form.addOption("quotes", tr("Quotes"))};
-    QComboBox* encoding =
-        form.addSuggestions(Controls::labelOf("encoding"), form.fieldFor("encoding", tr("Encoding")), [] {
-            return QStringList{QString(), QStringLiteral("utf-16"), QStringLiteral("windows-1252")};
-        });
-    encoding->lineEdit()->setPlaceholderText(QStringLiteral("utf-8"));
-    QWidget* arrayKey = addArrayKey(form, document);
-    forText.push_back(form.addOption("strict", {}));
+    auto* swap = new QPushButton(tr("&Swap x and y"));
+    form.rows().addRow(QString(), swap);
+    QObject::connect(swap, &QPushButton::clicked, &form,
+                     [&] { form.edit([&](Run& run) { swapAxes(run, document.facts()); }); });
+    addFilter(form, document, "where", tr("Filter"), tr("all rows"));
+    addColumn(form, document, "weight", io::weightColumn, tr("Weight column"));
+    addReduction(form, document);
 
     form.onChange([=, &form, &document] {
         const auto* spec = document.source<FileSpec>();
         form.setVisible(spec != nullptr);
-        if (spec == nullptr) {
-            return;
+        swap->setEnabled(document.facts().range.size() > 1 && !document.facts().columns.empty());
+        if (spec != nullptr) {
+            name->setText(
+                QString::fromStdString(io::ArrayName(spec->path.string()).path.filename().string()) +
+                (spec->more.empty() ? QString() : tr(" and %1 more").arg(spec->more.size())));
         }
-        const io::ArrayName first(spec->path.string());
-        name->setText(QString::fromStdString(first.path.filename().string()) +
-                      (spec->more.empty() ? QString() : tr(" and %1 more").arg(spec->more.size())));
-        reduce->setEnabled(!columnFor(document, io::weightColumn).empty());
-        // Only what the format has a use for.
-        const io::Format* format = io::formatNamed(first.path);
-        for (QWidget* control : forText) {
-            form.setRowVisible(control, format == nullptr || format->open == io::openText);
+    });
+}
+
+void addVersusControls(Controls& form, const Document& document) {
+    addFilter(form, document, "versus-where", tr("Filter of the second data set"), tr("the same"));
+    form.addOption("versus", tr("File of the second data set"), tr("the same"));
+    auto* choose = new QPushButton(tr("Choose a file…"));
+    form.rows().addRow(QString(), choose);
+    QObject::connect(choose, &QPushButton::clicked, &form, [&form] {
+        if (const auto path = askForArray(&form, tr("Open the file to compare with"))) {
+            form.edit([&](Run& run) { std::get<FileSpec>(run.request.source).versus = *path; });
         }
-        form.setRowVisible(encoding, format == nullptr || format->isText());
-        form.setRowVisible(arrayKey, first.key || format == nullptr || format->open == io::openNpz ||
-                                         format->open == io::openJson);
+    });
+    form.fold([&document] {
+        return document.source<FileSpec>() != nullptr && document.source<FileSpec>()->second();
+    });
+    form.onChange([&form, &document] {
+        form.setVisible(document.source<FileSpec>() != nullptr && document.request().observed() == nullptr);
     });
 }
 

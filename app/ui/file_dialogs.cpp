@@ -56,10 +56,16 @@ std::optional<std::filesystem::path> askForShader(QWidget* parent) {
 }
 
 std::optional<std::filesystem::path> askToSave(QWidget* parent, const QString& title,
-                                               const QString& suggestion) {
+                                               const QString& suggestion, const QStringList& filters) {
     QFileDialog dialog(parent, title);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(QFileInfo(suggestion).suffix());
+    if (!filters.isEmpty()) {
+        dialog.setNameFilters(filters);
+        QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, [&](const QString& filter) {
+            dialog.setDefaultSuffix(filter.section(u'.', -1).chopped(1));
+        });
+    }
     dialog.selectFile(suggestion);
     return ask(dialog);
 }

@@ -2,6 +2,7 @@
 
 #include "app/figure/view.h"
 
+#include "app/figure/figure.h"
 #include <filesystem>
 #include <optional>
 
@@ -16,11 +17,13 @@ namespace segscope {
 [[nodiscard]] std::optional<std::filesystem::path> askForShader(QWidget* parent);
 
 /// A file to write, with this suffix unless the user gives another.
-[[nodiscard]] std::optional<std::filesystem::path> askToSave(QWidget* parent, const QString& title,
-                                                             const QString& suggestion);
+[[nodiscard]] std::optional<std::filesystem::path>
+askToSave(QWidget* parent, const QString& title, const QString& suggestion, const QStringList& filters = {});
 
-/// `stem` is the name to suggest. The user may change the view; throws InputError where that is unsound.
+/// `stem` is the name to suggest. The user may change the view, and sees the figure as it would be.
 [[nodiscard]] std::optional<std::filesystem::path> askToExport(QWidget* parent, const QString& stem,
-                                                               View& view);
+                                                               const Figure& figure, View& view);
+/// Copies the options that the dialog has for a figure alone.
+void keepFigureOptions(const View& exported, View& view);
 
 } // namespace segscope

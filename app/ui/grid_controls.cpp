@@ -10,6 +10,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 
+#include <QComboBox>
 #include <cmath>
 #include <format>
 
@@ -19,12 +20,78 @@ namespace {
 /// What the request names, and otherwise what was found.
 AxesSpec shownAxes(const Document& document) {
     const auto* asked = std::get_if<AxesSpec>(&document.request().grid);
+    const RunFacts& facts = document.facts();
     AxesSpec shown = asked != nullptr ? *asked : AxesSpec{};
-    shown.bins = shown.bins.empty() ? document.facts().bins.dimensions() : shown.bins;
+    shown.bins = shown.bins.empty() ? facts.bins.dimensions() : shown.bins;
     shown.bins.resize(maxAxes, shown.bins.front());
-    shown.range = shown.range.empty() ? document.facts().range : shown.range;
-
+    shown.range.resize(std::max(shown.range.size(), facts.range.size()));
+    for (std::size_t axis = 0; axis < facts.range.size(); ++axis) {
+        if (!shown.range[axis] && !facts.categories[axis]) {
+            shown.range[axis] = facts.range[axis];
+        }
+    }
     return shown;
+}
+
+/// An end that the user did not type gets only the digits that matter.
+std::string endText(Interval range, double Interval::* end, bool typed) {
+    const double narrowness = std::max(std::abs(range.lo), std::abs(range.hi)) / (range.hi - range.lo);
+    const std::string tidy =
+        std::format("{:.{}g}", range.*end,
+                    std::clamp(5 + static_cast<int>(std::min(std::log10(narrowness), 12.0)), 5, 17));
+    const std::string whole = std::format("{}", range.*end);
+    return typed || whole.size() <= tidy.size() + 1 || !std::isfinite(narrowness) ? whole : tidy;
+}
+
+/// The kinds of axis as the list has them, and after them uneven edges.
+constexpr std::array listedKinds{AxisKind::Auto, AxisKind::Linear, AxisKind::Log, AxisKind::Integer,
+                                 AxisKind::Category};
+
+void chooseKind(Run& run, const RunFacts& facts, std::size_t axis, std::size_t entry) {
+    auto& axes = std::get<AxesSpec>(run.request.grid);
+    const AxisKind kind = entry < listedKinds.size() ? listedKinds[entry] : AxisKind::Linear;
+    axes.along[axis].kind = kind;
+    run.request.edges[axis].reset();
+    if (entry == listedKinds.size() && axis < facts.range.size()) { // some to start from
+        std::vector<double> edges;
+        for (const double part : {0.0, 0.1, 0.25, 0.5, 1.0}) {
+            edges.push_back(
+                parseCoordinate(endText({.lo = valueAt(part, facts.range[axis]), .hi = facts.range[axis].hi},
+                                        &Interval::lo, false),
+                                {}));
+        }
+        run.request.edges[axis] = edges;
+    }
+    if (axis < axes.range.size() &&
+        (kind == AxisKind::Category || facts.categories[axis] ||
+         (kind == AxisKind::Log && axes.range[axis].value_or(Interval{}).lo <= 0))) {
+        axes.range[axis].reset();
+    }
+    forgetPlace(run);
+}
+
+/// Gives the list, and the field for edges.
+std::array<QWidget*, 2> addKind(Controls& form, const Document& document, std::size_t axis) {
+    const std::string name(1, "xy"[axis]);
+    QComboBox* list = form.addChoice(
+        Controls::labelOf(name + "-axis"), tr("Kind of %1 axis").arg(QString::fromStdString(name)),
+        [] {
+            return QStringList{tr("Automatic"),     tr("Linear"),     tr("Logarithmic"),
+                               tr("Whole numbers"), tr("Categories"), tr("Uneven edges")};
+        },
+        [&document, axis] {
+            const AxisKind kind = shownAxes(document).along[axis].kind.value_or(
+                document.facts().categories[axis] ? AxisKind::Category : AxisKind::Linear);
+            return static_cast<int>(document.request().edges[axis]
+                                        ? std::ssize(listedKinds)
+                                        : std::ranges::find(listedKinds, kind) - listedKinds.begin());
+        },
+        [&document, axis](Run& run, int entry) {
+            chooseKind(run, document.facts(), axis, static_cast<std::size_t>(entry));
+        });
+    return {list,
+            form.addOption(name + "-edges", tr("Edges along %1: numbers with commas, or an array's file")
+                                                .arg(QString::fromStdString(name)))};
 }
 
 Controls::Field binsField(const Document& document, const QString& name, std::size_t axis) {
@@ -43,27 +110,44 @@ Controls::Field binsField(const Document& document, const QString& name, std::si
 Controls::Field limitField(const Document& document, const QString& name, std::size_t axis,
                            double Interval::* end) {
     const auto get = [=, &document] {
-        const std::vector<Interval> range = shownAxes(document).range;
-        const double value = axis < range.size() ? range[axis].*end : 0;
+        const AxisRanges ranges = shownAxes(document).range;
+        const Interval range = (axis < ranges.size() ? ranges[axis] : std::nullopt).value_or(Interval{});
+        const double value = range.*end;
         if (!document.facts().times[axis]) {
-            return std::format("{}", value);
+            return endText(range, end,
+                           !rangeOf(document.request()).empty() && std::format("{}", value).size() < 14);
         }
         // A date's text may not hold every digit, and then the whole second beyond it serves.
         const double beyond = end == &Interval::lo ? std::floor(value) : std::ceil(value);
         return formatTime(parseTime(formatTime(value)) == value ? value : beyond);
     };
     const auto set = [=, &document](Run& run, const std::string& text, const std::string& field) {
-        std::vector<Interval>& range = std::get<AxesSpec>(run.request.grid).range;
-        range = shownAxes(document).range;
-        range.resize(std::max(range.size(), axis + 1));
-        range[axis].*end = parseCoordinate(text, field);
+        AxisRanges& ranges = std::get<AxesSpec>(run.request.grid).range;
+        ranges = shownAxes(document).range;
+        ranges.resize(std::max(ranges.size(), axis + 1));
+        Interval range = ranges[axis].value_or(Interval{});
+        range.*end = parseCoordinate(text, field);
+        ranges[axis] = range;
     };
     return {.name = name, .get = get, .set = set};
+}
+
+/// Whole numbers, categories and edges bring their own.
+void showActualBins(Controls& form, QLabel& note, const Document& document) {
+    const Shape bins = document.facts().bins;
+    const bool hasY = document.facts().range.size() > 1;
+    const Dimensions asked = shownAxes(document).bins;
+    form.setRowVisible(&note, !document.facts().columns.empty() &&
+                                  (bins.nx() != asked[0] || (hasY && bins.ny() != asked[1])));
+    note.setText(tr("These axes have %1 bins.")
+                     .arg(hasY ? QStringLiteral("%1 × %2").arg(bins.nx()).arg(bins.ny())
+                               : QString::number(bins.nx())));
 }
 
 } // namespace
 
 void addGridControls(Controls& form, const Document& document) {
+    const std::array kinds{addKind(form, document, 0), addKind(form, document, 1)};
     const Controls::FieldPair bins = form.addFields(
         Controls::labelOf("bins"),
         {binsField(document, tr("Bins along x"), 0), binsField(document, tr("Bins along y"), 1)}, tr("×"));
@@ -79,6 +163,7 @@ void addGridControls(Controls& form, const Document& document) {
     QWidget* y = addRange(u'y', 1);
     auto* automatic = new QCheckBox(tr("Au&tomatic range"));
     form.rows().addRow(QString(), automatic);
+    QLabel* actual = form.addNote();
     QLabel* zoom = form.addNote();
     zoom->setText(tr("Zoomed: the visible range is binned in place of this one. F goes back."));
     QLabel* segments = form.addNote();
@@ -87,18 +172,29 @@ void addGridControls(Controls& form, const Document& document) {
 
     QObject::connect(automatic, &QCheckBox::clicked, &form, [&](bool on) {
         form.edit([&](Run& run) {
-            std::get<AxesSpec>(run.request.grid).range =
-                on ? std::vector<Interval>() : shownAxes(document).range;
+            std::get<AxesSpec>(run.request.grid).range = on ? AxisRanges() : shownAxes(document).range;
         });
     });
-    QObject::connect(toPlane, &QPushButton::clicked, &form,
-                     [&] { form.edit([](Run& run) { run.request.grid = AxesSpec{}; }); });
+    QObject::connect(toPlane, &QPushButton::clicked, &form, [&] {
+        form.edit([](Run& run) {
+            run.request.grid = AxesSpec{};
+            forgetPlace(run);
+        });
+    });
     form.onChange([=, &form, &document] {
         const auto* axes = std::get_if<AxesSpec>(&document.request().grid);
         const bool hasY = document.facts().range.size() > 1;
         form.setVisible(document.request().hasPoints());
-        for (QWidget* control : std::initializer_list<QWidget*>{bins[0], slider, x, y, automatic}) {
-            form.setRowVisible(control, axes != nullptr && (hasY || control != y));
+        for (QWidget* control : std::initializer_list<QWidget*>{bins[0], slider, automatic}) {
+            form.setRowVisible(control, axes != nullptr);
+        }
+        for (std::size_t axis = 0; axis < maxAxes; ++axis) {
+            const bool present = axes != nullptr && (hasY || axis == 0);
+            const bool uneven = document.request().edges[axis].has_value();
+            form.setRowVisible(kinds[axis][0],
+                               present && (document.source<FileSpec>() != nullptr || axes->along[axis].kind));
+            form.setRowVisible(kinds[axis][1], present && uneven);
+            form.setRowVisible(axis == 0 ? x : y, present && !uneven && !document.facts().categories[axis]);
         }
         // An audit may take its bins from the observed array.
         for (QWidget* control : std::initializer_list<QWidget*>{bins[0], bins[1], slider}) {
@@ -108,7 +204,8 @@ void addGridControls(Controls& form, const Document& document) {
         bins[1]->setVisible(hasY);
         bins[1]->parentWidget()->findChild<QLabel*>()->setVisible(hasY);
         automatic->setChecked(rangeOf(document.request()).empty());
-        form.setRowVisible(zoom, document.facts().zoomed);
+        form.setRowVisible(zoom, document.zoom().has_value());
+        showActualBins(form, *actual, document);
         form.setRowVisible(segments, axes == nullptr);
         form.setRowVisible(toPlane, axes == nullptr);
         if (axes == nullptr) {

@@ -2,7 +2,9 @@
 
 #include "app/figure/plot.h"
 #include "app/run/wording.h"
+#include "app/ui/ledger_table.h"
 #include "app/ui/widget_theme.h"
+#include <QPainter>
 
 namespace segscope {
 
@@ -16,10 +18,11 @@ struct Share {
     QColor colour;
 };
 
-std::array<Share, 5> partsOf(const Ledger& ledger, const Theme& theme) {
+std::array<Share, 6> partsOf(const Ledger& ledger, const Theme& theme) {
     const std::int64_t lost = ledger.unaccounted();
     const std::int64_t invented = std::max<std::int64_t>(-lost, 0);
     return {{{.label = QObject::tr("binned"), .rows = ledger.binned - invented, .colour = theme.neutral},
+             {.label = QObject::tr("filtered"), .rows = ledger.filtered, .colour = theme.empty},
              {.label = QObject::tr("outside"), .rows = ledger.outside(), .colour = theme.accent},
              {.label = QObject::tr("ignored"), .rows = ledger.ignored, .colour = theme.faint},
              {.label = QObject::tr("unusable"),
@@ -41,19 +44,20 @@ LedgerBar::LedgerBar() {
 void LedgerBar::setResult(const RunResult& result) {
     sides_.clear();
     QStringList lines;
-    result.forEachSide([&](Role role, const Side& side) {
+    forEachLedger(result, [&](const QString& name, const RunResult& /*set*/, const Side& side) {
         if (!side.answer.binnedIsKnown) {
             return;
         }
-        const Ledger& ledger = sides_.emplace_back(result.nameOf(role), side.answer.ledger).second;
+        const Ledger& ledger = sides_.emplace_back(name, side.answer.ledger).second;
         QStringList parts;
         for (const Share& part : partsOf(ledger, {})) {
-            if (part.rows != 0 || part.label != tr("ignored")) {
+            if (part.rows != 0 || (part.label != tr("ignored") && part.label != tr("filtered"))) {
                 parts.append(QString::fromStdString(share(part.rows, ledger.input)) + u' ' + part.label);
             }
         }
         lines.append(sides_.back().first + QStringLiteral(": ") + parts.join(QStringLiteral(", ")));
     });
+    setFixedHeight(std::max(static_cast<int>(sides_.size()), 2) * pitch);
     setToolTip(lines.join(u'\n'));
     setAccessibleDescription(toolTip());
     update();
@@ -63,7 +67,7 @@ void LedgerBar::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     const Theme theme = themeOf(*this);
     const PlotPainter lettering(painter, rect(), theme);
-    const int left = PlotPainter::widthOf(tr("Observed")) + 10;
+    const int left = Lettering{}.widthOf(sides_.size() > 2 ? tr("Second, GPU") : tr("Observed")) + 10;
     double longest = 1;
     for (const auto& [name, ledger] : sides_) {
         longest = std::max(
@@ -81,7 +85,7 @@ void LedgerBar::paintEvent(QPaintEvent* /*event*/) {
             painter.fillRect(box, part.colour);
             if (const QString label =
                     QString::fromStdString(share(part.rows, ledger.input)) + u' ' + part.label;
-                PlotPainter::widthOf(label) + 8 < length) {
+                Lettering{}.widthOf(label) + 8 < length) {
                 lettering.write(box, Qt::AlignCenter, label,
                                 qGray(part.colour.rgb()) < 135 ? Qt::white : Qt::black);
             }

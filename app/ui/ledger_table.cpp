@@ -8,6 +8,18 @@
 
 namespace segscope {
 
+void forEachLedger(const RunResult& result,
+                   const std::function<void(const QString&, const RunResult&, const Side&)>& use) {
+    for (const RunResult* set : {&result, result.versus.get()}) {
+        if (set != nullptr) {
+            const QString which = set == &result ? QObject::tr("First, ") : QObject::tr("Second, ");
+            set->forEachSide([&](Role role, const Side& side) {
+                use((result.versus ? which : QString()) + QString::fromUtf8(set->nameOf(role)), *set, side);
+            });
+        }
+    }
+}
+
 LedgerTable::LedgerTable() {
     QStringList labels;
     for (const LedgerLine& line : ledgerLines()) {
@@ -36,17 +48,19 @@ LedgerTable::LedgerTable() {
 void LedgerTable::setResult(const RunResult& result) {
     setRowCount(0);
     const bool values = result.ledgerUnit() == "value";
-    result.forEachSide([&](Role role, const Side& side) {
-        addSide(values ? tr("%1 values").arg(result.nameOf(role)) : result.nameOf(role), result, side,
-                Measure::Rows);
+    std::vector<bool> used(static_cast<std::size_t>(columnCount()));
+    forEachLedger(result, [&](const QString& name, const RunResult& set, const Side& side) {
+        addSide(values ? tr("%1 values").arg(name) : name, set, side, Measure::Rows);
+        for (std::size_t column = 0; const LedgerLine& line : ledgerLines(set, side)) {
+            used[column] = used[column] || !line.rare || line.rows != 0;
+            setColumnHidden(static_cast<int>(column), !used[column]);
+            ++column;
+        }
     });
     if (result.primary().answer.weights) {
-        result.forEachSide([&](Role role, const Side& side) {
-            addSide(tr("%1 weight").arg(result.nameOf(role)), result, side, Measure::Weight);
+        forEachLedger(result, [&](const QString& name, const RunResult& set, const Side& side) {
+            addSide(tr("%1 weight").arg(name), set, side, Measure::Weight);
         });
-    }
-    for (int column = 0; const LedgerLine& line : ledgerLines(result, result.primary())) {
-        setColumnHidden(column++, line.rare && line.rows == 0);
     }
     setFixedHeight(horizontalHeader()->sizeHint().height() + verticalHeader()->length() + 2 * frameWidth());
     fitColumns();
@@ -76,7 +90,9 @@ void LedgerTable::addSide(const QString& name, const RunResult& result, const Si
                                          : formatWeight(QString::number(amount, 'g', 7).toDouble()));
         cell->setToolTip(QString::fromStdString(formatWeight(amount)));
         const bool unaccounted = i + 1 == lines.size();
-        if (measure == Measure::Rows && !lines[i].rowsAreKnown) {
+        if (measure == Measure::Weight && !lines[i].weighed) {
+            cell->setText({});
+        } else if (measure == Measure::Rows && !lines[i].rowsAreKnown) {
             cell->setText(tr("unknown"));
             cell->setToolTip(tr("Sums do not tell how many rows they took"));
         } else if (amount != (unaccounted ? 0 : amountOf(ledgerLines(result, result.primary())[i]))) {

@@ -6,6 +6,11 @@
 
 namespace segscope {
 
+/// For each side, of each data set.
+void forEachLedger(
+    const RunResult& result,
+    const std::function<void(const QString& name, const RunResult& set, const Side& side)>& use);
+
 /// The ledgers, one above the other. Where the GPU's departs from the CPU's, it is marked.
 class LedgerTable final : public QTableWidget {
 public:

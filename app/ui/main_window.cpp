@@ -10,8 +10,10 @@
 #include "app/ui/workspace.h"
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QDropEvent>
 #include <QLayout>
+#include <QLineEdit>
 #include <QMenu>
 #include <QMimeData>
 #include <QScreen>
@@ -33,6 +35,12 @@ std::vector<std::filesystem::path> filesIn(const QDropEvent& event) {
         }
     }
     return paths;
+}
+
+/// Null unless the widget is one that is typed in.
+QLineEdit* lineOf(QObject* widget) {
+    const auto* list = qobject_cast<QComboBox*>(widget);
+    return list != nullptr ? list->lineEdit() : qobject_cast<QLineEdit*>(widget);
 }
 
 } // namespace
@@ -62,6 +70,11 @@ MainWindow::MainWindow(const Run& run, const std::optional<std::filesystem::path
     connect(files_, &FileCommands::settled, this, [this] { status_->setIdle(Task::Write); });
     connect(files_, &FileCommands::told, this,
             [this](const QString& news) { status_->showMessage(news, 6000); });
+    for (QWidget* field : findChildren<QWidget*>()) {
+        if (lineOf(field) != nullptr) {
+            field->installEventFilter(this);
+        }
+    }
     settle();
     document_->open(run);
     workspace_->view().heatmaps().setFocus();
@@ -76,7 +89,8 @@ void MainWindow::addToolBars() {
     for (QAction* action : {actions_.open, actions_.scenarios, actions_.exportResult}) {
         auto* button = new QToolButton;
         button->setDefaultAction(action);
-        button->setPopupMode(QToolButton::InstantPopup);
+        button->setFocusPolicy(Qt::NoFocus); // each is in a menu too
+
         bar->addWidget(button);
         button->setAutoRaise(false); // with no icon, a flat button looks like a label
     }
@@ -97,7 +111,8 @@ void MainWindow::addToolBars() {
 void MainWindow::restoreLayout(Shade wanted) {
     const QSettings settings;
     if (!restoreGeometry(settings.value("geometry").toByteArray())) {
-        resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
+        // With room for the frame.
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(16, 48)));
     }
     workspace_->view().restore(settings);
     actions_.rebin->setChecked(settings.value("rebin", true).toBool());
@@ -119,12 +134,39 @@ void MainWindow::settle() {
     const std::shared_ptr<const RunResult>& result = workspace_->view().result();
     status_->setIdle(RunStatus::Task::Run);
     actions_.exportResult->setEnabled(result != nullptr);
-    actions_.exportRows->setEnabled(result && whyNoWrongedRows(*result).empty());
+    actions_.exportRows->setEnabled(result && whyNoWrongedRows(result->worst()).empty());
     actions_.exportSkipped->setEnabled(result && result->file);
+    actions_.exportBinned->setEnabled(result && result->file);
     if (result) {
         status_->setDevice(result->device ? tr("GPU: %1").arg(QString::fromStdString(result->device->label()))
                                           : tr("No GPU in use"));
-        setWindowTitle(QString::fromStdString(headline(*result)) + u" – segscope"_s);
+        const std::string name = nameOfFiles(*result);
+        setWindowTitle(QString::fromStdString((name.empty() ? "" : name + " – ") + headline(*result)) +
+                       u" – segscope"_s);
+    }
+}
+
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+    // A field keeps Ctrl+Z for itself only while it has typing to undo.
+    const auto* key = event->type() == QEvent::ShortcutOverride ? dynamic_cast<QKeyEvent*>(event) : nullptr;
+    const bool travels = key != nullptr && key->modifiers().testFlag(Qt::ControlModifier) &&
+                         (key->key() == Qt::Key_Z || key->key() == Qt::Key_Y);
+    return travels && !lineOf(watched)->isModified();
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+    HeatmapView& heatmaps = workspace_->view().heatmaps();
+    if (event->key() != Qt::Key_Escape) {
+        QMainWindow::keyPressEvent(event);
+    } else if (heatmaps.hasFocus()) {
+        workspace_->select(std::nullopt);
+    } else {
+        // What was typed and not entered is dropped.
+        if (QLineEdit* line = lineOf(focusWidget())) {
+            line->setModified(false);
+        }
+        heatmaps.setFocus(Qt::ShortcutFocusReason);
+        Q_EMIT document_->changed();
     }
 }
 

@@ -15,6 +15,7 @@ struct Actions {
     QAction* exportResult = nullptr;
     QAction* exportRows = nullptr;
     QAction* exportSkipped = nullptr;
+    QAction* exportBinned = nullptr;
     QAction* cancel = nullptr;
     QAction* flip = nullptr;
     QAction* rebin = nullptr;

@@ -18,6 +18,10 @@
 #include <QSplitter>
 #include <QTabWidget>
 
+#include "app/ui/columns_panel.h"
+#include "app/ui/selected_rows_panel.h"
+#include "app/ui/selection_bar.h"
+#include <QToolButton>
 #include <utility>
 
 namespace segscope {
@@ -37,6 +41,10 @@ QWidget* column(std::initializer_list<QWidget*> parts, QMargins margins) {
 
 /// The CPU's pane of a preview's figure, with the other panes of the last whole one, or else room for them.
 Figure awaiting(Figure preview, const Request& request, const Figure& last) {
+    // Three panes must not turn into one and back with every step of a drag.
+    preview.name = last.verdict == Verdict::Mismatch && nameOf(request.subject) != gpu::exactKernel().name
+                       ? QString()
+                       : preview.name;
     for (const Panes kind : {Panes::Gpu, Panes::Difference}) {
         if (request.engines == Engines::Both && preview.pane(kind) == nullptr) {
             const Pane room{.kind = kind,
@@ -64,7 +72,11 @@ ResultView::ResultView()
       ledger_(new LedgerTable),
       charts_(new ChartsView),
       inspector_(new BinInspector),
-      lostRows_(new LostRowsPanel) {
+      lostRows_(new LostRowsPanel),
+      selectedRows_(new SelectedRowsPanel),
+      columns_(new ColumnsPanel),
+      selectionBar_(new SelectionBar(*heatmaps_)),
+      tools_(new QHBoxLayout) {
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
     readout_->setAccessibleName(tr("Readout"));
@@ -84,16 +96,26 @@ ResultView::ResultView()
     details_->addTab(charts_, tr("Plots"));
     details_->addTab(inspector_, tr("Pinned bin"));
     details_->addTab(lostRows_, tr("Lost rows"));
-    splitter_->addWidget(column({heatmaps_, readout_}, {}));
+    details_->addTab(selectedRows_, tr("Rows"));
+    details_->addTab(columns_, tr("Columns"));
+
+    auto* line = new QWidget;
+    auto* row = new QHBoxLayout(line);
+    row->setContentsMargins({});
+    tools_->setSpacing(2);
+    row->addLayout(tools_);
+    row->addWidget(readout_, 1);
+    row->addWidget(selectionBar_);
+    splitter_->addWidget(column({heatmaps_, line}, {}));
     splitter_->addWidget(details_);
     splitter_->setCollapsible(0, false);
     splitter_->setStretchFactor(0, 4);
     splitter_->setStretchFactor(1, 1);
-    splitter_->setSizes({400, 175});
+    splitter_->setSizes({470, 150});
 
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(18, 10, 14, 4);
-    layout->setSpacing(6);
+    layout->setContentsMargins(16, 6, 12, 4);
+    layout->setSpacing(4);
     for (QWidget* banner : {error_, verdict_, diagnosis_}) {
         layout->addWidget(banner);
     }
@@ -103,6 +125,13 @@ ResultView::ResultView()
     error_->hide();
     diagnosis_->hide();
 
+    connect(selectionBar_, &SelectionBar::selected, this, [this](const std::optional<Selection>& selection) {
+        if (selection) {
+            details_->setCurrentWidget(selectedRows_);
+        }
+    });
+    connect(&recolouring_, &BackgroundJobs::failed, this,
+            [this](const QString& message) { setError(message, {}); });
     connect(heatmaps_, &HeatmapView::pointedChanged, this, &ResultView::showPointed);
     connect(heatmaps_, &HeatmapView::pinChanged, this, [this] {
         inspector_->inspect(shown_.result, heatmaps_->pinned());
@@ -117,25 +146,39 @@ void ResultView::clearError() {
     error_->hide();
 }
 
+void ResultView::addTool(QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setFocusPolicy(Qt::NoFocus); // each has a key
+    tools_->addWidget(button);
+}
+
+void ResultView::offer(const QString& text, const std::function<void()>& act) {
+    error_->offer(text, act);
+}
+
 void ResultView::setResult(const DrawnResult& drawn) {
+    const bool fresh = shown_.result != drawn.result;
     shown_ = drawn;
-    if (shown_.colouring != colouring_) {
-        shown_.figure = figureOf(*shown_.result, colouring_);
-        shown_.colouring = colouring_;
-    }
     if (!shown_.preview) {
         if (whole_.result != shown_.result) {
             worst_.clear();
-            lostRows_->setResult(shown_.result);
+            lostRows_->setResult({shown_.result, &shown_.result->worst()});
         }
         whole_ = shown_;
     }
     heatmaps_->setFigure(shown_.preview ? awaiting(shown_.figure, shown_.result->request, whole_.figure)
                                         : shown_.figure);
+    if (fresh) {
+        selectionBar_->setResult(shown_.result);
+        columns_->setResult(*shown_.result);
+    }
     if (!shown_.preview) {
         charts_->setCharts(shown_.figure.charts);
         inspector_->inspect(shown_.result, heatmaps_->pinned());
+        selectedRows_->setRows(shown_.result, view_.selection);
     }
+    recolour();
     showWords();
     showPointed();
 }
@@ -145,19 +188,40 @@ void ResultView::dropPreview() {
         setResult(DrawnResult(whole_));
     } else if (!whole_.result) {
         shown_ = {};
+        recolouring_.cancel();
         heatmaps_->setFigure(std::nullopt);
+        selectionBar_->setResult(nullptr);
         verdict_->hide();
     }
 }
 
-void ResultView::setColouring(const Colouring& colouring) {
-    if (std::exchange(colouring_, colouring) != colouring && shown_.result) {
-        if (shown_.preview && whole_.result) {
-            whole_.figure = figureOf(*whole_.result, colouring);
-            whole_.colouring = colouring;
-        }
-        setResult(DrawnResult(shown_));
+void ResultView::setView(const View& view) {
+    const View before = std::exchange(view_, view);
+    heatmaps_->setView(view);
+    selectionBar_->setSelection(view.selection);
+    if (before.selection != view.selection) {
+        selectedRows_->setRows(shown_.result, view.selection);
     }
+    if (before.colouring != view.colouring) {
+        recolour();
+    }
+    if (before.panes != view.panes) {
+        showWords();
+    }
+}
+
+void ResultView::recolour() {
+    recolouring_.cancel();
+    if (!shown_.result || shown_.colouring == view_.colouring) {
+        return;
+    }
+    recolouring_.start([this, result = shown_.result, preview = shown_.preview,
+                        colouring = view_.colouring](const BackgroundJobs::Context& context) {
+        context.tell([this, drawn = DrawnResult{.result = result,
+                                                .figure = figureOf(*result, colouring),
+                                                .colouring = colouring,
+                                                .preview = preview}] { setResult(drawn); });
+    });
 }
 
 void ResultView::showWords() {
@@ -169,8 +233,14 @@ void ResultView::showWords() {
     }
     // The words stay while the next are made, or the heatmaps would jump with every step of a drag.
     const Figure& figure = whole_.figure;
-    const QColor tone = whole_.result->failure.empty() ? theme.of(figure.verdict) : theme.caution;
-    verdict_->say(figure.headline, figure.evidence, shown_.preview ? theme.rule : tone);
+    const QColor tone = whole_.result->failure.empty() ? figure.colourOfVerdict(theme) : theme.caution;
+    if (figure.isLone(view_.panes)) {
+        const bool amiss = figure.binnedNothing || !whole_.result->failure.empty();
+        verdict_->say(figure.name, figure.headline + tr(". ") + figure.evidence,
+                      amiss ? theme.caution : theme.text);
+    } else {
+        verdict_->say(figure.headline, figure.evidence, shown_.preview ? theme.rule : tone);
+    }
     diagnosis_->say(figure.causes, figure.diagnosis, shown_.preview ? theme.rule : theme.text);
     diagnosis_->setVisible(!figure.causes.isEmpty());
     for (QWidget* part : std::initializer_list<QWidget*>{verdict_, diagnosis_, ledger_}) {
@@ -185,8 +255,7 @@ void ResultView::showWords() {
 void ResultView::showPointed() {
     const auto bin = shown_.result ? heatmaps_->pointed() : std::nullopt;
     readout_->setText(bin ? QString::fromStdString(describeBin(*shown_.result, *bin))
-                          : tr("Drag to pan, scroll to zoom, Shift-drag for a box, F to fit. Hold X to flip "
-                               "the sides. F1 lists every key."));
+                          : tr("Scroll to zoom, F to fit. Ctrl-drag selects. F1 lists every key."));
     const Theme theme = themeOf(*this);
     setTextColour(*readout_, bin ? theme.text : theme.faint);
 }
@@ -198,13 +267,12 @@ void ResultView::setError(const QString& message, const QString& consequence) {
     QPalette palette;
     palette.setColor(error_->backgroundRole(), tint);
     error_->setPalette(palette);
-    error_->say(QString::fromStdString(spelled(message.toStdString(), asControl)), consequence,
-                theme.caution);
+    error_->say(withControls(message), consequence, theme.caution);
 }
 
 bool ResultView::stepWorst(int by) {
     if (worst_.empty() && whole_.result) {
-        worst_ = worstBins(*whole_.result, 1000);
+        worst_ = worstBins(whole_.result->worst(), 1000);
         rank_ = by > 0 ? worst_.size() - 1 : 0;
     }
     if (worst_.empty()) {
@@ -218,7 +286,7 @@ bool ResultView::stepWorst(int by) {
 void ResultView::showDetails(int tab) {
     details_->setCurrentIndex(tab);
     if (splitter_->sizes().back() == 0) {
-        splitter_->setSizes({400, 175});
+        splitter_->setSizes({470, 150});
     }
 }
 

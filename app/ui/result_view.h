@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QHBoxLayout;
 class QLabel;
 class QSettings;
 class QSplitter;
@@ -18,6 +19,9 @@ class HeatmapView;
 class LedgerBar;
 class LedgerTable;
 class LostRowsPanel;
+class ColumnsPanel;
+class SelectedRowsPanel;
+class SelectionBar;
 
 /// The verdict and its cause, the heatmaps, and the details below them. An error appears above, and leaves
 /// them be.
@@ -26,6 +30,13 @@ public:
     ResultView();
 
     [[nodiscard]] HeatmapView& heatmaps() const { return *heatmaps_; }
+    [[nodiscard]] SelectionBar& selectionBar() const { return *selectionBar_; }
+    [[nodiscard]] ColumnsPanel& columns() const { return *columns_; }
+    /// A button at the start of the line under the heatmaps.
+    void addTool(QAction* action);
+
+    /// The last one, which may be a preview; or null.
+    [[nodiscard]] const std::shared_ptr<const RunResult>& shown() const { return shown_.result; }
     /// The last one that was whole, or null.
     [[nodiscard]] const std::shared_ptr<const RunResult>& result() const { return whole_.result; }
 
@@ -35,9 +46,12 @@ public:
     void setResult(const DrawnResult& drawn);
     /// Goes back to the last whole result, or to nothing.
     void dropPreview();
-    void setColouring(const Colouring& colouring);
+    /// All but its viewport. New colours are worked out off the UI thread.
+    void setView(const View& view);
     void setError(const QString& message, const QString& consequence);
 
+    /// Adds a button to the error that is shown.
+    void offer(const QString& text, const std::function<void()>& act);
     void clearError();
 
     /// Pins the next or the previous of the bins that differ most. False where none differs.
@@ -51,6 +65,7 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
+    void recolour();
     void showWords();
     void showPointed();
 
@@ -66,12 +81,17 @@ private:
     ChartsView* charts_;
     BinInspector* inspector_;
     LostRowsPanel* lostRows_;
+    SelectedRowsPanel* selectedRows_;
+    ColumnsPanel* columns_;
+    SelectionBar* selectionBar_;
+    QHBoxLayout* tools_;
 
-    Colouring colouring_;
+    View view_;
     DrawnResult whole_;
     DrawnResult shown_;
     std::vector<std::size_t> worst_; ///< found on first use
     std::size_t rank_ = 0;
+    BackgroundJobs recolouring_;
 };
 
 } // namespace segscope

@@ -1,5 +1,6 @@
 #include "app/ui/rows_panel.h"
 
+#include "app/ui/document.h"
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QLabel>
@@ -25,7 +26,17 @@ RowsPanel::RowsPanel(const QString& headingName, const QString& tableName)
     layout->setContentsMargins(8, 6, 8, 4);
     layout->addWidget(heading_);
     layout->addWidget(table_, 1);
-    connect(&jobs_, &BackgroundJobs::failed, heading_, &QLabel::setText);
+    connect(&jobs_, &BackgroundJobs::failed, heading_,
+            [this](const QString& message) { heading_->setText(withControls(message)); });
+}
+
+void RowsPanel::scrollSideways() {
+    table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Interactive);
+    table_->horizontalHeader()->setResizeContentsPrecision(20);
+    table_->horizontalHeader()->setMaximumSectionSize(480);
+    table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    table_->setWordWrap(false);
+    heading_->setFixedWidth(170);
 }
 
 void RowsPanel::present(const QString& heading, std::function<RowTable(const Progress&)> find) {
@@ -58,6 +69,10 @@ void RowsPanel::fill(const RowTable& rows) {
                 new QTableWidgetItem(QString::fromStdString(cells[static_cast<std::size_t>(column)])));
         }
         ++line;
+    }
+    if (table_->columnCount() > 0 &&
+        table_->horizontalHeader()->sectionResizeMode(0) == QHeaderView::Interactive) {
+        table_->resizeColumnsToContents();
     }
 }
 

@@ -19,6 +19,10 @@ public:
     RowsPanel(const QString& headingName, const QString& tableName);
 
 protected:
+    [[nodiscard]] QTableWidget& table() const { return *table_; }
+    /// For a table that has many columns, and whose heading is short.
+    void scrollSideways();
+
     /// Empties the table, and then fills it from `find` if there is one.
     void present(const QString& heading, std::function<RowTable(const Progress&)> find = {});
 

@@ -14,7 +14,9 @@ void addViewChoice(QToolBar* bar, Document& document, std::string_view option, c
     choice->setAccessibleName(name);
     choice->setToolTip(name);
     for (const OptionName& entry : entries) {
-        choice->addItem(tr(entry.title), QString::fromUtf8(entry.name));
+        if (entry.name != "plots") { // the window has those below the heatmaps
+            choice->addItem(tr(entry.title), QString::fromUtf8(entry.name));
+        }
     }
     bar->addWidget(new QLabel(QStringLiteral("  %1 ").arg(label)));
     bar->addWidget(choice);
@@ -36,8 +38,7 @@ QToolBar* makeViewBar(Document& document) {
     auto* bar = new QToolBar(tr("View options"));
     bar->setObjectName("view");
     bar->setMovable(false);
-    addViewChoice(bar, document, "pane", tr("Show"), tr("Panes"),
-                  std::span(panesNames).first(static_cast<std::size_t>(Panes::Plots)));
+    addViewChoice(bar, document, "pane", tr("Show"), tr("Panes"), panesNames);
     addViewChoice(bar, document, "difference", tr("Difference"), tr("Kind of difference"), differenceNames);
     addViewChoice(bar, document, "colour-map", tr("Colours"), tr("Colour map"), coloursNames);
     addViewChoice(bar, document, "scale", tr("Scale"), tr("Colour scale"), scaleNames);

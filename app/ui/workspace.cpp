@@ -8,6 +8,9 @@
 
 #include <QBoxLayout>
 
+#include "app/ui/columns_panel.h"
+#include "app/ui/selection_bar.h"
+#include <QRegularExpression>
 #include <utility>
 
 namespace segscope {
@@ -23,6 +26,14 @@ QString asSentence(QString message) {
         message[0] = message[0].toUpper();
     }
     return message;
+}
+
+std::string both(const Flag& filter, const std::string& condition) {
+    if (!filter) {
+        return condition;
+    }
+    const bool hasOr = QString::fromStdString(*filter).contains(QRegularExpression(uR"((?i)\bor\b|\|)"_s));
+    return (hasOr ? '(' + *filter + ')' : *filter) + " and " + condition;
 }
 
 /// A viewport and a pin mean nothing once this has changed.
@@ -44,56 +55,108 @@ Workspace::Workspace(Document& document)
     connect(&document_, &Document::opened, this, [this] {
         computation_.cancel();
         awaitsFirstPicture_ = true;
+        mayAbandon_ = true;
         run();
     });
+    connect(&document_, &Document::requestEdited, this, [this] { mayAbandon_ = false; });
     connect(&document_, &Document::requestEdited, this, &Workspace::applyView);
     connect(&document_, &Document::requestEdited, this, &Workspace::run);
     connect(&document_, &Document::viewEdited, this, &Workspace::applyView);
-    connect(&document_, &Document::viewEdited, view_, &ResultView::clearError);
+    connect(&document_, &Document::viewEdited, this, &Workspace::showStandingError);
+    connect(&document_, &Document::heldChanged, this, &Workspace::followHold);
     connect(&document_, &Document::refused, this,
             [this](const QString& message) { view_->setError(asSentence(message), {}); });
     connect(&watcher_, &ShaderWatcher::saved, this, &Workspace::run);
     connect(&view_->heatmaps(), &HeatmapView::chosen, this, &Workspace::showPanes);
     connect(&view_->heatmaps(), &HeatmapView::moved, this, &Workspace::followViewport);
+    connect(&view_->heatmaps(), &HeatmapView::held, &document_, &Document::setHeld);
+    connect(&view_->selectionBar(), &SelectionBar::selected, this, &Workspace::select);
+    connect(&view_->columns(), &ColumnsPanel::chosen, this, [this](std::size_t role, const QString& column) {
+        if (document_.source<FileSpec>() != nullptr) {
+            document_.edit(Document::Scope::Request,
+                           [&](Run& run) { setColumn(run, document_.facts(), role, column.toStdString()); });
+        }
+    });
+    connect(&filtering_, &BackgroundJobs::failed, this,
+            [this](const QString& message) { view_->setError(asSentence(message), {}); });
     connect(&computation_, &Computation::progressed, this, &Workspace::progressed);
     connect(&computation_, &Computation::landed, this, &Workspace::present);
     connect(&computation_, &Computation::failed, this, &Workspace::refuse);
-}
 
-std::vector<Interval> Workspace::zoomedRange() const {
-    const Request& request = document_.request();
-    const std::optional<Range>& window = document_.view().window;
-    if (!window || !rebinning_ || awaitsFirstPicture_ || !request.hasPoints() ||
-        !std::holds_alternative<AxesSpec>(request.grid) || request.observed() != nullptr) {
-        return {};
-    }
-    return {window->x, window->y};
+    // The plot comes just before the first control, and not after them all.
+    setTabOrder(controls_, &view_->heatmaps());
 }
 
 void Workspace::followViewport() {
     if (awaitsFirstPicture_) {
         return;
     }
-    const std::vector<Interval> before = zoomedRange();
-    document_.edit(Document::Scope::View,
-                   [this](Run& run) { run.view.window = view_->heatmaps().viewport(); });
-    if (zoomedRange() != before) {
+    const Request& request = document_.request();
+    const std::optional<Range> window = view_->heatmaps().viewport();
+    const bool rebins = rebinning_ && request.hasPoints() && std::holds_alternative<AxesSpec>(request.grid) &&
+                        request.observed() == nullptr;
+    const std::optional<Range> zoom = rebins ? window : std::nullopt;
+    document_.edit(
+        zoom != document_.zoom() ? Document::Scope::Request : Document::Scope::View,
+        [&](Run& run) {
+            run.view.window = window;
+            if (auto* axes = std::get_if<AxesSpec>(&run.request.grid)) {
+                axes->zoom = zoom;
+            }
+        },
+        window ? this : nullptr);
+}
+
+void Workspace::followHold() {
+    heldRange_.clear();
+    if (document_.isHeld() && document_.source<GeneratedSpec>() != nullptr &&
+        rangeOf(document_.request()).empty()) {
+        heldRange_.assign(document_.facts().range.begin(), document_.facts().range.end());
+    }
+    if (std::exchange(usedHeldRange_, false)) {
         run();
     }
 }
 
 void Workspace::run() {
+    failure_.clear();
     view_->clearError();
+    filtering_.cancel();
     Request request = document_.request();
-    if (const std::vector<Interval> range = zoomedRange(); !range.empty()) {
-        std::get<AxesSpec>(request.grid).range = range;
+    if (auto* axes = std::get_if<AxesSpec>(&request.grid);
+        axes != nullptr && !heldRange_.empty() && !axes->zoom) {
+        axes->range = heldRange_;
+        usedHeldRange_ = true;
     }
     watcher_.watch(request);
     computation_.start(request, document_.view().colouring);
 }
 
+void Workspace::select(const std::optional<Selection>& selection) {
+    document_.edit(Document::Scope::View, [&](Run& run) { run.view.selection = selection; });
+}
+
+void Workspace::keepSelected() {
+    const std::optional<Selection>& selection = document_.view().selection;
+    if (!selection || !view_->shown() || !view_->shown()->file || document_.source<FileSpec>() == nullptr) {
+        return;
+    }
+    filtering_.start([this, result = view_->shown(),
+                      region = *selection](const BackgroundJobs::Context& context) {
+        context.tell([this, condition = filterFor(*result, region, during(context.progress, "Filtering"))] {
+            document_.edit(Document::Scope::Request, [&](Run& run) {
+                auto& spec = std::get<FileSpec>(run.request.source);
+                spec.options.where = both(spec.options.where, condition);
+                spec.versusWhere = spec.versusWhere ? Flag(both(spec.versusWhere, condition)) : std::nullopt;
+                run.view.selection.reset();
+            });
+        });
+    });
+}
+
 void Workspace::cancel() {
     computation_.cancel();
+    mayAbandon_ = false;
     refuse(tr("The run was cancelled; F5 starts it again"));
 }
 
@@ -106,17 +169,16 @@ void Workspace::present(const DrawnResult& drawn) {
     if (first || moved) {
         heatmaps.pin(std::nullopt);
     }
-    view_->setColouring(document_.view().colouring);
-    view_->setResult(drawn);
-    if (first) {
-        applyView();
-    }
     if (first || !drawn.preview) {
         document_.learn(result);
     }
-    if (moved && !first && heatmaps.viewport()) {
-        document_.edit(Document::Scope::View, [](Run& run) { run.view.window.reset(); });
-        run();
+    if (first) {
+        applyView();
+    }
+    view_->setResult(drawn);
+    // A file's columns drop the viewport as they are chosen.
+    if (moved && !first && heatmaps.viewport() && !result.file) {
+        document_.edit(Document::Scope::Request, forgetPlace);
         return;
     }
     if (drawn.preview) {
@@ -134,31 +196,53 @@ void Workspace::present(const DrawnResult& drawn) {
 
 void Workspace::refuse(const QString& message) {
     view_->dropPreview();
-    view_->setError(asSentence(message),
-                    view_->result() ? tr("The result below is from the last run that finished.") : QString());
+    const Run failed = document_.run();
+    if (awaitsFirstPicture_ && mayAbandon_ && view_->result() && document_.source<FileSpec>() != nullptr &&
+        document_.abandonOpening()) {
+        awaitsFirstPicture_ = false;
+        watcher_.watch(document_.request());
+        view_->setError(asSentence(message), tr("It was not opened, and nothing has changed."));
+        view_->offer(tr("Open its controls anyway"), [this, failed] {
+            document_.open(failed);
+            mayAbandon_ = false;
+        });
+    } else {
+        failure_ = message;
+        showStandingError();
+        document_.learnOfFailure();
+    }
     Q_EMIT settled();
+}
+
+void Workspace::showStandingError() {
+    view_->clearError();
+    if (!failure_.isEmpty()) {
+        view_->setError(asSentence(failure_), view_->result()
+                                                  ? tr("The result below is from the last run that finished.")
+                                                  : QString());
+    }
 }
 
 void Workspace::setRebinning(bool rebinning) {
     if (std::exchange(rebinning_, rebinning) != rebinning && view_->heatmaps().viewport()) {
-        run();
+        followViewport();
     }
 }
 
 void Workspace::fit() {
-    if (view_->heatmaps().viewport()) {
+    if (view_->heatmaps().viewport() || document_.zoom()) {
         view_->heatmaps().setViewport(std::nullopt);
         followViewport();
     }
 }
 
 void Workspace::reset() {
-    document_.edit(Document::Scope::View, [](Run& run) {
-        run.view.colouring = {};
-        run.view.panes = Panes::All;
-    });
     view_->heatmaps().pin(std::nullopt);
-    fit();
+    document_.edit(document_.zoom() ? Document::Scope::Request : Document::Scope::View, [](Run& run) {
+        run.view.colouring = {};
+        run.view.panes = std::holds_alternative<FileSpec>(run.request.source) ? Panes::Auto : Panes::All;
+        forgetPlace(run);
+    });
 }
 
 void Workspace::showPanes(Panes panes) {
@@ -166,22 +250,22 @@ void Workspace::showPanes(Panes panes) {
 }
 
 void Workspace::applyView() {
-    const View& view = document_.view();
-    view_->heatmaps().setPanes(view.panes);
-    view_->setColouring(view.colouring);
+    // Until then, the heatmaps are those of the run before.
     if (!awaitsFirstPicture_) {
-        view_->heatmaps().setViewport(view.window);
+        view_->setView(document_.view());
+        view_->heatmaps().setViewport(document_.view().window);
     }
 }
 
 View Workspace::currentView() const {
     const auto& figure = view_->heatmaps().figure();
     View view = document_.view();
-    view.panes = figure && figure->pane(view.panes) != nullptr ? view.panes : Panes::All;
+    view.panes = view.panes == Panes::Auto || (figure && figure->pane(view.panes) != nullptr) ? view.panes
+                                                                                              : Panes::All;
     view.window = view_->heatmaps().viewport();
     // A zoom that has been binned is the result's own range.
-    if (view.window && view_->result() &&
-        rangeOf(view_->result()->request) == std::vector{view.window->x, view.window->y}) {
+    if (const auto* axes = view_->result() ? std::get_if<AxesSpec>(&view_->result()->request.grid) : nullptr;
+        axes != nullptr && axes->zoom == view.window) {
         view.window.reset();
     }
     view.bare = view.bare && !view.window;

@@ -27,12 +27,19 @@ public:
     void cancel();
     void refuse(const QString& message);
 
+    /// Shows the error of the last run if that failed, and no other.
+    void showStandingError();
+
     /// Whether the visible range is binned afresh after a pan or a zoom.
     void setRebinning(bool rebinning);
     void fit();
     /// Fits, and puts the panes, the colours and the pin back.
     void reset();
     void showPanes(Panes panes);
+
+    /// Narrows the filter to the selected rows.
+    void keepSelected();
+    void select(const std::optional<Selection>& selection);
 
     /// How the result on screen is drawn.
     [[nodiscard]] View currentView() const;
@@ -46,8 +53,7 @@ private:
     void present(const DrawnResult& drawn);
     void applyView();
     void followViewport();
-    /// The range to bin in place of the document's own, after a pan or a zoom. Empty where there is none.
-    [[nodiscard]] std::vector<Interval> zoomedRange() const;
+    void followHold();
 
     Document& document_;
     QWidget* controls_;
@@ -55,6 +61,11 @@ private:
     bool awaitsFirstPicture_ = false; ///< so the heatmaps are still those of the run before
     std::string coordinates_;
     bool rebinning_ = true;
+    bool mayAbandon_ = true; ///< a file that fails as it is opened
+    QString failure_;
+    AxisRanges heldRange_; ///< of generated samples, whose own would follow a slider and hide what it does
+    bool usedHeldRange_ = false;
+    BackgroundJobs filtering_;
 
     ShaderWatcher watcher_;
     Computation computation_;

@@ -9,6 +9,7 @@
 #include "core/support/error.h"
 #include "core/support/stopwatch.h"
 
+#include "core/histogram/deviation.h"
 #include <format>
 
 namespace segscope {
@@ -182,6 +183,12 @@ private:
                 sincePreview = {};
             }
         }};
+        if (wantsDeviation()) {
+            return binDeviation(histogram_->points, histogram_->binning,
+                                [&](const Source& points, const CellPlan& plan) {
+                                    return cpu::bin(points, histogram_->binning, progress, {}, plan);
+                                });
+        }
         if (histogram_ != nullptr) {
             return cpu::bin(histogram_->points, histogram_->binning, progress, cpu, plan_);
         }
@@ -190,6 +197,20 @@ private:
             cpu.cellBytes = workingBytes(plan_.bins()) / 2; // as much again may go to the threads' own cells
         }
         return cpu::run(*operation_, progress, cpu, plan_);
+    }
+
+    [[nodiscard]] bool wantsDeviation() const {
+        return histogram_ != nullptr && histogram_->points.reduce() == Reduce::Std;
+    }
+
+    [[nodiscard]] Answer solveOn(const Engine& engine) const {
+        if (!wantsDeviation()) {
+            return engine.solve(problem_, plan_);
+        }
+        return binDeviation(
+            histogram_->points, histogram_->binning, [&](const Source& points, const CellPlan& plan) {
+                return engine.solve(HistogramProblem{.points = points, .binning = histogram_->binning}, plan);
+            });
     }
 
     /// Both engines use the plan, so both are charged for it.
@@ -217,7 +238,7 @@ private:
     void check(const Engine& engine) {
         begin(engine);
         const Side& observed =
-            result_.observed.emplace(sideOf(Role::Observed, [&] { return engine.solve(problem_, plan_); }));
+            result_.observed.emplace(sideOf(Role::Observed, [&] { return solveOn(engine); }));
         if (result_.reference &&
             result_.difference.emplace(compare(result_.reference->answer, observed.answer)).any()) {
             result_.diagnosis = diagnoseEngine(problem_, result_.reference->answer, observed.answer,
@@ -305,6 +326,17 @@ Result analyze(const Problem& problem, const Subject& subject, const AnalysisOpt
     if (const auto* operation = std::get_if<ops::Operation>(&problem);
         operation != nullptr && options.keepsPartial) {
         checkHasPartial(*operation);
+    }
+    if (const auto* histogram = std::get_if<HistogramProblem>(&problem);
+        histogram != nullptr && histogram->points.reduce() == Reduce::Std) {
+        if (options.keepsPartial) {
+            throw InputError(
+                "a standard deviation has no partial result to merge; bin all the files in one run",
+                "reduce");
+        }
+        if (!std::holds_alternative<std::monostate>(subject) && !std::holds_alternative<Engine>(subject)) {
+            throw InputError("a standard deviation cannot be audited; audit its sums", "reduce");
+        }
     }
     return Analysis(problem, forEngines(problem, subject), options).run(subject);
 }

@@ -1,6 +1,7 @@
 #include "core/analysis/report.h"
 
 #include "core/sum/value_statistics.h"
+#include <ranges>
 
 namespace segscope {
 namespace {
@@ -46,6 +47,7 @@ Json ledgerJson(const Answer& answer, bool ofOperator) {
                        {"not_finite", ledger[Skip::NotFinite]},
                        {"bad_id", ledger[Skip::BadId]},
                        {"ignored", ledger.ignored},
+                       {"filtered", ledger.filtered},
                        {"no_value", ledger.noValue},
                        {"bad_cell", ledger.badCell},
                        {"bad_row", ledger.badRow},
@@ -95,15 +97,28 @@ Json differenceJson(const Result& result, const Difference& difference) {
     return json;
 }
 
+Json axisJson(const Axis& axis) {
+    if (axis.categories()) {
+        const auto nameOfBin = [&](std::uint32_t bin) { return axis.integer()->nameOf(bin); };
+        return Object{{"kind", "category"},
+                      {"categories", Json::listOf(std::views::iota(0U, axis.bins()), nameOfBin)}};
+    }
+    if (axis.uniform() != nullptr) {
+        return Object{{"kind", axis.integer() != nullptr ? "integer" : "linear"}};
+    }
+    return Object{{"kind", axis.isLog() ? "log" : "edges"}};
+}
+
 /// In schema 1, a histogram of x alone has one bin along y, from -0.5 to 0.5.
 Json gridJson(const Result& result) {
     const Dimensions& own = result.primary().answer.shown().shape;
     Json json = Object{
         {"bins", Json::listOf((result.problem ? layoutOf(*result.problem) : Shape::of(own)).dimensions())}};
-    if (const std::vector<UniformAxis> axes = result.axes(); !axes.empty()) {
+    if (const std::vector<Axis> axes = result.axes(); !axes.empty()) {
         const Interval x = axes[0].interval();
         const Interval y = axes.size() > 1 ? axes[1].interval() : Interval{.lo = -0.5, .hi = 0.5};
         json["range"] = Json::List{x.lo, x.hi, y.lo, y.hi};
+        json["axes"] = Json::listOf(axes, axisJson);
     }
     return json;
 }

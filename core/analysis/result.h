@@ -75,8 +75,8 @@ struct Result {
     }
 
     /// Empty where the bins are segments.
-    [[nodiscard]] std::vector<UniformAxis> axes() const {
-        return binning ? binning->uniformAxes() : std::vector<UniformAxis>();
+    [[nodiscard]] std::vector<Axis> axes() const {
+        return binning ? binning->spanAxes() : std::vector<Axis>();
     }
     [[nodiscard]] bool isOperator() const { return !operatorName.empty(); }
     /// Null for a histogram, and for a result that was merged.

@@ -144,7 +144,8 @@ std::string evidence(const Result& result) {
     if (const auto& weights = result.primary().answer.weights) {
         text += ", weighing " + formatWeight(weights->binned);
     }
-    for (const auto& [label, rows] : {std::pair{"outside the range", ledger.outside()},
+    for (const auto& [label, rows] : {std::pair{"filtered out", ledger.filtered},
+                                      {"outside the range", ledger.outside()},
                                       {"missing or not finite", ledger[Skip::NotFinite]},
                                       {"with a bad id", ledger[Skip::BadId]},
                                       {"ignored", ledger.ignored},

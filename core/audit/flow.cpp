@@ -21,7 +21,7 @@ struct Overflows {
 };
 
 /// Moves an index onto the longer axis, and tells whether it is then in the border.
-bool widen(std::int64_t& index, double coordinate, const UniformAxis& axis, Overflows overflows) {
+bool widen(std::int64_t& index, double coordinate, const Axis& axis, Overflows overflows) {
     const std::int64_t bins = axis.bins();
     const bool nan = index == diagnosis::noIndex;
     const bool overflow = nan ? overflows.nan : overflows.upperEdge && coordinate == axis.interval().hi;

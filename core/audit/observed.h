@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/precision.h"
+#include "core/histogram/axes_spec.h"
 #include "core/histogram/binning.h"
 #include "core/scatter/arguments.h"
 

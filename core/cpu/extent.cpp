@@ -6,6 +6,8 @@
 #include <limits>
 #include <vector>
 
+#include <cmath>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/cpu/extent.cpp"
 #include <hwy/foreach_target.h>
@@ -49,10 +51,9 @@ namespace segscope::cpu {
 
 template <class T>
 std::vector<Interval> extentOf(const StoredChunk<T>& points, const Progress& progress) {
-    static constexpr Interval none{.lo = std::numeric_limits<double>::infinity(),
-                                   .hi = -std::numeric_limits<double>::infinity()};
+
     struct alignas(64) ThreadExtent {
-        Range extent{.x = none, .y = none};
+        Range extent{.x = emptyExtent, .y = emptyExtent};
     };
     std::vector<ThreadExtent> parts(maxThreads);
     forEachBlock(points.rows, 0, {}, progress, [&](std::size_t first, std::size_t /*rows*/) {
@@ -62,7 +63,7 @@ std::vector<Interval> extentOf(const StoredChunk<T>& points, const Progress& pro
         const T* weights = points.weights ? wholeBlock(*points.weights, first, scratch[2]) : x;
         HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(widenByBlock<T>)(x, y, weights, parts[placeOfThread()].extent);
     });
-    Range whole{.x = none, .y = none};
+    Range whole{.x = emptyExtent, .y = emptyExtent};
     for (const auto& [part] : parts) {
         // Adding zero makes one of -0, which would otherwise depend on the order.
         whole = {
@@ -72,6 +73,25 @@ std::vector<Interval> extentOf(const StoredChunk<T>& points, const Progress& pro
     std::vector all{whole.x, whole.y};
     all.resize(points.coordinates.size());
     return all;
+}
+
+double leastPositive(const Source& points, std::size_t axis, const Progress& progress) {
+    std::vector<Values> columns = points.coordinates();
+    columns.push_back(points.weights().value_or(columns[0]));
+    std::vector<double> least(maxThreads, emptyExtent.lo);
+    forEachBlock(points.rows(), 0, {}, progress, [&](std::size_t first, std::size_t rows) {
+        Block<double> scratch;
+        const double* values = wholeBlock(columns[axis], first, scratch);
+        double& own = least[placeOfThread()];
+        for (std::size_t i = 0; i < rows; ++i) {
+            if (values[i] < own && values[i] > 0 && std::ranges::all_of(columns, [&](const Values& column) {
+                    return std::isfinite(column.exactAt(first + i).rounded);
+                })) {
+                own = values[i];
+            }
+        }
+    });
+    return std::ranges::min(least);
 }
 
 template std::vector<Interval> extentOf(const StoredChunk<float>&, const Progress&);

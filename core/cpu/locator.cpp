@@ -105,6 +105,9 @@ Locator<T>::Locator(GridThresholds<T> thresholds, Shape shape)
     bool allFixed = true;
     for (std::size_t axis = 0; axis < thresholds_.size(); ++axis) {
         margins_[axis] = marginOf(thresholds_[axis]);
+        if (thresholds_[axis].scale == 0) {
+            guides_[axis].emplace(thresholds_[axis].values);
+        }
         const auto inFixedPoint = fixedAxisOf(thresholds_[axis], margins_[axis]);
         fixed[axis] = inFixedPoint.value_or(FixedAxis<T>{});
         allFixed = allFixed && inFixedPoint;
@@ -138,7 +141,13 @@ void Locator<T>::locate(const T* x, const T* y, Block<std::uint32_t>& ids) const
     }
     std::array<Block<std::int32_t>, maxAxes> slots;
     for (std::size_t axis = 0; axis < thresholds_.size(); ++axis) {
-        findSlots(axis == 0 ? x : y, thresholds_[axis], margins_[axis], slots[axis]);
+        const T* values = axis == 0 ? x : y;
+        if (const std::optional<SlotGuide<T>>& guide = guides_[axis]) {
+            std::transform(values, values + blockRows, slots[axis].begin(),
+                           [&](T value) { return guide->slotOf(value); });
+        } else {
+            findSlots(values, thresholds_[axis], margins_[axis], slots[axis]);
+        }
     }
     combineSlots(slots[0].data(), y != nullptr ? slots[1].data() : nullptr, shape_, ids);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cpu/locate.h"
+#include "core/cpu/slot_guide.h"
 #include "core/histogram/thresholds.h"
 
 namespace segscope::cpu {
@@ -20,6 +21,8 @@ private:
     GridThresholds<T> thresholds_;
     Shape shape_;
     std::array<double, maxAxes> margins_{};
+    std::array<std::optional<SlotGuide<T>>, maxAxes> guides_; ///< for an axis that no line guesses
+
     std::optional<std::array<FixedAxis<T>, maxAxes>> fixed_;
 };
 

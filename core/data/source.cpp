@@ -14,29 +14,13 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-Interval widened(Interval extent) {
-    if (extent.lo > extent.hi) {
-        return {.lo = 0, .hi = 1};
-    }
-    if (extent.lo < extent.hi) {
-        return extent;
-    }
-    const Interval wider{.lo = extent.lo - 0.5, .hi = extent.hi + 0.5};
-    // Past 2^53 half a unit is lost in rounding.
-    return wider.lo < wider.hi ? wider
-                               : Interval{.lo = std::nextafter(extent.lo, -infinity),
-                                          .hi = std::nextafter(extent.hi, infinity)};
-}
-
-std::vector<Interval> defaultRangeOf(const GeneratedChunk& samples, const Progress& /*progress*/) {
+std::vector<Interval> extentOfChunk(const GeneratedChunk& samples, const Progress& /*progress*/) {
     return {samples.gaussian.defaultRange().x, samples.gaussian.defaultRange().y};
 }
 
 template <class T>
-std::vector<Interval> defaultRangeOf(const StoredChunk<T>& points, const Progress& progress) {
-    std::vector<Interval> range = cpu::extentOf(points, progress);
-    std::ranges::transform(range, range.begin(), widened);
-    return range;
+std::vector<Interval> extentOfChunk(const StoredChunk<T>& points, const Progress& progress) {
+    return cpu::extentOf(points, progress);
 }
 
 /// Float32 where that holds every column.
@@ -97,8 +81,9 @@ std::uint64_t Source::rows() const {
 
 Source Source::reducedBy(Reduce reduce) const {
     if (reduce != Reduce::Count && !weights_) {
-        throw InputError(
-            std::format("a {} needs weights; give them with " PARAMETER("weight"), nameOf(reduce)), "weight");
+        throw InputError(std::format("a {} needs weights; give them with " PARAMETER("weight"),
+                                     reduce == Reduce::Std ? "standard deviation" : nameOf(reduce)),
+                         "weight");
     }
     Source source = *this;
     source.reduce_ = reduce;
@@ -113,19 +98,49 @@ Source Source::head(std::size_t most) const {
 }
 
 Ledger Source::ledger() const {
-    Ledger ledger = unreadable_;
-    ledger.input = static_cast<std::int64_t>(rows()) + ledger.badCell + ledger.badRow;
+    Ledger ledger = leftOut_;
+    ledger.input = static_cast<std::int64_t>(rows()) + ledger.badCell + ledger.badRow + ledger.filtered;
     return ledger;
 }
 
-Source Source::withUnreadable(std::int64_t badCells, std::int64_t badRows) const {
+Source Source::withLeftOut(const Ledger& leftOut) const {
     Source source = *this;
-    source.unreadable_ = {.badCell = badCells, .badRow = badRows};
+    source.leftOut_ = leftOut;
     return source;
 }
 
+std::vector<Values> Source::coordinates() const {
+    return visit([]<class Rows>(const Rows& all) {
+        if constexpr (std::is_same_v<Rows, GeneratedChunk>) {
+            return std::vector<Values>();
+        } else {
+            return all.coordinates;
+        }
+    });
+}
+
+std::vector<Interval> Source::extent(const Progress& progress) const {
+    return visit([&](const auto& all) { return extentOfChunk(all, progress); });
+}
+
 std::vector<Interval> Source::defaultRange(const Progress& progress) const {
-    return visit([&](const auto& all) { return defaultRangeOf(all, progress); });
+    std::vector<Interval> range = extent(progress);
+    std::ranges::transform(range, range.begin(), widened);
+    return range;
+}
+
+Interval widened(Interval extent) {
+    if (extent.lo > extent.hi) {
+        return {.lo = 0, .hi = 1};
+    }
+    if (extent.lo < extent.hi) {
+        return extent;
+    }
+    const Interval wider{.lo = extent.lo - 0.5, .hi = extent.hi + 0.5};
+    // Past 2^53 half a unit is lost in rounding.
+    return wider.lo < wider.hi ? wider
+                               : Interval{.lo = std::nextafter(extent.lo, -infinity),
+                                          .hi = std::nextafter(extent.hi, infinity)};
 }
 
 } // namespace segscope

@@ -11,6 +11,12 @@ namespace segscope {
 inline constexpr std::uint64_t maxSamples = 1'000'000'000'000;
 inline constexpr std::size_t maxAxes = 2;
 
+/// The extent of no values.
+inline constexpr Interval emptyExtent{.lo = std::numeric_limits<double>::infinity(),
+                                      .hi = -std::numeric_limits<double>::infinity()};
+/// An extent as a range: widened by 0.5 each way where its ends are equal, and 0 to 1 where it is empty.
+[[nodiscard]] Interval widened(Interval extent);
+
 /// Points that are in memory. Each column has a type of its own, and coordinates are read as a T.
 template <std::floating_point T>
 struct StoredChunk {
@@ -83,11 +89,16 @@ public:
 
     /// The ledger before any row is binned.
     [[nodiscard]] Ledger ledger() const;
-    /// For the ledger: rows of the input that could not be read, and so are not among the points.
-    [[nodiscard]] Source withUnreadable(std::int64_t badCells, std::int64_t badRows) const;
+    /// For the ledger: the rows of the input that could not be read or were filtered out, and so are not
+    /// among the points.
+    [[nodiscard]] Source withLeftOut(const Ledger& leftOut) const;
 
-    /// For generated samples the mean ± 4σ. Otherwise each axis's minimum to maximum over the rows that
-    /// can be binned, widened by 0.5 each way where they are equal, or 0 to 1 where there is no such row.
+    /// None where the points are generated.
+    [[nodiscard]] std::vector<Values> coordinates() const;
+    /// For generated samples the mean ± 4σ. Otherwise each axis's minimum to maximum over the rows that can
+    /// be binned, or `emptyExtent`.
+    [[nodiscard]] std::vector<Interval> extent(const Progress& progress = ignoreProgress) const;
+    /// The same, `widened`.
     [[nodiscard]] std::vector<Interval> defaultRange(const Progress& progress = ignoreProgress) const;
 
     /// Calls `use` with all the rows as one chunk of their own type.
@@ -101,7 +112,7 @@ private:
     std::optional<Values> weights_;
     std::shared_ptr<const void> owner_;
     Reduce reduce_ = Reduce::Count;
-    Ledger unreadable_;
+    Ledger leftOut_;
 };
 
 } // namespace segscope

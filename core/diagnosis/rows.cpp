@@ -103,7 +103,7 @@ Rows pointRows(const Source& source, const Binning& binning) {
     Rows result{.count = source.rows(),
                 .extent = binning.extent(),
                 .weighted = source.reduce() != Reduce::Count,
-                .axes = binning.uniformAxes(),
+                .axes = binning.spanAxes(),
                 .reduction = {.reduce = std::max(source.reduce(), Reduce::Sum)}};
     const auto indexers =
         std::make_shared<const std::vector<AxisIndexer>>(binning.axes().begin(), binning.axes().end());

@@ -39,7 +39,7 @@ struct Rows {
     std::uint64_t count = 0;
     Shape extent{1, 1}; ///< of the indices
     bool weighted = false;
-    std::vector<UniformAxis> axes{}; ///< none where the rows are ids
+    std::vector<Axis> axes{}; ///< none where the rows are ids
     std::optional<ops::SegmentArrays> arrays{};
     Reduction reduction{};
     /// Fills up to `cpu::blockRows` rows. Safe to call from several threads.
@@ -49,6 +49,11 @@ struct Rows {
     std::shared_ptr<const Landed> landed{};
 
     [[nodiscard]] bool arePoints() const { return !axes.empty(); }
+    /// Whether they are points, in bins that a kernel could find by arithmetic.
+    [[nodiscard]] bool haveEqualBins() const {
+        return arePoints() &&
+               std::ranges::all_of(axes, [](const Axis& axis) { return axis.uniform() != nullptr; });
+    }
     /// For whatever outlives the diagnosis.
     [[nodiscard]] Rows withoutLandings() const {
         Rows copy = *this;

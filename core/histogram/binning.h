@@ -16,8 +16,8 @@ public:
     Binning(Range range, Shape shape);
 
     [[nodiscard]] std::span<const Axis> axes() const { return *axes_; }
-    /// Empty unless every axis is uniform.
-    [[nodiscard]] std::vector<UniformAxis> uniformAxes() const;
+    /// The same, or none where the bins are ids.
+    [[nodiscard]] std::vector<Axis> spanAxes() const;
     /// The bins along each axis.
     [[nodiscard]] Shape extent() const { return extent_; }
     [[nodiscard]] const Dimensions& shape() const { return shape_; }
@@ -29,20 +29,5 @@ private:
     Shape extent_;
     Dimensions shape_;
 };
-
-/// Uniform axes, as a user asks for them before it is known how many the points have. Entries past that
-/// number are not used.
-struct AxesSpec {
-    Dimensions bins{256, 256}; ///< one count serves every axis; with none, an audit takes the observed shape
-    std::vector<Interval> range{}; ///< with none, the points' default range
-
-    bool operator==(const AxesSpec&) const = default;
-};
-
-[[nodiscard]] AxesSpec planeSpec(Shape shape, const std::optional<Range>& range = {});
-
-/// Throws InputError.
-[[nodiscard]] Binning binningOf(const AxesSpec& spec, const Source& points,
-                                const Progress& progress = ignoreProgress);
 
 } // namespace segscope

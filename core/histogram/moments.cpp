@@ -5,10 +5,11 @@
 namespace segscope {
 
 std::optional<Moments> fitMoments(std::span<const std::int64_t> counts, const Binning& binning) {
-    const std::vector<UniformAxis> axes = binning.uniformAxes();
+    const std::vector<Axis> axes = binning.spanAxes();
     const Shape extent = binning.extent();
     const auto total = static_cast<double>(std::reduce(counts.begin(), counts.end()));
-    if (total <= 0 || axes.empty()) {
+    const auto hasMoments = [](const Axis& axis) { return axis.uniform() != nullptr && !axis.categories(); };
+    if (total <= 0 || axes.empty() || !std::ranges::all_of(axes, hasMoments)) {
         return std::nullopt;
     }
     const auto sumOverBins = [&](auto sum, const auto& term) {
@@ -32,7 +33,7 @@ std::optional<Moments> fitMoments(std::span<const std::int64_t> counts, const Bi
 
     Eigen::Vector2d lo = Eigen::Vector2d::Zero();
     Eigen::Vector2d step = Eigen::Vector2d::Zero();
-    for (Eigen::Index i = 0; const UniformAxis& axis : axes) {
+    for (Eigen::Index i = 0; const Axis& axis : axes) {
         lo[i] = axis.interval().lo;
         step[i++] = (axis.interval().hi - axis.interval().lo) / axis.bins();
     }

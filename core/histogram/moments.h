@@ -13,8 +13,8 @@ struct Moments {
     std::array<std::array<double, 2>, 2> covariance{};
 };
 
-/// With one axis, all that concerns y is 0. Nothing where the bins are empty or are ids, or where the
-/// covariance overflows float64.
+/// With one axis, all that concerns y is 0. Nothing where the bins are empty, uneven, ids or categories, or
+/// where the covariance overflows float64.
 [[nodiscard]] std::optional<Moments> fitMoments(std::span<const std::int64_t> counts, const Binning& binning);
 
 } // namespace segscope

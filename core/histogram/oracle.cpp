@@ -25,8 +25,8 @@ double coordinateOf(const StoredChunk<T>& points, std::size_t row, std::size_t a
 }
 
 /// The last bin whose lower edge is at most `value`; -1 below the range, and the number of bins above it.
-std::int64_t binOn(const UniformAxis& axis, double value) {
-    if (value > axis.interval().hi) {
+std::int64_t binOn(const auto& axis, double value) {
+    if (value > axis.edge(axis.bins())) {
         return axis.bins();
     }
     const auto bins = std::views::iota(0U, axis.bins());

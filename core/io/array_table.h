@@ -6,10 +6,17 @@
 
 namespace segscope::io {
 
+/// A vector of texts in a file.
+struct StoredTexts {
+    std::uint64_t count = 0;
+    std::function<std::string(std::uint64_t index)> at{};
+};
+
 /// One of several arrays in a file. It is opened only if it is chosen.
 struct NamedArray {
     ColumnInfo column;
     std::function<StoredArray(const Progress&)> open;
+    std::function<StoredTexts(const Progress&)> openTexts{}; ///< where it has any text
 };
 
 /// Only a vector is chosen by default: a file may hold a grid or a label beside the points.

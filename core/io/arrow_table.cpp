@@ -80,7 +80,36 @@ ColumnInfo columnOfField(const arrow::Field& field) {
         !field.name().starts_with("__index_level_")) {
         column.kind = number->kind == NumberType::Kind::Time ? ColumnKind::Time : ColumnKind::Numeric;
     }
+    if (arrow::is_base_binary_like(type.id()) || arrow::is_binary_view_like(type.id())) {
+        column.content = Content::Text;
+    } else if (type.id() == arrow::Type::BOOL) {
+        column.content = Content::Truths;
+    }
     return column;
+}
+
+/// With no run-end or dictionary encoding.
+std::shared_ptr<arrow::Array> decodedValues(std::shared_ptr<arrow::Array> array) {
+    if (array->type_id() == arrow::Type::RUN_END_ENCODED) {
+        array = runsAsDictionary(static_cast<const arrow::RunEndEncodedArray&>(*array));
+    }
+    return array->type_id() == arrow::Type::DICTIONARY
+               ? orRefuse(arrow::compute::Cast(*array, valueTypeOf(array->type())))
+               : array;
+}
+
+/// In a type that Arrow's compute functions take. `declared` is the type in the file's schema.
+Cells plainCells(const std::shared_ptr<arrow::Array>& column, const arrow::DataType& declared) {
+    const Cells cells = decodedValues(column);
+    if (declared.id() == arrow::Type::TIMESTAMP &&
+        cells->type_id() == arrow::Type::DOUBLE) { // Parquet's INT96
+        return timeCells({cells->data()->GetValues<double>(1), static_cast<std::size_t>(cells->length())});
+    }
+    if (arrow::is_binary_view_like(cells->type_id())) {
+        return orRefuse(arrow::compute::Cast(
+            *cells, cells->type_id() == arrow::Type::STRING_VIEW ? arrow::utf8() : arrow::binary()));
+    }
+    return cells;
 }
 
 /// Decimals are converted through text, since Arrow's own cast may miss the nearest float64 by an ulp.
@@ -88,12 +117,7 @@ std::shared_ptr<arrow::Array> unpackedValues(std::shared_ptr<arrow::Array> array
     const auto cast = [&](const std::shared_ptr<arrow::DataType>& to) {
         array = orRefuse(arrow::compute::Cast(*array, to));
     };
-    if (array->type_id() == arrow::Type::RUN_END_ENCODED) {
-        array = runsAsDictionary(static_cast<const arrow::RunEndEncodedArray&>(*array));
-    }
-    if (array->type_id() == arrow::Type::DICTIONARY) {
-        cast(valueTypeOf(array->type()));
-    }
+    array = decodedValues(array);
     const arrow::Type::type id = array->type_id();
     if (arrow::is_decimal(id)) {
         cast(arrow::utf8());
@@ -137,6 +161,16 @@ void convertColumn(const std::shared_ptr<arrow::Array>& column, std::uint64_t fi
 
 } // namespace
 
+std::optional<std::vector<double>> numbersInCells(const Cells& cells) {
+    if (!numberTypeIn(*cells->type())) {
+        return std::nullopt;
+    }
+    std::vector<std::byte> bytes;
+    convertColumn(cells, 0, ElementType::Float64, bytes);
+    return numbersOf<double>(
+        Values{.data = bytes.data(), .count = static_cast<std::size_t>(cells->length())});
+}
+
 void ArrowTable::setSchema(const std::shared_ptr<arrow::Schema>& schema) {
     checkColumnCount(schema->fields().size());
     schema_ = schema;
@@ -145,9 +179,9 @@ void ArrowTable::setSchema(const std::shared_ptr<arrow::Schema>& schema) {
     }
 }
 
-TextSummary ArrowTable::read(std::span<const std::size_t> positions, ElementType type, TableSink& sink,
-                             const Progress& progress) {
-    std::vector<int> fields;
+TextSummary ArrowTable::read(const Wanted& wanted, TableSink& sink, const Progress& progress) {
+    const std::span<const std::size_t> positions = wanted.numbers;
+    std::vector<int> fields(wanted.cells.begin(), wanted.cells.end());
     for (const std::size_t position : positions) {
         const auto& held = schema_->field(fields.emplace_back(static_cast<int>(position)))->type();
         if (!numberTypeIn(*valueTypeOf(held))) {
@@ -158,25 +192,31 @@ TextSummary ArrowTable::read(std::span<const std::size_t> positions, ElementType
     std::ranges::sort(fields);
     fields.erase(std::ranges::unique(fields).begin(), fields.end());
 
-    const std::size_t chunkRows = std::max<std::size_t>((std::size_t{1} << 16U) / positions.size(), 64);
+    const std::size_t chunkRows =
+        std::max<std::size_t>((std::size_t{1} << 16U) / std::max<std::size_t>(positions.size(), 1), 64);
     std::vector<std::vector<std::byte>> converted(positions.size());
-    std::vector<Values> chunk(positions.size());
+    std::vector<Values> numbers(positions.size());
+    std::vector<Cells> cells(wanted.cells.size());
     std::uint64_t done = 0;
     forEachBatch(fields, progress, [&](const arrow::RecordBatch& batch) {
         orRefuse(batch.ValidateFull());
         forEachChunk(static_cast<std::size_t>(batch.num_rows()), chunkRows, ignoreProgress,
                      [&](std::size_t first, std::size_t count) {
+                         const auto sliceOf = [&](std::size_t position) {
+                             const auto index = std::ranges::lower_bound(fields, static_cast<int>(position)) -
+                                                fields.begin();
+                             return batch.column(static_cast<int>(index))
+                                 ->Slice(static_cast<std::int64_t>(first), static_cast<std::int64_t>(count));
+                         };
                          for (std::size_t i = 0; i < positions.size(); ++i) {
-                             const auto index =
-                                 std::ranges::lower_bound(fields, static_cast<int>(positions[i])) -
-                                 fields.begin();
-                             const auto column = batch.column(static_cast<int>(index));
-                             convertColumn(column->Slice(static_cast<std::int64_t>(first),
-                                                         static_cast<std::int64_t>(count)),
-                                           done, type, converted[i]);
-                             chunk[i] = {.data = converted[i].data(), .count = count, .type = type};
+                             convertColumn(sliceOf(positions[i]), done, wanted.type, converted[i]);
+                             numbers[i] = {.data = converted[i].data(), .count = count, .type = wanted.type};
                          }
-                         sink.append(chunk);
+                         std::ranges::transform(wanted.cells, cells.begin(), [&](std::size_t position) {
+                             return plainCells(sliceOf(position),
+                                               *schema_->field(static_cast<int>(position))->type());
+                         });
+                         sink.append({.rows = count, .numbers = numbers, .cells = cells});
                          done += count;
                      });
     });

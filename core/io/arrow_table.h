@@ -6,12 +6,14 @@
 
 namespace segscope::io {
 
-/// A table that Arrow reads in batches: Parquet or Arrow IPC.
+/// As float64, with NaN for a null and seconds for a time. Nothing unless they are numbers, times or truths.
+[[nodiscard]] std::optional<std::vector<double>> numbersInCells(const Cells& cells);
+
+/// A table that comes in Arrow's batches: Parquet, Arrow IPC or FITS.
 class ArrowTable : public Table {
 public:
     [[nodiscard]] std::span<const ColumnInfo> columns() const final { return columns_; }
-    TextSummary read(std::span<const std::size_t> positions, ElementType type, TableSink& sink,
-                     const Progress& progress) final;
+    TextSummary read(const Wanted& wanted, TableSink& sink, const Progress& progress) final;
 
 protected:
     using BatchUse = std::function<void(const arrow::RecordBatch&)>;

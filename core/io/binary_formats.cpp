@@ -37,7 +37,7 @@ constexpr auto otherFormats = std::to_array<OtherFormat>({
     {"\x80\x04\x95", "a Python pickle"},
     {"\x80\x05\x95", "a Python pickle"},
     {"\x89PNG", "a PNG image"},
-    {"SIMPLE  =", "FITS"},
+
     {"%PDF-", "PDF"},
     {"<stata_dta>", "a Stata file"},
     {"ply\nformat binary", "binary PLY"},

@@ -112,6 +112,13 @@ std::string inventory(std::span<const ColumnInfo> columns) {
                                              : "");
 }
 
+bool namesColumn(std::span<const ColumnInfo> columns, std::string_view wanted) {
+    return parseWhole<std::size_t>(trimmed(wanted)).value_or(columns.size()) < columns.size() ||
+           std::ranges::count(columns, wanted, &ColumnInfo::name) != 0 ||
+           std::ranges::any_of(
+               columns, [&](const ColumnInfo& column) { return sameName(column.name, wanted); });
+}
+
 std::size_t findColumn(std::span<const ColumnInfo> columns, std::string_view wanted) {
     for (const bool exactly : {true, false}) {
         std::vector<std::size_t> matches;

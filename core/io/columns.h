@@ -26,16 +26,25 @@ enum class ColumnKind : std::uint8_t {
     Other
 };
 
+/// What an expression makes of a column.
+enum class Content : std::uint8_t {
+    Numbers,
+    Truths, ///< which are read as 0 and 1
+    Text,
+};
+
 struct ColumnInfo {
     std::string name; ///< empty where the file gives none
     ColumnKind kind = ColumnKind::Numeric;
     ElementType type = ElementType::Float64; ///< a type that can hold its values
+    Content content = Content::Numbers;
 
     [[nodiscard]] bool isAxis() const { return kind == ColumnKind::Numeric || kind == ColumnKind::Time; }
+    bool operator==(const ColumnInfo&) const = default;
 };
 
-/// A column's name or 0-based position, for x, y and the weight. An axis that is not given takes the first
-/// free numeric column. With no weight, rows are counted.
+/// A column's name or 0-based position, or an expression, for x, y and the weight. An axis that is not given
+/// takes the first free numeric column. With no weight, rows are counted.
 using ColumnChoice = std::array<std::optional<std::string>, 3>;
 inline constexpr std::size_t weightColumn = 2;
 
@@ -60,6 +69,9 @@ struct ChosenColumns {
 
 /// Whether two names are equal apart from letter case (in any script), Unicode form and kind of space.
 [[nodiscard]] bool sameName(std::string_view a, std::string_view b);
+
+/// Whether `findColumn` finds one, or several.
+[[nodiscard]] bool namesColumn(std::span<const ColumnInfo> columns, std::string_view wanted);
 
 /// Tries an exact name, then `sameName`, then a position. Throws InputError, listing the file's columns.
 [[nodiscard]] std::size_t findColumn(std::span<const ColumnInfo> columns, std::string_view wanted);

@@ -1,5 +1,6 @@
 #include "core/io/csv_block.h"
 
+#include "core/io/arrow_support.h"
 #include "core/io/csv_number.h"
 #include "core/io/csv_quotes.h"
 #include "core/support/error.h"
@@ -19,14 +20,6 @@ bool isTotalLabel(std::string_view cell) {
     std::string label(trimmed(cell));
     std::erase_if(label, [](char c) { return c == '"' || c == ':'; });
     return isAnyOf(label, {"total", "totals", "grand total", "sum"});
-}
-
-/// As in 01/02/2024 or 1.2.24, perhaps with a time.
-bool isYearLastDate(std::string_view cell) {
-    const std::string_view date = trimmed(cell).substr(0, trimmed(cell).find(' '));
-    const std::size_t first = date.find_first_of("/.-");
-    return first >= 1 && first <= 2 && date.size() <= 10 && std::ranges::count(date, date[first]) == 2 &&
-           date.find_first_not_of(std::string("0123456789") + date[first]) == std::string_view::npos;
 }
 
 /// Arrow splits the rows into cells. This reads the numbers, and accounts for every line.
@@ -55,8 +48,12 @@ public:
             text_ = text_.substr(0, parsed);
         }
         const auto rows = static_cast<std::size_t>(cells.num_rows());
-        for (const std::size_t position : job_.positions) {
+        block_.rows = rows;
+        for (const std::size_t position : job_.wanted.numbers) {
             readColumn(cells, position, block_.columns.emplace_back(rows));
+        }
+        for (const std::size_t position : job_.wanted.cells) {
+            readTexts(cells, position, texts_.emplace_back());
         }
         block_.lines = countLines(text_);
         lineForRow_ = block_.lines == rows + ragged_.size();
@@ -78,10 +75,24 @@ public:
         if (dialect_.columns.size() == 1 && text_.find('"') == std::string_view::npos) {
             block_.summary.blankRows += block_.lines - rows - ragged_.size();
         }
+        for (const std::vector<std::string_view>& column : texts_) {
+            block_.cells.push_back(textCells(block_.rows, [&](std::size_t row) { return column[row]; }));
+        }
         return std::move(block_);
     }
 
 private:
+    void readTexts(const arrow::csv::BlockParser& cells, std::size_t position,
+                   std::vector<std::string_view>& texts) {
+        std::ignore =
+            cells.VisitColumn(static_cast<std::int32_t>(position), [&](const std::uint8_t* data,
+                                                                       std::uint32_t size, bool /*quoted*/) {
+                const std::string_view cell = texts.emplace_back(reinterpret_cast<const char*>(data), size);
+                gaps_ = gaps_ || (job_.wanted.numbers.empty() && trimmed(cell).empty());
+                return arrow::Status::OK();
+            });
+    }
+
     void readColumn(const arrow::csv::BlockParser& cells, std::size_t position, std::vector<double>& values) {
         const bool times = dialect_.columns[position].kind == ColumnKind::Time;
         std::size_t row = 0;
@@ -89,7 +100,7 @@ private:
             cells.VisitColumn(static_cast<std::int32_t>(position), [&](const std::uint8_t* data,
                                                                        std::uint32_t size, bool /*quoted*/) {
                 const std::string_view cell(reinterpret_cast<const char*>(data), size);
-                const std::optional<double> value = times ? parseTimeCell(cell) : parseCell(cell, job_.mark);
+                const std::optional<double> value = parseCellOf(dialect_.columns[position], cell, job_.mark);
                 values[row] = value.value_or(std::numeric_limits<double>::quiet_NaN());
                 gaps_ = gaps_ || std::isnan(values[row]);
                 if (!value) {
@@ -250,9 +261,13 @@ private:
         for (std::vector<double>& column : block_.columns) {
             column.resize(kept);
         }
+        block_.rows = kept;
     }
 
     void keep(std::size_t from, std::size_t to) {
+        for (std::vector<std::string_view>& column : texts_) {
+            column[to] = column[from];
+        }
         for (std::vector<double>& column : block_.columns) {
             column[to] = column[from];
             block_.summary.whole = block_.summary.whole && !std::isnan(column[to]);
@@ -264,6 +279,8 @@ private:
     std::string squeezed_;
     std::string_view text_;
     CsvBlock block_;
+    std::vector<std::vector<std::string_view>> texts_; ///< of the columns whose cells are wanted
+
     std::map<std::size_t, std::size_t> ragged_; ///< row index to cell count, for rows of the wrong length
     std::map<std::size_t, std::pair<std::size_t, std::string_view>>
         badCells_; ///< a column and its text, by parsed row

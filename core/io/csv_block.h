@@ -8,7 +8,7 @@ namespace segscope::io {
 /// What to take from a text table.
 struct CsvJob {
     const CsvDialect& dialect;
-    std::span<const std::size_t> positions;
+    Wanted wanted;
     DecimalMark mark;
     bool markIsGuessed; ///< a cell with the other mark is then an error, since either may be the typo
     bool watchMark;     ///< `mark` is only the separator's usual one, and a cell may yet overrule it
@@ -18,7 +18,9 @@ struct CsvJob {
 
 /// A parsed block of whole rows of a text table. Rows and lines count from 0 at the block's start.
 struct CsvBlock {
+    std::size_t rows = 0;
     std::vector<std::vector<double>> columns;
+    std::vector<Cells> cells;
     std::vector<Remark> remarks;
     std::size_t lines = 0;
     TextSummary summary{.whole = true};

@@ -32,6 +32,25 @@ bool holdsNames(const CsvSample& sample, std::size_t column, std::size_t firstRo
     return texts.size() > numbers;
 }
 
+/// For a column that has neither numbers nor times. Dates whose year comes last are not taken for text, so
+/// that an error can say what is wrong with them.
+Content contentOf(const CsvSample& sample, std::size_t column, std::size_t firstRow) {
+    std::size_t filled = 0;
+    std::size_t truths = 0;
+    std::size_t dates = 0;
+    for (const CsvRow& row : std::span(sample.rows).subspan(firstRow)) {
+        if (row.cells.size() == sample.width && !row.comment() && !isMissingCell(row.cells[column])) {
+            ++filled;
+            truths += isAnyOf(trimmed(row.cells[column]), {"true", "false"}) ? 1U : 0U;
+            dates += isYearLastDate(row.cells[column]) ? 1U : 0U;
+        }
+    }
+    if (dates == filled) {
+        return Content::Numbers;
+    }
+    return truths == filled ? Content::Truths : Content::Text;
+}
+
 /// `names` may be empty. The rows from `firstRow` on are data.
 std::vector<ColumnInfo> columnsOf(const CsvSample& sample, std::vector<std::string> names,
                                   std::size_t firstRow) {
@@ -56,7 +75,11 @@ std::vector<ColumnInfo> columnsOf(const CsvSample& sample, std::vector<std::stri
         } else if (!names[column].empty() && sample.isEmpty(column, firstRow)) {
             kind = ColumnKind::Empty;
         }
-        columns.push_back({.name = std::move(names[column]), .kind = kind});
+        columns.push_back({.name = std::move(names[column]),
+                           .kind = kind,
+                           .content = kind == ColumnKind::Other && !numeric
+                                          ? contentOf(sample, column, firstRow)
+                                          : Content::Numbers});
     }
     return columns;
 }

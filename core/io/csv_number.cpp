@@ -99,12 +99,27 @@ bool isGroupedInThousands(std::string_view whole, char separator) {
 
 } // namespace
 
+bool isMissingCell(std::string_view cell) {
+    return isMissing(trimmed(cell)) || equalIgnoringCase(trimmed(cell), "NaN");
+}
+
 std::optional<double> parseTimeCell(std::string_view cell) {
-    cell = trimmed(cell);
-    const std::optional<double> time = parseTime(cell);
-    return !time && (isMissing(cell) || equalIgnoringCase(cell, "NaN"))
-               ? std::numeric_limits<double>::quiet_NaN()
-               : time;
+    const std::optional<double> time = parseTime(trimmed(cell));
+    return !time && isMissingCell(cell) ? std::numeric_limits<double>::quiet_NaN() : time;
+}
+
+std::optional<double> parseTruthCell(std::string_view cell) {
+    if (isAnyOf(trimmed(cell), {"true", "false"})) {
+        return equalIgnoringCase(trimmed(cell), "true") ? 1 : 0;
+    }
+    return parseCell(cell, DecimalMark::Point);
+}
+
+bool isYearLastDate(std::string_view cell) {
+    const std::string_view date = trimmed(cell).substr(0, trimmed(cell).find(' '));
+    const std::size_t first = date.find_first_of("/.-");
+    return first >= 1 && first <= 2 && date.size() <= 10 && std::ranges::count(date, date[first]) == 2 &&
+           date.find_first_not_of(std::string("0123456789") + date[first]) == std::string_view::npos;
 }
 
 std::optional<DecimalMark> onlyMarkThatReads(std::string_view cell) {

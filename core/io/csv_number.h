@@ -12,6 +12,24 @@ namespace segscope::io {
 /// As `parseCell`, for a column of dates.
 [[nodiscard]] std::optional<double> parseTimeCell(std::string_view cell);
 
+/// Likewise, for a column of "true" and "false", in any letter case, which are 1 and 0.
+[[nodiscard]] std::optional<double> parseTruthCell(std::string_view cell);
+
+/// Whichever of the three suits the column.
+[[nodiscard]] inline std::optional<double> parseCellOf(const ColumnInfo& column, std::string_view cell,
+                                                       DecimalMark mark) {
+    if (column.content == Content::Truths) {
+        return parseTruthCell(cell);
+    }
+    return column.kind == ColumnKind::Time ? parseTimeCell(cell) : parseCell(cell, mark);
+}
+
+/// Whether the cell is empty, or says NA or the like.
+[[nodiscard]] bool isMissingCell(std::string_view cell);
+
+/// As in 01/02/2024 or 1.2.24, perhaps with a time.
+[[nodiscard]] bool isYearLastDate(std::string_view cell);
+
 /// The one decimal mark that can read the cell. Nothing if both can, or neither.
 [[nodiscard]] std::optional<DecimalMark> onlyMarkThatReads(std::string_view cell);
 

@@ -180,11 +180,11 @@ private:
         std::ranges::transform(block.columns, columns.begin(), [](const std::vector<double>& column) {
             return Values{.data = std::as_bytes(std::span(column)).data(), .count = column.size()};
         });
-        sink_.append(columns);
-        if (columns[0].count != 0) {
+        sink_.append({.rows = block.rows, .numbers = columns, .cells = block.cells});
+        if (block.rows != 0) {
             summary_.totalsLine = block.endsWithTotals ? line_ + *block.endsWithTotals : 0;
         }
-        rows_ += columns[0].count;
+        rows_ += block.rows;
         line_ += block.lines;
         summary_.blankRows += block.summary.blankRows;
         summary_.commentLines += block.summary.commentLines;
@@ -218,17 +218,17 @@ public:
 
     [[nodiscard]] std::span<const Remark> warnings() const override { return dialect_.warnings; }
 
+    [[nodiscard]] std::optional<DecimalMark> markOfText() const override {
+        return mark_.value_or(dialect_.markShown.value_or(customaryMark()));
+    }
     [[nodiscard]] bool fewRows() const { return dialect_.fewRows; }
 
     /// The separator's customary mark is tried first. The first cell that only one mark can read decides, and
     /// may come anywhere.
-    TextSummary read(std::span<const std::size_t> positions, ElementType /*type*/, TableSink& sink,
-                     const Progress& progress) override {
-        const DecimalMark customary =
-            dialect_.syntax.separator == ';' ? DecimalMark::Comma : DecimalMark::Point;
+    TextSummary read(const Wanted& wanted, TableSink& sink, const Progress& progress) override {
         CsvJob job{.dialect = dialect_,
-                   .positions = positions,
-                   .mark = mark_.value_or(customary),
+                   .wanted = wanted,
+                   .mark = mark_.value_or(customaryMark()),
                    .markIsGuessed = !mark_,
                    .watchMark = !mark_,
                    .watchQuotes = watchQuotes_,
@@ -242,6 +242,10 @@ public:
     }
 
 private:
+    [[nodiscard]] DecimalMark customaryMark() const {
+        return dialect_.syntax.separator == ';' ? DecimalMark::Comma : DecimalMark::Point;
+    }
+
     MappedFile file_;
     std::optional<DecimalMark> mark_;
     bool watchQuotes_;

@@ -25,6 +25,9 @@ constexpr auto formatTable = std::to_array<Format>({
     {".arrow", openArrowIpc, isArrowIpc},
     {".arrows", openArrowIpc, isArrowIpc},
     {".feather", openArrowIpc, isArrowIpc},
+    {".fits", openFits, isFits},
+    {".fit", openFits, isFits},
+    {".fts", openFits, isFits},
     {".npy", openNpy, isNpy},
     {".npz", openNpz, isNpz},
     {".safetensors", openSafetensors, isSafetensors},
@@ -148,7 +151,9 @@ std::string ArrayName::label() const {
 }
 
 std::unique_ptr<Table> openTable(const ArrayName& name, Opening opening) {
-    if (!name.key) {
+    if (const Format* named = formatNamed(name.path);
+        !name.key || (named != nullptr && named->open == openFits)) {
+        opening.part = name.key;
         return identify(name.path, opening).open(opening);
     }
     return tableOf(openArray(name, opening.file, opening.progress, opening.options).array, opening);

@@ -1,11 +1,10 @@
 // JSON: an array of numbers of any rank, an object of such arrays, or an array of records. An object whose
 // keys count up from "0" is an array, since that is how JavaScript writes a typed one. JSON Lines is read as
 // the array of its values.
-#include "core/io/array_table.h"
 #include "core/io/csv_number.h"
 #include "core/io/input.h"
+#include "core/io/json_array.h"
 #include "core/io/npy_header.h"
-#include "core/io/spool.h"
 #include "core/io/time.h"
 #include "core/support/text.h"
 
@@ -20,120 +19,6 @@ namespace segscope::io {
 namespace {
 
 constexpr std::size_t maxJsonMembers = 256;
-
-/// For a message.
-struct JsonPlace {
-    std::string_view unit; ///< "byte", or in JSON Lines "line"
-    std::size_t number;
-
-    [[nodiscard]] std::string with(std::string_view cause) const {
-        return std::format("{} {}: {}", unit, number, cause);
-    }
-};
-
-/// Numbers in nested arrays, which must be rectangular.
-class JsonArray {
-public:
-    JsonArray(std::string name, std::size_t budget) : name_(std::move(name)), values_(budget) {}
-
-    [[nodiscard]] const std::string& name() const { return name_; }
-    /// 0 for a lone number; nothing where it has no number at all.
-    [[nodiscard]] std::optional<std::size_t> rank() const { return kind_ ? rank_ : std::nullopt; }
-    /// The items so far of the innermost array that is open.
-    [[nodiscard]] std::uint64_t items() const { return counts_.empty() ? 0 : counts_.back(); }
-
-    void open() {
-        item();
-        counts_.push_back(0);
-    }
-
-    void close(JsonPlace at) {
-        const std::size_t axis = counts_.size() - 1;
-        shape_.resize(std::max(shape_.size(), axis + 1), unknown);
-        if (const std::uint64_t before = std::exchange(shape_[axis], counts_.back());
-            before != unknown && before != counts_.back()) {
-            spoil(at, "this row differs in length from the one before");
-        }
-
-        counts_.pop_back();
-    }
-
-    void add(double value, bool whole, JsonPlace at) {
-        item();
-        if (std::exchange(rank_, counts_.size()).value_or(counts_.size()) != counts_.size()) {
-            spoil(at, "numbers and arrays are mixed");
-        }
-        whole_ = whole_ && whole;
-        values_.append(std::span(&value, 1));
-    }
-
-    /// Records the kind, Float or Time, of a value that is not missing.
-    void saw(NumberType::Kind kind, JsonPlace at) {
-        ++numbers_;
-        if (std::exchange(kind_, kind).value_or(kind) != kind) {
-            spoil(at, "numbers and dates are mixed");
-        }
-    }
-
-    void sawText(std::string_view text, JsonPlace at) {
-        if (texts_++ == 0) {
-            firstText_ = text;
-            spoil(at, inQuotes(text) + " is text, and not a number");
-        }
-        textVaries_ = textVaries_ || text != firstText_;
-    }
-
-    /// Records a flaw, which becomes an error only if this array is chosen.
-    void spoil(JsonPlace at, std::string_view cause) {
-        if (flaw_.empty()) {
-            flaw_ = at.with(cause);
-        }
-    }
-
-    [[nodiscard]] NamedArray finish() && {
-        if (rank_.value_or(shape_.size()) != shape_.size() ||
-            elementCount(shape_) != values_.size() / sizeof(double)) {
-            flaw_ = flaw_.empty() ? "numbers and arrays are mixed" : flaw_;
-        }
-        StoredArray array = packedArray(std::move(values_).finish(), {}, shape_);
-        array.whole = whole_;
-        ColumnInfo column =
-            columnFor(name_, {.kind = kind_.value_or(NumberType::Kind::Float)}, kind_ ? shape_.size() : 0);
-        // Text among numbers is reported as an error, and does not make the next array the default. But an
-        // array of names with a few numbers, such as the title 1776, is not picked by default.
-        if (kind_ && texts_ > numbers_ && textVaries_) {
-            column.kind = ColumnKind::Mixed;
-        }
-        return {.column = std::move(column), .open = [array, flaw = flaw_](const Progress& /*progress*/) {
-                    if (!flaw.empty()) {
-                        throw InputError(flaw);
-                    }
-                    return array;
-                }};
-    }
-
-private:
-    static constexpr std::uint64_t unknown = ~std::uint64_t{0};
-
-    void item() {
-        if (!counts_.empty()) {
-            ++counts_.back();
-        }
-    }
-
-    std::string name_;
-    Spool values_;
-    Dimensions shape_;
-    Dimensions counts_;
-    std::optional<std::size_t> rank_;
-    std::optional<NumberType::Kind> kind_;
-    bool whole_ = true;
-    std::string flaw_;
-    std::uint64_t numbers_ = 0;
-    std::uint64_t texts_ = 0;
-    std::string firstText_;
-    bool textVaries_ = false;
-};
 
 /// How deep the names of arrays lie: 0 where there are none, 1 in an object, and 2 in records.
 std::size_t depthOfNames(std::string_view text, bool lines) {
@@ -170,7 +55,10 @@ public:
         return add(parseCell(text, DecimalMark::Point).value_or(missing), isWholeText(text));
     }
     bool Null() { return add(missing, false); }
-    bool Bool(bool value) { return add(value ? 1 : 0, true); }
+    bool Bool(bool value) {
+        current().sawTruth();
+        return add(value ? 1 : 0, true);
+    }
     bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
         if (const std::optional<double> time = parseTime({text, length})) {
             current().saw(NumberType::Kind::Time, place());
@@ -260,7 +148,7 @@ private:
         }
         const bool known = current_ < arrays_.size();
         if (!known) {
-            // All the members together stay within 160 MiB.
+            // All the members together stay within 200 MiB.
             arrays_.emplace_back(std::string(name), std::size_t{1} << (current_ < 4 ? 25U : 17U));
         }
         if (inRecords() && !known) {

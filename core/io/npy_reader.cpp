@@ -5,6 +5,8 @@
 #include "core/io/npz.h"
 #include "core/support/text.h"
 
+#include <unicode/unistr.h>
+
 #include <format>
 
 namespace segscope::io {
@@ -35,6 +37,33 @@ StoredArray fieldOf(const MappedFile& file, const NpyFile& npy, const NpyField& 
     return array;
 }
 
+/// The bytes of an item of NumPy's fixed-width text, such as "<U5" or "|S5". Nothing for another type.
+std::optional<std::size_t> textBytesOf(std::string_view code) {
+    const bool wide = code.starts_with("<U");
+    const auto length =
+        wide || code.starts_with("|S") ? parseWhole<std::uint32_t>(code.substr(2)) : std::nullopt;
+    return length ? std::optional(std::size_t{*length} * (wide ? 4 : 1)) : std::nullopt;
+}
+
+/// As `fieldOf`, for such text.
+StoredTexts textsOf(const MappedFile& file, const NpyFile& npy, const NpyField& field) {
+    return {.count = elementCount(npy.header.shape),
+            .at = [file, data = npy.data, pitch = npy.header.itemBytes, field](std::uint64_t index) {
+                const std::string_view item =
+                    data.substr(index * pitch + field.offset, textBytesOf(field.type).value_or(0));
+                std::string text(item);
+                if (field.type.starts_with("<U")) {
+                    std::vector<UChar32> characters(item.size() / 4);
+                    std::ranges::copy(item, reinterpret_cast<char*>(characters.data()));
+                    text.clear();
+                    icu::UnicodeString::fromUTF32(characters.data(),
+                                                  static_cast<std::int32_t>(characters.size()))
+                        .toUTF8String(text);
+                }
+                return text.erase(text.find_last_not_of('\0') + 1);
+            }};
+}
+
 StoredArray plainArrayIn(const MappedFile& file) {
     const NpyFile npy = parseNpy(file.bytes);
     if (npy.header.type.empty()) {
@@ -55,6 +84,12 @@ std::unique_ptr<Table> npyTable(const MappedFile& file, const Opening& opening) 
                           .open = [file, npy, &field](const Progress& /*progress*/) {
                               return fieldOf(file, *npy, field);
                           }});
+        if (textBytesOf(field.type) && npy->header.shape.size() == 1) {
+            fields.back().column.content = Content::Text;
+            fields.back().openTexts = [file, npy, &field](const Progress& /*progress*/) {
+                return textsOf(file, *npy, field);
+            };
+        }
     }
     return tableOf(std::move(fields));
 }
@@ -64,6 +99,9 @@ ColumnInfo columnOfEntry(const NpzArchive& archive, std::size_t entry, const std
     const MappedFile start = archive.unpack(entry, ignoreProgress, 2 * maxNpyHeaderBytes);
     try {
         const NpyHeader header = parseNpyHeader(start.bytes).header;
+        if (textBytesOf(header.type) && header.shape.size() == 1) {
+            return {.name = key, .kind = ColumnKind::Other, .content = Content::Text};
+        }
         const NumberType type = checkedType(header.type);
         return type.complex ? ColumnInfo{.name = key, .kind = ColumnKind::Other}
                             : columnFor(key, type, header.shape.size());
@@ -112,6 +150,13 @@ std::unique_ptr<Table> openNpz(const Opening& opening) {
                           .open = [archive, entry](const Progress& progress) {
                               return plainArrayIn(archive->unpack(entry, progress));
                           }});
+        if (arrays.back().column.content == Content::Text) {
+            arrays.back().openTexts = [archive, entry](const Progress& progress) {
+                const MappedFile file = archive->unpack(entry, progress);
+                const NpyFile npy = parseNpy(file.bytes);
+                return textsOf(file, npy, {.name = {}, .type = npy.header.type});
+            };
+        }
     }
     return tableOf(std::move(arrays));
 }

@@ -55,19 +55,44 @@ public:
     }
 
 private:
-    [[nodiscard]] bool isInt96(int leaf) const {
-        return reader_->manifest().descr->Column(leaf)->physical_type() == parquet::Type::INT96;
+    [[nodiscard]] const parquet::arrow::SchemaField& fieldAt(int position) const {
+        return reader_->manifest().schema_fields[static_cast<std::size_t>(position)];
+    }
+
+    [[nodiscard]] bool isInt96(int position) const {
+        return fieldAt(position).is_leaf() &&
+               reader_->manifest().descr->Column(fieldAt(position).column_index)->physical_type() ==
+                   parquet::Type::INT96;
+    }
+
+    /// Parquet stores a nested field as several columns.
+    [[nodiscard]] std::vector<int> leavesOf(std::span<const int> positions) const {
+        std::vector<const parquet::arrow::SchemaField*> open;
+        std::ranges::transform(positions, std::back_inserter(open),
+                               [this](int position) { return &fieldAt(position); });
+        std::vector<int> leaves;
+        while (!open.empty()) {
+            const parquet::arrow::SchemaField& field = *open.back();
+            open.pop_back();
+            if (field.is_leaf()) {
+                leaves.push_back(field.column_index);
+            }
+            std::ranges::transform(field.children, std::back_inserter(open),
+                                   [](const auto& child) { return &child; });
+        }
+        std::ranges::sort(leaves);
+        return leaves;
     }
 
     /// `fine` has the same rows and columns, with INT96 timestamps in nanoseconds.
     [[nodiscard]] std::shared_ptr<arrow::RecordBatch>
     withExactTimes(std::shared_ptr<arrow::RecordBatch> batch, const std::shared_ptr<arrow::RecordBatch>& fine,
-                   std::span<const int> leaves) const {
+                   std::span<const int> fields) const {
         if (!fine || fine->num_rows() != batch->num_rows()) {
             throw std::logic_error("two readings of a Parquet file are out of step");
         }
-        for (int column = 0; const int leaf : leaves) {
-            if (isInt96(leaf)) {
+        for (int column = 0; const int position : fields) {
+            if (isInt96(position)) {
                 batch =
                     orRefuse(batch->SetColumn(column, arrow::field("", arrow::float64()),
                                               int96Seconds(*batch->column(column), *fine->column(column))));
@@ -79,13 +104,10 @@ private:
 
     void forEachBatch(const std::vector<int>& fields, const Progress& progress,
                       const BatchUse& use) override {
-        std::vector<int> leaves(fields.size());
-        std::ranges::transform(fields, leaves.begin(), [&](int field) {
-            return reader_->manifest().schema_fields[static_cast<std::size_t>(field)].column_index;
-        });
+        const std::vector<int> leaves = leavesOf(fields);
         const auto promised = static_cast<std::uint64_t>(reader_->parquet_reader()->metadata()->num_rows());
         std::uint64_t done = 0;
-        const auto fineReader = std::ranges::any_of(leaves, std::bind_front(&ParquetTable::isInt96, this))
+        const auto fineReader = std::ranges::any_of(fields, std::bind_front(&ParquetTable::isInt96, this))
                                     ? parquetReaderOf(file_, arrow::TimeUnit::NANO)
                                     : nullptr;
         try {
@@ -94,7 +116,7 @@ private:
                 const auto fine =
                     fineReader ? orRefuse(fineReader->GetRecordBatchReader({group}, leaves)) : nullptr;
                 while (const auto batch = orRefuse(batches->Next())) {
-                    use(fine ? *withExactTimes(batch, orRefuse(fine->Next()), leaves) : *batch);
+                    use(fine ? *withExactTimes(batch, orRefuse(fine->Next()), fields) : *batch);
                     file_.release();
                     progress(done += static_cast<std::uint64_t>(batch->num_rows()), promised);
                 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/histogram/axes_spec.h"
 #include "core/io/columns.h"
 #include "core/support/named.h"
 
@@ -38,6 +39,11 @@ struct ReadOptions {
     std::optional<Quotes> quotes{};
     std::optional<std::string> encoding{}; ///< never detected: without it, text is UTF-8
     bool strict = false;                   ///< a row that cannot be read is then an error
+
+    std::optional<std::string> where{}; ///< the filter
+    /// Text is read as categories unless an axis has another kind than that or `Auto`.
+    std::array<std::optional<AxisKind>, maxAxes> axes{};
+    bool suggests = false; ///< an axis that is not named takes the most telling column, and not the first
 
     bool operator==(const ReadOptions&) const = default;
 };

@@ -11,7 +11,8 @@ namespace {
 /// flaw is an error.
 class ArrayCollector final : public TableSink {
 public:
-    void append(std::span<const Values> columns) override {
+    void append(const Batch& batch) override {
+        const std::span<const Values> columns = batch.numbers;
         const std::size_t bytes = formatOf(columns[0].type).bytes();
         piece_.resize(columns[0].count * columns.size() * bytes);
         withElementType(columns[0].type, [&]<ElementType Type> {
@@ -65,7 +66,7 @@ StoredArray Table::array(const std::optional<std::string>& key, const Progress& 
     const ElementType type = alike ? first : ElementType::Float64;
 
     ArrayCollector collector;
-    const TextSummary summary = read(positions, type, collector, progress);
+    const TextSummary summary = read({.numbers = positions, .type = type}, collector, progress);
     const MappedFile file = std::move(collector).finish();
     const std::uint64_t rows = file.bytes.size() / formatOf(type).bytes() / positions.size();
     StoredArray result =

@@ -4,6 +4,10 @@
 #include "core/io/stored_array.h"
 #include "core/support/progress.h"
 
+namespace arrow {
+class Array;
+} // namespace arrow
+
 namespace segscope::io {
 
 /// Why a row of text cannot be read.
@@ -21,13 +25,30 @@ struct Remark {
     [[nodiscard]] std::string message() const { return "line " + std::to_string(line) + cause; }
 };
 
+/// A part of a column as its file has it, in whatever type. The cells of a text file are all text.
+using Cells = std::shared_ptr<arrow::Array>;
+
+/// What to read of a table.
+struct Wanted {
+    /// A row of text in which one of these columns has no number is left out.
+    std::span<const std::size_t> numbers;
+    ElementType type = ElementType::Float64; ///< of those: float64, or a type that holds them all
+    std::span<const std::size_t> cells{};
+};
+
+/// Some rows of the wanted columns.
+struct Batch {
+    std::size_t rows = 0;
+    std::span<const Values> numbers; ///< they have no gaps, and a missing value is NaN
+    std::span<const Cells> cells{};
+};
+
 /// Takes the rows of one table, in order.
 class TableSink {
 public:
     virtual ~TableSink() = default;
 
-    /// The columns are equally long, and have no gaps. A missing value is NaN.
-    virtual void append(std::span<const Values> columns) = 0;
+    virtual void append(const Batch& batch) = 0;
     virtual void remark(const Remark& remark) = 0;
     /// Forgets the table so far.
     virtual void restart() = 0;
@@ -60,9 +81,12 @@ public:
     /// Assumptions that the reader made, and the user should check.
     [[nodiscard]] virtual std::span<const Remark> warnings() const { return {}; }
 
-    /// Streams the chosen columns as `type`, which is float64 or a type that holds them all.
-    virtual TextSummary read(std::span<const std::size_t> positions, ElementType type, TableSink& sink,
-                             const Progress& progress) = 0;
+    virtual TextSummary read(const Wanted& wanted, TableSink& sink, const Progress& progress) = 0;
+
+    /// The decimal mark that the first rows suggest, if this is a text file, whose cells have no types.
+    [[nodiscard]] virtual std::optional<DecimalMark> markOfText() const { return std::nullopt; }
+    /// Whether a column has a cell for each row of another. In a file of separate arrays, it may not.
+    [[nodiscard]] virtual bool liesBeside(std::size_t /*position*/, std::size_t /*other*/) { return true; }
 
     /// The chosen columns as vectors of equal length, if they need no decoding; otherwise empty.
     [[nodiscard]] virtual std::vector<StoredArray> inPlace(std::span<const std::size_t> /*positions*/,
@@ -80,11 +104,13 @@ struct Opening {
     const ReadOptions& options;
     const Progress& progress;
     Purpose purpose = Purpose::Points;
+    std::optional<std::string> part{}; ///< which table of a FITS file
 };
 
 [[nodiscard]] std::unique_ptr<Table> openText(const Opening& opening);
 [[nodiscard]] std::unique_ptr<Table> openParquet(const Opening& opening);
 [[nodiscard]] std::unique_ptr<Table> openArrowIpc(const Opening& opening);
+[[nodiscard]] std::unique_ptr<Table> openFits(const Opening& opening);
 [[nodiscard]] std::unique_ptr<Table> openNpy(const Opening& opening);
 [[nodiscard]] std::unique_ptr<Table> openNpz(const Opening& opening);
 [[nodiscard]] std::unique_ptr<Table> openSafetensors(const Opening& opening);
@@ -94,6 +120,7 @@ struct Opening {
 /// These recognise a format by a file's first bytes.
 [[nodiscard]] bool isParquet(std::string_view head);
 [[nodiscard]] bool isArrowIpc(std::string_view head);
+[[nodiscard]] bool isFits(std::string_view head);
 [[nodiscard]] bool isNpy(std::string_view head);
 [[nodiscard]] bool isNpz(std::string_view head);
 [[nodiscard]] bool isSafetensors(std::string_view head);

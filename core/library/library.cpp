@@ -8,6 +8,7 @@
 #include "core/parts/part_file.h"
 #include "core/scatter/operators.h"
 
+#include "core/histogram/axes_spec.h"
 #include <format>
 
 namespace segscope {
@@ -51,20 +52,16 @@ Problem problemOf(const Points& points, const std::optional<Array>& observed = {
     Source source(coordinates, arrayFrom(points.weights));
     source = source.reducedBy(points.reduce.value_or(source.reduce()));
 
-    const bool allRanges =
-        std::ranges::all_of(points.axes, [](const Coordinate& axis) { return axis.range.has_value(); });
-    AxesSpec spec{.bins = {},
-                  .range = allRanges ? std::vector<Interval>(source.axes()) : source.defaultRange()};
+    AxesSpec spec{.bins = {}};
     std::uint64_t givenBins = 1;
     for (const Coordinate& axis : points.axes) {
         givenBins *= std::clamp<std::uint64_t>(axis.bins.value_or(1), 1, maxBins);
     }
     const std::uint64_t defaultBins =
         observed ? std::max<std::uint64_t>(observed->values.count / givenBins, 1) : AxesSpec{}.bins[0];
-    for (std::size_t i = 0; const Coordinate& axis : points.axes) {
+    for (const Coordinate& axis : points.axes) {
         spec.bins.push_back(axis.bins.value_or(defaultBins));
-        spec.range[i] = axis.range.value_or(spec.range[i]);
-        ++i;
+        spec.range.push_back(axis.range);
     }
     if (observed &&
         std::ranges::none_of(points.axes, [](const Coordinate& axis) { return axis.bins.has_value(); })) {
@@ -149,7 +146,7 @@ std::span<const std::byte> Report::bytesAs(ElementType type) const {
 }
 
 std::vector<double> Report::edges(std::size_t axis) const {
-    const std::vector<UniformAxis> axes = result_->axes();
+    const std::vector<Axis> axes = result_->axes();
     if (axis >= axes.size()) {
         throw InputError(std::format("the result has no axis {} with edges", axis), "axis");
     }

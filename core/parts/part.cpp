@@ -32,9 +32,13 @@ std::string describeBins(const Part& part) {
         return std::format("{} shown as {}", counted(plan.bins(), "sum"), formatShape(plan.shape));
     }
     std::string text = "shape " + formatShape(plan.shape);
-    for (char name = 'x';
-         const UniformAxis& axis : part.binning ? part.binning->uniformAxes() : std::vector<UniformAxis>()) {
+    for (char name = 'x'; const Axis& axis : part.binning ? part.binning->spanAxes() : std::vector<Axis>()) {
         text += std::format(", {} from {} to {}", name++, axis.interval().lo, axis.interval().hi);
+        if (const Categories names = axis.categories()) {
+            text += " among the categories " + inQuotes(listed(*names));
+        } else if (axis.uniform() == nullptr || axis.integer() != nullptr) {
+            text += axis.integer() != nullptr ? " in whole numbers" : " in uneven bins";
+        }
     }
     return text;
 }

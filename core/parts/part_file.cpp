@@ -12,7 +12,8 @@ static_assert(std::endian::native == std::endian::little);
 using Word = std::uint64_t;
 
 constexpr std::string_view magic = "segpart\n";
-constexpr Word version = 1;
+/// Version 2 adds the count of filtered rows. A part that has none is written as version 1.
+constexpr Word version = 2;
 constexpr Word mostAxes = 64;
 
 /// Each step is one to one, so a change to any single word always changes the result.
@@ -51,6 +52,20 @@ struct PartWriter {
         std::ranges::for_each(rule.edges(), [this](double edge) { real(edge); });
     }
 
+    void axis(const EdgesAxis& rule) {
+        word(rule.isGeometric());
+        for (std::uint32_t i = 0; i <= rule.bins(); ++i) {
+            real(rule.edge(i) + 0.0);
+        }
+    }
+    void axis(const IntegerAxis& rule) {
+        word(rule.first());
+        word(rule.categories() ? rule.categories()->size() : 0);
+        if (rule.categories()) {
+            std::ranges::for_each(*rule.categories(), [this](const std::string& name) { text(name); });
+        }
+    }
+
     std::string bytes{magic};
 };
 
@@ -77,15 +92,31 @@ struct PartReader {
         return std::string(take((size + sizeof(Word) - 1) / sizeof(Word)).substr(0, size));
     }
 
+    std::vector<double> reals(std::size_t count) {
+        const std::string_view taken = take(count);
+        std::vector<double> all(count);
+        std::ranges::copy(taken, reinterpret_cast<char*>(all.data()));
+        return all;
+    }
     Axis axis() {
-        const Word kind = word<Word>(0, std::variant_size_v<decltype(Axis::kind)> - 1);
+        const Word kind = word<Word>(0, std::variant_size_v<Axis::Kind> - 1);
         const auto bins = word<std::uint32_t>(1, maxBins);
         if (kind == 0) {
             return UniformAxis({.lo = real(), .hi = real()}, bins);
         }
-        std::vector<double> edges(word<Word>(0, bytes.size() / sizeof(Word)));
-        std::ranges::generate(edges, [this] { return real(); });
-        return LowerBoundAxis(std::move(edges), bins);
+        if (kind == 1) {
+            return LowerBoundAxis(reals(word()), bins);
+        }
+        if (kind == 2) {
+            const bool geometric = word<bool>();
+            return EdgesAxis(reals(bins + std::size_t{1}), geometric);
+        }
+        const auto first = word(-IntegerAxis::farthest, IntegerAxis::farthest);
+        std::vector<std::string> names(word<Word>(0, bytes.size() / sizeof(Word)));
+        std::ranges::generate(names, [this] { return text(); });
+        return IntegerAxis(
+            first, bins,
+            names.empty() ? nullptr : std::make_shared<const std::vector<std::string>>(std::move(names)));
     }
 
     std::string_view bytes;
@@ -128,7 +159,7 @@ std::string formatPart(const Part& part) {
     const CellPlan& plan = partial.plan;
     const CellLayout& layout = plan.layout;
     PartWriter out;
-    out.word(version);
+    out.word(partial.ledger.filtered != 0 ? version : 1);
     out.text(part.operatorName);
     out.word(part.width);
     out.word(plan.shape.size());
@@ -153,6 +184,9 @@ std::string formatPart(const Part& part) {
     out.word(layout.extra);
     for (const std::int64_t* line : linesOf(partial)) {
         out.word(*line);
+    }
+    if (partial.ledger.filtered != 0) {
+        out.word(partial.ledger.filtered);
     }
     out.word(!plan.input.empty());
     out.words(plan.input);
@@ -181,10 +215,11 @@ Part parsePart(std::string_view bytes) {
                                        : "it is no partial result, or its first bytes are damaged");
     }
     PartReader in{.bytes = bytes.substr(magic.size())};
-    if (const Word saved = in.word(); saved != version) {
-        throw InputError(std::format(
-            "it is damaged, or a newer segscope saved it: its version is {}, and this one reads version {}",
-            saved, version));
+    const Word saved = in.word();
+    if (saved == 0 || saved > version) {
+        throw InputError(std::format("it is damaged, or a newer segscope saved it: its version is {}, and "
+                                     "this one reads up to version {}",
+                                     saved, version));
     }
     const std::size_t body = bytes.size() - sizeof(Word);
     require(bytes.size() % sizeof(Word) == 0 && !in.bytes.empty() &&
@@ -222,6 +257,7 @@ Part parsePart(std::string_view bytes) {
     for (std::int64_t* line : linesOf(partial)) {
         *line = in.word<std::int64_t>(0, maxMergedRows);
     }
+    partial.ledger.filtered = saved > 1 ? in.word<std::int64_t>(1, maxMergedRows) : 0;
     plan.input.resize(in.word<bool>() ? layout.limbs() : 0);
     in.words(plan.input);
     checkPlan(part, plan);

@@ -132,6 +132,9 @@ private:
         if (arguments_.rules.excludeInitial && !arguments_.initial) {
             throw InputError(PARAMETER("exclude-initial") " needs " PARAMETER("initial"), "initial");
         }
+        if (arguments_.reduce == Reduce::Std) {
+            throw InputError("only a histogram of points has a standard deviation", "reduce");
+        }
         if (arguments_.complex && arguments_.reduce.value_or(Reduce::Sum) != Reduce::Sum &&
             arguments_.reduce != Reduce::Mean) {
             throw InputError("complex data has only a sum and a mean", "reduce");

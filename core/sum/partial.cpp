@@ -42,8 +42,8 @@ void addCells(std::span<Limb> target, const CellLayout& to, std::span<const Limb
 }
 
 Ledger sumOf(Ledger a, const Ledger& b) {
-    for (const auto line :
-         {&Ledger::input, &Ledger::binned, &Ledger::noValue, &Ledger::badCell, &Ledger::badRow}) {
+    for (const auto line : {&Ledger::input, &Ledger::binned, &Ledger::noValue, &Ledger::badCell,
+                            &Ledger::badRow, &Ledger::filtered}) {
         a.*line += b.*line;
     }
     std::ranges::transform(a.skipped, b.skipped, a.skipped.begin(), std::plus());

@@ -1,5 +1,6 @@
 #include "core/cpu/engine.h"
 #include "core/cpu/generate.h"
+#include "core/histogram/axes_spec.h"
 #include "core/histogram/oracle.h"
 #include "tests/support/arrays.h"
 #include "tests/support/checks.h"

@@ -32,3 +32,12 @@ run '"source": {"samples": "1e3", "seed": 1, "component": "0,0,1,1;1,1,2,2,0.5,3
 run '"source": {"scenario": "race", "mean": "1,2", "sigma": 1, "rho": 0.1}, "view": {"pane": "gpu", "difference": "ratio", "colour-map": "magma", "scale": "log", "limits": "1,2", "view": "0,1,0,1", "theme": "dark", "title": "t", "size": "400x400"}' >view
 run '"source": {"ids": "a.npz:i", "data": "d.npy", "segments": 4}, "kernel": {"observed": "o.bin:u32", "exact": true}, "view": {"bare": true}' >audit
 run '"source": {"offsets": "o.npy", "indices": "i.npy", "dim": -1, "initial": 0.5, "exclude-initial": true, "factor": "f.npy", "ignore-id": 0, "negative-ids": "wrap", "reduce": "prod"}, "kernel": {"observed": "o.npy", "accumulator": "float32", "empty": "nan"}' >scatter
+run '"source": {"file": "a.fits", "where": "a > 1", "versus": "b.csv", "versus-where": "a < 1"}, "grid": {"x-axis": "log", "y-edges": "1,2,5", "range": "auto,auto,0,1", "zoom": "1,2,3,4"}, "view": {"style": "paper", "size": "89x70mm", "dpi": 300, "font-size": 8, "contours": "1,", "select": "0,0,1,0,1,1", "flip": "xy", "aspect": "geo", "min-count": 2}' >paper
+
+expression() {
+    printf '\7%s' "$1"
+}
+expression 's == "u" and 0 < a <= 2 or not f and t >= "2024-01-01" | `x y` in [1, -2.5e1]' >filter
+expression 'inside(log10(a), position(s, ["u", "v"]), [0, 0, 1, 0, 1, 1]) & ~s.str.contains("u") & b.between(1, 2)' >lasso
+expression 'where(isnull(b), hour(t) % 7, -a ** 2 // 3) + round(min(a, b), 1) / t.dt.weekday > pi' >arithmetic
+printf '\17%s' 'M_G cm^{-3} $T_\mathrm{eff}^2 \alpha$ \_' >label

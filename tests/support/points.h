@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/arrays.h"
-#include "core/io/point_file.h"
+#include "core/io/query/point_file.h"
 
 #include <QStringList>
 

@@ -16,7 +16,7 @@ public:
     Case make() {
         const Range range{.x = interval(), .y = interval()};
         const Binning binning(range, Shape{1 + below(below(4) == 0 ? 3000 : 40), 1 + below(40)});
-        const std::vector<UniformAxis> axes = binning.uniformAxes();
+        const std::vector<Axis> axes = binning.spanAxes();
         const std::size_t rows = below(5000);
         Source source = below(3) == 0 ? generated(range, rows) : stored(axes, rows);
         if (const std::uint64_t kind = below(5); kind != 0) {
@@ -58,7 +58,7 @@ private:
     }
 
     template <class T>
-    T value(const UniformAxis& axis) {
+    T value(const Axis& axis) {
         using Limits = std::numeric_limits<T>;
         const auto narrow = [](double wide) {
             return static_cast<T>(std::clamp<double>(wide, Limits::lowest(), Limits::max()));
@@ -84,7 +84,7 @@ private:
 
     /// In a buffer of exactly their size, so that the sanitizer sees any read past it.
     template <class T>
-    Source stored(const std::vector<UniformAxis>& axes, std::size_t rows) {
+    Source stored(const std::vector<Axis>& axes, std::size_t rows) {
         if (rows == 0) {
             return {std::vector<T>{}, std::vector<T>{}};
         }
@@ -122,7 +122,7 @@ private:
             .reducedBy(exactReduceNames[below(exactReduceNames.size())].value);
     }
 
-    Source stored(const std::vector<UniformAxis>& axes, std::size_t rows) {
+    Source stored(const std::vector<Axis>& axes, std::size_t rows) {
         return below(2) == 0 ? stored<float>(axes, rows) : stored<double>(axes, rows);
     }
 

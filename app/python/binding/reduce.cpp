@@ -2,10 +2,10 @@
 #include "app/python/binding/binding.h"
 
 #include "core/analysis/analysis.h"
-#include "core/cpu/extent.h"
 #include "core/parts/part_file.h"
 #include "core/scatter/operators.h"
 
+#include "core/histogram/axes_spec.h"
 #include <format>
 
 namespace segscope::python {
@@ -33,15 +33,7 @@ std::vector<Ends> endsOf(std::span<const Interval> intervals) {
 
 std::vector<Ends> extentIn(const nb::kwargs& keywords) {
     const Source source = sourceIn(Keywords(keywords));
-    return endsOf(withoutGil([&] {
-        return source.visit([]<class Chunk>(const Chunk& all) {
-            if constexpr (std::is_same_v<Chunk, GeneratedChunk>) {
-                return std::vector<Interval>();
-            } else {
-                return cpu::extentOf(all, during(answeringSignals(), {}));
-            }
-        });
-    }));
+    return endsOf(withoutGil([&] { return source.extent(during(answeringSignals(), {})); }));
 }
 
 std::vector<Ends> defaultRangeIn(const nb::kwargs& keywords) {
@@ -53,9 +45,9 @@ Problem histogramIn(const nb::kwargs& keywords) {
     const Keywords given(keywords);
     const Source source = sourceIn(given);
     AxesSpec spec{.bins = given.as<Dimensions>("bins", "counts").value_or(Dimensions())};
-    std::vector<Interval>& range = spec.range;
+
     for (const auto& [lo, hi] : given.as<std::vector<Ends>>("range", "pairs").value_or(std::vector<Ends>())) {
-        range.push_back({.lo = lo, .hi = hi});
+        spec.range.emplace_back(Interval{.lo = lo, .hi = hi});
     }
     return HistogramProblem{.points = source, .binning = binningOf(spec, source)};
 }
@@ -81,7 +73,7 @@ Problem segmentsIn(const nb::kwargs& keywords) {
 /// The array, the edges of each axis, and the rows that were given and that were binned.
 nb::tuple outcomeOf(const Result& result) {
     nb::list edges;
-    for (const UniformAxis& axis : result.axes()) {
+    for (const Axis& axis : result.axes()) {
         edges.append(toNumPy(arrayOf(axis.edges())));
     }
     const Answer& answer = result.primary().answer;

@@ -56,7 +56,8 @@ struct AxisSteps {
 /// Of one axis or two.
 struct GridSteps {
     explicit GridSteps(const Rows& rows)
-        : x(rows.axes[0]), y(rows.axes.size() > 1 ? std::optional<AxisSteps>(rows.axes[1]) : std::nullopt) {}
+        : x(*rows.axes[0].uniform()),
+          y(rows.axes.size() > 1 ? std::optional<AxisSteps>(*rows.axes[1].uniform()) : std::nullopt) {}
 
     [[nodiscard]] std::array<Index, 2> directions(const Row& row) const {
         return {x.direction(row.x, row.ix), y ? y->direction(row.y, row.iy) : 0};
@@ -244,7 +245,7 @@ void suspectEdgeRounding(const Inquiry& inquiry) {
     constexpr std::size_t minCoarseBins = 4;
     constexpr std::uint64_t crowdedEdgesOneIn = 10; // of the points
     constexpr double maxLeavingOneIn = 4;           // of the amount that moved
-    if (!inquiry.rows().arePoints() || inquiry.proved() || inquiry.model.has(Cause::EdgeRounding)) {
+    if (!inquiry.rows().haveEqualBins() || inquiry.proved() || inquiry.model.has(Cause::EdgeRounding)) {
         return;
     }
     const Replay& replay = inquiry.replay;

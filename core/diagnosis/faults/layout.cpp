@@ -303,9 +303,10 @@ void suspectLayout(const Inquiry& inquiry) {
             proved.push_back(cause);
         }
     }
-    if (const auto& axes = inquiry.rows().axes;
-        axes.size() > 1 && proved.empty() && inquiry.replay.surplus > 0 && asItIs > minSwapDistance) {
-        offerSwappedAxes(inquiry, axes[0], axes[1]);
+    if (const auto& axes = inquiry.rows().axes; axes.size() > 1 && inquiry.rows().haveEqualBins() &&
+                                                proved.empty() && inquiry.replay.surplus > 0 &&
+                                                asItIs > minSwapDistance) {
+        offerSwappedAxes(inquiry, *axes[0].uniform(), *axes[1].uniform());
     }
 }
 

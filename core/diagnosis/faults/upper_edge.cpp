@@ -6,7 +6,7 @@
 namespace segscope::diagnosis {
 
 void suspectUpperEdge(const Inquiry& inquiry) {
-    const std::vector<UniformAxis>& along = inquiry.rows().axes;
+    const std::vector<Axis>& along = inquiry.rows().axes;
     if (inquiry.statistics.onUpperEdge == 0) {
         return;
     }

@@ -26,13 +26,13 @@ function(add_tests layer)
     endforeach()
 endfunction()
 
-add_tests(core NAMES audit axis comparison cpu_engine diagnosis exact_sum fault_kinds gaussian moments operators parts
+add_tests(core NAMES audit axis comparison cpu_engine deviation diagnosis exact_sum fault_kinds gaussian moments operators parts
                     probe scatter source
           LIBRARIES hwy::hwy)
 add_tests(core NAMES library LIBRARIES segscope::segscope)
 add_test(NAME installed.example COMMAND "${CMAKE_COMMAND}" "-Dbuild=${PROJECT_BINARY_DIR}" "-Dcompiler=${CMAKE_CXX_COMPILER}"
          "-Dscratch=${CMAKE_CURRENT_BINARY_DIR}/installed" -P "${CMAKE_CURRENT_SOURCE_DIR}/installed/check.cmake")
-add_tests(io NAMES arrays csv formats npy LIBRARIES segscope_io Parquet::parquet_shared "${ZIP_LIBRARY}")
+add_tests(io NAMES arrays csv expression fits formats npy query LIBRARIES segscope_io Parquet::parquet_shared "${ZIP_LIBRARY}")
 add_tests(gpu NAMES dispatch_plan engine failure frame gallery operators shader LIBRARIES segscope_gpu Qt6::GuiPrivate)
 
 find_package(VulkanHeaders REQUIRED)
@@ -47,15 +47,15 @@ target_link_libraries(gpu_failure_test PRIVATE failing_driver)
 target_compile_definitions(gpu_failure_test PRIVATE "FAILING_DRIVER_MANIFEST=\"${manifest}\"")
 add_dependencies(gpu_failure_test segscope-shader-host)
 
-add_tests(app NAMES analysis export figure tensorflow writing LIBRARIES segscope_cli Qt6::GuiPrivate)
-add_tests(app NAMES explorer window worker LIBRARIES segscope_ui)
-set_property(TEST app.explorer app.window APPEND PROPERTY LABELS window)
+add_tests(app NAMES analysis export figure paper tensorflow writing LIBRARIES segscope_cli Qt6::GuiPrivate)
+add_tests(app NAMES explorer questions window worker LIBRARIES segscope_ui)
+set_property(TEST app.explorer app.questions app.window APPEND PROPERTY LABELS window)
 # Mesa and fontconfig keep memory until the end, which LeakSanitizer would report.
-set_property(TEST app.explorer app.window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
-add_dependencies(sanitized_tests app_explorer_test app_window_test)
-add_tests(app NAMES audit_command command_line file_command merge_command own_kernel released scatter_command user_shader
+set_property(TEST app.explorer app.questions app.window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+add_dependencies(sanitized_tests app_explorer_test app_questions_test app_window_test)
+add_tests(app NAMES audit_command command_line exploring_command file_command merge_command own_kernel released scatter_command user_shader
           LIBRARIES segscope_io Qt6::Gui)
-foreach(name audit_command command_line export file_command merge_command own_kernel released scatter_command user_shader writing)
+foreach(name audit_command command_line exploring_command export file_command merge_command own_kernel released scatter_command user_shader writing)
     add_dependencies(app_${name}_test segscope)
 endforeach()
 find_program(GLSLANG glslang REQUIRED)

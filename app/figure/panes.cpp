@@ -64,7 +64,10 @@ std::shared_ptr<const ValueGrid> gridOf(const RunResult& result, const Answer& a
                    .counts = answer.reduce == Reduce::Mean || answer.reduce == Reduce::Std ? answer.counts
                                                                                            : std::nullopt};
     for (std::size_t i = 0; const Axis& axis : result.axes()) {
-        grid.uneven[i++] = axis.uniform() == nullptr ? std::optional(axis) : std::nullopt;
+        if (axis.uniform() == nullptr) {
+            grid.uneven[i].emplace(axis);
+        }
+        ++i;
     }
     return std::make_shared<const ValueGrid>(std::move(grid));
 }

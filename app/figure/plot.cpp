@@ -46,6 +46,10 @@ std::vector<Tick> roundTicks(Interval interval, int gaps, const Ruler& ruler) {
     }
     for (Tick& tick : ticks) {
         tick.position = std::clamp(ruler.fractionOf(tick.value, interval), 0.0, 1.0);
+        if (!ruler.hemispheres.isEmpty()) {
+            tick.label = tick.label.remove(u'−') + u'°' +
+                         (tick.value == 0 ? QString() : ruler.hemispheres.mid(tick.value < 0 ? 0 : 1, 1));
+        }
     }
     return ticks;
 }
@@ -107,7 +111,7 @@ std::vector<Tick> Lettering::ticksAcross(Interval interval, int pixels, const Ru
             break;
         }
         ticks = std::move(fewer);
-        if (!crowd(ticks, pixels - size * static_cast<int>(ticks.size()) / 2)) {
+        if (!crowd(ticks, pixels)) {
             break;
         }
     }

@@ -1,5 +1,6 @@
 #include "app/figure/scene.h"
 
+#include "core/io/query/query.h"
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -70,6 +71,12 @@ QRect boxIn(const QRect& room, const Scene& scene) {
     return {room.topLeft() + QPoint(room.width() - size.width(), room.height() - size.height()) / 2, size};
 }
 
+/// Whole cells that fill the frame are no data to be kept clear of it.
+bool isTable(const Scene& scene) {
+    return std::ranges::all_of(scene.axes.rulers,
+                               [](const Ruler& ruler) { return ruler.marks == Marks::WholeNumbers; });
+}
+
 class PaneLayouter {
 public:
     PaneLayouter(const QRect& area, const Pane& pane, const Scene& scene)
@@ -79,7 +86,7 @@ public:
           type_(scene.lettering),
           paper_(scene.arrangement == Arrangement::Paper),
           barred_(!scene.axes.heights),
-          gap_(type_.tick + (paper_ ? type_.rule : 0)),
+          gap_(paper_ && isTable(scene) ? 0 : type_.tick),
           marginal_(scene.marginals != nullptr && barred_ ? std::clamp(area.height() / 11, 30, 70) : 0),
           layout_{.plot = {.box = area, .range = scene.window, .rulers = scene.axes.rulers},
                   .frame = {},
@@ -178,6 +185,10 @@ Scene sceneOf(const Figure& figure, const View& view, const Theme& theme) {
         ruler.flipped = view.flip == Flip::Both || view.flip == (axis == 0 ? Flip::X : Flip::Y);
         if ((ruler.marks == Marks::Logarithms && side.lo <= 0) || (axis == 1 && figure.axes.heights)) {
             side = axis == 0 ? figure.grid().range.x : figure.grid().range.y;
+        }
+        if (view.aspect == Aspect::Geo && ruler.marks == Marks::Numbers &&
+            io::isLongitudeAndLatitude(figure.axes.x.toStdString(), figure.axes.y.toStdString())) {
+            ruler.hemispheres = axis == 0 ? u"WE"_s : u"SN"_s;
         }
         const QString& name = axis == 0 ? figure.axes.x : figure.axes.y;
         const QString& given = axis == 0 ? view.xLabel : view.yLabel;

@@ -16,7 +16,8 @@ enum class Marks : std::uint8_t { Numbers, WholeNumbers, Times, Logarithms };
 struct Ruler {
     Marks marks = Marks::Numbers;
     bool flipped = false;
-    Categories names{}; ///< of the whole numbers from 0 on
+    Categories names{};    ///< of the whole numbers from 0 on
+    QString hemispheres{}; ///< for degrees on a map: the letter below 0, and the one above
 
     /// From 0 to 1 across the interval, to the right or up.
     [[nodiscard]] double fractionOf(double value, Interval interval) const;

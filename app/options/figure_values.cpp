@@ -43,7 +43,8 @@ std::variant<QSize, PrintSize> parseSize(std::string_view text, std::string_view
         }
         return print;
     }
-    const bool plain = text.find_first_not_of("0123456789xX, ") == std::string_view::npos;
+    const bool plain = !QString::fromUtf8(text).contains(
+        QRegularExpression(u"[a-df-wyz]|x\\s*$"_s, QRegularExpression::CaseInsensitiveOption));
     const Dimensions size = plain ? parseDimensions(text, field) : Dimensions();
     if (size.size() != 2 || std::ranges::min(size) < 320 || std::ranges::max(size) > 8192) {
         refuseValue(text, field,

@@ -33,7 +33,7 @@ Source crossed(const std::vector<T>& xs, const std::vector<T>& ys) {
 }
 
 template <class T>
-std::vector<T> aroundEdges(const UniformAxis& axis) {
+std::vector<T> aroundEdges(const Axis& axis) {
     constexpr T infinity = std::numeric_limits<T>::infinity();
     std::vector<T> values;
     for (std::uint32_t i = 0; i <= axis.bins(); ++i) {
@@ -54,9 +54,14 @@ std::vector<Request> onEveryEdge() {
     std::vector<Request> requests;
     for (const Range range : {Range{.x = {.lo = 0, .hi = 1}, .y = {.lo = -7, .hi = 0.3}},
                               Range{.x = {.lo = 1e6, .hi = 1e6 + 0.7}, .y = {.lo = -3e-39, .hi = 5e-39}}}) {
-        requests.push_back({.source = crossed(aroundEdges<T>({range.x, 100}), aroundEdges<T>({range.y, 37})),
+        requests.push_back({.source = crossed(aroundEdges<T>(UniformAxis(range.x, 100)),
+                                              aroundEdges<T>(UniformAxis(range.y, 37))),
                             .grid = planeSpec({100, 37}, range)});
     }
+    const std::vector<Axis> uneven{EdgesAxis::geometric({.lo = 1e-40, .hi = 7e5}, 90),
+                                   EdgesAxis({-3, -0.1, 0, 0, 1e-9, 0.3, 40})};
+    requests.push_back(
+        {.source = crossed(aroundEdges<T>(uneven[0]), aroundEdges<T>(uneven[1])), .grid = Binning(uneven)});
     return requests;
 }
 
@@ -105,7 +110,7 @@ std::vector<Request> nonSquare() {
     return {{.source = tilted(50'000), .grid = cropped({300, 7})},
             {.source = tilted(50'001), .grid = cropped({1, 1000})},
             {.source = tilted(50'002), .grid = cropped({1000, 1})},
-            {.source = Source({arrayOf(aroundEdges<float>({{.lo = -2, .hi = 6}, 999}))}),
+            {.source = Source({arrayOf(aroundEdges<float>(UniformAxis{{.lo = -2, .hi = 6}, 999}))}),
              .grid = cropped({999, 1})}};
 }
 

@@ -23,6 +23,8 @@ Controls::Controls(Document& document, const QString& title, Document::Scope sco
     QFont bold = heading_->font();
     bold.setBold(true);
     heading_->setFont(bold);
+    heading_->setTextFormat(Qt::PlainText);
+    heading_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     form_->setContentsMargins({});
     form_->setVerticalSpacing(3);
     auto* layout = new QVBoxLayout(this);
@@ -32,6 +34,10 @@ Controls::Controls(Document& document, const QString& title, Document::Scope sco
     layout->addWidget(body_);
 }
 
+void Controls::setTitle(const QString& title) {
+    heading_->setText(title);
+}
+
 void Controls::fold(const std::function<bool()>& inUse) {
     auto* title = new QToolButton;
     title->setText(heading_->text());
@@ -39,6 +45,7 @@ void Controls::fold(const std::function<bool()>& inUse) {
     title->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     title->setIconSize({9, 9});
     title->setAutoRaise(true);
+    title->setFixedHeight(fontMetrics().height() + 4);
     heading_->hide();
     qobject_cast<QVBoxLayout*>(layout())->insertWidget(0, title);
     const auto setOpen = [this, title](bool open) {

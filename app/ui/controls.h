@@ -21,6 +21,7 @@ public:
     /// Its controls edit the request, or else the view.
     Controls(Document& document, const QString& title, Document::Scope scope = Document::Scope::Request);
 
+    void setTitle(const QString& title);
     /// Hides the rows under their title, until that is clicked or `inUse` turns true.
     void fold(const std::function<bool()>& inUse);
     /// One text of the request. `name` is what errors and screen readers call its control.

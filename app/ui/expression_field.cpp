@@ -18,7 +18,9 @@ public:
           use_(use),
           names_(new QStringListModel(this)),
           completer_(new QCompleter(names_, this)) {
-        completer_->setWidget(line);
+        // The widget that has the focus must not hear of losing it to the popup, or it would enter what is
+        // half typed.
+        completer_->setWidget(line->focusProxy() != nullptr ? line->focusProxy() : line);
         completer_->setCompletionMode(QCompleter::UnfilteredPopupCompletion);
         completer_->popup()->setAccessibleName(tr("Names for %1").arg(line->accessibleName()));
         completer_->popup()->installEventFilter(this);

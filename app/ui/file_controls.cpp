@@ -7,7 +7,6 @@
 
 #include <QComboBox>
 #include <QFormLayout>
-#include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
 
@@ -171,8 +170,7 @@ void swapAxes(Run& run, const RunFacts& facts) {
 }
 
 void addFileControls(Controls& form, const Document& document) {
-    QLabel* name = form.addNote();
-    name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
     addColumn(form, document, "x", 0, tr("x column"));
     addColumn(form, document, "y", 1, tr("y column"));
     auto* swap = new QPushButton(tr("&Swap x and y"));
@@ -188,7 +186,7 @@ void addFileControls(Controls& form, const Document& document) {
         form.setVisible(spec != nullptr);
         swap->setEnabled(document.facts().range.size() > 1 && !document.facts().columns.empty());
         if (spec != nullptr) {
-            name->setText(
+            form.setTitle(
                 QString::fromStdString(io::ArrayName(spec->path.string()).path.filename().string()) +
                 (spec->more.empty() ? QString() : tr(" and %1 more").arg(spec->more.size())));
         }

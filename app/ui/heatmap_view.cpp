@@ -11,7 +11,7 @@ namespace segscope {
 
 HeatmapView::HeatmapView() {
     setAccessibleName(tr("Heatmaps"));
-    setMinimumSize(600, 230);
+    setMinimumSize(600, 170);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     setFocusPolicy(Qt::WheelFocus);
     setMouseTracking(true);

@@ -14,13 +14,13 @@
 #include <QEvent>
 #include <QLabel>
 #include <QScrollArea>
-#include <QSettings>
-#include <QSplitter>
 #include <QTabWidget>
 
 #include "app/ui/columns_panel.h"
+#include "app/ui/details_splitter.h"
 #include "app/ui/selected_rows_panel.h"
 #include "app/ui/selection_bar.h"
+#include <QRegularExpression>
 #include <QToolButton>
 #include <utility>
 
@@ -66,7 +66,7 @@ ResultView::ResultView()
       diagnosis_(new Banner(tr("Diagnosis"), 15)),
       heatmaps_(new HeatmapView),
       readout_(new QLabel),
-      splitter_(new QSplitter(Qt::Vertical)),
+
       details_(new QTabWidget),
       bars_(new LedgerBar),
       ledger_(new LedgerTable),
@@ -105,13 +105,8 @@ ResultView::ResultView()
     tools_->setSpacing(2);
     row->addLayout(tools_);
     row->addWidget(readout_, 1);
-    row->addWidget(selectionBar_);
-    splitter_->addWidget(column({heatmaps_, line}, {}));
-    splitter_->addWidget(details_);
-    splitter_->setCollapsible(0, false);
-    splitter_->setStretchFactor(0, 4);
-    splitter_->setStretchFactor(1, 1);
-    splitter_->setSizes({470, 150});
+    details_->setCornerWidget(selectionBar_);
+    splitter_ = new DetailsSplitter(column({heatmaps_, line}, {}), details_);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(16, 6, 12, 4);
@@ -127,7 +122,7 @@ ResultView::ResultView()
 
     connect(selectionBar_, &SelectionBar::selected, this, [this](const std::optional<Selection>& selection) {
         if (selection) {
-            details_->setCurrentWidget(selectedRows_);
+            splitter_->open(selectedRows_);
         }
     });
     connect(&recolouring_, &BackgroundJobs::failed, this,
@@ -136,7 +131,7 @@ ResultView::ResultView()
     connect(heatmaps_, &HeatmapView::pinChanged, this, [this] {
         inspector_->inspect(shown_.result, heatmaps_->pinned());
         if (heatmaps_->pinned()) {
-            details_->setCurrentWidget(inspector_);
+            splitter_->open(inspector_);
         }
     });
     showPointed();
@@ -225,6 +220,7 @@ void ResultView::recolour() {
 }
 
 void ResultView::showWords() {
+    splitter_->setOnePlot(heatmaps_->showsOnePlot());
     const Theme theme = themeOf(*this);
     if (!whole_.result) {
         verdict_->say(tr("Binning…"), shown_.figure.evidence, theme.faint);
@@ -267,7 +263,12 @@ void ResultView::setError(const QString& message, const QString& consequence) {
     QPalette palette;
     palette.setColor(error_->backgroundRole(), tint);
     error_->setPalette(palette);
-    error_->say(withControls(message), consequence, theme.caution);
+    // A list of all the columns or functions would swamp the cause.
+    const QString words = withControls(message);
+    const qsizetype list =
+        words.indexOf(QRegularExpression(QStringLiteral(R"(\. The (columns|functions) are )")));
+    error_->say(words.left(list < 0 ? words.size() : list),
+                list < 0 ? consequence : words.mid(list + 2) + u'\n' + consequence, theme.caution);
 }
 
 bool ResultView::stepWorst(int by) {
@@ -284,20 +285,15 @@ bool ResultView::stepWorst(int by) {
 }
 
 void ResultView::showDetails(int tab) {
-    details_->setCurrentIndex(tab);
-    if (splitter_->sizes().back() == 0) {
-        splitter_->setSizes({470, 150});
-    }
+    splitter_->open(details_->widget(tab));
 }
 
 void ResultView::save(QSettings& settings) const {
-    settings.setValue("splitter", splitter_->saveState());
-    settings.setValue("details", details_->currentIndex());
+    splitter_->save(settings);
 }
 
 void ResultView::restore(const QSettings& settings) {
-    splitter_->restoreState(settings.value("splitter").toByteArray());
-    details_->setCurrentIndex(settings.value("details").toInt());
+    splitter_->restore(settings);
 }
 
 void ResultView::changeEvent(QEvent* event) {

@@ -7,7 +7,6 @@
 class QHBoxLayout;
 class QLabel;
 class QSettings;
-class QSplitter;
 class QTabWidget;
 
 namespace segscope {
@@ -20,6 +19,7 @@ class LedgerBar;
 class LedgerTable;
 class LostRowsPanel;
 class ColumnsPanel;
+class DetailsSplitter;
 class SelectedRowsPanel;
 class SelectionBar;
 
@@ -74,7 +74,6 @@ private:
     Banner* diagnosis_;
     HeatmapView* heatmaps_;
     QLabel* readout_;
-    QSplitter* splitter_;
     QTabWidget* details_;
     LedgerBar* bars_;
     LedgerTable* ledger_;
@@ -85,6 +84,7 @@ private:
     ColumnsPanel* columns_;
     SelectionBar* selectionBar_;
     QHBoxLayout* tools_;
+    DetailsSplitter* splitter_ = nullptr;
 
     View view_;
     DrawnResult whole_;

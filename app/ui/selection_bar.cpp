@@ -13,6 +13,7 @@ namespace segscope {
 SelectionBar::SelectionBar(HeatmapView& heatmaps) : heatmaps_(heatmaps), count_(new QLabel) {
     count_->setAccessibleName(tr("Selection"));
     count_->setFont(figureFont(13, QFont::Bold));
+    count_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->addWidget(count_);

@@ -10,6 +10,7 @@
 
 #include "app/ui/columns_panel.h"
 #include "app/ui/selection_bar.h"
+#include <QLineEdit>
 #include <QRegularExpression>
 #include <utility>
 
@@ -84,7 +85,9 @@ Workspace::Workspace(Document& document)
     connect(&computation_, &Computation::failed, this, &Workspace::refuse);
 
     // The plot comes just before the first control, and not after them all.
-    setTabOrder(controls_, &view_->heatmaps());
+    QWidget* first = controls_->findChildren<QLineEdit*>().constFirst();
+    setTabOrder({first, &view_->heatmaps()});
+    setTabOrder({&view_->heatmaps(), first});
 }
 
 void Workspace::followViewport() {

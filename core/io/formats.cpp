@@ -79,7 +79,7 @@ const Format& identify(const std::filesystem::path& path, Opening& opening) {
         return *named;
     }
     std::string head = headOf(opening.file, formatHeadBytes);
-    const bool mayBeBinary = named == nullptr || looksBinary(head);
+    const bool mayBeBinary = named == nullptr || looksBinary(head) || isFits(head); // whose header is text
     for (const Format& format : formatTable) {
         if (mayBeBinary && !format.isText() && format.recognises(head)) {
             return format;

@@ -22,9 +22,6 @@ class ExplorerTest : public QObject, test::WindowDriver {
         settle();
     }
 
-    [[nodiscard]] QPoint at(double x, double y, std::size_t pane = 0) const {
-        return heatmaps()->plot(pane).toPixel({x, y}).toPoint();
-    }
     [[nodiscard]] QColor colourAt(double x, double y, std::size_t pane = 0) const {
         return heatmaps()->grab().toImage().pixelColor(at(x, y, pane));
     }
@@ -34,12 +31,6 @@ class ExplorerTest : public QObject, test::WindowDriver {
         const Range range = heatmaps()->plot(pane).range;
         return QString::asprintf("%.1f %.1f %.1f %.1f", range.x.lo + 1e-3, range.x.hi, range.y.lo + 1e-3,
                                  range.y.hi);
-    }
-
-    void drag(QPoint from, QPoint to, Qt::KeyboardModifiers keys = {}) const {
-        QTest::mousePress(heatmaps(), Qt::LeftButton, keys, from);
-        QTest::mouseMove(heatmaps(), to);
-        QTest::mouseRelease(heatmaps(), Qt::LeftButton, keys, to);
     }
 
 private Q_SLOTS:
@@ -86,7 +77,7 @@ private Q_SLOTS:
         AWAIT_TEXT("Verdict", "0 of 2 rows");
         QTest::keyClick(find<QComboBox>("y column"), Qt::Key_Down);
         AWAIT_TEXT("Verdict", "2 of 2 rows");
-        QCOMPARE(binned().y.hi, 200);
+        QCOMPARE(binned().y.hi, 200.5); // whole numbers get whole bins
 
         scratch->write("points.csv", "a,b,c\n");
         press(Qt::Key_P);
@@ -168,22 +159,22 @@ private Q_SLOTS:
 
     void colourOptionsChangeThePicture() {
         openSmall();
-        QCOMPARE(colourAt(3.1, 3.1), QColor(0xfde725));
+        QTRY_COMPARE(colourAt(3.1, 3.1), QColor(0xfde725));
         QTest::keyClick(find<QComboBox>("Colour map"), Qt::Key_Down);
         QTest::keyClick(find<QComboBox>("Colour map"), Qt::Key_Down);
-        QCOMPARE(colourAt(3.1, 3.1), QColor(0xfcfdbf));
+        QTRY_COMPARE(colourAt(3.1, 3.1), QColor(0xfcfdbf));
         type(find("Colour limits"), "3, 9");
-        QCOMPARE(colourAt(3.1, 3.1), QColor(0x000004));
+        QTRY_COMPARE(colourAt(3.1, 3.1), QColor(0x000004));
         type(find("Colour limits"), "9, 3");
         VERIFY_CONTAINS(text("Error"), "the lower first");
 
-        QCOMPARE(colourAt(0.1, 0.1, 2), Theme::light().empty);
+        QTRY_COMPARE(colourAt(0.1, 0.1, 2), Theme::light().empty);
         QTest::keyClick(find<QComboBox>("Kind of difference"), Qt::Key_Down);
-        QCOMPARE_NE(colourAt(0.1, 0.1, 2), Theme::light().empty);
+        QTRY_VERIFY(colourAt(0.1, 0.1, 2) != Theme::light().empty);
         QTest::keyClick(find<QComboBox>("Kind of difference"), Qt::Key_Down);
-        QCOMPARE(colourAt(3.1, 3.1, 2), Theme::light().bad);
+        QTRY_COMPARE(colourAt(3.1, 3.1, 2), Theme::light().bad);
         press(Qt::Key_R);
-        QCOMPARE(colourAt(3.1, 3.1), QColor(0xfde725));
+        QTRY_COMPARE(colourAt(3.1, 3.1), QColor(0xfde725));
     }
 
     void plotsShowWhichRowsSurvived() {

@@ -3,7 +3,6 @@
 #include "gpu/user/shader_process.h"
 
 #include <QComboBox>
-#include <QMimeData>
 #include <QSlider>
 #include <QTabWidget>
 #include <QTableWidget>
@@ -15,18 +14,6 @@ using namespace segscope;
 /// The controls, files and runs.
 class WindowTest : public QObject, test::WindowDriver {
     Q_OBJECT
-
-    void click(const QString& label) const { QTest::mouseClick(find<QToolButton>(label), Qt::LeftButton); }
-
-    void drop(const auto&... paths) const {
-        QMimeData data;
-        data.setUrls({QUrl::fromLocalFile(QString::fromStdString(paths.string()))...});
-        QDragEnterEvent enter({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QDropEvent release({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QApplication::sendEvent(window.get(), &enter);
-        QVERIFY(enter.isAccepted());
-        QApplication::sendEvent(window.get(), &release);
-    }
 
     [[nodiscard]] QImage image(const QString& name) const { return QImage(scratch->folder() + '/' + name); }
 
@@ -41,13 +28,17 @@ private Q_SLOTS:
         AWAIT_TEXT("Verdict", "agree in every bin");
         VERIFY_CONTAINS(text("Device"), "Vulkan");
 
-        choose("short-data: A million ids");
+        click("Show a fault…");
+        auto* card = find<QToolButton>("short-data");
+        const QImage blank = card->icon().pixmap(40).toImage();
+        QTRY_VERIFY(card->icon().pixmap(40).toImage() != blank);
+        click("short-data");
         AWAIT_TEXT("Verdict", "dropped 934,464 of 1,000,000 contributions (93.4%)");
         VERIFY_CONTAINS(text("Diagnosis"), "short-data (exact)\nOnly the first 65,536 of 1,000,000 ids");
         VERIFY_CONTAINS(text("Heatmaps"), "CPU: 1,000,000 binned");
         VERIFY_CONTAINS(text("Heatmaps"), ": 65,536 binned");
         VERIFY_CONTAINS(text("Ledger bars"), "93.4% lost");
-        QCOMPARE(find<QTableWidget>("Ledger")->item(1, 12)->text(), "934,464");
+        QCOMPARE(find<QTableWidget>("Ledger")->item(1, 13)->text(), "934,464");
         QCOMPARE_LE(window->minimumSizeHint().height(), 720);
         QCOMPARE_LE(window->minimumSizeHint().width(), 1280);
 
@@ -123,8 +114,8 @@ private Q_SLOTS:
         settle();
 
         answer({"figure"}, [this] {
-            QTest::keyClicks(find("Title"), "Mine");
-            QTest::keyClicks(find("Size, as 1600x900"), "900x700");
+            QTest::keyClicks(find<QLineEdit>("Title"), "Mine");
+            QTest::keyClicks(find<QLineEdit>("Size"), "900x700");
         });
         click("Export…");
         settle();
@@ -139,11 +130,12 @@ private Q_SLOTS:
              scratch->write("b.csv", "v;t\n2,5;2024-03-09\n"));
         AWAIT_TEXT("Verdict", "2 of 3 rows binned; 1 with a bad cell. Skipped a.csv line 3");
         settle();
-        QCOMPARE(text("Highest x"), "2024-03-09");
+        QCOMPARE(text("Highest x"), "2024-03-10"); // each day has a whole bin
         answer({"skipped.csv"});
         choose("Export the skipped rows");
         QTRY_VERIFY(scratch->read("skipped.csv").ends_with(",3,1,bad_cell,,,,\"2024-03-06,oops\"\n"));
 
+        click("Reading the file");
         QTest::mouseClick(find("Stop at a bad row"), Qt::LeftButton, {}, {8, 8});
         AWAIT_TEXT("Error", "a.csv: line 3");
         type(find<QComboBox>("y column")->lineEdit(), "none");
@@ -153,8 +145,11 @@ private Q_SLOTS:
 
     void anErrorNamesTheControlAndNoFlag() {
         open(few());
+        settle();
         drop(scratch->write("a.csv", "v\n1,5\n2,25\n3,5\n"));
         AWAIT_TEXT("Error", "say which with ‘Separator: comma’ or ‘Decimal: comma’");
+        QTest::mouseClick(find("Open its controls anyway"), Qt::LeftButton);
+        QTRY_VERIFY(find("Decimal mark")->isVisible());
         QTest::keyClick(find<QComboBox>("Decimal mark"), Qt::Key_End);
         AWAIT_TEXT("Verdict", "3 of 3 rows binned.");
         settle();
@@ -190,9 +185,11 @@ private Q_SLOTS:
 
     void asksForTheTypeOfBareNumbers() {
         open(few());
+        settle();
         drop(scratch->write("dump.bin", std::string_view("\1\2\3\4\5\6", 6)));
         AWAIT_TEXT("Error", "FILE:float32");
-        type(find("An array's key, or the type of bare numbers"), "uint8x2");
+        QTest::mouseClick(find("Open its controls anyway"), Qt::LeftButton);
+        type(find("An array's key, a FITS table, or the type of bare numbers"), "uint8x2");
         AWAIT_TEXT("Verdict", "3 of 3 rows binned.");
     }
 
@@ -202,7 +199,7 @@ private Q_SLOTS:
         AWAIT_TEXT("Verdict", "3 of 3 rows binned.");
         QVERIFY(!find("Reduction")->isEnabled());
         type(find<QComboBox>("Weight column")->lineEdit(), "c");
-        AWAIT_TEXT("Verdict", "agree in every bin\n3 of 3 rows binned, weighing 1.5.");
+        AWAIT_TEXT("Verdict", "agree in every bin. 3 of 3 rows binned, weighing 1.5.");
         QCOMPARE(find<QTableWidget>("Ledger")->item(3, 1)->text(), "1.5");
 
         QTest::keyClick(find<QComboBox>("Reduction"), Qt::Key_Down);
@@ -220,7 +217,7 @@ private Q_SLOTS:
         press(Qt::Key_Plus);
         settle();
         const QString saved = command();
-        VERIFY_CONTAINS(saved, "--range=-2,2,-2,2 --kernel exact --pane gpu --colour-map magma");
+        VERIFY_CONTAINS(saved, "--zoom=-2,2,-2,2 --kernel exact --pane gpu --colour-map magma");
         answer({"mine"});
         press(Qt::CTRL | Qt::Key_S);
         QTRY_VERIFY(scratch->names().contains("mine.segscope"));

@@ -4,7 +4,10 @@
 
 #include <QProcess>
 
+#include "core/support/text.h"
+#include <QComboBox>
 #include <format>
+#include <fstream>
 #include <iostream>
 
 using namespace segscope;
@@ -83,6 +86,82 @@ void timeRebinning(test::WindowDriver& driver, std::string_view what, const Sour
     });
 }
 
+/// Float32 columns x, y and w, and a text of one letter, as a structured array.
+Request tableOf(const test::Scratch& scratch, std::size_t rows) {
+    const std::filesystem::path path = scratch.write(
+        std::format("{}.npy", rows),
+        test::npyFile(std::format("{{'descr': [('x', '<f4'), ('y', '<f4'), ('w', '<f4'), ('kind', '<U1')], "
+                                  "'fortran_order': False, 'shape': ({},), }}",
+                                  rows)));
+    std::ofstream file(path, std::ios::app | std::ios::binary);
+    const Gaussian gaussian({});
+    for (std::size_t i = 0; i < rows; ++i) {
+        const LatticePoint point = gaussian.sample(i);
+        const std::array row{static_cast<float>(point.x * Lattice::step),
+                             static_cast<float>(point.y * Lattice::step), static_cast<float>(point.y & 1023),
+                             std::bit_cast<float>('a' + (point.x & 3))};
+        file.write(reinterpret_cast<const char*>(row.data()), sizeof row);
+    }
+    return {.source = FileSpec{.path = path, .options = {}}};
+}
+
+/// From Enter until the CPU's picture is painted. Each differs in its number from the one before.
+void timeQuestion(test::WindowDriver& driver, QLineEdit* field, const QString& pattern) {
+    const auto enter = [&](int run) {
+        QTest::qWait(300); // so that the GPU is in mid-run
+        const auto before = driver.heatmaps()->figure().value_or(Figure{}).footnotes;
+        field->setText(pattern.arg(run));
+        field->setModified(true);
+        const Stopwatch watch;
+        QTest::keyClick(field, Qt::Key_Return);
+        waitFor([&] { return driver.heatmaps()->figure().value_or(Figure{}).footnotes[0] != before[0]; });
+        driver.heatmaps()->repaint();
+        return watch.seconds();
+    };
+    enter(99); // it may have a column to read
+    report("  " + pattern.arg("N").toStdString(), 11, enter);
+}
+
+void timeBrush(test::WindowDriver& driver, std::string_view what, Qt::KeyboardModifiers keys) {
+    const QRect box = driver.heatmaps()->plot(0).box;
+    const auto place = [&](int step) {
+        return box.center() + QPoint(qRound(0.45 * box.width() * std::cos(step / 10.0)),
+                                     qRound(0.45 * box.height() * std::sin(step / 10.0)));
+    };
+    QTest::mousePress(driver.heatmaps(), Qt::LeftButton, keys, place(-8));
+    report(what, 51, [&](int run) {
+        const Stopwatch watch;
+        QTest::mouseMove(driver.heatmaps(), place(run));
+        driver.heatmaps()->repaint();
+        QApplication::processEvents();
+        return watch.seconds();
+    });
+    QTest::mouseRelease(driver.heatmaps(), Qt::LeftButton, keys, place(50));
+    driver.press(Qt::Key_Escape);
+}
+
+void timeExploring(test::WindowDriver& driver) {
+    for (const std::size_t rows : {10'000'000U, 100'000'000U}) {
+        Request request = tableOf(*driver.scratch, rows);
+        request.engines = rows > 10'000'000 ? Engines::Cpu : Engines::Both;
+        driver.open(request, {.panes = Panes::Auto});
+        driver.settle();
+        std::cout << grouped(rows) << " rows of a file\n";
+        timeBrush(driver, "  a box's count and marginals, painted", Qt::ControlModifier);
+        timeBrush(driver, "  a lasso's", Qt::ControlModifier | Qt::ShiftModifier);
+        if (request.engines == Engines::Both) {
+            auto* filter = driver.find<QLineEdit>("Filter");
+            timeQuestion(driver, filter, "w > 500 + %1");
+            timeQuestion(driver, filter, "kind == 'a' and -1 < x < 1.%1");
+            test::WindowDriver::type(filter, "");
+            QLineEdit* x = driver.find<QComboBox>("x column")->lineEdit();
+            timeQuestion(driver, x, "x - y * 1.%1");
+            timeQuestion(driver, x, "log10(w + 1.%1) / x ** 2");
+            timeQuestion(driver, x, "hour(datetime(x * 1e5 + %1))");
+        }
+    }
+}
+
 void timeCancel(std::string_view what, Engines engines) {
     Analyzer analyzer;
     const Request request{.source = GeneratedSpec{.gaussian = {}, .samples = maxSamples}, .engines = engines};
@@ -121,6 +200,7 @@ int main(int argc, char** argv) try {
         return 0;
     }
     timeLaunch();
+    timeExploring(driver);
     timeRepaint(driver);
     timeRebinning(driver, "re-bin 10 million float32 points, to the CPU pane", storedPoints(10'000'000));
     timeRebinning(driver, "re-bin 10 million generated samples, likewise",

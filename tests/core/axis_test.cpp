@@ -1,3 +1,4 @@
+#include "core/histogram/axes_spec.h"
 #include "core/histogram/binning.h"
 #include "tests/support/checks.h"
 
@@ -8,6 +9,30 @@ class AxisTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void eachKindOfAxisFindsItsOwnEdges() {
+        const auto edges = [](const std::vector<double>& x, const AxisSpec& axis,
+                              const AxisRanges& range = {}) {
+            return binningOf({.bins = {4}, .range = range, .along = {axis}}, Source({arrayOf(x)}))
+                .axes()[0]
+                .edges();
+        };
+        using Edges = std::vector<double>;
+        QCOMPARE(edges({-5, 0, 0.01, 3, 100}, {.kind = AxisKind::Log}), (Edges{0.01, 0.1, 1, 10, 100}));
+        QCOMPARE(edges({1.6, 3.4}, {.kind = AxisKind::Integer}), (Edges{1.5, 2.5, 3.5}));
+        QCOMPARE(edges({7}, {.kind = AxisKind::Integer}, {Interval{.lo = -0.2, .hi = 1.7}}),
+                 (Edges{-0.5, 0.5, 1.5}));
+        QCOMPARE(edges({7}, {.edges = {0, 1, 10}}), (Edges{0, 1, 10}));
+        // Ten whole numbers in at most four bins, with equally many in each.
+        QCOMPARE(edges({1, 10}, {.kind = AxisKind::Auto, .grain = 1}), (Edges{0.5, 3.5, 6.5, 9.5, 12.5}));
+        QCOMPARE(edges({1, 9}, {.kind = AxisKind::Auto}), (Edges{1, 3, 5, 7, 9}));
+
+        VERIFY_CONTAINS(test::refusalOf([&] { return edges({-1, 0}, {.kind = AxisKind::Log}); }),
+                        "needs a range above 0");
+        VERIFY_CONTAINS(test::refusalOf([&] { return edges({0, 1e12}, {.kind = AxisKind::Integer}); }),
+                        "too many whole numbers");
+        VERIFY_CONTAINS(test::refusalOf([&] { return edges({0}, {.edges = {0, 2, 1}}); }), "1 follows 2");
+    }
+
     void edgesAreThoseOfLinspace() {
         const UniformAxis tenths({.lo = 0, .hi = 1}, 10);
         QVERIFY(tenths.edge(3) == 0.30000000000000004);

@@ -293,7 +293,10 @@ private Q_SLOTS:
         for (std::size_t i = 0; i < 5; ++i) {
             QCOMPARE(file[io::Flaw::BadCell].first[i].remark.line, badLines[i]);
         }
-        VERIFY_CONTAINS(test::refusalOf([&] { return points("x,y\na,1\nb,2\n", columns("x", "y")); }),
+        VERIFY_CONTAINS(test::refusalOf([&] {
+                            return points("x,y\na,1\nb,2\n",
+                                          {.columns = {"x", "y"}, .axes = {AxisKind::Linear}});
+                        }),
                         "'a' is not a number; no row can be read");
     }
 

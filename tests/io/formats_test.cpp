@@ -187,7 +187,7 @@ private Q_SLOTS:
         const std::string numbers = QByteArray("1,2\n").repeated(700).toStdString();
         for (const char* name : {"a.csv", "a.json", "a.dat"}) {
             VERIFY_CONTAINS(refusal(name, numbers + noise), "a binary format that segscope does not read");
-            VERIFY_CONTAINS(refusal(name, "SIMPLE  =  T\n" + numbers), "does not read: FITS");
+            VERIFY_CONTAINS(refusal(name, "SIMPLE  =  T\n" + numbers), "is not sound FITS");
             VERIFY_CONTAINS(refusal(name, "BZh9" + noise), "does not read: bzip2");
             VERIFY_CONTAINS(refusal(name, packed("\x89HDF" + noise, Compression::GZIP)),
                             "does not read: HDF5");
@@ -265,8 +265,9 @@ private Q_SLOTS:
                        {"big", arrow::uint64(), "[18446744073709551615, 0, 1]"}});
         QCOMPARE(points("a.parquet", bytes), "0.3 18446744073709551616; 1234567.7654321 0; nan 1");
         QCOMPARE(points("a.parquet", bytes, {.columns = {"FLAG", "none"}}), "1; 0; nan");
-        VERIFY_CONTAINS(refusal("a.parquet", parquetOf(usualFields()), {.columns = {"name"}}),
-                        "column 'name' holds 'string'");
+        VERIFY_CONTAINS(
+            refusal("a.parquet", parquetOf(usualFields()), {.columns = {"name"}, .axes = {AxisKind::Linear}}),
+            "column 'name' holds 'string'");
         VERIFY_CONTAINS(refusal("a.parquet", bytes, {.columns = {"z"}}),
                         "The columns are 0 'flag', 1 'price', 2 'big'");
     }

@@ -59,8 +59,9 @@ private Q_SLOTS:
                           std::as_bytes(std::span(items)), 3);
         QCOMPARE(points(file), "7 1; 8 3");
         QCOMPARE(points(file, {.columns = {"at[1]", "in.w"}}), "2 9; 4 10");
-        VERIFY_CONTAINS(test::refusalOf([&] { return points(file, {.columns = {"name"}}); }),
-                        "'name': its type '|S2'");
+        VERIFY_CONTAINS(
+            test::refusalOf([&] { return points(file, {.columns = {"name"}, .axes = {AxisKind::Linear}}); }),
+            "'name': its type '|S2'");
         const auto described = [&](const std::string& fields) {
             return refusal(
                 test::npyFile("{'descr': " + fields + ", 'fortran_order': False, 'shape': (1,), }"));

@@ -19,7 +19,12 @@ public:
         const std::vector<Axis> axes = binning.spanAxes();
         const std::size_t rows = below(5000);
         Source source = below(3) == 0 ? generated(range, rows) : stored(axes, rows);
-        if (const std::uint64_t kind = below(5); kind != 0) {
+        const std::uint64_t kind = below(7);
+        if (kind >= 5) {
+            return {.source = std::move(source),
+                    .binning = Binning({uneven(axes[0]), kind == 5 ? axes[1] : uneven(axes[1])})};
+        }
+        if (kind != 0) {
             return {.source = std::move(source), .binning = kind == 1 ? Binning({axes[0]}) : binning};
         }
 
@@ -45,6 +50,18 @@ private:
         const double scale = oneOf({1, 1, 1, 1e3, 1e-3, 1e-42, 1e38, 1e-280, 1e300});
         const double lo = scale * oneOf({0, -1, uniform(-3, 3), uniform(-3, 3)});
         return {.lo = lo, .hi = lo + scale * uniform(1, 5) * oneOf({1, 1, 1, 1e-3, 1e-7, 1e-15})};
+    }
+
+    /// With some of the axis's own edges, on which the points crowd; or with geometric ones.
+    Axis uneven(const Axis& axis) {
+        if (axis.interval().lo > 0 && below(2) == 0) {
+            return EdgesAxis::geometric(axis.interval(), axis.bins());
+        }
+        std::vector edges{axis.interval().lo, axis.interval().hi};
+        std::generate_n(std::back_inserter(edges), below(axis.bins()),
+                        [&] { return axis.edge(static_cast<std::uint32_t>(below(axis.bins()))); });
+        std::ranges::sort(edges);
+        return EdgesAxis(edges);
     }
 
     Source generated(Range range, std::size_t rows) {

@@ -11,9 +11,11 @@
 #include <QClipboard>
 #include <QLineEdit>
 #include <QMenu>
+#include <QMimeData>
 #include <QProgressBar>
 #include <QSettings>
 #include <QTimer>
+#include <QToolButton>
 #include <QWindow>
 
 #define AWAIT_TEXT(name, part)                                                                               \
@@ -43,9 +45,12 @@ public:
 
     template <class Widget = QWidget>
     [[nodiscard]] Widget* find(const QString& name) const {
-        for (Widget* widget : window->findChildren<Widget*>()) {
-            if (widget->accessibleName() == name || widget->property("text") == name) {
-                return widget;
+        // A control comes before the label that has its name.
+        for (const char* property : {"accessibleName", "text"}) {
+            for (Widget* widget : window->findChildren<Widget*>()) {
+                if (widget->property(property) == name) {
+                    return widget;
+                }
             }
         }
         throw std::runtime_error("the window has no " + name.toStdString());
@@ -73,6 +78,28 @@ public:
         QVERIFY(QTest::qWaitForWindowFocused(window->windowHandle()));
         heatmaps()->setFocus();
         QTest::keyClick(heatmaps(), key.key(), key.keyboardModifiers());
+    }
+
+    void click(const QString& label) const { QTest::mouseClick(find<QToolButton>(label), Qt::LeftButton); }
+
+    void drop(const auto&... paths) const {
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(QString::fromStdString(paths.string()))...});
+        QDragEnterEvent enter({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent release({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(window.get(), &enter);
+        QVERIFY(enter.isAccepted());
+        QApplication::sendEvent(window.get(), &release);
+    }
+
+    void drag(QPoint from, QPoint to, Qt::KeyboardModifiers keys = {}) const {
+        QTest::mousePress(heatmaps(), Qt::LeftButton, keys, from);
+        QTest::mouseMove(heatmaps(), to);
+        QTest::mouseRelease(heatmaps(), Qt::LeftButton, keys, to);
+    }
+
+    [[nodiscard]] QPoint at(double x, double y, std::size_t pane = 0) const {
+        return heatmaps()->plot(pane).toPixel({x, y}).toPoint();
     }
 
     /// Clicks the entry of a menu whose text starts so.

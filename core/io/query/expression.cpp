@@ -133,6 +133,7 @@ private:
                   .place = {.start = start, .end = at_}};
         for (const Term& operand : term.operands) {
             term.depth = std::max(term.depth, operand.depth + 1);
+            term.size += operand.size;
         }
         checkDepth(term.depth);
         return term;
@@ -193,11 +194,11 @@ private:
         Term left = sum();
         std::vector<Term> links;
         for (std::string_view sign = takeComparison(); !sign.empty(); sign = takeComparison()) {
-            // A copy for each link would double with every level of brackets.
-            if (!links.empty() && (copied_ += left.place.end - left.place.start) > maxExpressionBytes) {
+            Term right = sum();
+            // The middle of a chain is in two links, and so doubles with every level of brackets.
+            if ((linked_ += right.size) > 4 * maxExpressionBytes) {
                 refuse("its chains of comparisons repeat too much");
             }
-            Term right = sum();
             const std::size_t start = left.place.start;
             links.push_back(apply(sign, start, std::move(left), right));
             left = std::move(right);
@@ -349,7 +350,8 @@ private:
     std::string_view text_;
     const std::function<bool(std::string_view)>& isColumn_;
     std::size_t at_ = 0;
-    std::size_t copied_ = 0;
+
+    std::size_t linked_ = 0; ///< terms that were copied into comparisons
     int nesting_ = 0;
 };
 // NOLINTEND(misc-no-recursion)

@@ -45,6 +45,7 @@ struct Term { // NOLINT(misc-no-recursion)
     std::vector<Term> operands{};
     TextSpan place{};
     int depth = 1;
+    std::size_t size = 1; ///< the terms in it, with itself
 };
 
 /// `isColumn` lets a name such as Sepal.Length or mag[0] go without backticks. Throws ExpressionError.

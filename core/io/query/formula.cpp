@@ -226,16 +226,14 @@ private:
         const auto function = std::ranges::find_if(
             plainFunctions(), std::bind_front(equalIgnoringCase, term.text), &Function::name);
         if (function == plainFunctions().end()) {
-            refuse(term,
-                   namesColumn(columns_, term.text) ||
-                           std::ranges::any_of(columns_,
-                                               [&](const ColumnInfo& each) {
-                                                   return each.name.starts_with(term.text + " (");
-                                               })
-                       ? std::format("there is no function {}; a name that has brackets goes in `backticks`",
-                                     inQuotes(term.text))
-                       : std::format("there is no function {}. The functions are {}", inQuotes(term.text),
-                                     listed(functionNames())));
+            const bool startsName = std::ranges::any_of(columns_, [&](const ColumnInfo& each) {
+                return each.name.find('(') != std::string::npos &&
+                       sameName(each.name.substr(0, each.name.find('(')), term.text);
+            });
+            refuse(term, std::format("there is no function {}{}", inQuotes(term.text),
+                                     startsName ? "; a name that has brackets goes in `backticks`. " +
+                                                      inventory(columns_)
+                                                : ". The functions are " + listed(functionNames())));
         }
         return plain(term, *function);
     }

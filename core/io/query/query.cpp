@@ -70,12 +70,13 @@ Formula compileRole(std::span<const ColumnInfo> columns, const std::string& text
     try {
         return compile(text, columns, useOf(options, role));
     } catch (const ExpressionError& error) {
-        const std::string_view cause = error.what();
-        const bool listsColumns = cause.find(inventory(columns)) != std::string_view::npos;
-        throw InputError(listsColumns
-                             ? std::format("{} {}", names[role], cause)
-                             : std::format("there is no column {}, and it is no expression either: {} {}. {}",
-                                           inQuotes(text), names[role], cause, inventory(columns)));
+        // With no bracket or operator to tell otherwise, it is more likely a name that was mistyped.
+        if (text.find_first_of("(+*/<>=`") == std::string::npos &&
+            std::string_view(error.what()).find(inventory(columns)) == std::string_view::npos) {
+            throw InputError(std::format("there is no column {}. {}. As an expression, it fails {}",
+                                         inQuotes(text), inventory(columns), error.what()));
+        }
+        throw InputError(std::format("{}, {}", names[role], error.what()));
     }
 }
 

@@ -27,7 +27,7 @@ constexpr auto footer = R"(Examples:
   segscope merge day*.segpart -o year.png
 
 Exit status:
-  0  done; if two results were compared, they agree
+  0  done; if two results for the same rows were compared, they agree
   1  they disagree, or the self-test failed
   2  bad usage or bad input
   3  the GPU that was asked for is missing or failed

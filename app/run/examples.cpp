@@ -66,7 +66,7 @@ std::string starLine(std::uint64_t row) {
         star = alongCurve({{0.62, 15.1}, {0.1, 15.2}, {-0.25, 15.2}, {-0.4, 16.8}}, along);
     } else {
         star[0] = draw.uniform() < 0.55 ? 0.8 + draw.normal(0.25) : 2.2 + draw.normal(0.3);
-        star[1] = 23.6 + 2.2 * std::log(along);
+        star[1] = 23.6 + 2.2 * std::log(0.005 + 0.995 * along);
     }
     const double error = 0.014 + 0.07 * std::pow(10, 0.33 * (star[1] - 23));
     const double g = star[1] + draw.normal(2 * error);
@@ -129,10 +129,11 @@ std::string tripLine(std::uint64_t row) {
                             : 3 + 2.4 * std::pow(distance, 0.92) * std::exp(draw.normal(0.16));
     const std::size_t payment = draw.among(std::array{30.0, 52.0, 18.0});
     const std::size_t passengers = 1 + draw.among(std::array{68.0, 19.0, 6.0, 4.0, 3.0});
+    const std::string clock = formatTime(time);
     const double tip = fare * std::max(0.17 + draw.normal(0.06), 0.0);
-    return std::format("{},{},{:.5f},{:.5f},{:.4g},{:.2f},{},{},{}\n", row + 1, formatTime(time),
-                       -20 + place[0] / 78.7, 45 + place[1] / 111.2, distance, fare,
-                       payment == 2 ? "" : std::format("{:.2f}", tip),
+    return std::format("{},{},{:.5f},{:.5f},{:.4g},{:.2f},{},{},{}\n", row + 1,
+                       clock.size() > 10 ? clock : clock + " 00:00:00", -20 + place[0] / 78.7,
+                       45 + place[1] / 111.2, distance, fare, payment == 2 ? "" : std::format("{:.2f}", tip),
                        std::array{"app", "card", "cash"}[payment], passengers);
 }
 

@@ -206,6 +206,14 @@ std::vector<std::string> remarksOnRows(const RunResult& result) {
             "In {}, {}.", shortName(std::get<FileSpec>(result.request.source).names()[entry.file]),
             entry.remark.message()));
     }
+    for (const std::size_t position :
+         result.file ? std::span(result.file->inExpressions) : std::span<const std::size_t>()) {
+        if (const io::ColumnInfo& column = result.file->columns[position]; !column.zone.empty()) {
+            sentences.push_back(std::format("Expressions take {} in UTC, and not in its zone {}.",
+                                            io::columnInWords(result.file->columns, position),
+                                            inQuotes(column.zone)));
+        }
+    }
     if (result.file && result.file->text.totalsLine != 0) {
         sentences.push_back(
             std::format("Line {} is labelled as a total, and is taken for a point; delete it if it is none.",

@@ -53,7 +53,16 @@ void Controls::fold(const std::function<bool()>& inUse) {
         title->setArrowType(open ? Qt::DownArrow : Qt::RightArrow);
     };
     setOpen(false);
-    connect(title, &QToolButton::clicked, this, [this, setOpen] { setOpen(body_->isHidden()); });
+    connect(title, &QToolButton::clicked, this, [this, setOpen] {
+        setOpen(body_->isHidden());
+        const QList<QWidget*> parts = body_->findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
+        const auto first = std::ranges::find_if(parts, [](const QWidget* part) {
+            return part->isVisible() && part->focusPolicy() != Qt::NoFocus;
+        });
+        if (first != parts.end()) {
+            (*first)->setFocus();
+        }
+    });
     onChange([setOpen, inUse, before = false]() mutable {
         if (!std::exchange(before, inUse()) && before) {
             setOpen(true);

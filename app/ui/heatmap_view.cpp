@@ -115,9 +115,11 @@ std::optional<Drag> HeatmapView::dragFrom(QPointF pixel, Qt::KeyboardModifiers k
     using Kind = Drag::Kind;
     for (std::size_t i = 0; i < shown().size(); ++i) {
         const PaneLayout parts = areaOf(i).contains(pixel.toPoint()) ? paneLayout(i) : PaneLayout();
-        if (parts.marginals[0].contains(pixel.toPoint()) || parts.marginals[1].contains(pixel.toPoint())) {
-            return Drag(parts.marginals[0].contains(pixel.toPoint()) ? Kind::BrushX : Kind::BrushY,
-                        parts.plot, pixel);
+        for (std::size_t axis = 0; const QRect& marginal : parts.marginals) {
+            if (!marginal.isEmpty() && marginal.adjusted(-4, -4, 4, 4).contains(pixel.toPoint())) {
+                return Drag(axis == 0 ? Kind::BrushX : Kind::BrushY, parts.plot, pixel);
+            }
+            ++axis;
         }
         if (!parts.frame.contains(pixel.toPoint())) {
             continue;

@@ -146,6 +146,13 @@ void ResultView::addTool(QAction* action) {
     button->setDefaultAction(action);
     button->setFocusPolicy(Qt::NoFocus); // each has a key
     tools_->addWidget(button);
+    // In a dark theme, a button that is down looks too like the others.
+    const auto mark = [button](bool on) {
+        button->setFont(figureFont(13, on ? QFont::Bold : QFont::Normal));
+    };
+    mark(action->isChecked());
+    button->setFixedWidth(56);
+    connect(action, &QAction::toggled, button, mark);
 }
 
 void ResultView::offer(const QString& text, const std::function<void()>& act) {

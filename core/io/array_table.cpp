@@ -28,7 +28,15 @@ Cells cellsOfVector(const StoredArray& vector, const ColumnInfo& column, std::si
     if (column.kind == ColumnKind::Time) {
         return timeCells(as(std::vector<double>()));
     }
-    if (!formatOf(vector.type.holder()).isFloat()) {
+    if (column.content == Content::Truths) {
+        const std::vector<double> numbers = as(std::vector<double>());
+        arrow::BooleanBuilder truths;
+        std::ranges::for_each(numbers, [&](double number) {
+            orRefuse(std::isnan(number) ? truths.AppendNull() : truths.Append(number != 0));
+        });
+        return orRefuse(truths.Finish());
+    }
+    if (!formatOf(vector.type.holder()).isFloat() || vector.whole) {
         return holding(vector.type.kind == NumberType::Kind::Unsigned ? arrow::uint64() : arrow::int64(),
                        as(std::vector<std::int64_t>()));
     }

@@ -84,6 +84,9 @@ ColumnInfo columnOfField(const arrow::Field& field) {
         column.content = Content::Text;
     } else if (type.id() == arrow::Type::BOOL) {
         column.content = Content::Truths;
+    } else if (const auto* stamp = dynamic_cast<const arrow::TimestampType*>(&type);
+               stamp != nullptr && !isAnyOf(stamp->timezone(), {"UTC", "Etc/UTC", "GMT", "+00:00", "Z"})) {
+        column.zone = stamp->timezone();
     }
     return column;
 }

@@ -38,6 +38,7 @@ struct ColumnInfo {
     ColumnKind kind = ColumnKind::Numeric;
     ElementType type = ElementType::Float64; ///< a type that can hold its values
     Content content = Content::Numbers;
+    std::string zone{}; ///< of times, where the file names one other than UTC
 
     [[nodiscard]] bool isAxis() const { return kind == ColumnKind::Numeric || kind == ColumnKind::Time; }
     bool operator==(const ColumnInfo&) const = default;

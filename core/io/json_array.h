@@ -67,13 +67,18 @@ public:
 
     void sawTruth() { truths_ = true; }
 
-    /// Before its place is added, as a missing value.
-    void sawText(std::string_view text, JsonPlace at) {
+    /// Keeps the next value as it was written, since float64 will not hold it.
+    void keepWord(std::string_view text) {
         while (wordEnds_.size() < values_.size()) {
             endWord();
         }
         words_.append(text);
         endWord();
+    }
+
+    /// Before its place is added, as a missing value.
+    void sawText(std::string_view text, JsonPlace at) {
+        keepWord(text);
         if (texts_++ == 0) {
             firstText_ = text;
             spoil(at, inQuotes(text) + " is text, and not a number");
@@ -112,7 +117,7 @@ public:
                              }
                              return array;
                          }};
-        if (texts_ != 0 && shape_.size() == 1) {
+        if (wordEnds_.size() != 0 && shape_.size() == 1) {
             named.openTexts = [texts = textsBeside(array)](const Progress& /*progress*/) { return texts; };
         }
         return named;
@@ -128,19 +133,21 @@ private:
     [[nodiscard]] StoredTexts textsBeside(const StoredArray& numbers) {
         const Values values{.data = reinterpret_cast<const std::byte*>(numbers.file.bytes.data()),
                             .count = numbers.file.bytes.size() / sizeof(double)};
-        return {
-            .count = values.count,
-            .at = [values, owner = numbers.file, words = std::move(words_).finish(),
-                   ends = std::move(wordEnds_).finish(),
-                   times = kind_ == NumberType::Kind::Time](std::uint64_t index) {
-                if (const double value = values.numberAt<ElementType::Float64>(index); !std::isnan(value)) {
+        return {.count = values.count,
+                .at = [values, owner = numbers.file, words = std::move(words_).finish(),
+                       ends = std::move(wordEnds_).finish(),
+                       times = kind_ == NumberType::Kind::Time](std::uint64_t index) {
+                    const std::span all(reinterpret_cast<const std::uint64_t*>(ends.bytes.data()),
+                                        ends.bytes.size() / sizeof(std::uint64_t));
+                    const std::uint64_t start = index == 0 || index >= all.size() ? 0 : all[index - 1];
+                    const std::string_view word =
+                        words.bytes.substr(start, index < all.size() ? all[index] - start : 0);
+                    const double value = values.numberAt<ElementType::Float64>(index);
+                    if (!word.empty() || std::isnan(value)) {
+                        return std::string(word);
+                    }
                     return times ? formatTime(value) : std::format("{}", value);
-                }
-                const std::span all(reinterpret_cast<const std::uint64_t*>(ends.bytes.data()),
-                                    ends.bytes.size() / sizeof(std::uint64_t));
-                const std::uint64_t start = index == 0 || index >= all.size() ? 0 : all[index - 1];
-                return std::string(words.bytes.substr(start, index < all.size() ? all[index] - start : 0));
-            }};
+                }};
     }
 
     static constexpr std::uint64_t unknown = ~std::uint64_t{0};

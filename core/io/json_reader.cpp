@@ -52,6 +52,9 @@ public:
     bool RawNumber(const char* digits, rapidjson::SizeType length, bool /*copy*/) {
         const std::string_view text(digits, length);
         current().saw(NumberType::Kind::Float, place());
+        if (length > 15 && named() && isWholeText(text)) {
+            current().keepWord(text);
+        }
         return add(parseCell(text, DecimalMark::Point).value_or(missing), isWholeText(text));
     }
     bool Null() { return add(missing, false); }

@@ -71,8 +71,8 @@ private Q_SLOTS:
         type(filter, "x > 50");
         AWAIT_TEXT("Verdict", " 0 of 100 rows binned");
         QCOMPARE(text("Error"), "");
-        QCOMPARE(find("Verdict")->findChild<QLabel*>()->palette().color(QPalette::WindowText),
-                 Theme::light().caution);
+        const auto* headline = find("Verdict")->findChild<QLabel*>();
+        QCOMPARE(headline->palette().color(headline->foregroundRole()), Theme::light().caution);
     }
 
     void aBoxIsCountedListedSortedCopiedAndKept() {

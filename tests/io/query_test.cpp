@@ -40,6 +40,9 @@ private Q_SLOTS:
             scratch_.write("a.json", R"([{"s": "b", "v": 1}, {"v": 2}, {"s": "a", "v": 3}, {"v": 4}])");
         QCOMPARE(test::listPoints(test::readPoints(records, {.columns = {"s", "v"}}).points),
                  "1 1; nan 2; 0 3; nan 4");
+        const auto ids = scratch_.write(
+            "a.jsonl", "{\"id\": 7, \"v\": 1, \"ok\": true}\n{\"id\": 9007199254740993, \"v\": 2}\n");
+        QCOMPARE(csvOf(test::readPoints(ids)), "id,v,ok\n7,1,true\n9007199254740993,2,\n");
         const std::array<char32_t, 6> items{U'é', 0, 5, U'a', U'b', 6};
         const auto fields = scratch_.write(
             "a.npy",

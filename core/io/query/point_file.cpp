@@ -194,9 +194,14 @@ PointFile DataSet::points(FileOpener& opener, const ReadOptions& options, const 
     layout.checked = needs.numbers;
     std::vector<MappedFile> storage;
     Source points = sourceOf(quantities, leftOut, storage);
-    return {std::move(layout),     origin,     std::move(quantities),
-            std::move(found.kept), frame.rows, std::move(points),
-            std::move(storage)};
+    return {std::move(layout),
+            origin,
+            std::move(quantities),
+            std::move(found.kept),
+            frame.rows,
+            std::move(points),
+            std::move(storage),
+            query.needs(/*ofPlainColumns=*/false).numbers};
 }
 
 PointFile readPoints(FileOpener& opener, std::span<const ArrayName> files, const ReadOptions& options,

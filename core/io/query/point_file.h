@@ -24,7 +24,8 @@ struct PointFile : FileLayout {
     KeptRows kept;
     std::uint64_t rows = 0; ///< that could be read, before the filter
     Source points;
-    std::vector<MappedFile> storage; ///< of the points
+    std::vector<MappedFile> storage;        ///< of the points
+    std::vector<std::size_t> inExpressions; ///< the columns of numbers that are more than binned as they are
 
     [[nodiscard]] bool isTime(std::size_t role) const {
         const std::optional<Quantity>& quantity = quantities[role];

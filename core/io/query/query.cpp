@@ -122,10 +122,10 @@ Query::Query(std::span<const ColumnInfo> columns, const ReadOptions& options) {
     }
 }
 
-Needs Query::needs() const {
+Needs Query::needs(bool ofPlainColumns) const {
     Needs all;
     for (const std::optional<Role>& role : roles) {
-        all.add(role ? role->formula.needs : Needs{});
+        all.add(role && (ofPlainColumns || !role->formula.column) ? role->formula.needs : Needs{});
     }
     all.add(filter ? filter->needs : Needs{});
     return all;

@@ -16,8 +16,8 @@ struct Query {
     /// Throws InputError.
     Query(std::span<const ColumnInfo> columns, const ReadOptions& options);
 
-    /// Never empty, so that there are rows to count.
-    [[nodiscard]] Needs needs() const;
+    /// With those of the plain columns it is never empty, so that there are rows to count.
+    [[nodiscard]] Needs needs(bool ofPlainColumns = true) const;
 
     std::array<std::optional<Role>, 3> roles; ///< in the order of a `ColumnChoice`
     std::optional<Formula> filter;

@@ -179,6 +179,12 @@ Command parseArguments(std::vector<std::string> arguments) {
         arguments.erase(alias);
         arguments.insert(arguments.begin(), "self-test");
     }
+    // Its value may be left out, and then it must not take the FILE for one.
+    if (const auto flag = std::ranges::find(arguments, "--contours");
+        std::distance(flag, arguments.end()) > 1 &&
+        flag[1].find_first_not_of("0123456789.,eE+- ") != std::string::npos) {
+        arguments.emplace(flag + 1);
+    }
     Flags flags;
     std::vector<std::string> files;
     Flag operatorName;

@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
-
 #include "app/options/values.h"
 #include "core/support/named.h"
+
 #include <format>
 
 namespace segscope::cli {

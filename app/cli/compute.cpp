@@ -71,6 +71,26 @@ void warn(std::string_view sentence) {
     std::cerr << "segscope: " << sentence << '\n';
 }
 
+/// Parts merge only if they have one grid.
+void warnOfOwnGrid(const RunResult& part) {
+    const AxisRanges& ranges = std::get<AxesSpec>(part.request.grid).range;
+    bool ownRange = false;
+    for (std::size_t i = 0; const Axis& axis : part.axes()) {
+        if (axis.categories()) {
+            warn(std::format("this part has the {} categories of its own rows, and merges only with parts "
+                             "that have the same; position(COLUMN, [...]) on an integer axis fixes them",
+                             "xy"[i]));
+        }
+        ownRange =
+            ownRange || (!axis.categories() && !part.request.edges[i] && (i >= ranges.size() || !ranges[i]));
+        ++i;
+    }
+    if (ownRange) {
+        warn("this part's range is its own rows' extent; to merge it with others, give them all the same "
+             "--range");
+    }
+}
+
 void warnOf(const RunResult& result) {
     std::ranges::for_each(result.remarks, warn);
     if (result.device && !result.device->passedOver.empty()) {
@@ -79,11 +99,8 @@ void warnOf(const RunResult& result) {
     if (result.device && !result.device->unfit.empty()) {
         warn("skipped what cannot run the shader. " + result.device->unfit);
     }
-    if (const Request& request = result.request; request.keepsPartial && result.file &&
-                                                 std::get<AxesSpec>(request.grid).range.empty() &&
-                                                 !request.edges[0]) {
-        warn("this part's range is its own rows' extent; to merge it with others, give them all the same "
-             "--range");
+    if (result.request.keepsPartial && result.file) {
+        warnOfOwnGrid(result);
     }
 }
 
@@ -126,7 +143,8 @@ ExitStatus execute(const RunCommand& command) {
     if (selection && canSelect(result)) {
         const std::int64_t selected = countSelected(result, *selection, ignoreProgress);
         report["selected"] = selected;
-        written.insert(0, counted(selected, "row") + " selected.\n");
+        written.insert(0, counted(selected, "row") + (result.versus ? " of the first data set" : "") +
+                              " selected.\n");
     }
     std::cout << (command.json ? report.text() : summaryOf(result) + written);
     return result.worst().verdict() == Verdict::Mismatch ? ExitStatus::Disagree : ExitStatus::Done;

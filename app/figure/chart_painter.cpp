@@ -1,6 +1,7 @@
 #include "app/figure/chart_painter.h"
 
 #include "app/figure/plot.h"
+
 #include <QPainter>
 
 namespace segscope {

@@ -3,6 +3,7 @@
 #include "app/figure/value_grid.h"
 #include "app/run/wording.h"
 #include "core/diagnosis/trace.h"
+
 #include <QRegularExpression>
 
 namespace segscope {

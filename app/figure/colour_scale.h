@@ -1,11 +1,11 @@
 #pragma once
 
 #include "app/figure/colour_map.h"
+#include "app/figure/theme.h"
 #include "app/figure/ticks.h"
 #include "app/figure/value_grid.h"
 #include "app/figure/view.h"
 
-#include "app/figure/theme.h"
 #include <span>
 
 namespace segscope {

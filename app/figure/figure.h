@@ -2,9 +2,9 @@
 
 #include "app/figure/bitmap.h"
 #include "app/figure/charts.h"
+#include "app/figure/contours.h"
 #include "app/run/result.h"
 
-#include "app/figure/contours.h"
 #include <QStringList>
 
 namespace segscope {

@@ -1,8 +1,8 @@
 #include "app/figure/page_painter.h"
 
 #include "app/figure/chart_painter.h"
-
 #include "app/figure/pane_painter.h"
+
 #include <format>
 
 namespace segscope {

@@ -1,6 +1,7 @@
 #include "app/figure/scene.h"
 
 #include "core/io/query/query.h"
+
 #include <cmath>
 #include <numbers>
 #include <numeric>

@@ -1,8 +1,8 @@
 #include "app/figure/ticks.h"
 
+#include "app/figure/value_grid.h"
 #include "core/support/text.h"
 
-#include "app/figure/value_grid.h"
 #include <algorithm>
 #include <cmath>
 #include <format>

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "app/figure/label.h"
 #include "core/histogram/axis.h"
 
 #include <QString>
 
-#include "app/figure/label.h"
 #include <vector>
 
 namespace segscope {

@@ -1,4 +1,5 @@
 #include "app/figure/value_grid.h"
+
 #include <ranges>
 
 namespace segscope {

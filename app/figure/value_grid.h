@@ -1,11 +1,11 @@
 #pragma once
 
+#include "core/data/array.h"
 #include "core/data/shape.h"
 #include "core/histogram/axis.h"
 
 #include <QPointF>
 
-#include "core/data/array.h"
 #include <cmath>
 #include <limits>
 #include <optional>

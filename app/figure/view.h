@@ -1,12 +1,12 @@
 #pragma once
 
+#include "app/run/selection.h"
 #include "core/data/shape.h"
 #include "core/histogram/axis.h"
 
 #include <QSize>
 #include <QString>
 
-#include "app/run/selection.h"
 #include <array>
 #include <optional>
 

@@ -1,12 +1,13 @@
 #include "app/options/options.h"
 
 #include "app/options/binding.h"
+#include "app/options/figure_values.h"
 #include "app/options/kernel_values.h"
 #include "app/options/values.h"
 #include "app/run/scenario.h"
 
-#include "app/options/figure_values.h"
 #include <QMap>
+
 #include <sstream>
 
 namespace segscope {

@@ -184,6 +184,15 @@ Flags withFiles(Flags flags, std::span<const fs::path> files) {
                    isAnyOf(flag.first, {"rtol", "atol", "accumulator", "empty"});
         });
     }
+    // A place on the saved axes means nothing on others.
+    for (const char* name : {"range", "x", "y", "x-axis", "y-axis", "x-edges", "y-edges"}) {
+        if (flags.contains(name) && saved.contains("zoom")) {
+            std::erase_if(saved, [](const auto& flag) { return isAnyOf(flag.first, {"zoom", "view"}); });
+        }
+    }
+    if (flags.contains("x") || flags.contains("y")) {
+        saved.erase("select");
+    }
     flags.merge(saved);
     return flags;
 }

@@ -3,8 +3,8 @@
 #include "core/data/array.h"
 #include "core/data/gaussian.h"
 #include "core/data/shape.h"
-
 #include "core/histogram/axes_spec.h"
+
 #include <array>
 #include <string_view>
 

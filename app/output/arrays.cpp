@@ -3,6 +3,7 @@
 #include "app/run/report.h"
 #include "core/io/npy_header.h"
 #include "core/io/npz.h"
+
 #include <QStringList>
 
 namespace segscope {

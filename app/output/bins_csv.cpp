@@ -1,6 +1,6 @@
 #include "app/output/output.h"
-
 #include "core/io/query/record_writers.h"
+
 #include <format>
 
 namespace segscope {

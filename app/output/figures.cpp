@@ -1,8 +1,8 @@
 #include "app/figure/paper_painter.h"
 #include "app/options/flags.h"
 #include "app/output/output.h"
-
 #include "app/run/wording.h"
+
 #include <QPainter>
 #include <QPdfWriter>
 #include <QSvgGenerator>

@@ -1,9 +1,9 @@
 #include "app/output/output_file.h"
 #include "app/output/rows_csv.h"
 #include "core/cpu/blocks.h"
+#include "core/io/query/record_writers.h"
 #include "core/io/time.h"
 
-#include "core/io/query/record_writers.h"
 #include <cmath>
 #include <format>
 

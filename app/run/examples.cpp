@@ -1,8 +1,8 @@
 #include "app/run/examples.h"
 
+#include "core/data/philox.h"
 #include "core/io/time.h"
 
-#include "core/data/philox.h"
 #include <array>
 #include <cmath>
 #include <format>

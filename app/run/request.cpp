@@ -20,7 +20,7 @@ Source untreated(const GeneratedSpec& spec) {
     return {Gaussian(spec.gaussian), spec.samples};
 }
 
-void validateAxis(const AxesSpec& axes, std::size_t axis, bool hasEdges) {
+void validateAxis(const AxesSpec& axes, std::size_t axis, bool hasEdges, bool ofFile) {
     const std::optional<AxisKind> kind = axes.along[axis].kind;
     if (hasEdges && (kind == AxisKind::Integer || kind == AxisKind::Category)) {
         throw InputError(std::format(
@@ -29,7 +29,8 @@ void validateAxis(const AxesSpec& axes, std::size_t axis, bool hasEdges) {
             "xy"[axis]));
     }
     // One whole number, or one category, is a range too.
-    const bool discrete = kind == AxisKind::Integer || kind == AxisKind::Category;
+    const bool discrete = kind == AxisKind::Integer || kind == AxisKind::Category ||
+                          (ofFile && kind.value_or(AxisKind::Auto) == AxisKind::Auto);
     if (const auto range = axis < axes.range.size() ? axes.range[axis] : std::nullopt;
         range && (!discrete || range->lo != range->hi)) {
         std::ignore = UniformAxis(*range, 1, "xy"[axis]);
@@ -173,7 +174,8 @@ void validate(const Request& request) {
         }
     }
     for (std::size_t axis = 0; axes != nullptr && axis < maxAxes; ++axis) {
-        validateAxis(*axes, axis, request.edges[axis].has_value());
+        validateAxis(*axes, axis, request.edges[axis].has_value(),
+                     std::holds_alternative<FileSpec>(request.source));
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/histogram/axes_spec.h"
 #include "core/histogram/binning.h"
 #include "core/io/arrays.h"
 #include "core/io/query/point_file.h"
@@ -8,7 +9,6 @@
 #include "gpu/kernels/kernel.h"
 #include "gpu/user/interface.h"
 
-#include "core/histogram/axes_spec.h"
 #include <filesystem>
 
 namespace segscope {

@@ -1,9 +1,6 @@
 #include "app/run/selection.h"
 
-#include "app/run/wording.h"
 #include "core/cpu/blocks.h"
-#include "core/io/time.h"
-#include "core/support/text.h"
 
 #include <atomic>
 #include <cmath>
@@ -16,7 +13,7 @@ constexpr double endless = std::numeric_limits<double>::infinity();
 
 /// A value as it is drawn.
 double drawnAt(const Axis& axis, double value) {
-    return axis.isLog() ? std::log10(value) : value;
+    return axis.isLog() ? std::log10(drawable(axis, value)) : value;
 }
 
 Polygon drawnPolygon(Polygon polygon, std::span<const Axis> axes) {
@@ -25,16 +22,6 @@ Polygon drawnPolygon(Polygon polygon, std::span<const Axis> axes) {
         y = axes.size() > 1 ? drawnAt(axes[1], y) : y;
     }
     return polygon;
-}
-
-/// A box, with upper ends that are all left out.
-std::array<Interval, 2> openEnded(const Range& box, std::span<const Axis> axes) {
-    std::array sides{box.x, axes.size() > 1 ? box.y : Interval{.lo = -endless, .hi = endless}};
-    for (std::size_t i = 0; i < axes.size(); ++i) {
-        sides[i].hi =
-            sides[i].hi == axes[i].interval().hi ? std::nextafter(sides[i].hi, endless) : sides[i].hi;
-    }
-    return sides;
 }
 
 /// Of each bin, as it is drawn. With no such axis, there is one at 0.
@@ -54,98 +41,6 @@ bool cutsNoBin(const Axis& axis, Interval side) {
                                           [&](std::uint32_t i) { return axis.edge(i); });
     };
     return axis.categories() || (fits(side.lo) && fits(side.hi));
-}
-
-/// The shortest number above `below` and not above `least`.
-std::string shortestBetween(double below, double least, bool time) {
-    if (time) {
-        for (const double unit : {86'400.0, 3600.0, 60.0, 1.0}) {
-            if (const double round = std::floor(least / unit) * unit;
-                round > below && isCalendarTime(round)) {
-                return io::spellText(formatTime(round));
-            }
-        }
-    }
-    // The number itself is best where it is short, as a whole number is.
-    for (int digits = least == std::trunc(least) ? 17 : 1; digits < 17; ++digits) {
-        for (const double near : {least, std::midpoint(below, least)}) {
-            const double round = parseWhole<double>(std::format("{:.{}g}", near, digits)).value_or(least);
-            if (round > below && round <= least) {
-                return std::format("{}", round);
-            }
-        }
-    }
-    return std::format("{}", least);
-}
-
-/// A quantity, as an operand of a comparison or a call.
-std::string spelling(const io::Quantity& quantity) {
-    return quantity.position ? io::spellName(quantity.choice) : quantity.label;
-}
-
-std::string listOfCategories(const io::Quantity& quantity, Interval side) {
-    std::vector<std::string> literals;
-    for (double position = 0; const io::Category& category : quantity.column.categories) {
-        if (position >= side.lo && position < side.hi) {
-            literals.push_back(quantity.kind == io::ValueKind::Text ? io::spellText(category.text)
-                                                                    : std::format("{}", category.number));
-        }
-        ++position;
-    }
-    return '[' + listed(literals) + ']';
-}
-
-/// Empty where every point lies within the side.
-std::string conditionFor(const io::Quantity& quantity, Interval side, const Progress& progress) {
-    // A comparison within the expression must not chain with the new ones.
-    const std::string name = quantity.kind == io::ValueKind::Truth && !quantity.position
-                                 ? '(' + quantity.label + ')'
-                                 : spelling(quantity);
-    if (quantity.categories) {
-        const bool all = side.lo <= 0 && side.hi > static_cast<double>(quantity.categories->size() - 1);
-        return all ? "" : name + " in " + listOfCategories(quantity, side);
-    }
-    // For each end, the nearest values below it, and at or above it.
-    std::array<Interval, 2> gaps{{{.lo = -endless, .hi = endless}, {.lo = -endless, .hi = endless}}};
-    forEachChunk(
-        quantity.column.values.count, io::chunkRows, progress, [&](std::size_t first, std::size_t count) {
-            for (const double value : numbersOf<double>(quantity.column.values.slice(first, count))) {
-                for (std::size_t i = 0; const double end : {side.lo, side.hi}) {
-                    Interval& gap = gaps[i++];
-                    gap = {.lo = value < end ? std::max(gap.lo, value) : gap.lo,
-                           .hi = value >= end ? std::min(gap.hi, value) : gap.hi};
-                }
-            }
-        });
-    const auto end = [&](std::size_t i, double given) {
-        return std::isinf(gaps[i].lo) || std::isinf(gaps[i].hi)
-                   ? std::format("{}", given)
-                   : shortestBetween(gaps[i].lo, gaps[i].hi, quantity.isTime());
-    };
-    const std::string from = std::isinf(gaps[0].lo) ? "" : end(0, side.lo) + " <= ";
-    const std::string to = std::isinf(gaps[1].hi) ? "" : " < " + end(1, side.hi);
-    return from.empty() && to.empty() ? "" : from + name + to;
-}
-
-std::string insideFor(const io::PointFile& file, const Polygon& polygon, std::span<const Axis> axes) {
-    std::string call = "inside(";
-    for (std::size_t i = 0; i < maxAxes; ++i) {
-        const std::optional<io::Quantity>& quantity = file.quantities[i];
-        std::string name = quantity ? spelling(*quantity) : "0";
-        if (quantity && quantity->categories) {
-            name =
-                std::format("position({}, {})", name, listOfCategories(*quantity, {.lo = 0, .hi = endless}));
-        }
-        call += (quantity && axes[i].isLog() ? "log10(" + name + ')' : name) + ", ";
-    }
-    const auto corner = [&](const std::array<double, 2>& point) {
-        const auto number = [&](std::size_t i) {
-            return std::vformat(i < axes.size() && axes[i].isLog() ? "log10({})" : "{}",
-                                std::make_format_args(point[i]));
-        };
-        return number(0) + ", " + number(1);
-    };
-    return call + '[' + listed(polygon.corners, corner) + "])";
 }
 
 diagnosis::Rows pointsOf(const RunResult& result) {
@@ -191,6 +86,19 @@ io::RecordListing listSamples(const RunResult& result, const io::PointPicker& pi
 }
 
 } // namespace
+
+std::array<Interval, 2> openEnded(const Range& box, std::span<const Axis> axes) {
+    std::array sides{box.x, axes.size() > 1 ? box.y : Interval{.lo = -endless, .hi = endless}};
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+        sides[i].hi =
+            sides[i].hi == axes[i].interval().hi ? std::nextafter(sides[i].hi, endless) : sides[i].hi;
+    }
+    return sides;
+}
+
+double drawable(const Axis& axis, double value) {
+    return axis.isLog() && value <= 0 ? axis.interval().lo / 10 : value;
+}
 
 bool canSelect(const RunResult& result) {
     return result.problem && !result.axes().empty() && result.primary().answer.counts;
@@ -322,24 +230,6 @@ io::RecordListing listSelected(const RunResult& result, const std::optional<Sele
     const io::PointPicker picker = pickerFor(result, selection);
     return result.file ? io::listRecords(*result.file, picker, order, most, progress)
                        : listSamples(result, picker, order, most, progress);
-}
-
-std::string filterFor(const RunResult& result, const Selection& selection, const Progress& progress) {
-    if (!result.file) {
-        throw InputError("only the rows of a file can be filtered");
-    }
-    const std::vector<Axis> axes = result.axes();
-    if (const auto* polygon = std::get_if<Polygon>(&selection)) {
-        return insideFor(*result.file, *polygon, axes);
-    }
-    std::string filter;
-    for (std::size_t i = 0; const Interval& side : openEnded(std::get<Range>(selection), axes)) {
-        const std::optional<io::Quantity>& quantity = result.file->quantities[i++];
-        const std::string condition = quantity ? conditionFor(*quantity, side, progress) : "";
-        filter += filter.empty() || condition.empty() ? condition : " and " + condition;
-    }
-    result.checkUnchanged();
-    return filter.empty() ? "True" : filter;
 }
 
 } // namespace segscope

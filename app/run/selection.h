@@ -18,7 +18,13 @@ struct SelectedBins {
     std::array<std::vector<double>, 2> marginals{}; ///< the rows in each bin along x, and along y
 };
 
-// All of these are for a result that `canSelect`.
+/// A box's sides, with upper ends that are all left out.
+[[nodiscard]] std::array<Interval, 2> openEnded(const Range& box, std::span<const Axis> axes);
+
+/// A logarithmic axis has no place for 0 or less, so such a corner goes a decade below its start.
+[[nodiscard]] double drawable(const Axis& axis, double value);
+
+// All that follow are for a result that `canSelect`.
 [[nodiscard]] bool canSelect(const RunResult& result);
 
 /// A box's ends go to the nearest edges of bins, with at least one bin between them. Endless ones stay.
@@ -39,10 +45,5 @@ struct SelectedBins {
                                              const std::optional<Selection>& selection,
                                              std::optional<io::RecordOrder> order, std::size_t most,
                                              const Progress& progress);
-
-/// An expression that is true of the selected rows, for the points of a file. A box's ends get the fewest
-/// digits that keep the very same rows, which takes a reading of the points.
-[[nodiscard]] std::string filterFor(const RunResult& result, const Selection& selection,
-                                    const Progress& progress);
 
 } // namespace segscope

@@ -1,10 +1,11 @@
 #include "app/run/wording.h"
 
+#include "app/run/versus.h"
 #include "core/io/time.h"
 #include "core/support/text.h"
 
-#include "app/run/versus.h"
 #include <QString>
+
 #include <cmath>
 #include <format>
 

@@ -108,7 +108,7 @@ void tryScenario(Analyzer& analyzer, const Scenario& scenario, const gpu::Device
     const bool race = scenario.name == nameOf(Cause::Race);
     if (findings.empty()) {
         (race ? check.note : check.failure) = race ? "not provoked" : "The faulty kernel went unnoticed";
-    } else if (nameOf(findings.front().cause) != scenario.name ||
+    } else if (nameOf(findings.front().cause) != scenario.kernel ||
                (!race && findings.front().confidence != Confidence::Exact)) {
         check.failure = "The faulty kernel left other traces than it should";
         check.findings = findings;

@@ -22,6 +22,27 @@ void forgetZoom(Run& run) {
     }
 }
 
+bool hasSameRows(const Request& a, const Request& b) {
+    const auto* one = std::get_if<FileSpec>(&a.source);
+    const auto* other = std::get_if<FileSpec>(&b.source);
+    return one == nullptr || other == nullptr ||
+           std::tie(one->options.where, one->versus, one->versusWhere) ==
+               std::tie(other->options.where, other->versus, other->versusWhere);
+}
+
+/// Categories are numbered among the rows that are kept, so with other rows a position means another.
+void forgetCategories(Run& run, const RunFacts& facts) {
+    auto* axes = std::get_if<AxesSpec>(&run.request.grid);
+    for (std::size_t axis = 0; axes != nullptr && axis < maxAxes; ++axis) {
+        if (facts.categories[axis]) {
+            forgetPlace(run);
+            if (axis < axes->range.size()) {
+                axes->range[axis].reset();
+            }
+        }
+    }
+}
+
 Flags flagsOfRequest(const Request& request) {
     return flagsOf({.request = request});
 }
@@ -48,6 +69,9 @@ void Document::remember() {
 }
 
 void Document::open(const Run& run) {
+    if (std::exchange(isShown_, false)) {
+        beforeOpening_ = {.state = {.run = run_, .facts = facts_}, .past = past_, .future = future_};
+    }
     if (std::exchange(isOpen_, true)) {
         remember();
     }
@@ -75,12 +99,15 @@ void Document::open(Request request) {
 }
 
 bool Document::abandonOpening() {
-    if (past_.empty()) {
+    std::optional<History> before = std::exchange(beforeOpening_, std::nullopt);
+    if (!before) {
         return false;
     }
-    run_ = std::move(past_.back().run);
-    facts_ = std::move(past_.back().facts);
-    past_.pop_back();
+    run_ = std::move(before->state.run);
+    facts_ = std::move(before->state.facts);
+    past_ = std::move(before->past);
+    future_ = std::move(before->future);
+    isShown_ = true;
     Q_EMIT changed();
     return true;
 }
@@ -96,6 +123,9 @@ void Document::edit(Scope scope, const Edit& change, const void* gesture) {
     // A new range is meant to be seen.
     if (rangeOf(edited.request) != rangeOf(run_.request) && edited.view.window == run_.view.window) {
         forgetZoom(edited);
+    }
+    if (!hasSameRows(edited.request, run_.request)) {
+        forgetCategories(edited, facts_);
     }
     if (flagsOf(edited) != flagsOf(run_)) {
         const bool quickly = std::exchange(sinceEdit_, {}).seconds() < gestureSeconds;
@@ -123,9 +153,11 @@ void Document::travel(std::deque<State>& from, std::deque<State>& to) {
                      .facts = std::exchange(facts_, from.back().facts)};
     from.pop_back();
     to.push_back(left);
+    beforeOpening_.reset();
     gesture_ = nullptr;
     if (left.run.request.source.index() != run_.request.source.index() ||
         left.run.request.files() != run_.request.files()) {
+        isShown_ = false;
         Q_EMIT opened();
     } else {
         Q_EMIT flagsOfRequest(left.run.request) != flagsOfRequest(run_.request) ? requestEdited()
@@ -142,6 +174,8 @@ void Document::learn(const RunResult& result) {
     facts_.categories = {!axes.empty() && axes[0].categories(), axes.size() > 1 && axes[1].categories()};
     facts_.bins = result.shape();
     facts_.unread = false;
+    isShown_ = true;
+    beforeOpening_.reset();
     const auto* asked = std::get_if<AxesSpec>(&result.request.grid);
     if (!axes.empty() && (asked == nullptr || !asked->zoom || axes.size() != facts_.range.size() ||
                           facts_.range == RunFacts{}.range)) {

@@ -2,9 +2,10 @@
 
 #include "app/options/options.h"
 #include "app/run/result.h"
-
 #include "core/support/stopwatch.h"
+
 #include <QObject>
+
 #include <deque>
 
 namespace segscope {
@@ -55,8 +56,8 @@ public:
     /// With the window's own defaults, on the engines and the device that the user has chosen, and with the
     /// colours as they are.
     void open(Request request);
-    /// Takes back the last `open`, which has failed, as if it had never been. False where nothing came before
-    /// it.
+    /// Goes back to the run on screen, as if the `open` that has failed had never been. False where there is
+    /// none, or undo has been used since.
     bool abandonOpening();
 
     /// An edit that throws changes nothing, and is signalled as refused. Edits of one `gesture` are undone
@@ -90,6 +91,12 @@ private:
         RunFacts facts;
     };
 
+    struct History {
+        State state;
+        std::deque<State> past;
+        std::deque<State> future;
+    };
+
     void remember();
     void travel(std::deque<State>& from, std::deque<State>& to);
 
@@ -97,6 +104,8 @@ private:
     RunFacts facts_;
     std::optional<gpu::UserKernel> shader_;
     bool isOpen_ = false;
+    bool isShown_ = false; ///< what was opened last has had a result
+    std::optional<History> beforeOpening_;
     std::deque<State> past_;
     std::deque<State> future_;
     const void* gesture_ = nullptr;

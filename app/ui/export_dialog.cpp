@@ -182,6 +182,12 @@ public:
         selectNameFilter(QSettings().value("export/format").toString());
         useFilter(selectedNameFilter());
         connect(this, &QFileDialog::filterSelected, this, useFilter);
+        // The name decides what is written.
+        connect(findChild<QLineEdit*>(u"fileNameEdit"_s), &QLineEdit::textChanged, this,
+                [this, filters, useFilter](const QString& name) {
+                    useFilter(filters.filter(u"(*.%1)"_s.arg(QFileInfo(name).suffix().toLower()))
+                                  .value(0, selectedNameFilter()));
+                });
         selectFile(stem + u'.' + defaultSuffix());
     }
 

@@ -8,19 +8,19 @@
 #include "app/run/merge.h"
 #include "app/ui/file_dialogs.h"
 #include "app/ui/result_view.h"
-#include "app/ui/workspace.h"
-
-#include <QClipboard>
-#include <QGuiApplication>
-#include <QSettings>
-
 #include "app/ui/table_text.h"
+#include "app/ui/workspace.h"
 #include "core/support/text.h"
+
 #include <QApplication>
+#include <QClipboard>
 #include <QDir>
+#include <QGuiApplication>
 #include <QLabel>
+#include <QSettings>
 #include <QStandardPaths>
 #include <QTableWidget>
+
 #include <utility>
 
 namespace segscope {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/options/flags.h"
+#include "app/run/examples.h"
 #include "app/ui/background_jobs.h"
 
-#include "app/run/examples.h"
 #include <QStringList>
 
 namespace segscope {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/figure/figure.h"
 #include "app/figure/view.h"
 
-#include "app/figure/figure.h"
 #include <filesystem>
 #include <optional>
 

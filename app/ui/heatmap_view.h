@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/figure/scene.h"
-
 #include "app/ui/drag.h"
+
 #include <QWidget>
 
 namespace segscope {

@@ -4,6 +4,7 @@
 #include "app/run/wording.h"
 #include "app/ui/ledger_table.h"
 #include "app/ui/widget_theme.h"
+
 #include <QPainter>
 
 namespace segscope {

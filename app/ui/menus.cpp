@@ -1,16 +1,16 @@
 #include "app/ui/menus.h"
 
 #include "app/run/scenario.h"
+#include "app/ui/controls.h"
+#include "app/ui/fault_gallery.h"
 #include "app/ui/file_commands.h"
 #include "app/ui/heatmap_view.h"
+#include "app/ui/help_dialogs.h"
 #include "app/ui/result_view.h"
+#include "app/ui/selection_bar.h"
 #include "app/ui/widget_theme.h"
 #include "app/ui/workspace.h"
 
-#include "app/ui/controls.h"
-#include "app/ui/fault_gallery.h"
-#include "app/ui/help_dialogs.h"
-#include "app/ui/selection_bar.h"
 #include <QActionGroup>
 #include <QBoxLayout>
 #include <QMainWindow>

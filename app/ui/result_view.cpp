@@ -4,24 +4,24 @@
 #include "app/ui/banner.h"
 #include "app/ui/bin_inspector.h"
 #include "app/ui/charts_view.h"
+#include "app/ui/columns_panel.h"
+#include "app/ui/details_splitter.h"
 #include "app/ui/document.h"
 #include "app/ui/heatmap_view.h"
 #include "app/ui/ledger_bar.h"
 #include "app/ui/ledger_table.h"
 #include "app/ui/lost_rows_panel.h"
+#include "app/ui/selected_rows_panel.h"
+#include "app/ui/selection_bar.h"
 
 #include <QBoxLayout>
 #include <QEvent>
 #include <QLabel>
+#include <QRegularExpression>
 #include <QScrollArea>
 #include <QTabWidget>
-
-#include "app/ui/columns_panel.h"
-#include "app/ui/details_splitter.h"
-#include "app/ui/selected_rows_panel.h"
-#include "app/ui/selection_bar.h"
-#include <QRegularExpression>
 #include <QToolButton>
+
 #include <utility>
 
 namespace segscope {

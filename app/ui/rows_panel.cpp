@@ -1,6 +1,7 @@
 #include "app/ui/rows_panel.h"
 
 #include "app/ui/document.h"
+
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QLabel>

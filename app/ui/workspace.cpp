@@ -1,17 +1,18 @@
 #include "app/ui/workspace.h"
 
+#include "app/run/selection_filter.h"
 #include "app/run/wording.h"
+#include "app/ui/columns_panel.h"
 #include "app/ui/controls.h"
 #include "app/ui/heatmap_view.h"
 #include "app/ui/result_view.h"
+#include "app/ui/selection_bar.h"
 #include "app/ui/widget_theme.h"
 
 #include <QBoxLayout>
-
-#include "app/ui/columns_panel.h"
-#include "app/ui/selection_bar.h"
 #include <QLineEdit>
 #include <QRegularExpression>
+
 #include <utility>
 
 namespace segscope {

@@ -6,10 +6,10 @@
 #include "core/cpu/engine.h"
 #include "core/diagnosis/diagnosis.h"
 #include "core/histogram/cells.h"
+#include "core/histogram/deviation.h"
 #include "core/support/error.h"
 #include "core/support/stopwatch.h"
 
-#include "core/histogram/deviation.h"
 #include <format>
 
 namespace segscope {

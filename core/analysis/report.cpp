@@ -1,6 +1,7 @@
 #include "core/analysis/report.h"
 
 #include "core/sum/value_statistics.h"
+
 #include <ranges>
 
 namespace segscope {

@@ -1,8 +1,8 @@
 #include "core/histogram/axis.h"
 
+#include "core/data/shape.h"
 #include "core/support/text.h"
 
-#include "core/data/shape.h"
 #include <algorithm>
 #include <cmath>
 #include <format>

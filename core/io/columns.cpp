@@ -86,6 +86,11 @@ std::vector<std::size_t> ChosenColumns::all() const {
     return positions;
 }
 
+bool isLongInteger(std::string_view text) {
+    text.remove_prefix(text.starts_with('-') ? 1 : 0);
+    return parseWhole<std::uint64_t>(text).value_or(0) >= std::uint64_t{1} << 53U;
+}
+
 bool sameName(std::string_view a, std::string_view b) {
     UErrorCode error = U_ZERO_ERROR;
     const icu::Normalizer2* folding = icu::Normalizer2::getNFKCCasefoldInstance(error);

@@ -29,6 +29,8 @@ enum class ColumnKind : std::uint8_t {
 /// What an expression makes of a column.
 enum class Content : std::uint8_t {
     Numbers,
+    Codes,  ///< numbers, unless text is wanted: some have letters, leading zeros, or more digits than a
+            ///< float64
     Truths, ///< which are read as 0 and 1
     Text,
 };
@@ -67,6 +69,9 @@ struct ChosenColumns {
 
     bool operator==(const ChosenColumns&) const = default;
 };
+
+/// Whether it is an integer, in plain digits, so large that a float64 may take it for its neighbour.
+[[nodiscard]] bool isLongInteger(std::string_view text);
 
 /// Whether two names are equal apart from letter case (in any script), Unicode form and kind of space.
 [[nodiscard]] bool sameName(std::string_view a, std::string_view b);

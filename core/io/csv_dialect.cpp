@@ -32,6 +32,18 @@ bool holdsNames(const CsvSample& sample, std::size_t column, std::size_t firstRo
     return texts.size() > numbers;
 }
 
+bool holdsCodes(const CsvSample& sample, std::size_t column, std::size_t firstRow) {
+    return std::ranges::any_of(std::span(sample.rows).subspan(firstRow), [&](const CsvRow& row) {
+        if (row.cells.size() != sample.width || row.comment()) {
+            return false;
+        }
+        const std::string& cell = row.cells[column];
+        const std::string_view digits = trimmed(cell);
+        return (kindOf(cell) == CellKind::Text && !isPlaceholder(cell)) || isLongInteger(digits) ||
+               (digits.size() > 1 && digits[0] == '0' && parseWhole<std::uint64_t>(digits));
+    });
+}
+
 /// For a column that has neither numbers nor times. Dates whose year comes last are not taken for text, so
 /// that an error can say what is wrong with them.
 Content contentOf(const CsvSample& sample, std::size_t column, std::size_t firstRow) {
@@ -75,11 +87,13 @@ std::vector<ColumnInfo> columnsOf(const CsvSample& sample, std::vector<std::stri
         } else if (!names[column].empty() && sample.isEmpty(column, firstRow)) {
             kind = ColumnKind::Empty;
         }
-        columns.push_back({.name = std::move(names[column]),
-                           .kind = kind,
-                           .content = kind == ColumnKind::Other && !numeric
-                                          ? contentOf(sample, column, firstRow)
-                                          : Content::Numbers});
+        Content content = Content::Numbers;
+        if (kind == ColumnKind::Other && !numeric) {
+            content = contentOf(sample, column, firstRow);
+        } else if (kind == ColumnKind::Numeric && holdsCodes(sample, column, firstRow)) {
+            content = Content::Codes;
+        }
+        columns.push_back({.name = std::move(names[column]), .kind = kind, .content = content});
     }
     return columns;
 }

@@ -12,6 +12,9 @@ namespace {
 /// A column of vectors up to this long becomes a column for each element, such as "mag[0]".
 constexpr LONGLONG longestFitsVector = 64;
 
+/// Of a column that is listed, so that asking for it gets the reason, but is not read.
+constexpr int unreadType = 0;
+
 void checkFits(int status) {
     if (status != 0) {
         std::array<char, FLEN_STATUS> cause{};
@@ -65,6 +68,10 @@ public:
         checkFits(status);
         moveToTable(part);
         findColumns();
+    }
+
+    [[nodiscard]] bool liesBeside(std::size_t position, std::size_t /*other*/) override {
+        return columns_[position].type != unreadType;
     }
 
 private:
@@ -136,10 +143,12 @@ private:
                               keyword(std::format("TZERO{}", number)).empty();
         const auto type = fitsTypeFor(scaled == TFLOAT && !(plainFloat && unscaled) ? TDOUBLE : scaled);
         const bool text = stored == TSTRING;
+        const std::string name = keyword(std::format("TTYPE{}", number));
         if (!type || stored < 0 || (text ? repeat > width : repeat > longestFitsVector)) {
+            columns_.push_back({.number = number, .type = unreadType});
+            fields.push_back(arrow::field(name, arrow::null()));
             return;
         }
-        const std::string name = keyword(std::format("TTYPE{}", number));
         for (LONGLONG element = 0; element < (text ? std::min(repeat, 1LL) : repeat); ++element) {
             columns_.push_back({.number = number,
                                 .type = type->first,
@@ -196,6 +205,11 @@ private:
 
     [[nodiscard]] Cells readCells(const FitsColumn& column, LONGLONG first, LONGLONG rows) const {
         switch (column.type) {
+        case unreadType:
+            throw InputError(
+                std::format("column {} holds bits, complex numbers, several texts, or a vector that varies "
+                            "in length or has more than {} elements; segscope reads none of those",
+                            inQuotes(keyword(std::format("TTYPE{}", column.number))), longestFitsVector));
         case TSTRING:
             return readTexts(column, first, rows);
         case TLOGICAL:

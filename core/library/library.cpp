@@ -1,14 +1,13 @@
 // The public functions: a front end that takes arrays in memory, and words parameters as its own arguments.
 
-#include "core/segscope.h"
-
 #include "core/analysis/analysis.h"
 #include "core/analysis/report.h"
 #include "core/analysis/wording.h"
+#include "core/histogram/axes_spec.h"
 #include "core/parts/part_file.h"
 #include "core/scatter/operators.h"
+#include "core/segscope.h"
 
-#include "core/histogram/axes_spec.h"
 #include <format>
 
 namespace segscope {

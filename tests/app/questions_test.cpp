@@ -1,4 +1,4 @@
-#include "app/ui/document.h"
+#include "app/ui/workspace.h"
 #include "tests/support/checks.h"
 #include "tests/support/window.h"
 
@@ -120,6 +120,46 @@ private Q_SLOTS:
                      "15 rows selected (15.0%)"); // 5 to 9 on the left, and 41 to 50 on the right
         press(Qt::Key_K);
         AWAIT_TEXT("Verdict", "15 of 100 rows binned");
+    }
+
+    void aKeptBoxHoldsForTheSecondDataSetToo() {
+        openLattice();
+        type(find<QLineEdit>("Filter"), "x in [0, 1, 9]");
+        type(find<QLineEdit>("Filter of the second data set"), "x >= 0");
+        AWAIT_TEXT("Heatmaps", "100 binned");
+        settle();
+        QTest::mousePress(heatmaps(), Qt::LeftButton, Qt::ControlModifier, at(-0.3, -0.3));
+        QTest::mouseMove(heatmaps(), at(4.4, 9.3));
+        QTest::mouseRelease(heatmaps(), Qt::LeftButton, Qt::ControlModifier, at(4.4, 9.3));
+        press(Qt::Key_K);
+        QTRY_COMPARE(text("Filter of the second data set"), "x >= 0 and x < 5");
+    }
+
+    void aFilterForgetsPositionsAmongCategories() {
+        openLattice();
+        type(column("x column"), "side");
+        settle();
+        Document& document = window->findChild<Workspace*>()->document();
+        document.edit(Document::Scope::Request, [](Run& run) {
+            std::get<AxesSpec>(run.request.grid).range = {Interval{.lo = 1, .hi = 1}, std::nullopt};
+        });
+        AWAIT_TEXT("Verdict", "70 of 100 rows binned");
+        type(find<QLineEdit>("Filter"), "x > 4");
+        AWAIT_TEXT("Verdict", "50 of 100 rows binned");
+    }
+
+    void anUndoToAFileThatHasGoneKeepsItsPlace() {
+        openLattice();
+        drop(scratch->write("other.csv", "a,b\n1,2\n3,4\n"));
+        AWAIT_TEXT("Verdict", "2 of 2 rows binned");
+        settle();
+        std::filesystem::remove(scratch->path("lattice.csv"));
+        Document& document = window->findChild<Workspace*>()->document();
+        document.undo();
+        AWAIT_TEXT("Error", "The result below is from the last run");
+        document.redo();
+        QTRY_COMPARE(text("Error"), "");
+        VERIFY_CONTAINS(command(), "other.csv");
     }
 
     void aMarginalIsBrushed() {

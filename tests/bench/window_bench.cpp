@@ -1,11 +1,11 @@
 // Times what a user of the window waits for. It needs no display.
 #include "app/run/analyzer.h"
+#include "core/support/text.h"
 #include "tests/support/window.h"
 
+#include <QComboBox>
 #include <QProcess>
 
-#include "core/support/text.h"
-#include <QComboBox>
 #include <format>
 #include <fstream>
 #include <iostream>

@@ -110,7 +110,8 @@ private Q_SLOTS:
         for (int trial = 0; trial < 150; ++trial) {
             const auto [expression, expected] = randomTerm(random, 1 + trial % 5);
             const double found =
-                test::readPoints(scratch_.write("a.csv", table), {.columns = {expression, "row"}})
+                test::readPoints(scratch_.write("a.csv", table),
+                                 {.columns = {"where(row == row, " + expression + ", 0)", "row"}})
                     .points.coordinates()[0]
                     .exactAt(0)
                     .rounded;

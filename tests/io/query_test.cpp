@@ -51,6 +51,25 @@ private Q_SLOTS:
         QCOMPARE(csvOf(test::readPoints(fields, {.columns = {"s", "v"}})), "s,v\né,5\nab,6\n");
     }
 
+    void codesAreTextWhereTextIsWanted() {
+        const auto path = scratch_.write("a.csv", "room,zip,id,v\n101,00123,9007199254740993,1\n102,123,"
+                                                  "9007199254740992,2\nA12,456,7,3\n103,789,8,4\n");
+        const auto kept = [&](const std::string& where) {
+            return test::listPoints(test::readPoints(path, {.columns = {"v", "v"}, .where = where}).points);
+        };
+        QCOMPARE(kept("room == 'A12'"), "3 3");
+        QCOMPARE(kept("room.str.contains('^A|3$')"), "3 3; 4 4");
+        QCOMPARE(kept("zip == '00123'"), "1 1");
+        QCOMPARE(kept("zip == 123"), "1 1; 2 2");
+        QCOMPARE(kept("id == '9007199254740993'"), "1 1");
+        QVERIFY_THROWS_EXCEPTION(InputError, kept("id in [7, 9007199254740993]"));
+        QCOMPARE(test::listPoints(test::readPoints(path, {.columns = {"room", "zip"},
+                                                          .axes = {AxisKind::Category, AxisKind::Category}})
+                                      .points),
+                 "0 0; 1 1; 3 2; 2 3");
+        QVERIFY_THROWS_EXCEPTION(InputError, std::ignore = test::readPoints(path, {.columns = {"-1", "v"}}));
+    }
+
     /// The decimal mark shows only near the end, so the reader also starts again.
     void aLongFileGivesTheSameInAnyBudget() {
         std::string text = "n;word;v\n";

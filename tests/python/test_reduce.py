@@ -20,6 +20,8 @@ RANGE = ((-2, 2), (-1, 3))
         {"bins": (7, 5), "range": RANGE},
         {"bins": 9, "range": [None, (0, 1)]},
         {"bins": [np.linspace(-1, 2, 12), 4]},
+        {"bins": [3, [-1, 0, 0.1, 2]]},
+        {"bins": np.geomspace(0.01, 3, 9)},
     ],
 )
 def test_counts_and_edges_are_numpys(grid):
@@ -59,7 +61,7 @@ def test_each_reduction():
         (lambda: segscope.histogram2d(X, Y, 0), ValueError),
         (lambda: segscope.histogram2d(X, Y, 2**20), ValueError),
         (lambda: segscope.histogram2d(X, Y, 2.5), TypeError),
-        (lambda: segscope.histogram2d(X, Y, [0, 1, 5]), ValueError),
+        (lambda: segscope.histogram2d(X, Y, [0, 5, 1]), ValueError),
         (lambda: segscope.histogram2d(X, Y, range=(0, 1)), ValueError),
         (lambda: segscope.histogram2d(X, Y, range=((1, 0), (0, np.inf))), ValueError),
         (lambda: segscope.histogram2d(X, Y, reduce="mean"), ValueError),

@@ -1,6 +1,7 @@
 #include "tests/support/known_answers.h"
 
 #include "core/histogram/axes_spec.h"
+
 #include <numeric>
 
 namespace segscope::test {

@@ -1,11 +1,10 @@
 // Exact histograms and segment reductions, whole or in parts.
 #include "app/python/binding/binding.h"
-
 #include "core/analysis/analysis.h"
+#include "core/histogram/axes_spec.h"
 #include "core/parts/part_file.h"
 #include "core/scatter/operators.h"
 
-#include "core/histogram/axes_spec.h"
 #include <format>
 
 namespace segscope::python {
@@ -48,6 +47,10 @@ Problem histogramIn(const nb::kwargs& keywords) {
 
     for (const auto& [lo, hi] : given.as<std::vector<Ends>>("range", "pairs").value_or(std::vector<Ends>())) {
         spec.range.emplace_back(Interval{.lo = lo, .hi = hi});
+    }
+    using Edges = std::vector<std::vector<double>>;
+    for (std::size_t axis = 0; const auto& edges : given.as<Edges>("edges", "lists").value_or(Edges())) {
+        spec.along.at(axis++).edges = edges;
     }
     return HistogramProblem{.points = source, .binning = binningOf(spec, source)};
 }

@@ -14,7 +14,7 @@ def _count(value: Any) -> int:
         count = operator.index(value)
     except TypeError:
         raise TypeError(
-            f"`bins` must be a count or evenly spaced edges for each axis, not {value!r}"
+            f"`bins` must be a count or edges for each axis, not {value!r}"
         ) from None
     if not 1 <= count < 2**63:
         raise ValueError(f"`bins` has {count}, and an axis takes from 1 to 2^26")
@@ -34,13 +34,14 @@ def _ends(value: Any) -> Range | None:
     return float(ends[0]), float(ends[1])
 
 
-def grid_of(bins: Any, range: Any, axes: int) -> tuple[list[int], list[Range | None]]:
-    """The count of each axis, and its ends where they are given."""
+def grid_of(bins: Any, range: Any, axes: int) -> dict[str, Any]:
+    """For each axis, its count and its ends or None; and where some axis is uneven, its edges or none."""
     each = bins if axes == 2 and hasattr(bins, "__len__") and len(bins) == 2 else [bins] * axes
     given = [None] * axes if range is None else range if axes == 2 else [range]
     if not hasattr(given, "__len__") or len(given) != axes:
         raise ValueError(f"`range` must be ((x0, x1), (y0, y1)), not {range!r}")
     counts, ends = [], [_ends(pair) for pair in given]
+    uneven: list[list[float]] = [[] for _ in each]
     for axis, value in enumerate(each):
         if np.ndim(value) == 1 and len(value) > 1:
             if ends[axis] not in (None, (value[0], value[-1])):
@@ -49,9 +50,7 @@ def grid_of(bins: Any, range: Any, axes: int) -> tuple[list[int], list[Range | N
                 )
             edges = np.asarray(value, np.float64)
             if not np.array_equal(edges, np.linspace(edges[0], edges[-1], len(edges))):
-                raise ValueError(
-                    "`bins` has other edges than numpy.linspace makes; give a count and a `range`"
-                )
+                uneven[axis] = edges.tolist()
             value, ends[axis] = len(edges) - 1, (float(edges[0]), float(edges[-1]))
         counts.append(_count(value))
-    return counts, ends
+    return {"bins": counts, "range": ends} | ({"edges": uneven} if any(uneven) else {})

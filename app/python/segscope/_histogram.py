@@ -64,11 +64,10 @@ class Histogram:
     def __init__(self, bins: Any = 256, range: Any = None) -> None:
         flat = np.ndim(range[0]) == 0 if isinstance(range, list | tuple | np.ndarray) and len(range) else None
         pair = hasattr(bins, "__len__") and len(bins) == 2
-        counts, ends = grid_of(bins, range, 1 if flat or (flat is None and not pair) else 2)
-        if None in ends:
+        self._grid = grid_of(bins, range, 1 if flat or (flat is None and not pair) else 2)
+        if None in self._grid["range"]:
             raise ValueError("a Histogram needs its `range`, as (x0, x1) or ((x0, x1), (y0, y1))")
-        self._grid: dict[str, Any] = {"bins": counts, "range": ends}
-        nothing = dict.fromkeys("xy"[: len(counts)], np.empty(0))
+        nothing = dict.fromkeys("xy"[: len(self._grid["bins"])], np.empty(0))
         self._counted = histogram_job(**nothing, **self._grid).part()
         self._weighed: _core.Part | None = None
 
@@ -142,5 +141,5 @@ class Histogram:
         self._grid, self._counted, self._weighed = state["grid"], state["counted"], state["weighed"]
 
     def __repr__(self) -> str:
-        bins, ends = (value[0] if len(value) == 1 else tuple(value) for value in self._grid.values())
-        return f"Histogram(bins={bins}, range={ends})"
+        shown = (f"{key}={value[0] if len(value) == 1 else tuple(value)}" for key, value in self._grid.items())
+        return f"Histogram({', '.join(shown)})"

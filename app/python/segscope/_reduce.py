@@ -80,11 +80,12 @@ def histogram2d(
     """
     if x is None or y is None:
         raise TypeError("`x` and `y` must be arrays, not None")
-    counts, ends = grid_of(bins, range, 2)
+    axes = grid_of(bins, range, 2)
     columns = {"x": x, "y": y, "weights": weights}
     if not any(map(is_lazy, columns.values())):
         columns = all_on_host(**columns)  # once, for both passes
-    job = functools.partial(histogram_job, bins=counts, range=_completed(ends, columns), reduce=reduce)
+    axes["range"] = _completed(axes["range"], columns)
+    job = functools.partial(histogram_job, **axes, reduce=reduce)
     grid, (x_edges, y_edges), _, _ = _solve(job, columns)
     return grid, x_edges, y_edges
 

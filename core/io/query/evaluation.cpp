@@ -4,7 +4,6 @@
 #include "core/io/query/functions.h"
 
 #include <arrow/compute/api.h>
-#include <atomic>
 #include <cmath>
 #include <format>
 #include <tbb/parallel_pipeline.h>
@@ -73,6 +72,10 @@ private:
         }
         if (words.IsNull(word) || !std::isfinite(category.number)) {
             return std::numeric_limits<float>::quiet_NaN();
+        }
+        if (std::abs(category.number) >= 0x1p53 && std::abs(category.number) <= 0x1p64) {
+            throw InputError(std::format("{} has numbers past 2^53, which cannot be told apart as categories",
+                                         inQuotes(role_.choice)));
         }
         const std::size_t id = ids_.try_emplace(std::move(category), ids_.size()).first->second;
         if (ids_.size() > maxCategories) {

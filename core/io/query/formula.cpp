@@ -72,7 +72,7 @@ std::string_view kindInWords(ValueKind kind) {
 
 ValueKind kindOfColumn(const ColumnInfo& column, bool asText) {
     // The first rows of a text file may not tell that a column has text.
-    if (column.content == Content::Text ||
+    if (column.content == Content::Text || (asText && column.content == Content::Codes) ||
         (asText && column.content == Content::Numbers && !column.isAxis())) {
         return ValueKind::Text;
     }
@@ -208,8 +208,24 @@ private:
         }
     }
 
+    /// An id such as Gaia's would also equal its neighbours.
+    void refuseLongIntegers(std::span<const Term> terms) const {
+        for (const Term& term : terms) {
+            if (term.kind == Term::Kind::List) {
+                refuseLongIntegers(term.operands);
+            } else if (term.kind == Term::Kind::Number &&
+                       isLongInteger(
+                           expression_.substr(term.place.start, term.place.end - term.place.start))) {
+                refuse(term, "this is too long to compare exactly as a number; put it in quotes");
+            }
+        }
+    }
+
     Operand called(const Term& term) {
         const std::vector<Term>& operands = term.operands;
+        if (isAnyOf(term.text, {"==", "!=", "in", "isin", "not in"})) {
+            refuseLongIntegers(operands);
+        }
         if (const auto* sign = std::ranges::find(comparisonNames, term.text, &Named<std::string_view>::name);
             sign != comparisonNames.end()) {
             if (operands[1].kind == Term::Kind::List && isAnyOf(term.text, {"==", "!="})) {
@@ -257,9 +273,12 @@ private:
     /// A term that is to be compared with `others`, in the kind that suits both.
     Operand subject(const Term& term, std::span<const Term> others) {
         const bool withText = std::ranges::count(others, Term::Kind::Text, &Term::kind) != 0;
-        if (const std::optional<std::size_t> position = columnOf(term);
-            position && columns_[*position].content == Content::Truths) {
+        const std::optional<std::size_t> position = columnOf(term);
+        if (position && columns_[*position].content == Content::Truths) {
             return number(term);
+        }
+        if (position && withText && std::ranges::any_of(others, isLongInteger, &Term::text)) {
+            return column(*position, ValueKind::Text);
         }
         Operand operand = any(term, withText);
         return operand.kind == ValueKind::Truth ? converted(std::move(operand), ValueKind::Number, term)

@@ -134,7 +134,7 @@ std::vector<Function> declareFunctions() {
     add({{"year", ""}, {"quarter", ""}, {"month", ""}, {"day", ""}, {"hour", ""}, {"minute", ""}, {"second", ""},
          {"weekday", "day_of_week"}, {"dayofweek", "day_of_week"}, {"dayofyear", "day_of_year"}},
         {"", 1, 1, Time, Number, {}}, [](const std::string& part, const Operands& one) { return partOfTime(part, one[0]); });
-    add({{"contains", "match_substring"}, {"startswith", "starts_with"}, {"endswith", "ends_with"}},
+    add({{"contains", "match_substring_regex"}, {"startswith", "starts_with"}, {"endswith", "ends_with"}},
         {"", 2, 2, Text, Truth, {}}, matches);
     add({{"lower", "utf8_lower"}, {"upper", "utf8_upper"}}, {"", 1, 1, Text, Text, {}},
         [](const std::string& how, const Operands& one) { return recased(how, one[0]); });

@@ -12,9 +12,11 @@ namespace segscope::io {
 namespace {
 
 ColumnType typeOfCells(const arrow::Array& cells, const ColumnInfo& column) {
-    if (column.content != Content::Numbers || column.kind == ColumnKind::Time) {
-        return std::array{ColumnType::Time, ColumnType::Truth,
-                          ColumnType::Text}[static_cast<std::size_t>(column.content)];
+    if (column.content == Content::Truths || column.content == Content::Text) {
+        return column.content == Content::Text ? ColumnType::Text : ColumnType::Truth;
+    }
+    if (column.kind == ColumnKind::Time) {
+        return ColumnType::Time;
     }
     if (arrow::is_base_binary_like(cells.type_id())) {
         return column.kind == ColumnKind::Mixed ? ColumnType::Text

@@ -93,10 +93,13 @@ Query::Query(std::span<const ColumnInfo> columns, const ReadOptions& options) {
             text && !columns.empty() && isExpression(columns, *text)) {
             const Formula& formula =
                 roles[role].emplace(compileRole(columns, *text, options, role), *text).formula;
-            // An axis that is not named keeps off the first column that an expression uses.
             const Needs& used = formula.needs;
-            text = choiceFor(columns, used.empty() ? columns.size() - 1
-                                                   : (used.numbers.empty() ? used.texts : used.numbers)[0]);
+            if (used.empty()) {
+                throw InputError(
+                    std::format("there is no column {}. {}", inQuotes(*text), inventory(columns)));
+            }
+            // An axis that is not named keeps off the first column that an expression uses.
+            text = choiceFor(columns, (used.numbers.empty() ? used.texts : used.numbers)[0]);
         }
     }
     const ChosenColumns chosen = chooseColumns(columns, plain);
@@ -116,9 +119,6 @@ Query::Query(std::span<const ColumnInfo> columns, const ReadOptions& options) {
         } catch (const ExpressionError& error) {
             throw InputError(std::format("the filter, {}", error.what()));
         }
-    }
-    if (needs().empty()) {
-        throw InputError("the expressions name no column. " + inventory(columns));
     }
 }
 

@@ -131,6 +131,7 @@ private Q_SLOTS:
                  {"a + 1", "this is a number, where a condition is needed"},
                  {"cut > 3", "▶3”: this is a number, where text is needed"},
                  {"hour(a) > 3", "hour(▶a) > 3”: this is a number, where a time is needed"},
+                 {"hour(cut) > 3", "has times if its first rows have dates that start with the year"},
                  {"t > '5 March'", "this is not a date"},
                  {"sqrt(a, b) > 1", "sqrt takes 1 value, not 2"},
                  {"Price (USD) > 1", "goes in `backticks`"},

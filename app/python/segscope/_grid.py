@@ -13,9 +13,7 @@ def _count(value: Any) -> int:
     try:
         count = operator.index(value)
     except TypeError:
-        raise TypeError(
-            f"`bins` must be a count or edges for each axis, not {value!r}"
-        ) from None
+        raise TypeError(f"`bins` must be a count or edges for each axis, not {value!r}") from None
     if not 1 <= count < 2**63:
         raise ValueError(f"`bins` has {count}, and an axis takes from 1 to 2^26")
     return count

@@ -141,5 +141,7 @@ class Histogram:
         self._grid, self._counted, self._weighed = state["grid"], state["counted"], state["weighed"]
 
     def __repr__(self) -> str:
-        shown = (f"{key}={value[0] if len(value) == 1 else tuple(value)}" for key, value in self._grid.items())
+        shown = (
+            f"{key}={value[0] if len(value) == 1 else tuple(value)}" for key, value in self._grid.items()
+        )
         return f"Histogram({', '.join(shown)})"

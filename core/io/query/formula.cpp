@@ -139,6 +139,10 @@ public:
         if (kind == ValueKind::Truth) {
             advice = operand.kind == ValueKind::Text ? "; compare it, as in cut == \"Ideal\""
                                                      : "; compare it, as in x > 0";
+        } else if (const std::optional<std::size_t> position = columnOf(term);
+                   kind == ValueKind::Time && position && !columns_[*position].isAxis()) {
+            advice = "; a column has times if its first rows have dates that start with the year, as in "
+                     "2024-03-05 14:30";
         } else if (kind == ValueKind::Time && operand.kind == ValueKind::Number) {
             advice = "; for seconds since 1970, write datetime(x)";
         }

@@ -143,8 +143,13 @@ ExitStatus execute(const RunCommand& command) {
     if (selection && canSelect(result)) {
         const std::int64_t selected = countSelected(result, *selection, ignoreProgress);
         report["selected"] = selected;
-        written.insert(0, counted(selected, "row") + (result.versus ? " of the first data set" : "") +
-                              " selected.\n");
+        std::string second;
+        if (result.versus) {
+            const std::int64_t others = countSelected(*result.versus, *selection, ignoreProgress);
+            report["versus"]["selected"] = others;
+            second = std::format(" in the first data set, and {} in the second", grouped(others));
+        }
+        written.insert(0, std::format("{} selected{}.\n", counted(selected, "row"), second));
     }
     std::cout << (command.json ? report.text() : summaryOf(result) + written);
     return result.worst().verdict() == Verdict::Mismatch ? ExitStatus::Disagree : ExitStatus::Done;

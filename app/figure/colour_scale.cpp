@@ -220,6 +220,10 @@ std::vector<Tick> ColourScale::roundMarks() const {
                                [this](double value) { return Tick{.value = value, .label = label(value)}; });
     }
     std::erase_if(ticks, [this](const Tick& tick) { return whole_ && tick.value != std::trunc(tick.value); });
+    if (ticks.size() < 2) { // one tick gives no scale
+        ticks = {{.value = ends_.lo, .label = label(ends_.lo)},
+                 {.value = ends_.hi, .label = label(ends_.hi)}};
+    }
     for (Tick& tick : ticks) {
         tick.position = position(tick.value);
         tick.label = whole_ && tick.exponent.isEmpty() ? label(tick.value) : tick.label;

@@ -125,7 +125,9 @@ std::vector<Contour> contoursOf(const ValueGrid& grid, std::span<const double> l
                          grid.valueAtPlace(1, (point.y() + 0.5) * binsInNode.height())};
             }
         }
-        contours.push_back({.level = level, .lines = std::move(lines)});
+        if (!lines.empty()) {
+            contours.push_back({.level = level, .lines = std::move(lines)});
+        }
     }
     return contours;
 }

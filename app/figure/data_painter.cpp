@@ -129,9 +129,13 @@ std::vector<double> heightsAlong(const ValueGrid& grid, std::size_t axis, const 
 }
 
 QPainterPath outlineOf(const Selection& selection, const Plot& plot) {
+    const auto side = [&](std::size_t axis, Interval asked) {
+        return plot.rulers[axis].marks == Marks::WholeNumbers ? wholeBinsOf(asked) : asked;
+    };
     QPainterPath path;
     if (const auto* box = std::get_if<Range>(&selection)) {
-        path.addRect(plot.toPixels(*box) & QRectF(plot.box).adjusted(-9, -9, 9, 9));
+        path.addRect(plot.toPixels({.x = side(0, box->x), .y = side(1, box->y)}) &
+                     QRectF(plot.box).adjusted(-9, -9, 9, 9));
         return path;
     }
     QPolygonF corners;

@@ -1,6 +1,7 @@
 #include "app/figure/figure.h"
 
 #include "app/figure/panes.h"
+#include "app/run/versus.h"
 #include "app/run/wording.h"
 
 #include <QRegularExpression>
@@ -68,6 +69,8 @@ Figure figureOf(const RunResult& whole, const Colouring& colouring) {
                   .compares = compares};
     if (whole.versus) {
         figure.footnotes.append(words(describeSource(*whole.versus)));
+        const auto [first, second] = namesOfSets(whole);
+        figure.contrast = words(std::format("‘{}’ against ‘{}’", second, first));
         figure.verdict = compares ? Verdict::Unchecked : figure.verdict;
     } else if (result.file && figure.verdict != Verdict::Mismatch && !result.foreign) {
         figure.name = words(nameOfFiles(result));

@@ -48,6 +48,7 @@ struct Figure {
     bool compares = false; ///< two data sets, and not two engines
     /// Of a file that has one plot to show, since its engines do not differ; otherwise empty.
     QString name{};
+    QString contrast{};                             ///< names two data sets, the second first
     std::array<std::vector<double>, 2> marginals{}; ///< the rows in each bin along x, and along y
 
     /// Whether that choice gives one large plot, with marginals.

@@ -19,10 +19,10 @@ QString symbolNamed(const QString& name) {
         return name[0].isUpper() ? letter.toUpper() : letter;
     }
     const QStringList signs =
-        u"odot times pm cdot circ deg AA sim approx le leq ge geq infty langle rangle partial propto ell prime"_s
+        u"odot times pm cdot circ deg AA sim approx le leq ge geq infty langle rangle partial propto ell prime sqrt"_s
             .split(u' ');
     if (const qsizetype index = signs.indexOf(name); index >= 0) {
-        return u"⊙×±·°°Å∼≈≤≤≥≥∞⟨⟩∂∝ℓ′"_s.mid(index, 1);
+        return u"⊙×±·°°Å∼≈≤≤≥≥∞⟨⟩∂∝ℓ′√"_s.mid(index, 1);
     }
     return u"log ln exp sin cos tan min max"_s.split(u' ').contains(name) ? name : QString();
 }
@@ -115,6 +115,10 @@ private:
             ++at_;
         } else if (!symbol.isEmpty()) {
             add(symbol, symbol.size() == 1 && symbol[0].isLower());
+        } else if (const QString whole = matchAt(at_, uR"(\\[a-zA-Z]+(\{[^{}]*\})*)"_s);
+                   math_ && !whole.isEmpty()) {
+            add(whole); // as it was typed, so that it is seen not to be known
+            at_ += whole.size() - 1 - name.size();
         } else {
             return false;
         }

@@ -242,12 +242,13 @@ Pane contrastPane(const RunResult& result, const ValueGrid& first, const ValueGr
     }
     const std::int64_t rows = other.ledger.binned - one.ledger.binned;
     const QString quantity = text(describeQuantity(result));
-    const std::array labels{quantity + u", second − first"_s, quantity + u", second ÷ first"_s,
-                            u"bins that differ"_s, u"% of each total, second − first"_s};
+    const std::array labels{
+        quantity + u", second − first"_s, quantity + u", second ÷ first"_s, u"bins that differ"_s,
+        (one.reduce == Reduce::Sum ? u"% of sum"_s : u"% of rows"_s) + u", second − first"_s};
     return {.kind = Panes::Difference,
             .title = u"Second against first"_s,
             .number = text(grouped(std::abs(rows))),
-            .caption = rows == 0 ? u"more rows"_s : text(describeChange(result)),
+            .caption = rows == 0 ? u"more rows"_s : text(describeChange(result)) + u" rows"_s,
             .notice = u"No bin to show"_s,
             .bitmap = differenceBitmap(first, std::move(values), colouring, Pooling::Mean),
             .scaleLabel = labels[static_cast<std::size_t>(kind)]};

@@ -67,10 +67,15 @@ Scene Paper::scene() const {
     return scene;
 }
 
+Label Paper::title() const {
+    const bool namesSets = view_.title.isEmpty() && figure_.compares && pane_.kind == Panes::Difference;
+    return namesSets ? Label(figure_.contrast) : Label::typeset(view_.title);
+}
+
 QRect Paper::body() const {
     const int edge = lettering_.size / 8;
-    return QRect({}, size_).adjusted(edge, edge + (view_.title.isEmpty() ? 0 : lettering_.line), -edge,
-                                     -edge);
+    return QRect({}, size_).adjusted(edge, edge + (title().plainText().isEmpty() ? 0 : lettering_.line),
+                                     -edge, -edge);
 }
 
 Plot Paper::plot() const {
@@ -89,7 +94,7 @@ void Paper::paint(QPainter& painter, double pixelsPerUnit) const {
     const PlotPainter lettering(painter, QRect({}, size_), theme_, lettering_);
     lettering.write({frame.center().x() - half, frame.top() - lettering_.line - lettering_.size / 4, 2 * half,
                      lettering_.line},
-                    Qt::AlignCenter, Label::typeset(view_.title), theme_.text);
+                    Qt::AlignCenter, title(), theme_.text);
 }
 
 } // namespace segscope

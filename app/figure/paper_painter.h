@@ -23,6 +23,7 @@ public:
 
 private:
     [[nodiscard]] Scene scene() const;
+    [[nodiscard]] Label title() const;
     [[nodiscard]] QRect body() const;
 
     const Figure& figure_;

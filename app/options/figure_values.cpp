@@ -43,8 +43,8 @@ std::variant<QSize, PrintSize> parseSize(std::string_view text, std::string_view
         }
         return print;
     }
-    const bool plain = !QString::fromUtf8(text).contains(
-        QRegularExpression(u"[a-df-wyz]|x\\s*$"_s, QRegularExpression::CaseInsensitiveOption));
+    const bool plain = !QString::fromUtf8(text).contains(QRegularExpression(
+        u"[a-df-wyz]|^[^e]*\\.[^e]*$|x\\s*$"_s, QRegularExpression::CaseInsensitiveOption));
     const Dimensions size = plain ? parseDimensions(text, field) : Dimensions();
     if (size.size() != 2 || std::ranges::min(size) < 320 || std::ranges::max(size) > 8192) {
         refuseValue(text, field,
@@ -80,7 +80,7 @@ std::string contoursText(const Contours& contours) {
 
 Selection parseSelection(std::string_view text, std::string_view field) {
     const std::vector<double> numbers = parseNumbers(text, field);
-    if (numbers.size() == 4 && numbers[0] < numbers[1] && numbers[2] < numbers[3]) {
+    if (numbers.size() == 4 && numbers[0] <= numbers[1] && numbers[2] <= numbers[3]) {
         return Range{.x = {.lo = numbers[0], .hi = numbers[1]}, .y = {.lo = numbers[2], .hi = numbers[3]}};
     }
     if (numbers.size() < 6 || numbers.size() % 2 != 0 ||

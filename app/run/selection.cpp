@@ -87,9 +87,14 @@ io::RecordListing listSamples(const RunResult& result, const io::PointPicker& pi
 
 } // namespace
 
+Interval wholeBinsOf(Interval side) {
+    return {.lo = std::ceil(side.lo) - 0.5, .hi = std::floor(side.hi) + 0.5};
+}
+
 std::array<Interval, 2> openEnded(const Range& box, std::span<const Axis> axes) {
     std::array sides{box.x, axes.size() > 1 ? box.y : Interval{.lo = -endless, .hi = endless}};
     for (std::size_t i = 0; i < axes.size(); ++i) {
+        sides[i] = axes[i].integer() != nullptr ? wholeBinsOf(sides[i]) : sides[i];
         sides[i].hi =
             sides[i].hi == axes[i].interval().hi ? std::nextafter(sides[i].hi, endless) : sides[i].hi;
     }

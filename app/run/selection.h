@@ -8,7 +8,7 @@ namespace segscope {
 
 /// A region of the plane, in the axes' own values. It selects the binned rows that lie in it. A box includes
 /// its lower ends, and its upper ones only at the end of an axis; it may be endless. A polygon's sides are
-/// straight as they are drawn, also on a logarithmic axis.
+/// straight as they are drawn, also on a logarithmic axis. On an integer axis, see `wholeBinsOf`.
 using Selection = std::variant<Range, Polygon>;
 
 /// What the bins alone tell of a selection, however many rows there are.
@@ -17,6 +17,9 @@ struct SelectedBins {
     bool exact = true; ///< otherwise it cuts through some bins, which then count by their middles
     std::array<std::vector<double>, 2> marginals{}; ///< the rows in each bin along x, and along y
 };
+
+/// On an integer axis, a box's side takes the bins of the whole numbers in it, both ends included.
+[[nodiscard]] Interval wholeBinsOf(Interval side);
 
 /// A box's sides, with upper ends that are all left out.
 [[nodiscard]] std::array<Interval, 2> openEnded(const Range& box, std::span<const Axis> axes);

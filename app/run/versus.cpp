@@ -60,7 +60,7 @@ std::string versusEvidence(const RunResult& result) {
     } else if (first.verdict() == Verdict::Match) {
         engines += " of both";
     }
-    return std::format("It has more in {}, and fewer in {}. {}. First: {} Second: {}",
+    return std::format("It has more rows in {}, and fewer in {}. {}. First: {} Second: {}",
                        counted(contrast.more, "bin"), grouped(contrast.fewer), engines, evidence(first),
                        evidence(second));
 }

@@ -35,10 +35,14 @@ void Banner::offer(const QString& text, const std::function<void()>& act) {
     act_ = act;
 }
 
+void Banner::setColour(const QColor& colour) {
+    setTextColour(*headline_, colour);
+}
+
 void Banner::say(const QString& headline, const QString& detail, const QColor& colour) {
     button_->hide();
     headline_->setText(headline);
-    setTextColour(*headline_, colour);
+    setColour(colour);
     detail_->setText(detail);
     detail_->setVisible(!detail.isEmpty());
     setAccessibleDescription(headline + u'\n' + detail);

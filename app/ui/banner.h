@@ -14,6 +14,8 @@ public:
     Banner(const QString& name, int headlinePixels);
 
     void say(const QString& headline, const QString& detail, const QColor& colour);
+    /// Of the headline.
+    void setColour(const QColor& colour);
     /// Adds a button to what was last said.
     void offer(const QString& text, const std::function<void()>& act);
 

@@ -165,7 +165,7 @@ void addGridControls(Controls& form, const Document& document) {
     form.rows().addRow(QString(), automatic);
     QLabel* actual = form.addNote();
     QLabel* zoom = form.addNote();
-    zoom->setText(tr("Zoomed: the visible range is binned in place of this one. F goes back."));
+    zoom->setText(tr("Zoomed: only the visible range is binned. F goes back to the whole range."));
     QLabel* segments = form.addNote();
     auto* toPlane = new QPushButton(tr("Bin on x and y instead"));
     form.rows().addRow(toPlane);

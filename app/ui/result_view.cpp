@@ -309,6 +309,7 @@ void ResultView::changeEvent(QEvent* event) {
         QTimer::singleShot(0, this, [this] {
             showWords();
             showPointed();
+            error_->setColour(themeOf(*this).caution);
         });
     }
 }

@@ -32,6 +32,14 @@ private Q_SLOTS:
         scratch_.write("b.csv", "price;carat;cut\n1;1;Best\n2;2;Ideal\n");
     }
 
+    void aBoxOnAnIntegerAxisIncludesBothEnds() {
+        scratch_.write("whole.csv", "x,y\n1,1\n2,1\n3,2\n3,1\n4,1\n5,3\n");
+        const Run both = run("bin whole.csv --x-axis integer --y-axis integer --select 2,3,1,1 "
+                             "--versus-where 'x > 2' --engine cpu --json");
+        QCOMPARE(both.at("selected"), 2);
+        QCOMPARE(both.at("versus.selected"), 1);
+    }
+
     void filteredRowsAreInTheLedgerAndTheRowsThatAreWritten() {
         const test::Run both = run("bin a.csv --x 'carat * 2' --y price --y-axis log --bins 1x2 --range "
                                    "auto,auto,10,100 --where 'price != 30' --json "
@@ -85,7 +93,7 @@ private Q_SLOTS:
         QCOMPARE(array("out.npz:reference"), (Numbers{0, 2, 1, 3}));
         QCOMPARE(array("out.npz:versus"), (Numbers{1, 0, 0, 1}));
         VERIFY_CONTAINS(files.out,
-                        "‘b.csv’ has 4 fewer rows than ‘a.csv’.\nIt has more in 1 bin, and fewer in 3.");
+                        "‘b.csv’ has 4 fewer rows than ‘a.csv’.\nIt has more rows in 1 bin, and fewer in 3.");
         QVERIFY(!files.out.contains("dropped"));
 
         const test::Run filters = run(

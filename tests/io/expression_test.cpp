@@ -132,6 +132,8 @@ private Q_SLOTS:
                  {"cut > 3", "▶3”: this is a number, where text is needed"},
                  {"hour(a) > 3", "hour(▶a) > 3”: this is a number, where a time is needed"},
                  {"hour(cut) > 3", "has times if its first rows have dates that start with the year"},
+                 {"a is null", "▶is null”: write isnull(x)"},
+                 {"a == nan", "nothing equals a missing value"},
                  {"t > '5 March'", "this is not a date"},
                  {"sqrt(a, b) > 1", "sqrt takes 1 value, not 2"},
                  {"Price (USD) > 1", "goes in `backticks`"},

@@ -87,6 +87,9 @@ private:
     }
 
     [[nodiscard]] std::string_view adviceOnRest() const {
+        if (equalIgnoringCase(text_.substr(at_, endOfName(at_) - at_), "is")) {
+            return "write isnull(x) or notnull(x) for missing values, and == to compare";
+        }
         switch (text_[at_]) {
         case '=':
             return "write == to compare";

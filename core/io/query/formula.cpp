@@ -306,6 +306,11 @@ private:
         const Term& other = swapped ? left : right;
         std::vector<Operand> pair{subject(swapped ? right : left, {&other, 1})};
         const ValueKind kind = pair[0].kind;
+        for (const Term* side : {&left, &right}) {
+            if (side->kind == Term::Kind::Name && equalIgnoringCase(side->text, "nan") && !columnOf(*side)) {
+                refuse(*side, "nothing equals a missing value; write isnull(x) or notnull(x)");
+            }
+        }
         pair.insert(swapped ? pair.begin() : pair.end(), beside(kind, other));
         return applying(ValueKind::Truth, std::move(pair), [how, kind](const Operands& values) {
             const Datum whereMissing(how == "not_equal");

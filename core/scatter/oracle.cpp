@@ -42,7 +42,8 @@ std::optional<Answer> run(const Operation& operation, const Scatter& scatter, Ar
         }
     }
     for (std::size_t i = 0; i < members.size(); ++i) {
-        const auto value = members[i].empty() ? emptySegment(scatter.reduce, data.type)
+        const auto value = members[i].empty() ? (operation.empty ? elementOf(*operation.empty, data.type)
+                                                                 : emptySegment(scatter.reduce, data.type))
                                               : reduceByOracle(members[i], scatter.reduce, data.type);
         if (!value) {
             return std::nullopt;

@@ -140,8 +140,10 @@ SegmentArrays pairArrays(const Array& ids, const std::optional<Array>& data) {
     }
     // A column of ids is a vector.
     const std::size_t rank = ids.shape.size() - (ids.shape.size() == 2 && ids.shape[1] == 1 ? 1 : 0);
-    if (arrays.data->count != ids.values.count && data->shape.size() > rank) {
-        const std::uint64_t width = elementCount(std::span(data->shape).subspan(rank));
+    const std::uint64_t width =
+        elementCount(std::span(data->shape).subspan(std::min(rank, data->shape.size())));
+    // With no rows, only the shape tells how wide they would be.
+    if (arrays.data->count != ids.values.count || (ids.values.count == 0 && width != 0)) {
         if (width == 0 || width > maxBins) {
             throw InputError(
                 std::format("data of shape {} has {} for each id, and may have from 1 to {} (2^26)",

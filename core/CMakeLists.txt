@@ -16,7 +16,7 @@ target_compile_definitions(segscope_core PUBLIC
 target_compile_options(segscope_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 # Highway has these include themselves.
-set_source_files_properties(cpu/extent.cpp cpu/gather.cpp cpu/generate.cpp cpu/locate.cpp cpu/split.cpp
+set_source_files_properties(cpu/checksum.cpp cpu/column_sums.cpp cpu/extent.cpp cpu/gather.cpp cpu/generate.cpp cpu/locate.cpp cpu/split.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The installed library. It exports the public header's functions alone, and its users link nothing else.

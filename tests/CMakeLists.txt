@@ -27,13 +27,13 @@ function(add_tests layer)
 endfunction()
 
 add_tests(core NAMES audit axis comparison cpu_engine deviation diagnosis exact_sum fault_kinds gaussian moments operators parts
-                    probe scatter source
+                    probe scatter shortcuts side_by_side source
           LIBRARIES hwy::hwy)
 add_tests(core NAMES library LIBRARIES segscope::segscope)
 add_test(NAME installed.example COMMAND "${CMAKE_COMMAND}" "-Dbuild=${PROJECT_BINARY_DIR}" "-Dcompiler=${CMAKE_CXX_COMPILER}"
          "-Dscratch=${CMAKE_CURRENT_BINARY_DIR}/installed" -P "${CMAKE_CURRENT_SOURCE_DIR}/installed/check.cmake")
 add_tests(io NAMES arrays csv expression fits formats npy query LIBRARIES segscope_io Parquet::parquet_shared "${ZIP_LIBRARY}")
-add_tests(gpu NAMES dispatch_plan engine failure frame gallery operators shader LIBRARIES segscope_gpu Qt6::GuiPrivate)
+add_tests(gpu NAMES dispatch_plan engine failure frame gallery host_path operators shader LIBRARIES segscope_gpu Qt6::GuiPrivate)
 
 find_package(VulkanHeaders REQUIRED)
 find_library(LAVAPIPE_LIBRARY vulkan_lvp REQUIRED)
@@ -47,7 +47,7 @@ target_link_libraries(gpu_failure_test PRIVATE failing_driver)
 target_compile_definitions(gpu_failure_test PRIVATE "FAILING_DRIVER_MANIFEST=\"${manifest}\"")
 add_dependencies(gpu_failure_test segscope-shader-host)
 
-add_tests(app NAMES analysis export figure paper tensorflow writing LIBRARIES segscope_cli Qt6::GuiPrivate)
+add_tests(app NAMES analysis batches export figure paper tensorflow writing LIBRARIES segscope_cli Qt6::GuiPrivate)
 add_tests(app NAMES explorer questions window worker LIBRARIES segscope_ui)
 set_property(TEST app.explorer app.questions app.window APPEND PROPERTY LABELS window)
 # Mesa and fontconfig keep memory until the end, which LeakSanitizer would report.

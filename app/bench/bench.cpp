@@ -75,7 +75,13 @@ public:
                 report_(measure(onCpu, "all", expected, [&] { return cpu::bin(source, binning); }));
             }
             onGpu([&](gpu::Device& device) {
-                timeVariants(device, timing, source, binning, expected, generated != nullptr);
+                const CellPlan plan = planCells(source, binning);
+                timeVariants(device, timing, gpu::variantsFor(device, source, binning, plan, device.limits()),
+                             generated != nullptr, expected, [&](const gpu::Limits& limits) {
+                                 return gpu::bin(device, source, binning, gpu::exactKernel(), ignoreProgress,
+                                                 limits,
+                                                 limits.keptBytes != 0 ? std::optional(plan) : std::nullopt);
+                             });
             });
         }
     }
@@ -92,9 +98,12 @@ public:
             report_(measure(timing, "all", expected, [&] { return cpu::run(operation); }));
         }
         onGpu([&](gpu::Device& device) {
-            Timing staged = timing;
-            staged.variant = gpu::nameOf(gpu::Variant::Staged);
-            report_(measure(staged, "all", expected, [&] { return gpu::run(device, operation); }, &device));
+            const CellPlan plan = planCells(operation);
+            timeVariants(device, timing, gpu::variantsFor(device, operation, plan, device.limits()), false,
+                         expected, [&](const gpu::Limits& limits) {
+                             return gpu::run(device, operation, gpu::exactKernel(), ignoreProgress, limits,
+                                             limits.keptBytes != 0 ? std::optional(plan) : std::nullopt);
+                         });
         });
     }
 
@@ -106,45 +115,45 @@ private:
     }
 
     /// Uploads take the same time whichever fused variant follows, so only one is timed with them.
-    void timeVariants(gpu::Device& device, Timing timing, const Source& source, const Binning& binning,
-                      const Answer& expected, bool generated) const {
+    void timeVariants(gpu::Device& device, Timing timing, const std::vector<gpu::Variant>& variants,
+                      bool generated, const Answer& expected,
+                      const std::function<Answer(const gpu::Limits&)>& work) const {
         using enum gpu::Variant;
-        const CellPlan plan = planCells(source, binning);
-        const bool fuses = gpu::canFuse(source, binning, plan.layout, device.limits());
-        for (const auto& [variant, kept] :
-             {std::pair{Staged, false}, {Shared, false}, {Shared, true}, {Direct, true}}) {
-            if ((generated && variant == Shared && kept) || (!fuses && variant != Staged)) {
+        for (const auto& [variant, kept] : {std::pair{Staged, false},
+                                            {Shared, false},
+                                            {Shared, true},
+                                            {Direct, true},
+                                            {Packed, true},
+                                            {Atomic64, true}}) {
+            if ((generated && variant == Shared && kept) || std::ranges::count(variants, variant) == 0) {
                 continue;
             }
             const gpu::Limits limits{.keptBytes = kept ? std::size_t{8} << 30U : 0, .variant = variant};
             timing.variant = gpu::nameOf(variant);
             timing.kept = kept && !generated;
-            report_(measure(
-                timing, "all", expected,
-                [&] {
-                    return gpu::bin(device, source, binning, gpu::exactKernel(), ignoreProgress, limits,
-                                    kept ? plan : std::optional<CellPlan>()); // NOLINT(modernize-type-traits)
-                },
-                &device));
+            report_(measure(timing, "all", expected, [&] { return work(limits); }, &device));
         }
-        device.forgetPoints();
+        device.releaseMemory();
     }
 
     /// The first run only warms up.
     Timing measure(Timing timing, std::string_view stage, const auto& expected, const auto& work,
                    gpu::Device* device = nullptr) const {
+        const auto usage = [&] { return device != nullptr ? device->usage() : gpu::Usage{}; };
         std::vector<double> whole;
+        std::vector<double> host;
         std::array<std::vector<double>, gpu::stageNames.size()> parts;
         for (std::size_t run = 0; run <= bench_.runs; ++run) {
-            const gpu::StageSeconds before = device != nullptr ? device->stageSeconds() : gpu::StageSeconds{};
+            const gpu::Usage before = usage();
             const Stopwatch watch;
             const auto result = work();
             const double seconds = watch.seconds();
             timing.correct = timing.correct && result == expected;
             if (run != 0) {
                 whole.push_back(seconds);
+                host.push_back(std::max(seconds - (usage().busySeconds - before.busySeconds), 0.0));
                 for (std::size_t i = 0; i < parts.size(); ++i) {
-                    parts[i].push_back(device != nullptr ? device->stageSeconds()[i] - before[i] : 0);
+                    parts[i].push_back(usage().stageSeconds[i] - before.stageSeconds[i]);
                 }
             }
         }
@@ -152,6 +161,9 @@ private:
             if (const double seconds = medianOf(parts[i]); seconds > 0) {
                 timing.seconds.emplace_back(gpu::stageNames[i], seconds);
             }
+        }
+        if (device != nullptr) {
+            timing.seconds.emplace_back("host", medianOf(host));
         }
         timing.seconds.emplace_back(stage, medianOf(whole));
         timing.engine = device != nullptr ? "gpu" : "cpu";

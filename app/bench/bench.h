@@ -31,7 +31,7 @@ struct Timing {
     std::string_view variant{};
     bool kept = false; ///< the points were already on the device
     /// Medians. "all" comes last, and the others are parts of it, except that the CPU's "generate" is run
-    /// alone.
+    /// alone. "host" is the part in which the GPU was idle, and overlaps the others.
     std::vector<std::pair<std::string_view, double>> seconds{};
     bool correct = true; ///< in every run
 };

@@ -55,14 +55,15 @@ Work generatedPoints(std::size_t rows) {
     return Source(Gaussian({}), rows);
 }
 
-Work segmentSum(std::size_t rows) {
+template <Reduce By>
+Work segmentRows(std::size_t rows) {
     constexpr std::uint32_t segments = 65'536;
     std::vector<std::int32_t> ids = largeVector<std::int32_t>(rows);
     std::ranges::generate(ids, [state = std::uint64_t{1}]() mutable {
         state = state * 6'364'136'223'846'793'005U + 1;
         return static_cast<std::int32_t>(state >> 48U);
     });
-    return ops::findOperator("unsorted-segment-sum")
+    return ops::findOperator(By == Reduce::Max ? "unsorted-segment-max" : "unsorted-segment-sum")
         .plan({.data = arrayOf(std::move(normalColumns<float>(rows, 1, withEveryBit)[0])),
                .ids = arrayOf(std::move(ids)),
                .segments = segments});
@@ -77,7 +78,8 @@ constexpr auto works = std::to_array<BenchWork>({
     {"float32-sum", storedPoints<float, asItIs, true>},
     {"float64-sum", storedPoints<double, asItIs, true>},
     {"one-bin-sum", storedPoints<float, inOneBin, true>},
-    {"segment-sum", segmentSum},
+    {"segment-sum", segmentRows<Reduce::Sum>},
+    {"segment-max", segmentRows<Reduce::Max>},
 });
 
 } // namespace

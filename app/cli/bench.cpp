@@ -10,7 +10,7 @@
 namespace segscope::cli {
 namespace {
 
-constexpr std::string_view benchLine = "{:<13}{:>11}  {:<19}{:>10}{:>10}{:>10}{:>11}{:>10}{:>10}{}\n";
+constexpr std::string_view benchLine = "{:<13}{:>11}  {:<19}{:>10}{:>10}{:>10}{:>11}{:>10}{:>10}{:>10}{}\n";
 
 void printTiming(const Timing& timing) {
     const auto cell = [&](std::string_view stage) {
@@ -23,7 +23,8 @@ void printTiming(const Timing& timing) {
                      benchLine, timing.work,
                      shape.ny() == 1 ? grouped(shape.nx()) : std::format("{}x{}", shape.nx(), shape.ny()),
                      std::format("{} {}{}", timing.engine, timing.variant, timing.kept ? ", kept" : ""),
-                     cell("generate"), cell("upload"), cell("bin"), cell("read back"), cell("all"),
+                     cell("generate"), cell("upload"), cell("bin"), cell("read back"), cell("host"),
+                     cell("all"),
                      grouped(
                          std::llround(static_cast<double>(timing.rows) / timing.seconds.back().second / 1e6)),
                      timing.correct ? "" : "  WRONG RESULT")
@@ -70,7 +71,7 @@ ExitStatus execute(const BenchCommand& command) {
                        "{}Times   ms for {}, the median of {} after a warm-up; every result is checked\n\n",
                        heading, counted(timing.rows, "row"), counted(bench.runs, "run"))
                 << std::format(benchLine, "work", "bins", "engine", "generate", "upload", "bin", "read back",
-                               "all", "M rows/s", "");
+                               "host", "all", "M rows/s", "");
         }
         if (!command.json) {
             printTiming(timing);
@@ -83,8 +84,8 @@ ExitStatus execute(const BenchCommand& command) {
         report["results"] = results;
         std::cout << Json(report).text();
     } else if (bench.request.engines != Engines::Cpu) {
-        std::cout << "\n'kept' points are on the device already. 'all' includes work on the host, and not "
-                     "the reading of a file.\n";
+        std::cout << "\n'kept' rows are on the device already. 'host' is the part of 'all' in which the "
+                     "device was idle, by its own\ntimestamps. The reading of a file is not timed.\n";
     }
     return correct ? ExitStatus::Done : ExitStatus::Disagree;
 }

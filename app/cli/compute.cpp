@@ -112,6 +112,8 @@ ExitStatus execute(const RunCommand& command) {
     request.keepsPartial = std::ranges::any_of(command.outputs, isPartFile);
     request.needsPicture =
         std::ranges::any_of(command.outputs, [](const auto& path) { return outputFormatOf(path).picture; });
+    const bool needsPoints = command.skippedRows || command.binnedRows || command.run.view.selection;
+    request.batchRows = needsPoints ? 0 : std::size_t{1} << 19U;
     const RunResult result = runShowingProgress(request);
     warnOf(result);
 

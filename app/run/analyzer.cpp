@@ -4,7 +4,7 @@
 #include "core/analysis/analysis.h"
 #include "gpu/device/error.h"
 #include "gpu/engine/engine.h"
-#include "gpu/engine/point_buffers.h"
+#include "gpu/engine/feed.h"
 #include "gpu/user/shader_run.h"
 
 namespace segscope {
@@ -16,12 +16,23 @@ constexpr std::size_t watchedBatchRows = std::size_t{1} << 17U;
 void describeInput(RunResult& result, const Loaded& input, const io::Watchlist& watched) {
     result.watched = watched;
     result.file = input.file;
+    result.binnedInBatches = input.earlier.has_value();
     result.picture = input.picture;
     for (std::size_t role = 0; role < result.labels.size() && input.file; ++role) {
         if (const std::optional<io::Quantity>& quantity = input.file->quantities[role]) {
             result.labels[role] = {.name = quantity->label, .time = quantity->isTime()};
         }
     }
+}
+
+Result finishBatches(BatchBinner batches, const Problem& rest) {
+    batches.take(std::get<HistogramProblem>(rest).points);
+    Result result = resultOf(batches.total().value_or(Part{}));
+    result.problem = rest;
+    if (result.reference) {
+        result.reference->seconds = batches.seconds();
+    }
+    return result;
 }
 
 /// It notes its device in the result.
@@ -67,7 +78,7 @@ Answer solveOnGpu(gpu::Device& device, const Problem& problem, const CellPlan& p
 
 } // namespace
 
-Engine Analyzer::gpuEngine(RunResult& result, const StageProgress& progress, bool watched) {
+Engine Analyzer::gpuEngine(RunResult& result, bool watched) {
     const Request& request = result.request;
     return {.open =
                 [&, this] {
@@ -75,7 +86,7 @@ Engine Analyzer::gpuEngine(RunResult& result, const StageProgress& progress, boo
                                [&](const gpu::Device& device) { result.device = device.info(); });
                 },
             .solve =
-                [&, this, watched](const Problem& problem, const CellPlan& plan) {
+                [&, this, watched](const Problem& problem, const CellPlan& plan, const Progress& progress) {
                     Answer answer;
                     withDevice(request.device, [&](gpu::Device& device) {
                         gpu::Limits limits = request.limits;
@@ -83,13 +94,12 @@ Engine Analyzer::gpuEngine(RunResult& result, const StageProgress& progress, boo
                         if (watched && device.info().software()) {
                             limits.batchRows = std::min(limits.batchRows, watchedBatchRows);
                         }
-                        answer = solveOnGpu(device, problem, plan, request, limits,
-                                            during(progress, plan.operatorWidth || plan.shape.empty()
-                                                                 ? "Running on the GPU"
-                                                                 : "Binning on the GPU"));
+                        answer = solveOnGpu(device, problem, plan, request, limits, progress);
                     });
                     return answer;
-                }};
+                },
+            .runsBesideCpu =
+                [&, this] { return device_ && choice_ == request.device && !device_->info().software(); }};
 }
 
 void Analyzer::solve(RunResult& result, const Loaded& input, const StageProgress& progress,
@@ -125,11 +135,16 @@ void Analyzer::solve(RunResult& result, const Loaded& input, const StageProgress
     if (request.engines != Engines::Cpu && input.observed) {
         subject = *input.observed;
     } else if (request.engines != Engines::Cpu) {
-        subject = request.shader() != nullptr
-                      ? Subject(shaderKernel(result, stages))
-                      : gpuEngine(result, stages, options_.watched || preview != nullptr);
+        subject = request.shader() != nullptr ? Subject(shaderKernel(result, stages))
+                                              : gpuEngine(result, options_.watched || preview != nullptr);
     }
-    complete(result, result.watched.whileUnchanged([&] { return analyze(input.problem, subject, options); }));
+    complete(result, result.watched.whileUnchanged([&] {
+        return input.earlier ? finishBatches(*input.earlier, input.problem)
+                             : analyze(input.problem, subject, options);
+    }));
+    if (std::holds_alternative<Engine>(subject) && result.observed) {
+        result.variant = device_->usage().lastVariant;
+    }
 }
 
 RunResult Analyzer::run(const Request& request, const StageProgress& progress, const Preview& preview) {
@@ -140,11 +155,8 @@ RunResult Analyzer::run(const Request& request, const StageProgress& progress, c
         return result;
     }
     const Loaded input = loader_.load(request, progress);
-    // Points that are kept on the device also keep their file's columns in memory.
-    if (device_ && device_->kept() &&
-        !(input.file && device_->kept()->source.hasPointsOf(input.file->points)) &&
-        !std::holds_alternative<Source>(request.source)) {
-        device_->forgetPoints();
+    if (device_ && device_->kept() && device_->kept()->orphaned()) {
+        device_->releaseMemory();
     }
     describeInput(result, input, loader_.watched());
     if (auto* spec = std::get_if<FileSpec>(&result.request.source);

@@ -38,7 +38,7 @@ private:
     [[nodiscard]] std::shared_ptr<const RunResult>
     solveVersus(const RunResult& first, Loaded input, Engines engines, const StageProgress& progress);
     /// It notes its device in the result.
-    [[nodiscard]] Engine gpuEngine(RunResult& result, const StageProgress& progress, bool watched);
+    [[nodiscard]] Engine gpuEngine(RunResult& result, bool watched);
 
     AnalyzerOptions options_;
     Loader loader_;

@@ -163,11 +163,20 @@ Loaded Loader::loadPoints(const Request& request, const StageProgress& progress)
     std::optional<io::PointFile> file;
     std::optional<io::PointFile> versus;
     std::vector<Source> sets;
+    std::optional<BatchBinner> earlier;
     if (const auto* spec = std::get_if<FileSpec>(&request.source)) {
-        const OpenPoints& open = read(*spec, request.grid, progress);
+        // Only the CPU can do without the points: a mismatch is diagnosed from them.
+        if (request.batchRows != 0 && request.engines == Engines::Cpu && request.observed() == nullptr &&
+            !spec->second() && std::holds_alternative<AxesSpec>(request.grid)) {
+            earlier.emplace(completed(request, std::nullopt), request.reduce, request.batchRows);
+        }
+        const OpenPoints& open = read(*spec, request.grid, progress, earlier ? &*earlier : nullptr);
         sets.push_back(file.emplace(open.first).points);
         if (open.second) {
             sets.push_back(versus.emplace(*open.second).points);
+        }
+        if (earlier) {
+            points_.reset();
         }
     } else {
         const auto* generated = std::get_if<GeneratedSpec>(&request.source);
@@ -197,6 +206,7 @@ Loaded Loader::loadPoints(const Request& request, const StageProgress& progress)
             .picture = Shape::of(binning.shape()),
             .file = file,
             .versus = versus,
+            .earlier = earlier && earlier->total() ? earlier : std::nullopt,
             .release = releasingBoth(ignoreProgress)};
 }
 
@@ -242,7 +252,8 @@ void Loader::refresh(std::optional<OpenFiles>& files, const FileSpec& spec) {
     }
 }
 
-const Loader::OpenPoints& Loader::read(FileSpec spec, const GridSpec& grid, const StageProgress& progress) {
+const Loader::OpenPoints& Loader::read(FileSpec spec, const GridSpec& grid, const StageProgress& progress,
+                                       io::PointStream* stream) {
     // The points are the same on a linear, a logarithmic and an integer axis.
     for (std::size_t i = 0; i < maxAxes && std::holds_alternative<AxesSpec>(grid); ++i) {
         const std::optional<AxisKind> kind = std::get<AxesSpec>(grid).along[i].kind;
@@ -268,7 +279,7 @@ const Loader::OpenPoints& Loader::read(FileSpec spec, const GridSpec& grid, cons
     const auto pointsOf = [&](std::optional<OpenFiles>& files, const io::ReadOptions& options) {
         // A data set keeps what it has read, though the query then fails.
         const auto keepWatching = qScopeGuard([this] { watched_ = files_.opened; });
-        return files->data.points(files_, options, progress);
+        return files->data.points(files_, options, progress, stream);
     };
     OpenPoints open{.spec = spec, .first = pointsOf(first_, spec.options), .second = {}};
     open.spec.options.columns = spec.options.suggests ? open.first.choices() : spec.options.columns;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/run/batch_binner.h"
 #include "app/run/request.h"
 #include "core/analysis/subject.h"
 #include "core/io/query/point_file.h"
@@ -13,6 +14,8 @@ struct Loaded {
     std::optional<Shape> picture{}; ///< none for an operator's result that has no rows and columns
     std::optional<io::PointFile> file{};
     std::optional<io::PointFile> versus{}; ///< for the same binning
+    /// What was binned as it was read. The problem and the file then have only the remaining points.
+    std::optional<BatchBinner> earlier{};
     /// To be called as the rows are read. It lets go of pages that would otherwise fill the memory.
     Progress release = ignoreProgress;
 };
@@ -47,7 +50,8 @@ private:
     [[nodiscard]] Loaded loadPoints(const Request& request, const StageProgress& progress);
     [[nodiscard]] Loaded loadSegments(const Request& request, const ArraysSpec& spec);
     [[nodiscard]] Loaded loadOperator(const Request& request, const ArraysSpec& spec);
-    [[nodiscard]] const OpenPoints& read(FileSpec spec, const GridSpec& grid, const StageProgress& progress);
+    [[nodiscard]] const OpenPoints& read(FileSpec spec, const GridSpec& grid, const StageProgress& progress,
+                                         io::PointStream* stream);
     /// Starts `files` afresh where they are others, or have changed.
     void refresh(std::optional<OpenFiles>& files, const FileSpec& spec);
     /// With its edges read, and with what the file's points tell.

@@ -84,6 +84,9 @@ Json ownReportOf(const RunResult& result) {
     if (result.observed && result.device) {
         report["observed"].members().merge(reportOf(*result.device));
     }
+    if (result.observed && result.variant) {
+        report["observed"]["variant"] = gpu::nameOf(*result.variant);
+    }
     if (result.observed && !result.isOperator()) {
         report["observed"][result.request.observed() != nullptr ? "file" : "kernel"] =
             nameOf(result.request.subject);

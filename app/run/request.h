@@ -114,6 +114,9 @@ struct Request {
     // What is to be written, which is best known before the run.
     bool keepsPartial = false;
     bool needsPicture = false;
+    /// Where no one will read the result's points, a file's may be binned as they are read, in batches of at
+    /// least so many rows. With 0, all are kept.
+    std::size_t batchRows = 0;
 
     /// Null unless this is an audit.
     [[nodiscard]] const io::ArrayName* observed() const { return std::get_if<io::ArrayName>(&subject); }

@@ -28,6 +28,9 @@ struct RunResult : Result {
     /// Throws InputError where the problem's rows are no longer those that were binned. Whoever reads them
     /// checks before, and after.
     void checkUnchanged() const {
+        if (binnedInBatches) {
+            throw std::logic_error("the points were binned as they were read, and are gone");
+        }
         if (request.stamps() != stamps || watched.anyChanged()) {
             throw InputError("the input has changed on disk since it was binned; run again first");
         }
@@ -37,10 +40,12 @@ struct RunResult : Result {
     std::vector<std::filesystem::file_time_type> stamps; ///< of its files, when it was made
     io::Watchlist watched;
     std::optional<io::PointFile> file;
+    bool binnedInBatches = false; ///< the problem and the file then have only the last batch's points
     ColumnLabels labels;
     std::optional<Shape> picture;     ///< the rows and columns in which its bins are drawn
     std::vector<std::string> remarks; ///< sentences on rows that were dropped or may be misread
     std::optional<gpu::DeviceInfo> device;
+    std::optional<gpu::Variant> variant;     ///< of segscope's own kernel
     std::shared_ptr<const RunResult> versus; ///< the second data set, on the same grid
 };
 

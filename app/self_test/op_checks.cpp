@@ -9,6 +9,10 @@
 namespace segscope {
 namespace {
 
+/// Where one cannot do the work, another takes its place.
+constexpr std::array operatorVariants{gpu::Variant::Staged, gpu::Variant::Shared, gpu::Variant::Direct,
+                                      gpu::Variant::Atomic64};
+
 struct KnownSum {
     std::string_view name;
     Array terms;
@@ -44,19 +48,22 @@ std::vector<KnownSum> knownSums() {
 std::string tryOperator(Analyzer& analyzer, const gpu::DeviceChoice& device, const ops::Operator& op) {
     constexpr gpu::Limits tight{
         .groups = 2, .bufferBytes = 1U << 15U, .batchRows = 333, .cellBytes = 1U << 18U};
-    // Each type in turn: once split finely, then twice whole.
+    // Each type in turn: once split finely, then whole with each variant.
     constexpr std::uint64_t types = elementFormats.size();
-    for (std::uint64_t turn = 0; turn < 3 * types; ++turn) {
+    constexpr std::uint64_t turns = (1 + operatorVariants.size()) * types;
+    for (std::uint64_t turn = 0; turn < turns; ++turn) {
         ops::Operation operation{};
         std::optional<Answer> expected;
         // An integer overflow is refused, and tests nothing here, so another seed of the type takes its
         // place.
-        for (std::uint64_t seed = turn; !expected; seed += 3 * types) {
+        for (std::uint64_t seed = turn; !expected; seed += turns) {
             operation = op.plan(ops::awkwardArguments(op, seed));
             expected = ops::runByOracle(operation);
         }
         const RunResult result = analyzer.run(
-            {.source = operation, .device = device, .limits = turn < types ? tight : gpu::Limits{}});
+            {.source = operation,
+             .device = device,
+             .limits = turn < types ? tight : gpu::Limits{.variant = operatorVariants.at(turn / types - 1)}});
         if (result.primary().answer != *expected) {
             return "The CPU engine is wrong on " + describeArray(operation.data);
         }
@@ -69,10 +76,14 @@ std::string tryOperator(Analyzer& analyzer, const gpu::DeviceChoice& device, con
 
 std::string tryKnownSums(Analyzer& analyzer, const gpu::DeviceChoice& device) {
     const ops::Operator& op = ops::findOperator("unsorted-segment-sum");
-    for (const KnownSum& known : knownSums()) {
+    const std::vector<KnownSum> sums = knownSums();
+    for (std::size_t turn = 0; turn < sums.size() * operatorVariants.size(); ++turn) {
+        const KnownSum& known = sums[turn % sums.size()];
         const Array ids = arrayOf(std::vector<std::int32_t>(known.terms.values.count));
-        const RunResult result = analyzer.run(
-            {.source = op.plan({.data = known.terms, .ids = ids, .segments = 1}), .device = device});
+        const RunResult result =
+            analyzer.run({.source = op.plan({.data = known.terms, .ids = ids, .segments = 1}),
+                          .device = device,
+                          .limits = {.variant = operatorVariants.at(turn / sums.size())}});
         std::string failure;
         result.forEachSide([&](Role role, const Side& side) {
             if (const Values& sum = side.answer.shown().values; sum.exactAt(0) != known.sum) {

@@ -4,10 +4,12 @@
 #include "app/run/wording.h"
 #include "app/self_test/op_checks.h"
 #include "app/self_test/probes.h"
+#include "core/histogram/cells.h"
 #include "core/histogram/oracle.h"
 #include "core/support/text.h"
 #include "gpu/device/error.h"
 #include "gpu/engine/engine.h"
+#include "gpu/engine/fused.h"
 
 #include <format>
 
@@ -21,7 +23,8 @@ constexpr std::uint64_t maxOracleRows = 1'000'000;
 std::string tryVariants(gpu::Device& device, const HistogramProblem& problem, const RunResult& result) {
     const Source& source = problem.points;
     const Binning& binning = problem.binning;
-    for (const gpu::Variant variant : {gpu::Variant::Staged, gpu::Variant::Shared, gpu::Variant::Direct}) {
+    for (const gpu::Variant variant : gpu::variantsFor(device, source, binning, planCells(source, binning),
+                                                       device.limits(result.request.limits))) {
         gpu::Limits limits = result.request.limits;
         limits.variant = variant;
         limits.keptBytes = std::size_t{1} << 20U;

@@ -8,6 +8,7 @@
 #include "core/histogram/cells.h"
 #include "core/histogram/deviation.h"
 #include "core/support/error.h"
+#include "core/support/side_by_side.h"
 #include "core/support/stopwatch.h"
 
 #include <format>
@@ -124,20 +125,26 @@ public:
         const Stopwatch watch;
         const Progress progress =
             during(options_.progress, result_.isOperator() ? "Running on the CPU" : "Binning on the CPU");
-        plan_ = histogram_ != nullptr ? planCells(histogram_->points, histogram_->binning, progress)
-                                      : planCells(*operation_, progress);
-        plan_.keepsPartial = options_.keepsPartial;
-        plan_.rounds = options_.rounds;
+        // By itself, the CPU may do without reading the values beforehand.
+        if (!std::holds_alternative<std::monostate>(subject) || options_.keepsPartial || !options_.rounds) {
+            CellPlan& plan = plan_.emplace(histogram_ != nullptr
+                                               ? planCells(histogram_->points, histogram_->binning, progress)
+                                               : planCells(*operation_, progress));
+            plan.keepsPartial = options_.keepsPartial;
+            plan.rounds = options_.rounds;
+        }
         planSeconds_ = watch.seconds();
 
-        if (options_.withReference) {
-            result_.reference = sideOf(Role::Reference, [&] {
-                return solveOnCpu(progress, std::holds_alternative<ObservedArray>(subject));
-            });
-            plan_.keepsPartial = false;
-        }
+        const auto* engine = std::get_if<Engine>(&subject);
         try {
-            std::visit([this](const auto& each) { check(each); }, subject);
+            // Whoever watches previews wants the reference first, and may hold the engine back.
+            if (options_.withReference && !options_.preview && engine != nullptr && engine->runsBesideCpu &&
+                engine->runsBesideCpu()) {
+                runBeside(*engine);
+            } else {
+                makeReference(progress, std::holds_alternative<ObservedArray>(subject));
+                std::visit([this](const auto& each) { check(each); }, subject);
+            }
         } catch (const SubjectFailure& failure) {
             if (!survives) {
                 throw;
@@ -153,6 +160,27 @@ public:
     }
 
 private:
+    void makeReference(const Progress& progress, bool forAudit) {
+        if (options_.withReference) {
+            result_.reference = sideOf(Role::Reference, [&] { return solveOnCpu(progress, forAudit); });
+        }
+    }
+
+    /// An engine stays on the thread that opened it, so the reference goes to another.
+    void runBeside(const Engine& engine) {
+        open(engine);
+        std::optional<Side> observed;
+        runSideBySide(
+            during(options_.progress,
+                   result_.isOperator() ? "Running on both engines" : "Binning on both engines"),
+            [&](const Progress& progress) {
+                observed = sideOf(Role::Observed, [&] { return solveOn(engine, progress); });
+            },
+            [&](const Progress& progress) { makeReference(progress, false); });
+        result_.observed = std::move(observed);
+        compareEngines();
+    }
+
     template <class Kind>
     void open(const Kind& subject) {
         if constexpr (requires { subject.open; }) {
@@ -194,7 +222,8 @@ private:
         }
         if (forAudit) {
             cpu.chunkRows = std::size_t{1} << 20U;
-            cpu.cellBytes = workingBytes(plan_.bins()) / 2; // as much again may go to the threads' own cells
+            cpu.cellBytes = workingBytes(static_cast<std::uint32_t>(elementCount(operation_->resultShape))) /
+                            2; // as much again may go to the threads' own cells
         }
         return cpu::run(*operation_, progress, cpu, plan_);
     }
@@ -203,13 +232,16 @@ private:
         return histogram_ != nullptr && histogram_->points.reduce() == Reduce::Std;
     }
 
-    [[nodiscard]] Answer solveOn(const Engine& engine) const {
+    [[nodiscard]] Answer solveOn(const Engine& engine, const Progress& progress) const {
         if (!wantsDeviation()) {
-            return engine.solve(problem_, plan_);
+            CellPlan plan = plan_.value_or(CellPlan{});
+            plan.keepsPartial = plan.keepsPartial && !options_.withReference;
+            return engine.solve(problem_, plan, progress);
         }
         return binDeviation(
             histogram_->points, histogram_->binning, [&](const Source& points, const CellPlan& plan) {
-                return engine.solve(HistogramProblem{.points = points, .binning = histogram_->binning}, plan);
+                return engine.solve(HistogramProblem{.points = points, .binning = histogram_->binning}, plan,
+                                    progress);
             });
     }
 
@@ -237,11 +269,18 @@ private:
 
     void check(const Engine& engine) {
         begin(engine);
-        const Side& observed =
-            result_.observed.emplace(sideOf(Role::Observed, [&] { return solveOn(engine); }));
-        if (result_.reference &&
-            result_.difference.emplace(compare(result_.reference->answer, observed.answer)).any()) {
-            result_.diagnosis = diagnoseEngine(problem_, result_.reference->answer, observed.answer,
+        const Progress progress =
+            during(options_.progress, result_.isOperator() ? "Running on the GPU" : "Binning on the GPU");
+        result_.observed = sideOf(Role::Observed, [&] { return solveOn(engine, progress); });
+        compareEngines();
+    }
+
+    void compareEngines() {
+        const std::optional<Side>& reference = result_.reference;
+        const std::optional<Side>& observed = result_.observed;
+        if (reference && observed &&
+            result_.difference.emplace(compare(reference->answer, observed->answer)).any()) {
+            result_.diagnosis = diagnoseEngine(problem_, reference->answer, observed->answer,
                                                during(options_.progress, "Diagnosing"));
         }
     }
@@ -311,7 +350,7 @@ private:
     const ops::Operation* operation_;
     const AnalysisOptions& options_;
     Result result_;
-    CellPlan plan_;
+    std::optional<CellPlan> plan_;
     double planSeconds_ = 0;
 };
 

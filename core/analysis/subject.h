@@ -8,7 +8,10 @@ namespace segscope {
 /// Another engine of segscope's own. It must give the reference's very bits.
 struct Engine {
     std::function<void()> open; ///< does what should not be timed, and may be called twice
-    std::function<Answer(const Problem&, const CellPlan&)> solve;
+    std::function<Answer(const Problem&, const CellPlan&, const Progress&)> solve;
+    /// Whether it is open, and leaves the host's cores free, so that the reference is best made at the same
+    /// time.
+    std::function<bool()> runsBesideCpu{};
 };
 
 /// The user's own segment sum, which gets ids and values, and need not be exact.

@@ -1,5 +1,6 @@
 #include "core/cpu/accumulator.h"
 
+#include "core/cpu/locate.h"
 #include "core/platform/compiler.h"
 #include "core/sum/value_statistics.h"
 
@@ -21,11 +22,16 @@ template <ElementType Type>
 
 } // namespace
 
-Accumulator::Accumulator(const CellLayout& layout, const Pass& pass, std::size_t rows)
-    : layout_(layout), first_(pass.first), count_(pass.count), cells_(pass.count * layout.limbs()) {
+Accumulator::Accumulator(const CellPlan& plan, const Pass& pass, std::size_t rows)
+    : layout_(plan.layout), first_(pass.first), count_(pass.count), cells_(pass.count * layout_.limbs()) {
+    const CellLayout& layout = layout_;
     // With few rows, a second set of cells costs more than it saves.
     if (QuickCells::wordsFor(layout) != 0 && rows >= pass.count / 4) {
-        quick_.emplace(layout, pass.count);
+        quick_.emplace(layout, pass.count, rows,
+                       plan.operatorWidth ? std::nullopt
+                                          : std::optional(skippedId(plan.bins(), Skip::NotFinite)));
+    } else if (ExtremeCells::suits(layout, rows) && rows >= pass.count / 4) {
+        extremes_.emplace(layout, pass.count);
     }
     if (quick_ || layout.extra != Extra::None || layout.sumLimbs > 2) {
         return;
@@ -67,15 +73,22 @@ void Accumulator::addNarrow(Limb* cells, const std::uint32_t* ids, Values values
 }
 
 std::size_t Accumulator::bytesPerThread() const {
+    if (extremes_) {
+        return count_ * sizeof(Limb);
+    }
     return count_ * (quick_ ? QuickCells::wordsFor(layout_) * sizeof(Limb) : layout_.bytes());
 }
 
 void Accumulator::add(const std::uint32_t* ids, const Values& values,
                       const std::optional<Values>& alongside) {
-    if (quick_) {
+    if (quick_ || extremes_) {
         Block<std::uint32_t> own;
         confineIds({ids, values.count}, first_, count_, own);
-        quick_->add(own.data(), values, alongside.value_or(values));
+        if (quick_) {
+            quick_->add(own.data(), values, alongside.value_or(values));
+        } else if (extremes_) {
+            extremes_->add(own.data(), values, alongside.value_or(values));
+        }
         return;
     }
     Limb* cells = cells_.local();
@@ -100,6 +113,9 @@ void Accumulator::add(const std::uint32_t* ids, const Values& values,
 std::vector<Limb> Accumulator::finish() && {
     if (quick_) {
         return std::move(*quick_).finish();
+    }
+    if (extremes_) {
+        return extremes_->finish();
     }
     auto parts = std::move(cells_).take();
     for (const std::vector<Limb>& part : std::span(parts).subspan(1)) {

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/cpu/extreme_cells.h"
 #include "core/cpu/quick_cells.h"
-#include "core/sum/cell.h"
+#include "core/sum/partial.h"
 
 namespace segscope::cpu {
 
@@ -9,13 +10,16 @@ namespace segscope::cpu {
 class Accumulator {
 public:
     /// `rows` is the total number of rows that will be added.
-    Accumulator(const CellLayout& layout, const Pass& pass, std::size_t rows);
+    Accumulator(const CellPlan& plan, const Pass& pass, std::size_t rows);
 
     [[nodiscard]] std::size_t bytesPerThread() const;
 
     /// Adds values[i] to cell ids[i], and skips ids outside this pass. `alongside` is the array that the ids
     /// were read from, if any; it is only a hint for prefetching.
     void add(const std::uint32_t* ids, const Values& values, const std::optional<Values>& alongside = {});
+
+    /// As `QuickCells::total`, for a guessed layout.
+    [[nodiscard]] std::vector<Limb> total() const { return quick_ ? quick_->total() : std::vector<Limb>(); }
 
     [[nodiscard]] std::vector<Limb> finish() &&;
 
@@ -32,7 +36,9 @@ private:
     CellLayout layout_;
     std::uint32_t first_;
     std::uint32_t count_;
-    std::optional<QuickCells> quick_; ///< replaces the members below, if the values allow
+    /// Either replaces the members below, if the values allow.
+    std::optional<QuickCells> quick_;
+    std::optional<ExtremeCells> extremes_;
     PerThread<Limb> cells_;
     std::vector<Scale>
         scales_; ///< for each binade, where a cell is only a count and a sum of one or two limbs

@@ -1,20 +1,21 @@
 #include "core/cpu/counter.h"
 #include "core/platform/compiler.h"
 
-#include <atomic>
-
 namespace segscope::cpu {
 
 void Counter::add(std::span<const std::uint32_t> ids) {
+    const auto addToTotal = [this](std::uint32_t id, Limb rows) {
+        addToLimb<Sharing::Shared>(totals_.elements<Limb>()[id], rows);
+    };
     // Adding to one cell again and again would wait for each store.
     if (ids.front() == ids.back() && std::equal(ids.begin() + 1, ids.end(), ids.begin())) {
-        std::atomic_ref(totals_[ids.front()]).fetch_add(ids.size(), std::memory_order_relaxed);
+        addToTotal(ids.front(), ids.size());
         return;
     }
     std::uint8_t* cells = cells_.local();
-    const auto count = [this, cells, carries = cells + totals_.size()](std::uint32_t id) {
+    const auto count = [&addToTotal, cells, carries = cells + size_](std::uint32_t id) {
         if (rarely(++cells[id] == 0) && ++carries[id] == 0) {
-            std::atomic_ref(totals_[id]).fetch_add(65'536, std::memory_order_relaxed);
+            addToTotal(id, 65'536);
         }
     };
     // Ids are loaded ahead of the stores, which might be to them for all that the compiler knows.
@@ -32,15 +33,13 @@ void Counter::add(std::span<const std::uint32_t> ids) {
     std::ranges::for_each(ids.subspan(row), count);
 }
 
-std::vector<Limb> Counter::finish() && {
-    const std::span totals(totals_);
-    for (const auto& own : std::move(cells_).take()) {
-        const std::uint8_t* cells = own.data();
-        for (std::size_t i = 0; i < totals.size(); ++i) {
-            totals[i] += cells[i] + 256U * cells[totals.size() + i];
+void Counter::read(std::size_t first, std::span<Limb> counts) const {
+    std::ranges::copy(totals_.elements<Limb>().subspan(first, counts.size()), counts.begin());
+    cells_.forEach([first, counts, size = size_](const std::uint8_t* cells) {
+        for (std::size_t i = 0; i < counts.size(); ++i) {
+            counts[i] += cells[first + i] + 256U * cells[size + first + i];
         }
-    }
-    return std::move(totals_);
+    });
 }
 
 } // namespace segscope::cpu

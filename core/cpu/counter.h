@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cpu/per_thread.h"
+#include "core/data/array.h"
 #include "core/sum/exact_sum.h"
 
 #include <span>
@@ -13,14 +14,17 @@ namespace segscope::cpu {
 /// that into the total.
 class Counter {
 public:
-    explicit Counter(std::size_t cells) : totals_(largeVector<Limb>(cells)), cells_(2 * cells) {}
+    explicit Counter(std::size_t cells)
+        : totals_(ElementType::Int64, {cells}), size_(cells), cells_(2 * cells) {}
 
     void add(std::span<const std::uint32_t> ids);
 
-    [[nodiscard]] std::vector<Limb> finish() &&;
+    /// The counts so far of the cells from `first` on. No thread may be adding.
+    void read(std::size_t first, std::span<Limb> counts) const;
 
 private:
-    std::vector<Limb> totals_;
+    ArrayBuilder totals_; ///< most of its pages are never written to
+    std::size_t size_;
     PerThread<std::uint8_t> cells_; ///< the low bytes of all the cells, and then the high ones
 };
 

@@ -42,11 +42,20 @@ RowReader readerFor(const StoredChunk<T>& points, const Binning& binning, const 
 
 Answer bin(const Source& source, const Binning& binning, const Progress& progress, const Options& options,
            const std::optional<CellPlan>& plan) {
-    AnswerBuilder builder(plan ? *plan : planCells(source, binning, progress, options));
-    reduceRows(source.rows(),
-               source.visit([&](const auto& all) { return readerFor(all, binning, builder.plan()); }),
-               builder, progress, options);
-    return std::move(builder).finish(source.ledger());
+    const auto solve = [&](const CellPlan& cells) {
+        AnswerBuilder builder(cells);
+        reduceRows(source.rows(),
+                   source.visit([&](const auto& all) { return readerFor(all, binning, builder.plan()); }),
+                   builder, progress, options);
+        return std::move(builder).finish(source.ledger());
+    };
+    if (const std::optional<Values>& weights = source.weights(); weights && !plan) {
+        if (std::optional<Answer> answer =
+                solveByGuess(outlineCells(source, binning), *weights, options, solve)) {
+            return std::move(*answer);
+        }
+    }
+    return solve(plan ? *plan : planCells(source, binning, progress, options));
 }
 
 } // namespace segscope::cpu

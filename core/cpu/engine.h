@@ -6,7 +6,7 @@
 
 namespace segscope::cpu {
 
-/// Memory depends on the grid, and not on the number of rows. With no plan, it makes one.
+/// Memory depends on the grid, and not on the number of rows. With no plan, it makes one, or guesses it.
 [[nodiscard]] Answer bin(const Source& source, const Binning& binning,
                          const Progress& progress = ignoreProgress, const Options& options = {},
                          const std::optional<CellPlan>& plan = {});

@@ -3,6 +3,7 @@
 #include "core/cpu/locate.h"
 #include "core/cpu/reduction.h"
 #include "core/cpu/split.h"
+#include "core/cpu/wide_rows.h"
 
 #include <algorithm>
 #include <mutex>
@@ -90,10 +91,10 @@ IndexTally gather(const Values& data, const IndexMap& map, std::size_t first, st
     return dropped;
 }
 
-Answer runStep(const Operation& operation, const Scatter& scatter, const Progress& progress,
-               const Options& options, const std::optional<CellPlan>& given) {
+Answer scatterIntoCells(const Operation& operation, const Scatter& scatter, const Progress& progress,
+                        const Options& options, const CellPlan& cells) {
     const Values& data = operation.data.values;
-    AnswerBuilder builder(given ? *given : planCells(operation, progress));
+    AnswerBuilder builder(cells);
     const CellPlan& plan = builder.plan();
     const std::uint32_t bins = plan.bins();
     SharedTally dropped;
@@ -127,6 +128,43 @@ Answer runStep(const Operation& operation, const Scatter& scatter, const Progres
     };
     reduceRows(scatter.items(), read, builder, progress, options);
     return std::move(builder).finish(ledgerOf(operation, scatter, dropped.total()), dropped.total());
+}
+
+Answer scatterWideRows(const Operation& operation, const Scatter& scatter, const Progress& progress,
+                       const Options& options) {
+    IndexMap ofRows = scatter.map;
+    ofRows.width = 1;
+    std::vector<std::uint32_t> segments(ofRows.indexCount());
+    SharedTally dropped;
+    forEachBlock(segments.size(), 0, options, ignoreProgress, [&](std::size_t first, std::size_t count) {
+        Block<std::uint32_t> some;
+        dropped.add(resolve(ofRows, first, count, some));
+        std::copy_n(some.begin(), count, &segments[first]);
+    });
+    auto [sums, rows] = sumWideRows(operation, segments, progress, options);
+    Answer answer{.values = std::move(sums),
+                  .reduce = Reduce::Sum,
+                  .ledger = ledgerOf(operation, scatter, dropped.total()),
+                  .dropped = dropped.total()};
+    answer.ledger.binned = static_cast<std::int64_t>(rows);
+    return answer;
+}
+
+Answer runStep(const Operation& operation, const Scatter& scatter, const Progress& progress,
+               const Options& options, const std::optional<CellPlan>& given) {
+    if (hasWideRows(operation, options) && (!given || (given->rounds && !given->keepsPartial))) {
+        return scatterWideRows(operation, scatter, progress, options);
+    }
+    const auto solve = std::bind_front(scatterIntoCells, std::cref(operation), std::cref(scatter),
+                                       std::cref(progress), std::cref(options));
+    if (!given && !operation.name.empty() && !scatter.source && !scatter.skipsNotFinite &&
+        scatter.items() == operation.data.values.count) {
+        if (std::optional<Answer> answer =
+                solveByGuess(outlineCells(operation, scatter), operation.data.values, options, solve)) {
+            return std::move(*answer);
+        }
+    }
+    return solve(given ? *given : planCells(operation, progress));
 }
 
 Answer runStep(const Operation& operation, const Gather& step, const Progress& progress,

@@ -22,6 +22,15 @@ public:
         return cells.data();
     }
 
+    /// Calls `use(cells)` for those that were used.
+    void forEach(const auto& use) const {
+        for (const std::vector<T>& cells : places_) {
+            if (!cells.empty()) {
+                use(cells.data());
+            }
+        }
+    }
+
     /// Those that were used, or one set of zeros.
     [[nodiscard]] std::vector<std::vector<T>> take() && {
         std::erase_if(places_, [](const std::vector<T>& cells) { return cells.empty(); });

@@ -1,5 +1,7 @@
 #include "core/cpu/quick_cells.h"
-#include "core/platform/compiler.h"
+
+#include "core/cpu/row_loop.h"
+#include "core/sum/guessed_layout.h"
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
@@ -17,28 +19,43 @@ std::size_t QuickCells::wordsFor(const CellLayout& layout) {
     return bits > firstWordBits ? 2 : 1;
 }
 
-QuickCells::QuickCells(const CellLayout& layout, std::uint32_t count)
+QuickCells::QuickCells(const CellLayout& layout, std::uint32_t count, std::uint64_t rows,
+                       std::optional<std::uint32_t> notFiniteCell)
     : layout_(layout),
       count_(count),
+      rows_(rows),
+      notFiniteCell_(notFiniteCell),
       words_(wordsFor(layout)),
+      totals_(layout.limbs() + 8), // a cache line apart
       quick_((count + std::size_t{1}) * words_),
       exact_(largeVector<Limb>((count + std::size_t{1}) * layout.limbs())) {}
 
 template <Sharing Cells>
-void QuickCells::spill(std::size_t id, std::uint64_t* quick, std::uint64_t rows) {
-    Limb* cell = &exact_[id * layout_.limbs()];
-    addToLimb<Cells>(cell[0], rows);
+void QuickCells::addWords(Limb* cell, const std::uint64_t* words, std::uint64_t terms) const {
     const int unit = layout_.highExponent - firstWordBits;
-    quick[0] = quick[0] % termCount - rows * termBias;
     for (std::size_t word = 0; word < words_; ++word) {
-        Decoded term = decode(std::exchange(quick[word], 0), formatOf(ElementType::Int64));
+        Decoded term = decode(words[word] - (word == 0 ? terms * (termCount + termBias) : 0),
+                              formatOf(ElementType::Int64));
         term.exponent = word == 0 ? unit : unit - secondWordBits;
         addTerm<Cells>({cell + 1, layout_.sumLimbs}, layout_.lowExponent, term);
     }
 }
 
+template <Sharing Cells>
+void QuickCells::spill(std::size_t id, std::uint64_t* quick, std::uint64_t rows) {
+    Limb* cell = &exact_[id * layout_.limbs()];
+    addToLimb<Cells>(cell[0], rows);
+    addWords<Cells>(cell, quick, rows);
+}
+
 void QuickCells::addAlone(std::uint32_t id, std::uint64_t value) {
     const ElementFormat& format = formatOf(layout_.type);
+    if (layout_.guessed && format.isFinite(value)) {
+        checkFits(decode(value, format), layout_, rows_);
+        addTerm({totals_.local() + 1, layout_.sumLimbs}, layout_.lowExponent, decode(value, format));
+    } else if (layout_.guessed) {
+        id = notFiniteCell_.value_or(id);
+    }
     Limb* cell = &exact_[id * layout_.limbs()];
     addToLimb<Sharing::Shared>(cell[0], 1);
     if (format.isFinite(value)) {
@@ -49,11 +66,9 @@ void QuickCells::addAlone(std::uint32_t id, std::uint64_t value) {
     }
 }
 
-template <std::size_t Words, bool Prefetch>
+template <std::size_t Words>
 void QuickCells::addTerms(const std::uint32_t* ids, const Terms& terms, const Values& values,
                           const Values& alongside) {
-    const std::size_t rows = values.count;
-    constexpr std::size_t ahead = 32;
     std::uint64_t* cells = quick_.local();
     // An exact cell is unlikely to be in cache, so it is prefetched now and updated after the loop.
     struct Full {
@@ -62,10 +77,7 @@ void QuickCells::addTerms(const std::uint32_t* ids, const Terms& terms, const Va
     };
     std::array<Full, blockRows> full;
     std::size_t fullCount = 0;
-    const auto addRow = [&](std::size_t i) {
-        if constexpr (Prefetch) {
-            prefetch<Access::Write>(cells + Words * ids[std::min(i + ahead, rows - 1)]);
-        }
+    forEachRow(ids, values, alongside, std::span(cells, Words * count_), Words, [&](std::size_t i) {
         std::uint64_t* cell = cells + Words * ids[i];
         if constexpr (Words == 2) {
             cell[1] += terms[2 * i + 1];
@@ -78,25 +90,7 @@ void QuickCells::addTerms(const std::uint32_t* ids, const Terms& terms, const Va
             }
             prefetch<Access::Write>(&exact_[moved.id * layout_.limbs()]);
         }
-    };
-    const auto pitchOf = [](const Values& array) {
-        return array.address(1, formatOf(array.type).bytes()) - array.data;
-    };
-    const std::array starts{values.data, alongside.data};
-    const std::array pitches{pitchOf(values), pitchOf(alongside)};
-    constexpr std::size_t rowsInLine = 8;
-    std::size_t row = 0;
-    for (; row + rowsInLine <= rows; row += rowsInLine) {
-        prefetch(starts[0] + static_cast<std::ptrdiff_t>(blockRows + row) * pitches[0]);
-        prefetch(starts[1] + static_cast<std::ptrdiff_t>(blockRows + row) * pitches[1]);
-#pragma GCC unroll 8
-        for (std::size_t i = 0; i < rowsInLine; ++i) {
-            addRow(row + i);
-        }
-    }
-    for (; row < rows; ++row) {
-        addRow(row);
-    }
+    });
     for (Full& moved : std::span(full).first(fullCount)) {
         spill<Sharing::Shared>(moved.id, moved.words.data(), 256);
     }
@@ -104,22 +98,26 @@ void QuickCells::addTerms(const std::uint32_t* ids, const Terms& terms, const Va
 
 void QuickCells::add(const std::uint32_t* ids, const Values& values, const Values& alongside) {
     Terms terms;
-    if (!splitIntoTerms(values, layout_.highExponent, words_, terms)) {
-        for (std::size_t i = 0; i < values.count; ++i) {
-            if (terms[words_ * i] == 0) {
-                addAlone(ids[i], values[i]);
-            }
+    const Split split = splitIntoTerms(values, layout_.highExponent, words_, terms);
+    std::uint64_t fitted = blockRows;
+    for (std::size_t i = 0; !split.whole && i < values.count; ++i) {
+        if (terms[words_ * i] == 0) {
+            addAlone(ids[i], values[i]);
+            --fitted;
         }
     }
-    constexpr std::size_t cachedWords = std::size_t{1} << 18U;
-    const bool large = count_ * words_ > cachedWords;
-    if (words_ == 1) {
-        large ? addTerms<1, true>(ids, terms, values, alongside)
-              : addTerms<1, false>(ids, terms, values, alongside);
-    } else {
-        large ? addTerms<2, true>(ids, terms, values, alongside)
-              : addTerms<2, false>(ids, terms, values, alongside);
+    if (layout_.guessed) {
+        Limb* total = totals_.local();
+        total[0] += values.count;
+        addWords<Sharing::Own>(total, split.sums.data(), fitted);
     }
+    words_ == 1 ? addTerms<1>(ids, terms, values, alongside) : addTerms<2>(ids, terms, values, alongside);
+}
+
+std::vector<Limb> QuickCells::total() const {
+    std::vector<Limb> cell(layout_.limbs());
+    totals_.forEach([&](const Limb* own) { mergeCell(cell.data(), own, layout_); });
+    return cell;
 }
 
 std::vector<Limb> QuickCells::finish() && {

@@ -14,17 +14,23 @@ public:
     /// Words per cell, or 0 if too many values would not fit or the cells track a minimum or maximum.
     [[nodiscard]] static std::size_t wordsFor(const CellLayout& layout);
 
-    QuickCells(const CellLayout& layout, std::uint32_t count);
+    /// `rows` will be added. Where the layout is guessed, one that is not finite goes to `notFiniteCell`, if
+    /// there is one.
+    QuickCells(const CellLayout& layout, std::uint32_t count, std::uint64_t rows,
+               std::optional<std::uint32_t> notFiniteCell);
 
-    /// Every id is at most `count`, which means no cell. Adding is bound by cache latency and leaves memory
-    /// bandwidth idle, so it prefetches what follows `values` and `alongside` in their arrays.
+    /// Every id is at most `count`, which means no cell. `alongside` is as in `forEachRow`. Throws
+    /// WrongGuess.
     void add(const std::uint32_t* ids, const Values& values, const Values& alongside);
+
+    /// Where the layout is guessed, all the values as one cell, added up apart from the others.
+    [[nodiscard]] std::vector<Limb> total() const;
 
     /// Flushes the quick cells, and returns the exact ones.
     [[nodiscard]] std::vector<Limb> finish() &&;
 
 private:
-    template <std::size_t Words, bool Prefetch>
+    template <std::size_t Words>
     void addTerms(const std::uint32_t* ids, const Terms& terms, const Values& values,
                   const Values& alongside);
 
@@ -32,11 +38,18 @@ private:
     template <Sharing Cells>
     void spill(std::size_t id, std::uint64_t* quick, std::uint64_t rows);
 
+    /// Adds the words of so many terms to an exact cell.
+    template <Sharing Cells>
+    void addWords(Limb* cell, const std::uint64_t* words, std::uint64_t terms) const;
+
     void addAlone(std::uint32_t id, std::uint64_t value);
 
     CellLayout layout_;
     std::uint32_t count_;
+    std::uint64_t rows_;
+    std::optional<std::uint32_t> notFiniteCell_;
     std::size_t words_;
+    PerThread<Limb> totals_;
     PerThread<std::uint64_t> quick_;
     std::vector<Limb> exact_;
 };

@@ -4,6 +4,7 @@
 #include "core/cpu/blocks.h"
 #include "core/cpu/counter.h"
 #include "core/cpu/locate.h"
+#include "core/sum/guessed_layout.h"
 
 namespace segscope::cpu {
 namespace {
@@ -29,18 +30,17 @@ void countRows(std::size_t rows, const RowReader& read, AnswerBuilder& builder, 
                const Options& options) {
     const CellPlan& plan = builder.plan();
     Counter counter(plan.cells());
-    const Pass whole{.first = 0,
-                     .count = plan.cells(),
-                     .progress = peeking(progress, options, plan, [&](AnswerBuilder& part) {
-                         part.takeCounts(Counter(counter).finish());
-                     })};
+    const auto soFar = [&](AnswerBuilder& into) {
+        into.takeCounts(std::bind_front(&Counter::read, &counter));
+    };
+    const Pass whole{.first = 0, .count = plan.cells(), .progress = peeking(progress, options, plan, soFar)};
     forEachBlock(rows, std::size_t{2} * plan.bins(), options, whole.progress,
                  [&](std::size_t first, std::size_t count) {
                      RowBlock block;
                      read(whole, first, count, block);
                      counter.add({block.cells.data(), count});
                  });
-    builder.takeCounts(std::move(counter).finish());
+    soFar(builder);
 }
 
 } // namespace
@@ -54,7 +54,7 @@ void reduceRows(std::size_t rows, const RowReader& read, AnswerBuilder& builder,
     }
     const std::vector<Pass> passes = planPasses(plan.cells(), plan.layout, options.cellBytes, progress);
     for (const Pass& pass : passes) {
-        Accumulator accumulator(plan.layout, pass, rows);
+        Accumulator accumulator(plan, pass, rows);
         const auto soFar = [&](AnswerBuilder& part) { part.take(0, Accumulator(accumulator).finish()); };
         forEachBlock(rows, accumulator.bytesPerThread(), options,
                      passes.size() == 1 ? peeking(progress, options, plan, soFar) : pass.progress,
@@ -63,7 +63,30 @@ void reduceRows(std::size_t rows, const RowReader& read, AnswerBuilder& builder,
                          read(pass, first, count, block);
                          accumulator.add(block.cells.data(), block.values, block.cellsFrom);
                      });
+        if (plan.layout.guessed && !plan.operatorWidth) {
+            builder.setInput(accumulator.total());
+        }
         builder.take(pass.first, std::move(accumulator).finish());
+    }
+}
+
+std::optional<Answer> solveByGuess(CellPlan outline, const Values& values, const Options& options,
+                                   const std::function<Answer(const CellPlan&)>& solve) {
+    const bool sums = outline.reduce == Reduce::Sum || outline.reduce == Reduce::Mean;
+    const std::optional<CellLayout> layout =
+        sums ? guessLayout(values, outline.cells(), options) : std::nullopt;
+    if (!layout) {
+        return std::nullopt;
+    }
+    outline.layout = *layout;
+    outline.layout.extra = outline.operatorWidth ? Extra::NotFinite : Extra::None;
+    if (outline.cells() * outline.layout.bytes() > options.cellBytes) { // it would take several passes
+        return std::nullopt;
+    }
+    try {
+        return solve(outline);
+    } catch (const WrongGuess&) {
+        return std::nullopt;
     }
 }
 

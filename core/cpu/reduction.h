@@ -23,6 +23,12 @@ using RowReader =
 void reduceRows(std::size_t rows, const RowReader& read, AnswerBuilder& builder, const Progress& progress,
                 const Options& options);
 
+/// `solve` with the outline and a layout that is guessed for these values. Nothing where there is no good
+/// guess, or it proves wrong.
+[[nodiscard]] std::optional<Answer> solveByGuess(CellPlan outline, const Values& values,
+                                                 const Options& options,
+                                                 const std::function<Answer(const CellPlan&)>& solve);
+
 /// Sends the rows whose value is not finite to the cell for that reason, which follows the `bins`.
 void skipNotFinite(RowBlock& block, std::uint32_t bins);
 

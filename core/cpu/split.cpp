@@ -135,31 +135,64 @@ std::optional<BlockSum> sumOf(const Values& block) {
 }
 
 template <std::size_t Words, class T>
-bool splitInWords(const T* values, int high, std::uint64_t* terms) {
+Split splitInWords(const T* values, int high, std::uint64_t* terms) {
     const BitsTag d;
     const RealTag real;
     const std::array magics{magicFor(high - firstWordBits), magicFor(high - firstWordBits - secondWordBits)};
     const Bits firstOffset = hn::Set(d, termCount + termBias - std::bit_cast<std::uint64_t>(magics[0]));
     const Bits secondOffset = hn::Set(d, 0 - std::bit_cast<std::uint64_t>(magics[1]));
+    const Reals limit = hn::Set(real, std::ldexp(1.0, high));
     Bits all = hn::Set(d, ~std::uint64_t{0});
+    Bits firstSum = hn::Zero(d);
+    Bits secondSum = firstSum;
     for (std::size_t i = 0; i < blockRows; i += hn::Lanes(d)) {
         Reals rest = loadReals(values + i);
-        const Bits first = hn::Add(takeUnits(rest, hn::Set(real, magics[0])), firstOffset);
-        const Bits second =
-            Words == 2 ? hn::Add(takeUnits(rest, hn::Set(real, magics[1])), secondOffset) : first;
-        const Bits held = hn::BitCast(d, hn::VecFromMask(real, hn::Eq(rest, hn::Zero(real))));
+        const auto small = hn::Lt(hn::Abs(rest), limit);
+        Bits first = hn::Add(takeUnits(rest, hn::Set(real, magics[0])), firstOffset);
+        Bits second = Words == 2 ? hn::Add(takeUnits(rest, hn::Set(real, magics[1])), secondOffset) : first;
+        const Bits held = hn::BitCast(d, hn::VecFromMask(real, hn::And(small, hn::Eq(rest, hn::Zero(real)))));
         all = hn::And(all, held);
+        first = hn::And(first, held);
+        firstSum = hn::Add(firstSum, first);
         if constexpr (Words == 2) {
-            hn::StoreInterleaved2(hn::And(first, held), hn::And(second, held), d, terms + 2 * i);
+            second = hn::And(second, held);
+            secondSum = hn::Add(secondSum, second);
+            hn::StoreInterleaved2(first, second, d, terms + 2 * i);
         } else {
-            hn::Store(hn::And(first, held), d, terms + i);
+            hn::Store(first, d, terms + i);
         }
     }
-    return anyOf(hn::Not(all)) == 0;
+    return {.whole = anyOf(hn::Not(all)) == 0,
+            .sums = {hn::ReduceSum(d, firstSum), hn::ReduceSum(d, secondSum)}};
 }
 
 template <class T>
-bool split(const Values& block, int high, std::size_t words, std::uint64_t* terms) {
+void keysOf(const Values& block, bool least, std::uint32_t* keys) {
+    Block<T> scratch;
+    const T* values = consecutive(block, scratch);
+    const hn::ScalableTag<T> d;
+    const hn::ScalableTag<std::uint32_t> word;
+    const hn::RebindToSigned<decltype(word)> whole;
+    const auto flip = hn::Set(word, least ? 0x7fff'ffffU : 0x8000'0000U);
+    for (std::size_t i = 0; i < blockRows; i += hn::Lanes(d)) {
+        const auto value = hn::LoadU(d, values + i);
+        auto key = hn::Xor(hn::BitCast(word, value), flip);
+        if constexpr (std::is_floating_point_v<T>) {
+            const auto negative = hn::BitCast(word, hn::BroadcastSignBit(hn::BitCast(whole, value)));
+            key = hn::Or(hn::Xor(key, hn::ShiftRight<1>(negative)),
+                         hn::BitCast(word, hn::VecFromMask(d, hn::IsNaN(value))));
+        }
+        hn::Store(key, word, keys + i);
+    }
+}
+
+void keysOfAny(const Values& values, bool least, std::uint32_t* keys) {
+    values.type == ElementType::Int32 ? keysOf<std::int32_t>(values, least, keys)
+                                      : keysOf<float>(values, least, keys);
+}
+
+template <class T>
+Split split(const Values& block, int high, std::size_t words, std::uint64_t* terms) {
     Block<T> scratch;
     const T* values = consecutive(block, scratch);
     return words == 1 ? splitInWords<1>(values, high, terms) : splitInWords<2>(values, high, terms);
@@ -201,7 +234,7 @@ std::optional<BlockSum> sumOfAny(const Values& values) {
     return values.type == ElementType::Float32 ? sumOf<float>(values) : sumOf<double>(values);
 }
 
-bool splitAny(const Values& values, int high, std::size_t words, std::uint64_t* terms) {
+Split splitAny(const Values& values, int high, std::size_t words, std::uint64_t* terms) {
     if (values.type == ElementType::Int32) {
         return split<std::int32_t>(values, high, words, terms);
     }
@@ -223,6 +256,7 @@ namespace segscope::cpu {
 
 HWY_EXPORT(sumOfAny);
 HWY_EXPORT(splitAny);
+HWY_EXPORT(keysOfAny);
 HWY_EXPORT(narrowAny);
 HWY_EXPORT(confine);
 
@@ -230,8 +264,12 @@ std::optional<BlockSum> sumOfBlock(const Values& values) {
     return canSplit(values.type) ? HWY_DYNAMIC_DISPATCH(sumOfAny)(values) : std::nullopt;
 }
 
-bool splitIntoTerms(const Values& values, int highExponent, std::size_t words, Terms& terms) {
+Split splitIntoTerms(const Values& values, int highExponent, std::size_t words, Terms& terms) {
     return HWY_DYNAMIC_DISPATCH(splitAny)(values, highExponent, words, terms.data());
+}
+
+void extremeKeys(const Values& values, bool least, Block<std::uint32_t>& keys) {
+    HWY_DYNAMIC_DISPATCH(keysOfAny)(values, least, keys.data());
 }
 
 void confineIds(std::span<const std::uint32_t> ids, std::uint32_t first, std::uint32_t count,

@@ -39,9 +39,17 @@ inline constexpr std::uint64_t termBias = std::uint64_t{1} << 47U;
 
 struct alignas(64) Terms : std::array<std::uint64_t, 2 * blockRows> {};
 
-/// Converts up to a block of values into `words` (1 or 2) words each. A value that does not fit gets a first
-/// word of 0, and the function then returns false.
-bool splitIntoTerms(const Values& values, int highExponent, std::size_t words, Terms& terms);
+struct Split {
+    bool whole = false;                  ///< every value fitted
+    std::array<std::uint64_t, 2> sums{}; ///< of each word of a whole block's terms, modulo 2^64
+};
+
+/// Converts up to a block of values into `words` (1 or 2) words each, and pads the block with zeros. A value
+/// that does not fit gets words of 0.
+[[nodiscard]] Split splitIntoTerms(const Values& values, int highExponent, std::size_t words, Terms& terms);
+
+/// `extremeKey` for up to a block of float32 or int32 values.
+void extremeKeys(const Values& values, bool least, Block<std::uint32_t>& keys);
 
 /// Subtracts `first` from each id. An id outside [first, first + count) becomes `count`.
 void confineIds(std::span<const std::uint32_t> ids, std::uint32_t first, std::uint32_t count,

@@ -151,20 +151,32 @@ public:
     ArrayBuilder(ElementType type, Dimensions shape)
         : type_(type),
           shape_(std::move(shape)),
-          bytes_(largeVector<std::byte>(elementCount(shape_) * formatOf(type).bytes())) {}
+          bytes_(untouchedZeros(elementCount(shape_) * formatOf(type).bytes())) {}
+
+    ArrayBuilder(ArrayBuilder&&) = default;
+    ArrayBuilder& operator=(ArrayBuilder&&) = default;
 
     void set(std::size_t i, std::uint64_t bits) {
         withElementType(type_, [&]<ElementType Type> {
-            std::memcpy(&bytes_[i * formatOf(Type).bytes()], &bits, formatOf(Type).bytes());
+            std::memcpy(bytes_.get() + i * formatOf(Type).bytes(), &bits, formatOf(Type).bytes());
         });
     }
 
-    [[nodiscard]] Array finish() && { return Array::holding(std::move(bytes_), std::move(shape_), type_); }
+    /// `T` must be as large as the type.
+    template <class T>
+    [[nodiscard]] std::span<T> elements() const {
+        return {reinterpret_cast<T*>(bytes_.get()), elementCount(shape_)};
+    }
+
+    [[nodiscard]] Array finish() && {
+        const Values values{.data = bytes_.get(), .count = elementCount(shape_), .type = type_};
+        return {.shape = std::move(shape_), .values = values, .owner = std::move(bytes_)};
+    }
 
 private:
     ElementType type_;
     Dimensions shape_;
-    std::vector<std::byte> bytes_;
+    std::shared_ptr<std::byte> bytes_;
 };
 
 } // namespace segscope

@@ -75,10 +75,8 @@ public:
     [[nodiscard]] std::size_t axes() const { return axes_; }
     [[nodiscard]] const std::optional<Values>& weights() const { return weights_; }
 
-    /// Whether both have the very same points in memory.
-    [[nodiscard]] bool hasPointsOf(const Source& other) const {
-        return owner_ && owner_ == other.owner_ && rows() == other.rows();
-    }
+    /// What keeps stored points alive.
+    [[nodiscard]] const std::shared_ptr<const void>& owner() const { return owner_; }
 
     /// By default, the sum where there are weights and otherwise the count.
     [[nodiscard]] Reduce reduce() const { return reduce_; }

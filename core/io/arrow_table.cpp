@@ -162,6 +162,22 @@ void convertColumn(const std::shared_ptr<arrow::Array>& column, std::uint64_t fi
     }
 }
 
+/// The column's own memory where it needs no change, and otherwise `scratch`.
+Values valuesOfColumn(const std::shared_ptr<arrow::Array>& column, std::uint64_t firstRow, ElementType type,
+                      std::vector<std::byte>& scratch) {
+    Values values{.count = static_cast<std::size_t>(column->length()), .type = type};
+    const bool same = (type == ElementType::Float64 && column->type_id() == arrow::Type::DOUBLE) ||
+                      (type == ElementType::Float32 && column->type_id() == arrow::Type::FLOAT);
+    if (same && column->null_count() == 0) {
+        values.data =
+            column->data()->GetValues<std::byte>(1, column->offset() * column->type()->byte_width());
+    } else {
+        convertColumn(column, firstRow, type, scratch);
+        values.data = scratch.data();
+    }
+    return values;
+}
+
 } // namespace
 
 std::optional<std::vector<double>> numbersInCells(const Cells& cells) {
@@ -203,25 +219,24 @@ TextSummary ArrowTable::read(const Wanted& wanted, TableSink& sink, const Progre
     std::uint64_t done = 0;
     forEachBatch(fields, progress, [&](const arrow::RecordBatch& batch) {
         orRefuse(batch.ValidateFull());
-        forEachChunk(static_cast<std::size_t>(batch.num_rows()), chunkRows, ignoreProgress,
-                     [&](std::size_t first, std::size_t count) {
-                         const auto sliceOf = [&](std::size_t position) {
-                             const auto index = std::ranges::lower_bound(fields, static_cast<int>(position)) -
-                                                fields.begin();
-                             return batch.column(static_cast<int>(index))
-                                 ->Slice(static_cast<std::int64_t>(first), static_cast<std::int64_t>(count));
-                         };
-                         for (std::size_t i = 0; i < positions.size(); ++i) {
-                             convertColumn(sliceOf(positions[i]), done, wanted.type, converted[i]);
-                             numbers[i] = {.data = converted[i].data(), .count = count, .type = wanted.type};
-                         }
-                         std::ranges::transform(wanted.cells, cells.begin(), [&](std::size_t position) {
-                             return plainCells(sliceOf(position),
-                                               *schema_->field(static_cast<int>(position))->type());
-                         });
-                         sink.append({.rows = count, .numbers = numbers, .cells = cells});
-                         done += count;
-                     });
+        forEachChunk(
+            static_cast<std::size_t>(batch.num_rows()), chunkRows, ignoreProgress,
+            [&](std::size_t first, std::size_t count) {
+                const auto sliceOf = [&](std::size_t position) {
+                    const auto index =
+                        std::ranges::lower_bound(fields, static_cast<int>(position)) - fields.begin();
+                    return batch.column(static_cast<int>(index))
+                        ->Slice(static_cast<std::int64_t>(first), static_cast<std::int64_t>(count));
+                };
+                for (std::size_t i = 0; i < positions.size(); ++i) {
+                    numbers[i] = valuesOfColumn(sliceOf(positions[i]), done, wanted.type, converted[i]);
+                }
+                std::ranges::transform(wanted.cells, cells.begin(), [&](std::size_t position) {
+                    return plainCells(sliceOf(position), *schema_->field(static_cast<int>(position))->type());
+                });
+                sink.append({.rows = count, .numbers = numbers, .cells = cells});
+                done += count;
+            });
     });
     return {};
 }

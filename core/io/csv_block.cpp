@@ -2,6 +2,7 @@
 
 #include "core/io/arrow_support.h"
 #include "core/io/csv_number.h"
+#include "core/io/csv_plain.h"
 #include "core/io/csv_quotes.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
@@ -33,6 +34,24 @@ public:
     }
 
     [[nodiscard]] CsvBlock read() && {
+        if (auto columns = readPlainNumbers(text_, job_)) {
+            block_.columns = std::move(*columns);
+            block_.lines = block_.rows = block_.columns.front().size();
+        } else {
+            readCells();
+        }
+        const std::string_view filled = trimmed(text_);
+        const std::string_view last = filled.substr(filled.find_last_of("\r\n") + 1);
+        if (dialect_.columns[0].kind >= ColumnKind::Mixed &&
+            isTotalLabel(last.substr(0, last.find(dialect_.syntax.separator)))) {
+            block_.endsWithTotals =
+                countLines(text_.substr(0, static_cast<std::size_t>(last.data() - text_.data())));
+        }
+        return std::move(block_);
+    }
+
+private:
+    void readCells() {
         arrow::csv::ParseOptions options = dialect_.syntax.parseOptions();
         options.invalid_row_handler = [this](const arrow::csv::InvalidRow& row) {
             ragged_.emplace(static_cast<std::size_t>(row.number),
@@ -61,13 +80,6 @@ public:
             text_.find('#') != std::string_view::npos) {
             sortLines(rows);
         }
-        const std::string_view filled = trimmed(text_);
-        const std::string_view last = filled.substr(filled.find_last_of("\r\n") + 1);
-        if (dialect_.columns[0].kind >= ColumnKind::Mixed &&
-            isTotalLabel(last.substr(0, last.find(dialect_.syntax.separator)))) {
-            block_.endsWithTotals =
-                countLines(text_.substr(0, static_cast<std::size_t>(last.data() - text_.data())));
-        }
         if (contrary_) {
             block_.fatal = contrary_;
         }
@@ -78,10 +90,8 @@ public:
         for (const std::vector<std::string_view>& column : texts_) {
             block_.cells.push_back(textCells(block_.rows, [&](std::size_t row) { return column[row]; }));
         }
-        return std::move(block_);
     }
 
-private:
     void readTexts(const arrow::csv::BlockParser& cells, std::size_t position,
                    std::vector<std::string_view>& texts) {
         std::ignore =

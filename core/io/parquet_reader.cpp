@@ -10,6 +10,8 @@
 #include <parquet/exception.h>
 #include <parquet/metadata.h>
 
+#include <future>
+
 namespace segscope::io {
 namespace {
 
@@ -110,16 +112,29 @@ private:
         const auto fineReader = std::ranges::any_of(fields, std::bind_front(&ParquetTable::isInt96, this))
                                     ? parquetReaderOf(file_, arrow::TimeUnit::NANO)
                                     : nullptr;
-        try {
-            for (int group = 0; group < reader_->num_row_groups(); ++group) {
-                const auto batches = orRefuse(reader_->GetRecordBatchReader({group}, leaves));
-                const auto fine =
-                    fineReader ? orRefuse(fineReader->GetRecordBatchReader({group}, leaves)) : nullptr;
-                while (const auto batch = orRefuse(batches->Next())) {
-                    use(fine ? *withExactTimes(batch, orRefuse(fine->Next()), fields) : *batch);
-                    file_.release();
-                    progress(done += static_cast<std::uint64_t>(batch->num_rows()), promised);
+        std::unique_ptr<arrow::RecordBatchReader> batches;
+        std::unique_ptr<arrow::RecordBatchReader> fine;
+        int group = 0;
+        const auto decode = [&]() -> std::shared_ptr<arrow::RecordBatch> {
+            while (true) {
+                if (auto batch = batches ? orRefuse(batches->Next()) : nullptr) {
+                    return fine ? withExactTimes(batch, orRefuse(fine->Next()), fields) : batch;
                 }
+                if (group == reader_->num_row_groups()) {
+                    return nullptr;
+                }
+                batches = orRefuse(reader_->GetRecordBatchReader({group}, leaves));
+                fine = fineReader ? orRefuse(fineReader->GetRecordBatchReader({group}, leaves)) : nullptr;
+                ++group;
+            }
+        };
+        try {
+            // Each batch is decoded while the one before is used.
+            for (auto next = std::async(std::launch::async, decode); const auto batch = next.get();) {
+                next = std::async(std::launch::async, decode);
+                use(*batch);
+                file_.release();
+                progress(done += static_cast<std::uint64_t>(batch->num_rows()), promised);
             }
         } catch (const parquet::ParquetException& error) {
             orRefuse(arrow::Status::Invalid(error.what()));

@@ -44,10 +44,14 @@ void Spool::append(std::string_view bytes) {
             // until they are used.
             constexpr std::size_t small = std::size_t{1} << 16U;
             room_ = size_ + bytes.size() <= small ? small : budget_;
-            auto larger = std::make_shared_for_overwrite<char[]>(room_); // NOLINT(modernize-avoid-c-arrays)
+            // Aligned as Arrow's buffers are. Some CPUs copy several times more slowly between unlike
+            // alignments.
+            constexpr std::align_val_t line{64};
+            const std::shared_ptr<char> larger(static_cast<char*>(operator new(room_, line)),
+                                               [](char* memory) { operator delete(memory, line); });
             preferHugePages(larger.get(), room_);
             std::copy_n(memory_.get(), size_, larger.get());
-            memory_ = {larger, larger.get()};
+            memory_ = larger;
         }
         std::memcpy(memory_.get() + size_, bytes.data(), bytes.size());
     }
@@ -68,7 +72,7 @@ void Spool::truncate(std::size_t size) {
     checkSpooled(!file_ || fseeko(file_.get(), static_cast<off_t>(size), SEEK_SET) == 0);
 }
 
-MappedFile Spool::finish() && {
+MappedFile Spool::contents() {
     if (!file_ || size_ == 0) {
         return {.bytes = {memory_.get(), size_}, .owner = memory_};
     }

@@ -25,7 +25,9 @@ public:
     void truncate(std::size_t size);
 
     [[nodiscard]] std::size_t size() const { return size_; }
-    [[nodiscard]] MappedFile finish() &&;
+    /// The bytes so far. They outlive the spool, and change if it is truncated and filled again.
+    [[nodiscard]] MappedFile contents();
+    [[nodiscard]] MappedFile finish() && { return contents(); }
 
 private:
     void spill();

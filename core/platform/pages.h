@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 namespace segscope {
@@ -9,6 +10,10 @@ namespace segscope {
 
 /// For memory that has not been touched yet. It does nothing for less than a few MiB.
 void preferHugePages(void* start, std::size_t bytes);
+
+/// Zeros whose pages are first touched by whoever fills them, which may be several threads. Throws
+/// std::bad_alloc.
+[[nodiscard]] std::shared_ptr<std::byte> untouchedZeros(std::size_t bytes);
 
 /// Zeros.
 template <class T>

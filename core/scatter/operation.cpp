@@ -37,21 +37,27 @@ std::uint64_t emptySegment(Reduce reduce, ElementType type) {
     return reduce == Reduce::Max ? formatOf(type).lowest() : 0;
 }
 
+CellPlan outlineCells(const Operation& operation, const Scatter& scatter) {
+    const Values& data = operation.data.values;
+    CellPlan plan{.shape = operation.resultShape,
+                  .reduce = scatter.reduce,
+                  .layout = {.type = data.type, .extra = extremeFor(scatter.reduce)},
+                  .type = operation.resultType,
+                  .empty = operation.empty ? elementOf(*operation.empty, operation.resultType)
+                                           : emptySegment(scatter.reduce, operation.resultType)};
+    if (!operation.name.empty()) {
+        plan.operatorWidth = scatter.map.indexForEachItem ? 1 : scatter.map.width;
+    }
+    return plan;
+}
+
 CellPlan planCells(const Operation& operation, const Progress& progress) {
     const auto* scatter = std::get_if<Scatter>(&operation.step);
     if (scatter == nullptr) {
         return {};
     }
     const Values& data = operation.data.values;
-    CellPlan plan{.shape = operation.resultShape,
-                  .reduce = scatter->reduce,
-                  .layout = {.type = data.type, .extra = extremeFor(scatter->reduce)},
-                  .type = operation.resultType,
-                  .empty = operation.empty ? elementOf(*operation.empty, operation.resultType)
-                                           : emptySegment(scatter->reduce, operation.resultType)};
-    if (!operation.name.empty()) {
-        plan.operatorWidth = scatter->map.indexForEachItem ? 1 : scatter->map.width;
-    }
+    CellPlan plan = outlineCells(operation, *scatter);
     if (plan.reduce == Reduce::Sum || plan.reduce == Reduce::Mean) {
         const ValueStatistics statistics(data, progress);
         plan.layout = statistics.sumLayout(plan.operatorWidth ? scatter->map.indexCount() : scatter->items());

@@ -134,6 +134,9 @@ struct Operation {
     std::optional<Shape> layout{};
 };
 
+/// The plan for a scatter, but for what a sum of its values needs.
+[[nodiscard]] CellPlan outlineCells(const Operation& operation, const Scatter& scatter);
+
 /// The cells that a scatter needs, or nothing of use for another step. It reads the data.
 [[nodiscard]] CellPlan planCells(const Operation& operation, const Progress& progress = ignoreProgress);
 

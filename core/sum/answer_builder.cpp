@@ -4,8 +4,10 @@
 
 #include <tbb/parallel_for.h>
 
+#include <cmath>
 #include <format>
 #include <mutex>
+#include <numeric>
 
 namespace segscope {
 
@@ -17,18 +19,53 @@ AnswerBuilder::AnswerBuilder(CellPlan plan)
     if (plan_.reduce != Reduce::Count && plan_.rounds) {
         values_.emplace(plan_.type, plan_.shape);
     }
+    if (!plan_.operatorWidth) {
+        counts_.emplace(ElementType::Int64, plan_.shape);
+    }
+}
+
+template <class Float, std::size_t SumLimbs>
+void AnswerBuilder::takeShortSums(std::size_t firstCell, std::span<const Limb> cells, std::span<Limb> total) {
+    const std::span<Limb> counts = counts_ ? counts_->elements<Limb>() : std::span<Limb>();
+    const std::span<Float> values = values_ ? values_->elements<Float>() : std::span<Float>();
+    const auto empty = static_cast<Float>(numberOf(plan_.empty, plan_.type));
+    const Float unit = std::ldexp(Float{1}, plan_.layout.lowExponent);
+    Limb rows = 0;
+    DoubleLimb all = 0;
+    for (std::size_t bin = firstCell; !cells.empty(); ++bin, cells = cells.subspan(1 + SumLimbs)) {
+        const Int128 sum = shortSum(cells.subspan(1, SumLimbs));
+        rows += cells[0];
+        all += static_cast<DoubleLimb>(sum);
+        values[bin] = cells[0] == 0 ? empty : nearestOfSum<Float>(sum) * unit;
+        if (!counts.empty()) {
+            counts[bin] = cells[0];
+        }
+    }
+    const std::array whole{rows, static_cast<Limb>(all), static_cast<Limb>(all >> 64U)};
+    std::copy_n(whole.begin(), total.size(), total.begin());
 }
 
 std::optional<std::size_t> AnswerBuilder::takeBins(std::size_t firstCell, std::span<const Limb> cells,
                                                    std::span<Limb> total) {
     const CellLayout layout = plan_.layout;
     const std::size_t limbs = layout.limbs();
-    for (std::size_t bin = firstCell; !cells.empty(); ++bin, cells = cells.subspan(limbs)) {
-        if (plan_.operatorWidth) {
-            total[0] += cells[0];
+    if (values_ && plan_.reduce == Reduce::Sum && layout.extra == Extra::None &&
+        isShortSum(layout.sumLimbs, layout.lowExponent, plan_.type)) {
+        if (plan_.type == ElementType::Float32) {
+            layout.sumLimbs == 1 ? takeShortSums<float, 1>(firstCell, cells, total)
+                                 : takeShortSums<float, 2>(firstCell, cells, total);
         } else {
-            counts_[bin] = cells[0];
+            layout.sumLimbs == 1 ? takeShortSums<double, 1>(firstCell, cells, total)
+                                 : takeShortSums<double, 2>(firstCell, cells, total);
+        }
+        return std::nullopt;
+    }
+    for (std::size_t bin = firstCell; !cells.empty(); ++bin, cells = cells.subspan(limbs)) {
+        if (counts_) {
+            counts_->set(bin, cells[0]);
             mergeCell(total.data(), cells.data(), layout);
+        } else {
+            total[0] += cells[0];
         }
         if (values_) {
             const auto value =
@@ -51,9 +88,6 @@ void AnswerBuilder::take(std::size_t firstCell, std::span<const Limb> cells) {
     };
     if (plan_.keepsPartial && !cells.empty()) {
         std::ranges::copy(cells, &kept_[firstCell * limbs]);
-    }
-    if (counts_.empty() && !plan_.operatorWidth) {
-        counts_ = largeVector<Limb>(bins);
     }
     for (std::size_t id = std::max(firstCell, bins); id < end; ++id) {
         mergeCell(&skipped_[(id - bins) * limbs], cellsFrom(id, 1).data(), plan_.layout);
@@ -79,14 +113,32 @@ void AnswerBuilder::take(std::size_t firstCell, std::span<const Limb> cells) {
     }
 }
 
-void AnswerBuilder::takeCounts(std::vector<Limb> cells) {
-    const std::span bins = std::span(cells).first(plan_.bins());
-    binned_[0] = std::reduce(bins.begin(), bins.end());
-    std::ranges::copy(std::span(cells).last(skipCount), skipped_.begin());
+void AnswerBuilder::takeCounts(const std::function<void(std::size_t, std::span<Limb>)>& fill) {
+    using Bins = tbb::blocked_range<std::size_t>;
+    ArrayBuilder own = counts_ ? std::move(*counts_) : ArrayBuilder(ElementType::Int64, plan_.shape);
+    const std::span<Limb> counts = own.elements<Limb>();
+    std::atomic<Limb> binned = 0;
+    // In pieces that are still in the cache when they are added up.
+    tbb::parallel_for(
+        Bins(0, counts.size(), 4096),
+        [&](const Bins& some) {
+            const std::span<Limb> part = counts.subspan(some.begin(), some.size());
+            fill(some.begin(), part);
+            binned += std::reduce(part.begin(), part.end());
+        },
+        tbb::simple_partitioner());
+    binned_[0] = binned;
+    fill(counts.size(), skipped_);
     if (plan_.keepsPartial) {
-        kept_ = cells;
+        std::ranges::copy(skipped_, std::ranges::copy(counts, kept_.begin()).out);
     }
-    counts_ = std::move(cells);
+    counts_ = counts_ ? std::optional(std::move(own)) : std::nullopt;
+}
+
+void AnswerBuilder::takeCounts(std::span<const std::uint32_t> cells) {
+    takeCounts([cells](std::size_t first, std::span<Limb> counts) {
+        std::ranges::copy(cells.subspan(first, counts.size()), counts.begin());
+    });
 }
 
 WeightLedger AnswerBuilder::weightLedger() const {
@@ -121,8 +173,8 @@ Answer AnswerBuilder::finish(Ledger ledger, const IndexTally& dropped) && {
     ledger.binned = width == 0 ? ledger.unaccounted() : static_cast<std::int64_t>(binned_[0] / width);
 
     Answer answer{.reduce = plan_.reduce, .ledger = ledger, .dropped = dropped};
-    if (!plan_.operatorWidth) {
-        answer.counts = Array::holding(std::move(counts_), plan_.shape, ElementType::Int64);
+    if (counts_) {
+        answer.counts = std::move(*counts_).finish();
     }
     if (!plan_.input.empty()) {
         answer.weights = weightLedger();

@@ -30,6 +30,7 @@ struct CellLayout {
     Extra extra = Extra::None;
     int highExponent = 0;     ///< every value is below 2^highExponent
     int usualLowExponent = 0; ///< most are multiples of 2^usualLowExponent, which only guides the CPU
+    bool guessed = false; ///< from a sample, so that a value may be past `highExponent`, or not fit at all
 
     /// Room for the largest value, as many times as there are terms, and a sign.
     [[nodiscard]] std::uint32_t limbsForSumOf(std::uint64_t terms) const {

@@ -107,12 +107,10 @@ void negateSum(std::span<Limb> sum) {
 std::optional<std::uint64_t> roundSum(std::span<const Limb> sum, int lowExponent, std::uint64_t divisor,
                                       ElementType type) {
     // The usual case: the conversion rounds once, and the scaling is exact.
-    if (type == ElementType::Float64 && divisor == 1 && sum.size() <= 2 && std::abs(lowExponent) < 800) {
-        const double units =
-            sum.size() == 1 ? static_cast<double>(static_cast<std::int64_t>(sum[0]))
-                            : static_cast<double>(static_cast<Int128>(DoubleLimb{sum[1]} << 64U | sum[0]));
+    if (type == ElementType::Float64 && divisor == 1 && isShortSum(sum.size(), lowExponent, type)) {
         return std::bit_cast<std::uint64_t>(
-            units * std::bit_cast<double>(static_cast<std::uint64_t>(lowExponent + 1023) << 52U));
+            nearestOfSum<double>(shortSum(sum)) *
+            std::bit_cast<double>(static_cast<std::uint64_t>(lowExponent + 1023) << 52U));
     }
     const ElementFormat& format = formatOf(type);
     const bool negative = static_cast<std::int64_t>(sum.back()) < 0;

@@ -56,6 +56,29 @@ void addSum(std::span<Limb> sum, int lowExponent, std::span<const Limb> other, i
 
 void negateSum(std::span<Limb> sum);
 
+/// Whether a sum has one or two limbs, and stays a normal number of this type when it is scaled by its unit.
+[[nodiscard]] constexpr bool isShortSum(std::size_t limbs, int lowExponent, ElementType type) {
+    const int reach = type == ElementType::Float64 ? 800 : 126;
+    return (type == ElementType::Float64 || type == ElementType::Float32) && (limbs == 1 || limbs == 2) &&
+           lowExponent > -reach && lowExponent < reach;
+}
+
+[[nodiscard]] inline Int128 shortSum(std::span<const Limb> sum) {
+    return sum.size() == 1 ? static_cast<std::int64_t>(sum[0])
+                           : static_cast<Int128>(DoubleLimb{sum[1]} << 64U | sum[0]);
+}
+
+/// Rounded once, to nearest with ties to even, and several times faster than a cast.
+template <std::floating_point Float>
+[[nodiscard]] Float nearestOfSum(Int128 sum) {
+    // The bits that do not fit an int64 are shifted out, and its last bit tells whether any was set.
+    const auto shift = static_cast<unsigned>(std::bit_width(static_cast<Limb>((sum ^ (sum >> 127U)) >> 63U)));
+    const bool inexact = (static_cast<DoubleLimb>(sum) & ((DoubleLimb{1} << shift) - 1)) != 0;
+    const auto scale = std::bit_cast<double>(std::uint64_t{1023 + shift} << 52U);
+    return static_cast<Float>(static_cast<std::int64_t>(sum >> shift) | (inexact ? 1 : 0)) *
+           static_cast<Float>(scale);
+}
+
 /// sum / divisor as an element. A float is rounded once, to nearest with ties to even, and overflows to
 /// infinity. An integer, whose `lowExponent` must be 0, is cut towards zero, and is nothing where it does not
 /// fit.

@@ -21,6 +21,10 @@ CellLayout layoutForBoth(const CellLayout& a, const CellLayout& b, std::uint64_t
 /// Adds cells of another layout, which the target's must be able to hold.
 void addCells(std::span<Limb> target, const CellLayout& to, std::span<const Limb> cells,
               const CellLayout& from) {
+    if (to.limbs() == 1) {
+        std::ranges::transform(cells, target, target.begin(), std::plus());
+        return;
+    }
     std::vector<Limb> moved(to.limbs());
     for (std::size_t i = 0; i < cells.size() / from.limbs(); ++i) {
         const std::span cell = cells.subspan(i * from.limbs(), from.limbs());

@@ -6,20 +6,29 @@
 
 namespace segscope::gpu {
 
-Buffer::Buffer(Device& device, std::size_t bytes, Uploads uploads) {
+Buffer::Buffer(Device& device, std::size_t bytes) : device_(device) {
     // A driver would allocate an oversized buffer, and then bind only part of it.
     if (bytes > device.limits().bufferBytes) {
         throw std::logic_error("a storage buffer was planned past the device's limit");
     }
-    buffer_.reset(device.rhi().newBuffer(uploads == Uploads::One ? QRhiBuffer::Immutable : QRhiBuffer::Static,
-                                         QRhiBuffer::StorageBuffer,
-                                         static_cast<quint32>(std::max(bytes, sizeof(std::uint32_t)))));
-    device.check(buffer_->create(), "allocate " + counted(bytes, "byte"), Device::Step::TakesMemory);
+    bytes = std::max(bytes, sizeof(std::uint32_t));
+    buffer_ = device.spareBuffers().take(bytes);
+    if (!buffer_) {
+        buffer_.reset(device.rhi().newBuffer(QRhiBuffer::Static, QRhiBuffer::StorageBuffer,
+                                             static_cast<quint32>(bytes)));
+        device.check(buffer_->create(), "allocate " + counted(bytes, "byte"), Device::Step::TakesMemory);
+        ++device.usage().allocations;
+    }
 }
 
 Buffer::Buffer(Buffer&&) noexcept = default;
-Buffer& Buffer::operator=(Buffer&&) noexcept = default;
-Buffer::~Buffer() = default;
+
+Buffer::~Buffer() {
+    if (buffer_) {
+        const std::size_t size = bytes();
+        device_.spareBuffers().give(size, std::move(buffer_));
+    }
+}
 
 std::size_t Buffer::bytes() const {
     return buffer_->size();

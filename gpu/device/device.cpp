@@ -1,5 +1,6 @@
 #include "gpu/device/device.h"
 
+#include "gpu/device/bindings.h"
 #include "gpu/device/error.h"
 
 #include <QRandomGenerator>
@@ -31,6 +32,7 @@ std::string DeviceInfo::label() const {
 Device::Device(DeviceInfo place, std::unique_ptr<Driver> driver, const std::optional<ShaderNeeds>& userShader)
     : driver_(std::move(driver)),
       rhi_(driver_->open(place.index, userShader)),
+      bindings_(std::make_unique<Bindings>(*this)),
       // Random, since fresh memory may still hold an earlier process's markers.
       lastEndMark_(QRandomGenerator::global()->generate64()),
       info_(std::move(place)) {
@@ -49,10 +51,17 @@ Device::Device(DeviceInfo place, std::unique_ptr<Driver> driver, const std::opti
             std::format("{} cannot run compute shaders in groups of {}", info_.label(), groupSize));
     }
     info_.maxStorageBytes = driver_->maxStorageBytes();
+    info_.has64BitAtomics = driver_->has64BitAtomics();
     endMark_ = std::make_unique<Buffer>(*this, sizeof lastEndMark_);
 }
 
 Device::~Device() = default;
+
+void Device::releaseMemory() {
+    kept_.reset();
+    spareBuffers_.clear();
+    std::ranges::for_each(spareStaging_, &Pool<HostMemory>::clear);
+}
 
 Limits Device::limits(const Limits& wanted) const {
     Limits limits = wanted;

@@ -3,11 +3,13 @@
 #include "core/support/stopwatch.h"
 #include "gpu/device/backend.h"
 #include "gpu/device/dispatch_plan.h"
+#include "gpu/device/pool.h"
 #include "gpu/device/shader.h"
 
 #include <list>
 #include <map>
 
+class QRhiBuffer;
 class QRhiComputePipeline;
 class QRhiShaderResourceBindings;
 struct QRhiReadbackResult;
@@ -22,6 +24,7 @@ struct DeviceInfo {
     std::uint32_t maxGroups = 0;
     std::uint32_t maxGroupSize = 0;
     std::uint64_t maxStorageBytes = 0;
+    bool has64BitAtomics = false;
     std::string passedOver{}; ///< why a hardware device failed to open, if software replaces it
     std::string unfit{};      ///< why the preferred devices cannot run the user's shader
 
@@ -35,8 +38,19 @@ enum class Stage : std::uint8_t { Generate, Upload, Bin, ReadBack };
 inline constexpr std::array<std::string_view, 4> stageNames{"generate", "upload", "bin", "read back"};
 using StageSeconds = std::array<double, stageNames.size()>;
 
+/// What a device has done since it was opened.
+struct Usage {
+    StageSeconds stageSeconds{};   ///< as the host waited for them
+    double busySeconds = 0;        ///< by the device's own timestamps
+    std::uint64_t allocations = 0; ///< of buffers, host memory and bindings
+    std::uint64_t uploadedBytes = 0;
+    std::uint64_t fetchedBytes = 0;
+    std::optional<Variant> lastVariant{}; ///< of the latest run, if that added rows up
+};
+
+class Bindings;
 class Buffer;
-struct KeptPoints;
+struct KeptRows;
 
 /// An open device. It stays on the thread that opened it.
 class Device {
@@ -70,13 +84,19 @@ public:
     /// if the driver's compiler rejects a user's shader.
     [[nodiscard]] QRhiComputePipeline& pipeline(Shader shader, const QRhiShaderResourceBindings& layout);
 
-    /// The points cached on the device between runs; null until there are some.
-    [[nodiscard]] std::shared_ptr<KeptPoints>& kept() { return kept_; }
-    void forgetPoints() { kept_.reset(); }
+    [[nodiscard]] Bindings& bindings() const { return *bindings_; }
+    [[nodiscard]] Pool<QRhiBuffer>& spareBuffers() { return spareBuffers_; }
+    [[nodiscard]] Pool<HostMemory>& spareStaging(Direction direction) {
+        return spareStaging_[static_cast<std::size_t>(direction)];
+    }
+
+    /// The rows that stay on the device between runs; null until there are some.
+    [[nodiscard]] std::shared_ptr<KeptRows>& kept() { return kept_; }
+    /// Frees those, and all spare memory.
+    void releaseMemory();
     /// The variant that was timed as fastest, for each kind of work.
     [[nodiscard]] std::map<std::string, Variant>& fastestVariants() { return fastestVariants_; }
-    /// The time spent in each stage since the device was opened.
-    [[nodiscard]] StageSeconds& stageSeconds() { return stageSeconds_; }
+    [[nodiscard]] Usage& usage() { return usage_; }
 
     /// QRhi gives no reason for a failure, so a failed step that allocates counts as out of memory.
     enum class Step : bool { Other, TakesMemory };
@@ -91,12 +111,15 @@ private:
     std::unique_ptr<Driver> driver_;
     std::list<QRhiReadbackResult> readbacks_;
     std::unique_ptr<QRhi> rhi_;
+    Pool<QRhiBuffer> spareBuffers_;
+    std::array<Pool<HostMemory>, 2> spareStaging_;
+    std::unique_ptr<Bindings> bindings_;
     std::unique_ptr<Buffer> endMark_;
     std::uint64_t lastEndMark_;
     std::map<std::string, std::unique_ptr<Pipeline>> pipelines_;
-    std::shared_ptr<KeptPoints> kept_;
+    std::shared_ptr<KeptRows> kept_;
     std::map<std::string, Variant> fastestVariants_;
-    StageSeconds stageSeconds_{};
+    Usage usage_;
     DeviceInfo info_;
 };
 
@@ -104,7 +127,7 @@ private:
 class StageTimer : public Stopwatch {
 public:
     StageTimer(Device& device, Stage stage)
-        : total_(device.stageSeconds()[static_cast<std::size_t>(stage)]) {}
+        : total_(device.usage().stageSeconds[static_cast<std::size_t>(stage)]) {}
     StageTimer(const StageTimer&) = delete;
     StageTimer& operator=(const StageTimer&) = delete;
     ~StageTimer() { total_ += seconds(); }

@@ -1,8 +1,17 @@
 #include "gpu/device/dispatch_plan.h"
+#include "gpu/device/shader.h"
 
 #include <algorithm>
 
 namespace segscope::gpu {
+
+std::uint32_t turnsFor(std::uint32_t items, Variant variant, bool software) {
+    // Some drivers end an invocation's loops after 65,535 iterations, and a row may search two axes.
+    constexpr std::uint32_t mostTurns = 64;
+    // The largest GPUs have up to 200 multiprocessors, and each runs four to eight groups at once.
+    const std::uint32_t onHardware = variant == Variant::Packed ? 512 : 1024;
+    return std::clamp(items / groupSize / (software ? 16 : onHardware), 1U, mostTurns);
+}
 
 DispatchPlan planDispatches(std::uint32_t items, std::uint32_t itemsPerGroup, std::uint32_t maxGroups) {
     DispatchPlan plan;

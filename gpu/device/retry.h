@@ -10,11 +10,12 @@ namespace segscope::gpu {
 auto retryingSmaller(Device& device, const Limits& wanted, const auto& attempt) {
     constexpr int retries = 4;
     Limits limits = device.limits(wanted);
+    device.usage().lastVariant.reset();
     for (int retry = 0;; ++retry) {
         try {
             return attempt(limits);
         } catch (const OutOfDeviceMemory&) {
-            device.forgetPoints();
+            device.releaseMemory();
             if (retry == retries) {
                 throw;
             }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/device/dispatch_plan.h"
 #include <array>
 #include <cstdint>
 #include <string>
@@ -33,12 +34,20 @@ inline constexpr Shader generate{.name = "generate", .turns = 8};
 inline constexpr Shader locateFloat32{.name = "locate", .turns = 8, .variant = "float32"};
 inline constexpr Shader locateFloat64{.name = "locate", .turns = 8, .variant = "float64"};
 inline constexpr Shader locateLattice{.name = "locate", .turns = 8, .variant = "lattice"};
+inline constexpr Shader mark{.name = "mark"};
 inline constexpr Shader refineExtreme{.name = "refine_extreme"};
 inline constexpr Shader resolve{.name = "resolve", .turns = 8};
 inline constexpr Shader search{.name = "search", .turns = 4};
 
-[[nodiscard]] constexpr Shader fused(bool shared, std::string_view type) {
-    return {.name = shared ? "fused_shared" : "fused", .turns = 16, .variant = type};
+/// `input` is a type of coordinate, or "ids". The shader takes its turns from its parameters.
+[[nodiscard]] constexpr Shader fused(Variant variant, bool values, std::string_view input,
+                                     std::uint32_t turns = 1) {
+    using Names = std::array<std::string_view, variantNames.size()>;
+    constexpr Names counting{"", "fused_direct", "fused_shared", "fused_packed", ""};
+    constexpr Names adding{"", "fused_direct_values", "fused_shared_values", "", "fused_atomic64_values"};
+    return {.name = (values ? adding : counting)[static_cast<std::size_t>(variant)],
+            .turns = turns,
+            .variant = input};
 }
 } // namespace shaders
 
@@ -75,16 +84,28 @@ struct LocateParameters {
 };
 
 struct FusedParameters {
-    Window x;
-    Window y;
-    Format format;
+    Window x{};
+    Window y{};
+    Format format{};
     std::array<std::uint64_t, 2> counter{};
     std::array<std::uint32_t, 4> factors{};
     std::uint32_t lead = 0;
     std::uint32_t rows = 0;
+    std::uint32_t turns = 0;
     std::uint32_t bins = 0;
+    std::uint32_t cellWords = 0;
     std::uint32_t sumWords = 0;
     std::int32_t lowExponent = 0;
+    std::uint32_t extra = 0;
+    std::uint32_t countsWrap = 0;
+    std::uint32_t refines = 0;
+    std::uint32_t segments = 0;
+    std::uint32_t width = 1;
+    std::uint32_t indexWords = 0;
+    std::uint32_t dropNegative = 0;
+    std::uint32_t indexForEachItem = 0;
+    std::uint32_t skipsNotFinite = 0;
+    std::uint32_t firstIndex = 0;
 };
 
 struct AccumulateParameters {

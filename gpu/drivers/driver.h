@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/device/shader_needs.h"
+#include "gpu/drivers/host_memory.h"
 
 #include <cstdint>
 #include <memory>
@@ -9,7 +10,6 @@
 #include <vector>
 
 class QRhi;
-class QRhiCommandBuffer;
 
 namespace segscope::gpu {
 
@@ -39,6 +39,16 @@ public:
 
     /// The largest storage buffer that the open device binds, which QRhi cannot tell.
     [[nodiscard]] virtual std::uint64_t maxStorageBytes() const = 0;
+
+    /// Whether segscope's own shaders may add 64-bit integers atomically in a buffer.
+    [[nodiscard]] virtual bool has64BitAtomics() const { return false; }
+
+    /// Memory that stays mapped. Null where there is none, and QRhi's own transfers serve. Where memory ran
+    /// out, `takeComplaint` reports it.
+    [[nodiscard]] virtual std::unique_ptr<HostMemory> mapMemory(std::size_t /*bytes*/,
+                                                                Direction /*direction*/) {
+        return nullptr;
+    }
 
     /// Makes later commands, and the host, wait for the writes of all earlier commands. QRhi omits several
     /// such barriers, such as the one between two dispatches on Vulkan.

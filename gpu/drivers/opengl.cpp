@@ -1,6 +1,7 @@
 #include "gpu/device/error.h"
 #include "gpu/drivers/driver.h"
 #include "gpu/drivers/environment.h"
+#include "gpu/drivers/opengl_memory.h"
 
 #include <QOpenGLContext>
 #include <QOpenGLExtraFunctions>
@@ -103,7 +104,8 @@ public:
         parameters.fallbackSurface = &surface_;
         QRhiGles2NativeHandles handles;
         handles.context = &context_;
-        std::unique_ptr<QRhi> rhi(QRhi::create(QRhi::OpenGLES2, &parameters, {}, &handles));
+        std::unique_ptr<QRhi> rhi(
+            QRhi::create(QRhi::OpenGLES2, &parameters, QRhi::EnableTimestamps, &handles));
         if (!rhi) {
             throw GpuError(std::format("could not use the OpenGL context of device {}", device));
         }
@@ -125,6 +127,14 @@ public:
         GLint64 bytes = 0;
         context_.extraFunctions()->glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &bytes);
         return static_cast<std::uint64_t>(bytes);
+    }
+
+    [[nodiscard]] std::unique_ptr<HostMemory> mapMemory(std::size_t bytes, Direction direction) override {
+        if (!context_.hasExtension("GL_ARB_buffer_storage")) {
+            return nullptr;
+        }
+        auto memory = std::make_unique<OpenGlHostMemory>(context_, surface_, bytes, direction);
+        return memory->bytes().empty() ? nullptr : std::move(memory);
     }
 
     void barrier(QRhiCommandBuffer& commands) override {

@@ -2,6 +2,7 @@
 #include "gpu/drivers/driver.h"
 #include "gpu/drivers/environment.h"
 #include "gpu/drivers/vulkan_device.h"
+#include "gpu/drivers/vulkan_memory.h"
 
 #include <QVulkanFunctions>
 #include <QtGui/private/qbasicvulkanplatforminstance_p.h>
@@ -14,6 +15,9 @@ namespace segscope::gpu {
 namespace {
 
 constexpr auto validationLayer = "VK_LAYER_KHRONOS_validation";
+
+/// From Vulkan 1.2 on, QRhi turns on the 64-bit atomics that a device has. An older device still opens.
+constexpr int usualMinorVersion = 2;
 
 /// Qt's platform plugins either need a display or have no Vulkan. Compute needs no plugin and no surface.
 class HeadlessInstance final : public QBasicPlatformVulkanInstance {
@@ -43,7 +47,7 @@ DeviceKind kindOf(VkPhysicalDeviceType type) {
 
 class VulkanDriver final : public Driver {
 public:
-    VulkanDriver() { createInstance(1); }
+    VulkanDriver() { createInstance(usualMinorVersion); }
 
     [[nodiscard]] std::vector<DeviceKind> devices() const override {
         std::vector<DeviceKind> kinds;
@@ -56,7 +60,7 @@ public:
 
     [[nodiscard]] std::unique_ptr<QRhi> open(std::size_t device,
                                              const std::optional<ShaderNeeds>& userShader) override {
-        if (userShader && userShader->vulkanMinor > 1) {
+        if (userShader && userShader->vulkanMinor > usualMinorVersion) {
             instance_.destroy();
             createInstance(userShader->vulkanMinor);
         }
@@ -69,18 +73,42 @@ public:
             handles.dev = robust_.emplace(instance_, opened_, *userShader).handle();
             handles.gfxQueueFamilyIdx = robust_->queueFamily();
         }
-        std::unique_ptr<QRhi> rhi(QRhi::create(QRhi::Vulkan, &parameters, {}, &handles));
+        std::unique_ptr<QRhi> rhi(QRhi::create(QRhi::Vulkan, &parameters, QRhi::EnableTimestamps, &handles));
         if (!rhi) {
             throw GpuError(std::string("could not open ") + propertiesOf(opened_).deviceName);
         }
         const auto* native = static_cast<const QRhiVulkanNativeHandles*>(rhi->nativeHandles());
         functions_ = instance_.deviceFunctions(native->dev);
+        device_ = native->dev;
         queue_ = native->gfxQueue;
         return rhi;
     }
 
     [[nodiscard]] std::uint64_t maxStorageBytes() const override {
         return propertiesOf(opened_).limits.maxStorageBufferRange;
+    }
+
+    [[nodiscard]] bool has64BitAtomics() const override {
+        if (propertiesOf(opened_).apiVersion < VK_API_VERSION_1_2) {
+            return false;
+        }
+        VkPhysicalDeviceShaderAtomicInt64Features atomics{};
+        atomics.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES;
+        VkPhysicalDeviceFeatures2 core{
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &atomics, .features = {}};
+        instance_.functions()->vkGetPhysicalDeviceFeatures2(opened_, &core);
+        return core.features.shaderInt64 != VK_FALSE && atomics.shaderBufferInt64Atomics != VK_FALSE;
+    }
+
+    [[nodiscard]] std::unique_ptr<HostMemory> mapMemory(std::size_t bytes, Direction direction) override {
+        VkPhysicalDeviceMemoryProperties offered{};
+        instance_.functions()->vkGetPhysicalDeviceMemoryProperties(opened_, &offered);
+        auto memory = std::make_unique<VulkanHostMemory>(*functions_, device_);
+        const VkResult result = memory->allocate(offered, bytes, direction);
+        if (result != VK_SUCCESS && result != VK_ERROR_FEATURE_NOT_PRESENT) {
+            complaint_ = outOfMemoryComplaint;
+        }
+        return result == VK_SUCCESS ? std::move(memory) : nullptr;
     }
 
     void barrier(QRhiCommandBuffer& commands) override {
@@ -161,6 +189,7 @@ private:
     VkPhysicalDevice opened_ = VK_NULL_HANDLE;
     std::optional<RobustVulkanDevice> robust_;
     QVulkanDeviceFunctions* functions_ = nullptr;
+    VkDevice device_ = VK_NULL_HANDLE;
     VkQueue queue_ = VK_NULL_HANDLE;
 };
 

@@ -47,14 +47,12 @@ void Accumulator::add(Frame& frame, const Buffer& ids, const Buffer& values, con
 }
 
 void Accumulator::read(std::size_t first, const CellSink& sink) const {
-    std::vector<Limb> cells;
     // A frame for each tile, so that only one is ever staged.
     for (const TableTile& tile : tiles_) {
-        cells.resize(tile.count * layout_.limbs());
         Frame frame(device_);
-        frame.read(tile.elements, std::as_writable_bytes(std::span(cells)));
+        const std::byte* cells = frame.fetch(tile.elements, tile.count * layout_.bytes()).data();
         frame.submit();
-        sink(first, cells);
+        sink(first, {reinterpret_cast<const Limb*>(cells), tile.count * layout_.limbs()});
         first += tile.count;
     }
 }

@@ -8,19 +8,37 @@ Format shaderFormat(ElementType type) {
             .exponentBits = format.isFloat() ? format.bits - 1 - format.fractionBits : 0};
 }
 
-void uploadValues(Frame& frame, const Buffer& buffer, const Values& values) {
-    if (values.stride == 1 && formatOf(values.type).bytes() == deviceBytes(values.type)) {
-        frame.upload(buffer, {values.data, values.count * deviceBytes(values.type)});
-        return;
-    }
-    withElementType(values.type, [&]<ElementType Type> {
-        using Word = std::conditional_t<deviceBytes(Type) == 8, std::uint64_t, std::uint32_t>;
-        std::vector<Word> packed(values.count);
-        for (std::size_t i = 0; i < values.count; ++i) {
-            packed[i] = static_cast<Word>(values.at<Type>(i));
+void fillWithValues(Upload& upload, const Values& values, ElementType type) {
+    const std::size_t size = deviceBytes(type);
+    upload.fill([&](std::size_t offset, std::span<std::byte> scratch) -> const std::byte* {
+        const Values part = values.slice(offset / size, scratch.size() / size);
+        if (part.stride == 1 && part.type == type && formatOf(type).bytes() == size) {
+            return part.data;
         }
-        frame.upload(buffer, std::as_bytes(std::span(packed)));
+        withElementType(part.type, [part, type, out = scratch.data()]<ElementType Type> {
+            using Word = std::conditional_t<deviceBytes(Type) == 8, std::uint64_t, std::uint32_t>;
+            const auto pack = [&](const auto& elementAt) {
+                for (std::size_t i = 0; i < part.count; ++i) {
+                    const auto element = elementAt(i);
+                    std::memcpy(out + i * sizeof element, &element, sizeof element);
+                }
+            };
+            if (type == Type) {
+                pack([&](std::size_t i) { return static_cast<Word>(part.at<Type>(i)); });
+            } else if (type == ElementType::Float32) {
+                pack([&](std::size_t i) { return part.numberAt<Type, float>(i); });
+            } else {
+                pack([&](std::size_t i) { return part.numberAt<Type, double>(i); });
+            }
+        });
+        return scratch.data();
     });
+}
+
+void uploadValues(Frame& frame, const Buffer& buffer, const Values& values, std::optional<ElementType> type) {
+    Upload upload(frame.device(), values.count * deviceBytes(type.value_or(values.type)));
+    fillWithValues(upload, values, type.value_or(values.type));
+    frame.upload(buffer, std::move(upload));
 }
 
 std::vector<TableTile> uploadTable(Device& device, const Limits& limits, const Values& values) {

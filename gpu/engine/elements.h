@@ -12,7 +12,15 @@ namespace segscope::gpu {
 
 [[nodiscard]] Format shaderFormat(ElementType type);
 
-void uploadValues(Frame& frame, const Buffer& buffer, const Values& values);
+/// Shaders load four float64 values at once.
+[[nodiscard]] constexpr std::size_t wholeQuads(std::size_t bytes) {
+    return std::max<std::size_t>((bytes + 31) / 32 * 32, 32);
+}
+
+/// `type` is their own, or a float32 or float64 that holds them exactly.
+void fillWithValues(Upload& upload, const Values& values, ElementType type);
+void uploadValues(Frame& frame, const Buffer& buffer, const Values& values,
+                  std::optional<ElementType> type = {});
 
 /// One buffer's part of an array that is read at random.
 struct TableTile {

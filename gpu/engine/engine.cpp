@@ -52,21 +52,12 @@ Answer bin(Device& device, const Source& source, const Binning& binning, const K
            const Progress& progress, const Limits& wanted, const std::optional<CellPlan>& plan) {
     const CellPlan cells = plan ? *plan : planCells(source, binning, progress);
     return retryingSmaller(device, wanted, [&](const Limits& limits) {
-        std::shared_ptr<KeptPoints>& kept = device.kept();
-        if (!kept || !kept->source.hasPointsOf(source) || limits.keptBytes == 0) {
-            kept.reset();
-            kept = std::make_shared<KeptPoints>(source);
-        }
         AnswerBuilder builder(cells);
-        if (&kernel == &exactKernel() && limits.variant != Variant::Staged &&
-            canFuse(source, binning, cells.layout, limits)) {
-            binFused(device, *kept, binning, cells.layout, limits, progress, builder.sink());
+        if (fuses(kernel, limits, variantsFor(device, source, binning, cells, limits))) {
+            binFused(device, source, binning, limits, progress, builder);
         } else {
             source.visit(
                 [&](const auto& all) { binStaged(device, all, binning, kernel, limits, progress, builder); });
-        }
-        if (limits.keptBytes == 0) {
-            kept.reset();
         }
         return std::move(builder).finish(source.ledger());
     });

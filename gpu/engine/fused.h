@@ -1,19 +1,34 @@
 #pragma once
 
+#include "core/data/source.h"
 #include "core/histogram/binning.h"
-#include "core/sum/cell.h"
-#include "gpu/engine/point_buffers.h"
+#include "core/scatter/operation.h"
+#include "core/sum/answer_builder.h"
+#include "gpu/device/device.h"
+#include "gpu/kernels/kernel.h"
 
+/// The variants in which one shader does it all. They need cells and edges that each fit a buffer, and sums
+/// of ordinary width.
 namespace segscope::gpu {
 
-/// Whether one shader can do it all: cells and edges that each fit a buffer, and sums of ordinary width,
-/// whose weights have the coordinates' type.
-[[nodiscard]] bool canFuse(const Source& source, const Binning& binning, const CellLayout& layout,
-                           const Limits& limits);
+/// The variants that can do the work on this device, and last of all Staged. The first serves until they have
+/// been timed.
+[[nodiscard]] std::vector<Variant> variantsFor(const Device& device, const Source& source,
+                                               const Binning& binning, const CellPlan& plan,
+                                               const Limits& limits);
+[[nodiscard]] std::vector<Variant> variantsFor(const Device& device, const ops::Operation& operation,
+                                               const CellPlan& plan, const Limits& limits);
 
-/// Fills the cells of the bins, and after them those of the skipped rows. Frames take as many batches as the
-/// device gets through in a few hundredths of a second.
-void binFused(Device& device, KeptPoints& points, const Binning& binning, const CellLayout& layout,
-              const Limits& limits, const Progress& progress, const CellSink& sink);
+/// Every faulty kernel is staged.
+[[nodiscard]] inline bool fuses(const Kernel& kernel, const Limits& limits,
+                                const std::vector<Variant>& variants) {
+    return &kernel == &exactKernel() && limits.variant != Variant::Staged && variants.size() > 1;
+}
+
+/// Each gives the builder every cell, where the work `fuses`.
+void binFused(Device& device, const Source& source, const Binning& binning, const Limits& limits,
+              const Progress& progress, AnswerBuilder& builder);
+[[nodiscard]] IndexTally scatterFused(Device& device, const ops::Operation& operation, const Limits& limits,
+                                      const Progress& progress, AnswerBuilder& builder);
 
 } // namespace segscope::gpu

@@ -3,6 +3,7 @@
 #include "gpu/device/retry.h"
 #include "gpu/engine/accumulator.h"
 #include "gpu/engine/elements.h"
+#include "gpu/engine/fused.h"
 #include "gpu/engine/resolver.h"
 #include "gpu/engine/staged.h"
 
@@ -62,38 +63,12 @@ public:
           limits_(limits) {}
 
     Answer operator()(const Scatter& scatter) const {
-        const std::size_t batch =
-            Accumulator::batchFor(plan_.layout, Resolver::batchFor(scatter.map, limits_));
-        const Buffer values(device_, batch * deviceBytes(data_.type));
-        Resolver resolver(device_, operation_, batch, values, kernel_.resolver);
-        std::optional<Gatherer> source;
-        if (scatter.source) {
-            source.emplace(device_, limits_, data_, *scatter.source, batch);
-        }
-        const auto findIds = [&](Frame& frame, std::size_t first, std::size_t count) -> const Buffer& {
-            if (source) {
-                source->gather(frame, first, count, values);
-            } else if (scatter.map.width != 0 && scatter.reduce != Reduce::Count) {
-                uploadValues(frame, values, data_.slice(first, count));
-            }
-            return resolver.resolve(frame, first, count);
-        };
-        IndexTally dropped;
-        const auto check = [&](std::size_t /*count*/, bool firstPass) {
-            IndexTally found = resolver.dropped();
-            found.add(source ? source->dropped() : IndexTally{});
-            dropped.add(firstPass && plan_.operatorWidth ? found : IndexTally{});
-        };
         AnswerBuilder builder(plan_);
-        reduceStaged(device_,
-                     {.count = scatter.items(),
-                      .batch = batch,
-                      .values = values,
-                      .addsSkipped = !plan_.operatorWidth,
-                      .findIds = findIds,
-                      .load = {},
-                      .check = check},
-                     kernel_, limits_, progress_, builder);
+        const IndexTally found = fuses(kernel_, limits_, variantsFor(device_, operation_, plan_, limits_))
+                                     ? scatterFused(device_, operation_, limits_, progress_, builder)
+                                     : scatterStaged(scatter, builder);
+        // Without an operator, the dropped rows have a cell.
+        const IndexTally dropped = plan_.operatorWidth ? found : IndexTally{};
         return std::move(builder).finish(ledgerOf(operation_, scatter, dropped), dropped);
     }
 
@@ -144,14 +119,46 @@ public:
     }
 
 private:
+    IndexTally scatterStaged(const Scatter& scatter, AnswerBuilder& builder) const {
+        const std::size_t batch =
+            Accumulator::batchFor(plan_.layout, Resolver::batchFor(scatter.map, limits_));
+        const Buffer values(device_, batch * deviceBytes(data_.type));
+        Resolver resolver(device_, operation_, batch, values, kernel_.resolver);
+        std::optional<Gatherer> source;
+        if (scatter.source) {
+            source.emplace(device_, limits_, data_, *scatter.source, batch);
+        }
+        const auto findIds = [&](Frame& frame, std::size_t first, std::size_t count) -> const Buffer& {
+            if (source) {
+                source->gather(frame, first, count, values);
+            } else if (scatter.map.width != 0 && scatter.reduce != Reduce::Count) {
+                uploadValues(frame, values, data_.slice(first, count));
+            }
+            return resolver.resolve(frame, first, count);
+        };
+        IndexTally dropped;
+        const auto check = [&](std::size_t /*count*/, bool firstPass) {
+            IndexTally found = resolver.dropped();
+            found.add(source ? source->dropped() : IndexTally{});
+            dropped.add(firstPass ? found : IndexTally{});
+        };
+        reduceStaged(device_,
+                     {.count = scatter.items(),
+                      .batch = batch,
+                      .values = values,
+                      .addsSkipped = !plan_.operatorWidth,
+                      .findIds = findIds,
+                      .load = {},
+                      .check = check},
+                     kernel_, limits_, progress_, builder);
+        return dropped;
+    }
+
     /// Ends the frame, and copies elements of the result's type from the device.
     void submitInto(Frame& frame, const Buffer& elements, ArrayBuilder& result, std::size_t first,
                     std::size_t count) const {
         const ElementType type = operation_.resultType;
-        std::vector<std::byte> bytes(count * deviceBytes(type));
-        if (count != 0) {
-            frame.read(elements, bytes);
-        }
+        const std::span<const std::byte> bytes = frame.fetch(elements, count * deviceBytes(type));
         frame.submit();
         const Values read{.data = bytes.data(),
                           .count = count,

@@ -4,22 +4,13 @@
 #include "gpu/engine/tally.h"
 
 namespace segscope::gpu {
-namespace {
 
-/// Shaders load four float64 values at once.
-std::size_t wholeQuads(std::size_t bytes) {
-    return (bytes + 31) / 32 * 32;
-}
-
-} // namespace
-
-PointBuffers::PointBuffers(Device& device, const Limits& limits, std::size_t bytesPerColumn, bool weighted,
-                           Buffer::Uploads uploads)
+PointBuffers::PointBuffers(Device& device, const Limits& limits, std::size_t bytesPerColumn, bool weighted)
     : device_(device),
       limits_(limits),
-      x_(device, wholeQuads(bytesPerColumn), uploads),
-      y_(device, wholeQuads(bytesPerColumn), uploads),
-      weights_(device, wholeQuads(weighted ? bytesPerColumn : 1), uploads) {}
+      x_(device, wholeQuads(bytesPerColumn)),
+      y_(device, wholeQuads(bytesPerColumn)),
+      weights_(device, wholeQuads(weighted ? bytesPerColumn : 1)) {}
 
 void PointBuffers::fill(const GeneratedChunk& samples) {
     const StageTimer timer(device_, Stage::Generate);
@@ -40,10 +31,7 @@ void PointBuffers::fill(const StoredChunk<T>& points) {
     const StageTimer timer(device_, Stage::Upload);
     Frame frame(device_, limits_);
     for (std::size_t axis = 0; axis < points.coordinates.size(); ++axis) {
-        const Values& column = points.coordinates[axis];
-        const Buffer& buffer = axis == 0 ? x_ : y_;
-        uploadValues(frame, buffer,
-                     column.type == elementTypeOf<T>() ? column : arrayOf(numbersOf<T>(column)).values);
+        uploadValues(frame, axis == 0 ? x_ : y_, points.coordinates[axis], elementTypeOf<T>());
     }
     if (points.weights) {
         uploadValues(frame, weights_, *points.weights);

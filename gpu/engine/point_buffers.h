@@ -2,15 +2,12 @@
 
 #include "gpu/engine/generator.h"
 
-#include <deque>
-
 namespace segscope::gpu {
 
 /// A batch of points on the device: coordinates in their chunk's type, and weights in their own.
 class PointBuffers {
 public:
-    PointBuffers(Device& device, const Limits& limits, std::size_t bytesPerColumn, bool weighted,
-                 Buffer::Uploads uploads = Buffer::Uploads::Many);
+    PointBuffers(Device& device, const Limits& limits, std::size_t bytesPerColumn, bool weighted);
 
     /// Makes the samples on the device, and waits for it.
     void fill(const GeneratedChunk& samples);
@@ -31,14 +28,6 @@ private:
     Buffer weights_;
 
     std::optional<Generator> generator_;
-};
-
-/// What stays on a device from one binning of some points to the next.
-struct KeptPoints {
-    Source source;
-
-    std::size_t batchRows = 0;
-    std::deque<PointBuffers> batches{}; ///< the first, as far as `Limits::keptBytes` allows
 };
 
 } // namespace segscope::gpu

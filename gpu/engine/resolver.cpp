@@ -56,11 +56,7 @@ const Buffer& Resolver::resolve(Frame& frame, std::uint64_t first, std::size_t c
 
 IndexTally Resolver::dropped() const {
     tally_.expectSeen(count_);
-    IndexTally dropped{.negative = tally_.dropped(0), .bad = tally_.dropped(1)};
-    if (dropped.bad != 0) {
-        dropped.firstBad = firstSlice_ + tally_.firstBad();
-    }
-    return dropped;
+    return tally_.droppedIndices(firstSlice_);
 }
 
 } // namespace segscope::gpu

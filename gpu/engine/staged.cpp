@@ -5,6 +5,7 @@ namespace segscope::gpu {
 void reduceStaged(Device& device, const StagedRows& rows, const Kernel& kernel, const Limits& limits,
                   const Progress& progress, AnswerBuilder& builder) {
     const CellPlan& plan = builder.plan();
+    device.usage().lastVariant = Variant::Staged;
     // The skipped rows are added apart, and always by the exact kernel.
     const Accumulator skipped(device, limits, plan.layout, firstSkippedId, rows.addsSkipped ? skipCount : 0);
     for (const Pass& pass : planPasses(plan.bins(), plan.layout, limits.cellBytes, progress)) {

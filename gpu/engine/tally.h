@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/segscope.h"
+#include "core/sum/answer.h"
 #include "gpu/device/frame.h"
 
 namespace segscope::gpu {
@@ -20,7 +20,8 @@ public:
     void expectSeen(std::size_t items) const;
 
     [[nodiscard]] std::uint32_t dropped(std::size_t reason) const { return counts_.dropped[reason]; }
-    [[nodiscard]] std::uint32_t firstBad() const { return ~counts_.firstBadInverted; }
+    /// What a shader that checks indices dropped. It numbered them from `firstIndex`.
+    [[nodiscard]] IndexTally droppedIndices(std::uint64_t firstIndex) const;
 
 private:
     struct Counts {

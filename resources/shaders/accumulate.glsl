@@ -45,9 +45,9 @@ void add(uint id, uint amount, uvec2 element) {
     }
     uint extra = cell + 2u + parameters.sumWords;
     if (parameters.extra > extraNotFinite) {
-        raiseExtreme(extra, extremeKey(element));
+        raiseExtreme(extra, extremeKey(element, parameters.format, parameters.extra));
     } else if (parameters.extra == extraNotFinite && !value.finite) {
-        atomicOr(words[extra], value.nan ? 1u : (value.negative ? 4u : 2u));
+        atomicOr(words[extra], notFiniteFlag(value));
     }
 }
 

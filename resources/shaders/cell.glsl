@@ -20,10 +20,6 @@ layout(std140, binding = 7) uniform Parameters {
     uint hasData; // without data, each row counts once
 } parameters;
 
-// Extra, in core/sum/cell.h.
-const uint extraNotFinite = 1u;
-const uint extraMin = 2u;
-
 // The first word of an id's cell. False where that is not in this tile.
 bool findCell(uint id, out uint start) {
     // An id below the tile wraps round past its end.
@@ -38,12 +34,4 @@ uvec2 valueOf(uint row) {
         return uvec2(0u);
     }
     return LOAD_ELEMENT(values, row, parameters.format);
-}
-
-// Larger for the better candidate for a minimum or maximum, and largest for NaN.
-uvec2 extremeKey(uvec2 element) {
-    Decoded value = decode(element, parameters.format);
-    uvec2 key = value.negative && parameters.format.exponentBits != 0u ? ~element : element ^ uvec2(0u, signBit);
-    key = parameters.extra == extraMin ? ~key : key;
-    return shiftedRight(value.nan ? ~uvec2(0u) : key, 64u - parameters.format.bits);
 }

@@ -2,7 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 #include "dispatch.glsl"
 
-// Sums what the device really holds, for the host to compare with what it sent (gpu/device/frame.cpp).
+// Sums what the device really holds, for the host to compare with what it sent (core/cpu/checksum.cpp).
 
 layout(std430, binding = 0) readonly buffer Words { uint words[]; };
 layout(std430, binding = 1) buffer Checksum { uint checksum; };

@@ -51,9 +51,9 @@ float approximately(Value value) {
     return uintBitsToFloat((value.y & 0x80000000u) | (uint(exponent) << 23) | fraction);
 }
 
-#elif defined(LATTICE)
+#elif defined(LATTICE) || defined(IDS)
 
-// Generated coordinates: whole lattice steps (core/data/gaussian.h).
+// Generated coordinates: whole lattice steps (core/data/gaussian.h). Ids have none, and any type will do.
 #define Value int
 
 bool isFinite(Value value) {

@@ -1,7 +1,7 @@
 // What every shader shares. Storage buffers take bindings 0 to 5, and a shader's own parameters 7.
 //
-// Only what translates to HLSL and MSL is used: 32-bit integers, their atomics, and shared memory. Loops
-// stay short, because some drivers end them after 65,535 iterations.
+// Only what translates to HLSL and MSL is used: 32-bit integers, their atomics, and shared memory. The one
+// exception is the atomic64 variant. Loops stay short, because some drivers end them after 65,535 iterations.
 
 const uint groupSize = 256u;
 layout(local_size_x = 256) in;

@@ -59,3 +59,20 @@ Decoded decode(uvec2 element, Format format) {
     int exponent = int(max(field, 1u)) - int(lastField >> 1) - int(32u + leadingBit);
     return Decoded(magnitude, exponent, negative, field != lastField, field == lastField && !isZero(fraction));
 }
+
+// Extra, in core/sum/cell.h.
+const uint extraNotFinite = 1u;
+const uint extraMin = 2u;
+
+// What a cell notes of a NaN or an infinity.
+uint notFiniteFlag(Decoded value) {
+    return value.nan ? 1u : (value.negative ? 4u : 2u);
+}
+
+// Larger for the better candidate for a minimum or maximum, and largest for NaN.
+uvec2 extremeKey(uvec2 element, Format format, uint extra) {
+    Decoded value = decode(element, format);
+    uvec2 key = value.negative && format.exponentBits != 0u ? ~element : element ^ uvec2(0u, signBit);
+    key = extra == extraMin ? ~key : key;
+    return shiftedRight(value.nan ? ~uvec2(0u) : key, 64u - format.bits);
+}

@@ -9,7 +9,7 @@ void main() {
     uint cell;
     if (row < span.end && findCell(uint(ids[row]), cell)) {
         uint extreme = cell + 2u + parameters.sumWords;
-        uvec2 key = extremeKey(valueOf(row));
+        uvec2 key = extremeKey(valueOf(row), parameters.format, parameters.extra);
         if (words[extreme + 1u] == key.y) {
             atomicMax(words[extreme], key.x);
         }

@@ -2,14 +2,16 @@
 
 // Defines a function that adds or subtracts up to three words, in an integer of `memory` that ends before word `end`.
 // Each atomic returns the old word, so exactly one invocation sees each wrap and passes it on, in whatever order they
-// run.
+// run. The last word passes nothing on, and an atomic whose result is not read need not be waited for.
 #define DEFINE_ADD_WORDS(name, memory)                                                                       \
     void name(uint word, uint end, uvec3 amount, bool negative) {                                            \
         uint carry = 0u;                                                                                     \
         for (; word < end && (amount.x | amount.y | amount.z | carry) != 0u; ++word) {                       \
             uint part = amount.x + carry;                                                                    \
             carry = part < carry ? 1u : 0u;                                                                  \
-            if (part != 0u) {                                                                                \
+            if (part != 0u && word + 1u == end) {                                                            \
+                atomicAdd(memory[word], negative ? 0u - part : part);                                        \
+            } else if (part != 0u) {                                                                         \
                 uint before = atomicAdd(memory[word], negative ? 0u - part : part);                          \
                 carry = (negative ? before < part : before + part < before) ? 1u : 0u;                       \
             }                                                                                                \

@@ -175,6 +175,11 @@ private Q_SLOTS:
         QCOMPARE(scratch_->read("g.npy").substr(128), std::string("\1\0\0\0\0\0\0\0", 8));
     }
 
+    void theReportNamesTheVariant() {
+        QCOMPARE(run("bin --samples 1000 --json").at("observed.variant"), "direct");
+        QCOMPARE(run("bin --samples 1000 --kernel short-data --json").at("observed.variant"), "staged");
+    }
+
     void benchTimesEveryVariantAndStage() {
         const Run bench = run("bench --samples 3000 --runs 1 --bins 8 --json");
         QCOMPARE(bench.status, 0);
@@ -188,7 +193,9 @@ private Q_SLOTS:
         }
         for (const char* expected :
              {"generated cpu  generate", "generated gpu staged generate", "float64 gpu shared upload",
-              "float32-sum gpu direct kept bin", "one-bin gpu staged read back", "segment-sum cpu  all"}) {
+              "float32-sum gpu direct kept bin", "one-bin gpu staged read back", "segment-sum cpu  all",
+              "segment-sum gpu shared kept bin", "float32 gpu packed kept host",
+              "float64-sum gpu atomic64 kept all"}) {
             QVERIFY2(timed.contains(expected), expected);
         }
         QVERIFY(!timed.contains("float64 gpu shared kept upload"));

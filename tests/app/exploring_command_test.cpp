@@ -34,8 +34,8 @@ private Q_SLOTS:
 
     void aBoxOnAnIntegerAxisIncludesBothEnds() {
         scratch_.write("whole.csv", "x,y\n1,1\n2,1\n3,2\n3,1\n4,1\n5,3\n");
-        const Run both = run("bin whole.csv --x-axis integer --y-axis integer --select 2,3,1,1 "
-                             "--versus-where 'x > 2' --engine cpu --json");
+        const test::Run both = run("bin whole.csv --x-axis integer --y-axis integer --select 2,3,1,1 "
+                                   "--versus-where 'x > 2' --engine cpu --json");
         QCOMPARE(both.at("selected"), 2);
         QCOMPARE(both.at("versus.selected"), 1);
     }

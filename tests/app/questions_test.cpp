@@ -205,7 +205,7 @@ private Q_SLOTS:
         type(find("Filter of the second data set"), "side == 'right'");
         AWAIT_TEXT("Verdict", "has 40 more rows than");
         QCOMPARE(text("Heatmaps"), "First: side == 'left': 30 binned\nSecond: side == 'right': 70 "
-                                   "binned\nSecond against first: 40 133.3% more");
+                                   "binned\nSecond against first: 40 133.3% more rows");
         QTest::keyClick(find<QComboBox>("Kind of difference"), Qt::Key_End);
         const auto shareAt = [&](std::size_t bin) {
             return heatmaps()->figure().value_or(Figure{}).panes[2].bitmap->grid().values[bin];

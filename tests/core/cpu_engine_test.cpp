@@ -6,27 +6,14 @@
 #include "tests/support/checks.h"
 #include "tests/support/known_answers.h"
 #include "tests/support/random_case.h"
+#include "tests/support/simd.h"
 
 #include <random>
-
-#include <hwy/targets.h>
 
 using namespace segscope;
 
 class CpuEngineTest : public QObject {
     Q_OBJECT
-
-    static void addSimdRows() {
-        QTest::addColumn<qint64>("target");
-        for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-            QTest::newRow(hwy::TargetName(target)) << qint64{target};
-        }
-    }
-
-    static void useRowTarget() {
-        QFETCH(const qint64, target);
-        hwy::SetSupportedTargetsForTest(target);
-    }
 
 private Q_SLOTS:
     void aPeekIsTheHistogramOfTheRowsSoFar() {
@@ -96,9 +83,9 @@ private Q_SLOTS:
         }
     }
 
-    void matchesTheOracle_data() { addSimdRows(); }
+    void matchesTheOracle_data() { test::addSimdRows(); }
     void matchesTheOracle() {
-        useRowTarget();
+        test::useRowTarget();
         for (std::uint64_t seed = 0; seed < 600; ++seed) {
             const auto [source, binning] = test::randomCase(seed);
             const cpu::Options options{.threads = static_cast<int>(seed % 3),
@@ -109,10 +96,10 @@ private Q_SLOTS:
         }
     }
 
-    void busyBinsOfAnyWeightsMatchTheOracle_data() { addSimdRows(); }
+    void busyBinsOfAnyWeightsMatchTheOracle_data() { test::addSimdRows(); }
     /// Long enough for quick cells to spill, with the rare values that they cannot hold.
     void busyBinsOfAnyWeightsMatchTheOracle() {
-        useRowTarget();
+        test::useRowTarget();
         const auto check = []<class T>(T scale, std::initializer_list<std::type_identity_t<T>> rare,
                                        std::size_t stride) {
             constexpr std::size_t rows = 12'000;
@@ -162,9 +149,9 @@ private Q_SLOTS:
         QVERIFY(check(1.0));
     }
 
-    void generatesTheDefinedSamples_data() { addSimdRows(); }
+    void generatesTheDefinedSamples_data() { test::addSimdRows(); }
     void generatesTheDefinedSamples() {
-        useRowTarget();
+        test::useRowTarget();
         const Gaussian gaussian({.seed = 0xfeed'0000'beef, .rho = -0.8});
         // Across the carry in Philox's counter, part of the way through a vector.
         const std::uint64_t start = (std::uint64_t{1} << 33U) - 50'006;

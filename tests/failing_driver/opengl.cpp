@@ -42,11 +42,13 @@ unsigned resetStatus() {
     return hasStruck(lost) && std::cmp_equal(strategy, loseContextOnReset) ? guiltyContextReset : 0;
 }
 
-void bufferData(unsigned target, std::ptrdiff_t size, const void* data, unsigned usage) {
+/// glBufferData and glBufferStorage have the same parameters.
+template <bool Storage>
+void allocateBuffer(unsigned target, std::ptrdiff_t size, const void* data, unsigned usage) {
     if (allocationFails()) {
         pendingError() = outOfMemory;
     } else {
-        real<bufferData>()(target, size, data, usage);
+        real<allocateBuffer<Storage>>()(target, size, data, usage);
     }
 }
 
@@ -60,7 +62,8 @@ extern "C" AnyFunction eglGetProcAddress(const char* name) {
     AnyFunction function = realFunction(name);
     wrap<dispatchCompute>("glDispatchCompute", name, function);
     wrap<resetStatus>("glGetGraphicsResetStatusARB", name, function);
-    wrap<bufferData>("glBufferData", name, function);
+    wrap<allocateBuffer<false>>("glBufferData", name, function);
+    wrap<allocateBuffer<true>>("glBufferStorage", name, function);
     wrap<takeError>("glGetError", name, function);
     return function;
 }

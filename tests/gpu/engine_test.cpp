@@ -27,50 +27,17 @@ private Q_SLOTS:
     }
 
     void matchesTheOracleHoweverTheWorkIsSplit() {
-        for (std::uint64_t seed = 0; seed < 300; ++seed) {
+        for (std::uint64_t seed = 0; seed < 400; ++seed) {
             const auto [source, binning] = test::randomCase(seed);
             const gpu::Limits tight{
                 .groups = 2, .bufferBytes = 16'384, .batchRows = 1001 + seed, .cellBytes = 200'000};
             gpu::Limits limits = seed % 4 == 0 ? tight : gpu::Limits{};
-            limits.variant = static_cast<gpu::Variant>(seed / 7 % 3);
+            limits.variant = static_cast<gpu::Variant>(seed / 7 % gpu::variantNames.size());
+            limits.mostRowsInWord = seed % 3 == 0 ? 10 : limits.mostRowsInWord;
             const Answer observed =
                 gpu::bin(*device_, source, binning, gpu::exactKernel(), ignoreProgress, limits);
             QVERIFY2(observed == binByOracle(source, binning), qPrintable(QString::number(seed)));
         }
-    }
-
-    void keptPointsAreUploadedOnce() {
-        const auto wave = [](double pace) {
-            std::vector<double> values(40'001);
-            std::ranges::generate(values, [pace, at = 0.0]() mutable { return std::sin(at += pace); });
-            return values;
-        };
-        const auto uploadsFor = [&](const Source& source, Shape shape, std::size_t keptBytes) {
-            const Binning binning({}, shape);
-            device_->stageSeconds() = {};
-            const gpu::Limits limits{.batchRows = 9999, .dispatchRows = 9999, .keptBytes = keptBytes};
-            if (gpu::bin(*device_, source, binning, gpu::exactKernel(), ignoreProgress, limits) !=
-                binByOracle(source, binning)) {
-                return "wrong";
-            }
-            return device_->stageSeconds()[static_cast<std::size_t>(gpu::Stage::Upload)] > 0 ? "some"
-                                                                                             : "none";
-        };
-        const Source first(wave(1), wave(2), wave(3));
-        QCOMPARE(uploadsFor(first, {90, 70}, 1'000'000), "some");
-        QCOMPARE(uploadsFor(first.reducedBy(Reduce::Mean), {3, 2}, 1'000'000), "none");
-        const Source second(wave(4), wave(5), wave(6));
-        QCOMPARE(uploadsFor(second, {3, 2}, 500'000), "some");
-        QCOMPARE(uploadsFor(second, {4, 2}, 500'000), "some");
-    }
-
-    void aLongRunTimesTheVariantsAndCountsEachRowOnce() {
-        const Source source(Gaussian({}), 1'100'000);
-        const Binning binning({}, Shape(9, 9));
-        QVERIFY(gpu::bin(*device_, source, binning, gpu::exactKernel(), ignoreProgress,
-                         {.batchRows = 1U << 18U, .dispatchRows = 1U << 18U}) ==
-                binByOracle(source, binning));
-        QCOMPARE(device_->fastestVariants().size(), 1U);
     }
 
     void windowsOnBothAxesShareOutTheRows() {

@@ -22,6 +22,7 @@ class FailureTest : public QObject {
         const Source source(std::vector{0.5F, -0.5F, 0.7F}, std::vector{0.1F, 9.0F, 0.2F},
                             std::vector{1.0F, 2.0F, 0.25F});
         const Binning binning({}, Shape(5, 3));
+        device_->releaseMemory(); // so that its allocations are among the steps
         return gpu::bin(*device_, source, binning, gpu::exactKernel(), ignoreProgress,
                         {.variant = variant}) == binByOracle(source, binning);
     }
@@ -29,6 +30,7 @@ class FailureTest : public QObject {
     bool runOperator(std::string_view name, const std::vector<std::int32_t>& expected) {
         ops::Arguments arguments{.data = arrayOf(values_), .ids = arrayOf(ids_)};
         arguments.segments = name.ends_with("grad") ? std::nullopt : std::optional(3U);
+        device_->releaseMemory();
         return gpu::run(*device_, ops::findOperator(name).plan(arguments)).shown() == arrayOf(expected);
     }
 

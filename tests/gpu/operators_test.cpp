@@ -12,12 +12,16 @@ using namespace segscope::ops;
 class OperatorsTest : public QObject {
     Q_OBJECT
 
-    std::optional<Answer> run(const Operation& operation, const gpu::Limits& limits = {}) {
+    /// The variants take turns.
+    std::optional<Answer> run(const Operation& operation, gpu::Limits limits = {}) {
+        using enum gpu::Variant;
+        limits.variant = std::array{Shared, Staged, Direct, Shared, Atomic64, Staged, Shared}[runs_++ % 7];
         return test::unlessRefused(
             [&] { return gpu::run(*device_, operation, gpu::exactKernel(), ignoreProgress, limits); });
     }
 
     std::unique_ptr<gpu::Device> device_;
+    std::size_t runs_ = 0;
 
 private Q_SLOTS:
     void initTestCase_data() { test::addBackendRows(); }
@@ -45,9 +49,11 @@ private Q_SLOTS:
             pairArrays(arrayOf<double>({1, 0, 0, 2, 1, 0}), arrayOf<int>({1, 2, 4, 8, 16, 32}));
         arrays.width = 2;
         arrays.idForEachValue = true;
-        const Answer answer = run(planSegmentSum(arrays, 2), {.batchRows = 3}).value_or(Answer{});
-        QCOMPARE(test::listArray(answer.shown()), "int64 (2, 2): 4 34 17 0");
-        QCOMPARE(answer.ledger[Skip::BadId], 1);
+        for (int turn = 0; turn < 7; ++turn) {
+            const Answer answer = run(planSegmentSum(arrays, 2), {.batchRows = 3}).value_or(Answer{});
+            QCOMPARE(test::listArray(answer.shown()), "int64 (2, 2): 4 34 17 0");
+            QCOMPARE(answer.ledger[Skip::BadId], 1);
+        }
     }
 
     /// Two segments take every row, so that carries and extremes race.
@@ -73,10 +79,10 @@ private Q_SLOTS:
         const Operation operation =
             findOperator("unsorted-segment-max")
                 .plan({.data = data, .ids = arrayOf(std::vector(4, 0)), .segments = 1});
-        QCOMPARE(
-            test::listArray(
-                gpu::run(*device_, operation, gpu::exactKernel(), ignoreProgress, {.batchRows = 1}).shown()),
-            "int64 (1,): 4294967298");
+        for (int turn = 0; turn < 7; ++turn) {
+            QCOMPARE(test::listArray(run(operation, {.batchRows = 1}).value_or(Answer{}).shown()),
+                     "int64 (1,): 4294967298");
+        }
     }
 };
 

@@ -38,8 +38,10 @@ private Q_SLOTS:
         for (const Shader shader :
              {shaders::accumulate, shaders::checksum, shaders::clear, shaders::generate,
               shaders::locateFloat32, shaders::locateFloat64, shaders::locateLattice, shaders::gather,
-              shaders::refineExtreme, shaders::resolve, shaders::search, shaders::fused(false, "float32"),
-              shaders::fused(true, "float64"), shaders::fused(true, "lattice")}) {
+              shaders::refineExtreme, shaders::resolve, shaders::search, shaders::mark,
+              shaders::fused(Variant::Direct, false, "float32"),
+              shaders::fused(Variant::Shared, true, "float64"), shaders::fused(Variant::Shared, true, "ids"),
+              shaders::fused(Variant::Packed, false, "lattice")}) {
             const QShader compiled = loadShader(shader);
             QCOMPARE(compiled.description().computeShaderLocalSize(), (std::array{groupSize, 1U, 1U}));
             QSet<QShader::Source> languages;
@@ -58,12 +60,29 @@ private Q_SLOTS:
         QCOMPARE(offsetsOf(parametersOf(shaders::generate)),
                  (Offsets{MEMBER(GenerateParameters, counter), MEMBER(GenerateParameters, factors),
                           MEMBER(GenerateParameters, lead), MEMBER(GenerateParameters, rows)}));
-        QCOMPARE(offsetsOf(parametersOf(shaders::fused(true, "lattice"))),
-                 (Offsets{MEMBER(FusedParameters, x), MEMBER(FusedParameters, y),
-                          MEMBER(FusedParameters, format), MEMBER(FusedParameters, counter),
-                          MEMBER(FusedParameters, factors), MEMBER(FusedParameters, lead),
-                          MEMBER(FusedParameters, rows), MEMBER(FusedParameters, bins),
-                          MEMBER(FusedParameters, sumWords), MEMBER(FusedParameters, lowExponent)}));
+        QCOMPARE(offsetsOf(parametersOf(shaders::fused(Variant::Shared, false, "lattice"))),
+                 (Offsets{MEMBER(FusedParameters, x),
+                          MEMBER(FusedParameters, y),
+                          MEMBER(FusedParameters, format),
+                          MEMBER(FusedParameters, counter),
+                          MEMBER(FusedParameters, factors),
+                          MEMBER(FusedParameters, lead),
+                          MEMBER(FusedParameters, rows),
+                          MEMBER(FusedParameters, bins),
+                          MEMBER(FusedParameters, sumWords),
+                          MEMBER(FusedParameters, lowExponent),
+                          MEMBER(FusedParameters, turns),
+                          MEMBER(FusedParameters, cellWords),
+                          MEMBER(FusedParameters, extra),
+                          MEMBER(FusedParameters, countsWrap),
+                          MEMBER(FusedParameters, refines),
+                          MEMBER(FusedParameters, segments),
+                          MEMBER(FusedParameters, width),
+                          MEMBER(FusedParameters, indexWords),
+                          MEMBER(FusedParameters, dropNegative),
+                          MEMBER(FusedParameters, indexForEachItem),
+                          MEMBER(FusedParameters, skipsNotFinite),
+                          MEMBER(FusedParameters, firstIndex)}));
         QCOMPARE(offsetsOf(parametersOf(shaders::accumulate)),
                  (Offsets{MEMBER(AccumulateParameters, format), MEMBER(AccumulateParameters, firstCell),
                           MEMBER(AccumulateParameters, cells), MEMBER(AccumulateParameters, cellWords),

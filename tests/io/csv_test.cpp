@@ -71,6 +71,25 @@ private Q_SLOTS:
         QCOMPARE(points(text.toStdString(), columns("x", "y")), "1.5 -2; 3 4.25");
     }
 
+    /// A quote anywhere in a block sends it the general way.
+    void plainRowsReadAsQuotedOnesDo() {
+        for (const char* odd : {"1e3,.5,a\n", "-0,5.,\n", "nan,-inf,a\r\n", "1e999,1e-999,a\n", "+1,2,a\n",
+                                "1, 2,a\n", "1,2\n", "1,2,a,b\n", "\n", ",,\n", "1,,a\n", "1,2x,a\n",
+                                "0x1,2,a\n", "1,2,a\r3,4,b\n", "1,2,a#\n", "1e,2,a\n"}) {
+            const auto readWith = [&](const char* note) {
+                const std::string text = std::format("x,y,note\n1,2,{}\n3,4,b\n5,6,c\n{}7,8,d\n", note, odd);
+                const io::PointFile file =
+                    test::readPoints(scratch_.write("plain.csv", text),
+                                     {.columns = {"x", "y"}, .decimalMark = io::DecimalMark::Point});
+                return QString("%1, of %2 and %3 blank")
+                    .arg(test::listPoints(file.points))
+                    .arg(file.points.ledger().input)
+                    .arg(file.text.blankRows);
+            };
+            QCOMPARE(readWith("a"), readWith("\"a\""));
+        }
+    }
+
     void aHeaderIsOptional() {
         QCOMPARE(points("1.5,-2\n3,4.25\n"), "1.5 -2; 3 4.25");
         QCOMPARE(points("RowStatistics\n1.5,-2\n3,4.25\n"), "1.5 -2; 3 4.25");

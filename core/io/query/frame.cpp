@@ -11,12 +11,17 @@ namespace {
 /// Gathers the columns of one table after another.
 class FrameCollector final : public TableSink {
 public:
-    FrameCollector(FileLayout layout, const Needs& needs, ElementType type, std::size_t budget, bool strict)
-        : layout_(std::move(layout)), needs_(needs), type_(type), strict_(strict) {
-        const std::size_t share = budget / (needs.numbers.size() + needs.texts.size());
-        std::generate_n(std::back_inserter(numbers_), needs.numbers.size(), [&] { return Spool(share); });
+    FrameCollector(FileLayout layout, const Needs& needs, ElementType type, std::size_t budget, bool strict,
+                   const FrameStream& stream)
+        : layout_(std::move(layout)),
+          needs_(needs),
+          type_(type),
+          strict_(strict),
+          stream_(stream),
+          share_(budget / (needs.numbers.size() + needs.texts.size())) {
+        std::generate_n(std::back_inserter(numbers_), needs.numbers.size(), [&] { return Spool(share_); });
         std::generate_n(std::back_inserter(texts_), needs.texts.size(),
-                        [&] { return TextColumnBuilder(share); });
+                        [&] { return TextColumnBuilder(share_); });
     }
 
     void read(Table& table, const Progress& progress) {
@@ -51,6 +56,11 @@ public:
     }
 
     void append(const Batch& batch) override {
+        if (stream_.rows != 0 && rows_ - streamed_ >= stream_.rows && batch.rows != 0) {
+            stream_.take(takeColumns({.columns = layout_.columns}));
+            std::ranges::for_each(numbers_, [](Spool& column) { column.truncate(0); });
+            streamed_ = rows_;
+        }
         for (std::size_t i = 0; i < numbers_.size(); ++i) {
             numbers_[i].append(std::span(batch.numbers[i].data, batch.rows * formatOf(type_).bytes()));
         }
@@ -81,9 +91,12 @@ public:
     }
 
     void restart() override {
+        if (streamed_ != 0 && streamed_ >= start_.rows) {
+            throw FrameStream::Misread();
+        }
         rows_ = start_.rows;
         for (Spool& column : numbers_) {
-            column.truncate(rows_ * formatOf(type_).bytes());
+            column.truncate((rows_ - streamed_) * formatOf(type_).bytes());
         }
         std::ranges::for_each(texts_, &TextColumnBuilder::rewind);
         log_.truncate(start_.logBytes);
@@ -93,18 +106,24 @@ public:
 
     [[nodiscard]] Frame finish() && {
         layout_.log = std::move(log_).finish();
-        Frame frame{std::move(layout_), rows_};
+        return takeColumns(std::move(layout_));
+    }
+
+private:
+    /// The rows since the last batch. Their numbers stay in the spools, whose memory may serve the next.
+    [[nodiscard]] Frame takeColumns(FileLayout layout) {
+        Frame frame{std::move(layout), rows_ - streamed_};
         for (std::size_t i = 0; i < numbers_.size(); ++i) {
             frame.numbers.emplace(needs_.numbers[i],
-                                  packedArray(std::move(numbers_[i]).finish(), numberTypeOf(type_), {rows_}));
+                                  packedArray(numbers_[i].contents(), numberTypeOf(type_), {frame.rows}));
         }
         for (std::size_t i = 0; i < texts_.size(); ++i) {
-            frame.texts.emplace(needs_.texts[i], std::move(texts_[i]).finish());
+            frame.texts.emplace(needs_.texts[i],
+                                std::exchange(texts_[i], TextColumnBuilder(share_)).finish());
         }
         return frame;
     }
 
-private:
     /// What there was before the current table.
     struct Start {
         std::uint64_t rows = 0;
@@ -116,9 +135,12 @@ private:
     const Needs& needs_;
     ElementType type_;
     bool strict_;
+    const FrameStream& stream_;
+    std::size_t share_; ///< of the budget, for each column
     std::vector<Spool> numbers_;
     std::vector<TextColumnBuilder> texts_;
     std::uint64_t rows_ = 0;
+    std::uint64_t streamed_ = 0;
     Spool log_{std::size_t{8} << 20U};
     std::size_t file_ = 0;
     bool ofText_ = false;
@@ -261,13 +283,13 @@ std::size_t sameColumn(std::span<const ColumnInfo> later, std::span<const Column
 }
 
 Frame readFrame(Origin& origin, const std::shared_ptr<Table>& first, const Needs& needs, std::size_t budget,
-                const Progress& progress) {
+                const Progress& progress, const FrameStream& stream) {
     const FileLayout layout{.columns = {first->columns().begin(), first->columns().end()},
                             .checked = needs.numbers};
     const bool alone = origin.files.size() == 1;
     // A later file may need a wider type than the first.
     FrameCollector collector(layout, needs, alone ? typeForNumbers(layout) : ElementType::Float64, budget,
-                             origin.options.strict);
+                             origin.options.strict, stream);
     std::optional<Frame> inPlace;
     origin.forEachTable(
         progress,

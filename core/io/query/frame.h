@@ -74,9 +74,19 @@ struct Origin {
 [[nodiscard]] std::size_t sameColumn(std::span<const ColumnInfo> later, std::span<const ColumnInfo> first,
                                      std::size_t position);
 
-/// The rows of all the files, one after another. Past `budget` bytes they go to temporary files. Throws
-/// InputError, naming the file.
+/// Takes a data set's rows a batch at a time, so that they need not all be kept.
+struct FrameStream {
+    std::size_t rows = 0; ///< that make a batch; with 0 there are none
+    std::function<void(const Frame&)> take{};
+
+    /// Thrown where a file must be read again, with another decimal mark, and some of its rows have been
+    /// taken.
+    struct Misread : std::exception {};
+};
+
+/// The rows of all the files, one after another, but for those that `stream` took. Past `budget` bytes they
+/// go to temporary files. Throws InputError, naming the file.
 [[nodiscard]] Frame readFrame(Origin& origin, const std::shared_ptr<Table>& first, const Needs& needs,
-                              std::size_t budget, const Progress& progress);
+                              std::size_t budget, const Progress& progress, const FrameStream& stream = {});
 
 } // namespace segscope::io

@@ -55,6 +55,35 @@ double grainOf(const Quantity& quantity, const Progress& progress) {
     return all ? grain : 0;
 }
 
+/// It takes the columns from `found`.
+std::array<std::optional<Quantity>, 3> quantitiesOf(const Query& query, Evaluation& found, const Frame& frame,
+                                                    const ReadOptions& options, const Progress& progress) {
+    std::array<std::optional<Quantity>, 3> quantities;
+    for (std::size_t i = 0; i < quantities.size(); ++i) {
+        const std::optional<Query::Role>& role = query.roles[i];
+        if (std::optional<PointColumn>& column = found.columns[i]; role && column) {
+            const std::optional<std::size_t> position = role->formula.column;
+            Quantity& quantity = quantities[i].emplace(
+                position ? columnLabel(frame.columns, *position) : std::string(trimmed(role->choice)),
+                role->choice, position, role->formula.kind, std::move(*column));
+            quantity.categories =
+                role->categorical ? namesOf(quantity.column.categories, quantity.kind) : nullptr;
+            if (i != weightColumn && options.axes[i] == AxisKind::Auto && !role->categorical) {
+                quantity.grain = grainOf(quantity, releasingSpilt({quantity.column.storage}, progress));
+            }
+        }
+    }
+    return quantities;
+}
+
+/// The rows of the frame that are not among its points.
+Ledger leftOutOf(const Frame& frame, const std::array<std::optional<Quantity>, 3>& quantities) {
+    const std::optional<Quantity>& x = quantities[0];
+    return {.badCell = frame[Flaw::BadCell].rows,
+            .badRow = frame[Flaw::BadRow].rows,
+            .filtered = static_cast<std::int64_t>(frame.rows - (x ? x->column.values.count : 0))};
+}
+
 /// Sets the points and their storage from the quantities.
 Source sourceOf(const std::array<std::optional<Quantity>, 3>& quantities, const Ledger& leftOut,
                 std::vector<MappedFile>& storage) {
@@ -69,6 +98,37 @@ Source sourceOf(const std::array<std::optional<Quantity>, 3>& quantities, const 
     }
     return Source(coordinates, weights, std::make_shared<const std::vector<MappedFile>>(storage))
         .withLeftOut(leftOut);
+}
+
+/// The rows that the stream leaves. Nothing where it can take none.
+std::optional<Frame> readStreaming(const Query& query, Origin& origin, std::shared_ptr<Table>& first,
+                                   std::size_t budget, const Progress& progress, PointStream& stream) {
+    const auto isCategorical = [](const std::optional<Query::Role>& role) {
+        return role && role->categorical;
+    };
+    // Categories are numbered only once all are known.
+    const std::size_t batchRows =
+        std::ranges::any_of(query.roles, isCategorical)
+            ? 0
+            : stream.begin(query.roles[1] ? 2 : 1, query.roles[weightColumn].has_value());
+    if (batchRows == 0) {
+        return std::nullopt;
+    }
+    const auto take = [&](const Frame& frame) {
+        // With just enough room, the allocator gives the same pages to each batch.
+        const std::size_t room = (query.roles[weightColumn] ? 3 : 2) * frame.rows * sizeof(double);
+        Evaluation found = evaluate(query, frame, room, ignoreProgress);
+        const std::array quantities = quantitiesOf(query, found, frame, origin.options, ignoreProgress);
+        std::vector<MappedFile> storage;
+        stream.take(sourceOf(quantities, leftOutOf(frame, quantities), storage));
+    };
+    try {
+        return readFrame(origin, first, query.needs(), budget, progress, {.rows = batchRows, .take = take});
+    } catch (const FrameStream::Misread&) {
+        stream.forget();
+        first = origin.open(0, progress);
+        return std::nullopt;
+    }
 }
 
 /// What decides how a file is split into cells, and how those are read.
@@ -141,7 +201,8 @@ const Frame& DataSet::frameWith(const Needs& needs, Origin& origin, std::shared_
     return frame_.emplace(read(needs));
 }
 
-PointFile DataSet::points(FileOpener& opener, const ReadOptions& options, const StageProgress& progress) {
+PointFile DataSet::points(FileOpener& opener, const ReadOptions& options, const StageProgress& progress,
+                          PointStream* stream) {
     const Progress reading = during(progress, "Reading");
     Origin origin{.opener = opener, .files = files_, .options = options};
     // The caller's opener must keep what came through a pipe, and watch what was opened, whatever happens.
@@ -168,32 +229,19 @@ PointFile DataSet::points(FileOpener& opener, const ReadOptions& options, const 
     const Query query =
         namingFile([&] { return Query(frame_ ? frame_->columns : first->columns(), options); });
     const Needs needs = query.needs();
-    const Frame& frame = frameWith(needs, origin, first, reading);
+    const std::optional<Frame> rest = stream != nullptr && first
+                                          ? readStreaming(query, origin, first, budget_, reading, *stream)
+                                          : std::nullopt;
+    const Frame& frame = rest ? *rest : frameWith(needs, origin, first, reading);
     const Progress evaluating = during(progress, "Evaluating");
     Evaluation found = namingFile(
         [&] { return evaluate(query, frame, budget_, releasingSpilt(frame.storageOf(needs), evaluating)); });
 
-    std::array<std::optional<Quantity>, 3> quantities;
-    Ledger leftOut{.badCell = frame[Flaw::BadCell].rows, .badRow = frame[Flaw::BadRow].rows};
-    for (std::size_t i = 0; i < quantities.size(); ++i) {
-        const std::optional<Query::Role>& role = query.roles[i];
-        if (std::optional<PointColumn>& column = found.columns[i]; role && column) {
-            const std::optional<std::size_t> position = role->formula.column;
-            Quantity& quantity = quantities[i].emplace(
-                position ? columnLabel(frame.columns, *position) : std::string(trimmed(role->choice)),
-                role->choice, position, role->formula.kind, std::move(*column));
-            quantity.categories =
-                role->categorical ? namesOf(quantity.column.categories, quantity.kind) : nullptr;
-            if (i != weightColumn && options.axes[i] == AxisKind::Auto && !role->categorical) {
-                quantity.grain = grainOf(quantity, releasingSpilt({quantity.column.storage}, evaluating));
-            }
-            leftOut.filtered = static_cast<std::int64_t>(frame.rows - quantity.column.values.count);
-        }
-    }
+    std::array quantities = quantitiesOf(query, found, frame, options, evaluating);
     FileLayout layout = static_cast<const FileLayout&>(frame);
     layout.checked = needs.numbers;
     std::vector<MappedFile> storage;
-    Source points = sourceOf(quantities, leftOut, storage);
+    Source points = sourceOf(quantities, leftOutOf(frame, quantities), storage);
     return {std::move(layout),
             origin,
             std::move(quantities),

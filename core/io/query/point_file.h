@@ -42,14 +42,27 @@ struct PointFile : FileLayout {
 /// The bytes that a data set's columns may take in memory. Past that they stream from temporary files.
 inline constexpr std::size_t defaultBudget = std::size_t{192} << 20U;
 
+/// Takes a data set's points a batch at a time, where no one needs them afterwards.
+class PointStream {
+public:
+    virtual ~PointStream() = default;
+
+    /// The rows that are to make a batch of such points, or 0 if it cannot take them.
+    [[nodiscard]] virtual std::size_t begin(std::size_t axes, bool weighted) = 0;
+    /// They are valid only during the call.
+    virtual void take(const Source& points) = 0;
+    /// The batches so far were misread, and no more will come.
+    virtual void forget() = 0;
+};
+
 /// Some files, whose rows follow one another. It keeps the columns that it has read, for the next query.
 class DataSet {
 public:
     DataSet(std::vector<ArrayName> files, std::size_t budget) : files_(std::move(files)), budget_(budget) {}
 
-    /// Throws InputError, naming the file.
+    /// With a stream, the points are only those that it did not take. Throws InputError, naming the file.
     [[nodiscard]] PointFile points(FileOpener& opener, const ReadOptions& options,
-                                   const StageProgress& progress);
+                                   const StageProgress& progress, PointStream* stream = nullptr);
 
 private:
     /// Has `frame_` hold these columns, and the very rows that a reading of them alone would give.

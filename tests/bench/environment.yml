@@ -13,3 +13,5 @@ dependencies:
   - pyarrow=25.0.0
   - dask-core=2026.8.0
   - distributed=2026.8.0
+  - python-duckdb=1.5.1
+  - polars=1.44.2

@@ -40,8 +40,39 @@ def torch_works(torch):
     }
 
 
+# What one would write by hand: a bin from float arithmetic, one plain atomic for each point, and no ledger.
+CUDA_SOURCE = """
+template <class Cell, bool Weighted>
+__device__ void addPoints(const float* x, const float* y, const float* w, long long rows, int bins,
+                          Cell* grid) {
+    const long long step = (long long)gridDim.x * blockDim.x;
+    for (long long row = (long long)blockIdx.x * blockDim.x + threadIdx.x; row < rows; row += step) {
+        const float across = (x[row] + 4.0f) * (bins / 8.0f);
+        const float up = (y[row] + 4.0f) * (bins / 8.0f);
+        if (across >= 0 && across < bins && up >= 0 && up < bins) {
+            atomicAdd(&grid[(int)across * bins + (int)up], Weighted ? (Cell)w[row] : (Cell)1);
+        }
+    }
+}
+#define PARAMETERS const float* x, const float* y, const float* w, long long rows, int bins
+extern "C" __global__ void count(PARAMETERS, unsigned* grid) {
+    addPoints<unsigned, false>(x, y, w, rows, bins, grid);
+}
+extern "C" __global__ void sum(PARAMETERS, float* grid) {
+    addPoints<float, true>(x, y, w, rows, bins, grid);
+}
+"""
+
+
 def cupy_works(cupy):
     x, y, w = cupy.random.standard_normal((3, ROWS), dtype=cupy.float32)
+    kernels = cupy.RawModule(code=CUDA_SOURCE)
+    blocks = 8 * cupy.cuda.Device().attributes["MultiProcessorCount"]
+
+    def by_hand(name, dtype, bins):
+        grid = cupy.zeros(bins * bins, dtype)
+        kernels.get_function(name)((blocks,), (256,), (x, y, w, cupy.int64(ROWS), cupy.int32(bins), grid))
+        return grid.get()
 
     def bincount(bins, weights=None):
         ids = ids_of(cupy, x, y, bins, lambda values: values.astype(cupy.int32))
@@ -51,6 +82,8 @@ def cupy_works(cupy):
         "count, bincount": bincount,
         "count, histogram2d": lambda bins: cupy.histogram2d(x, y, bins, [[-4, 4], [-4, 4]])[0].get(),
         "sum, bincount": lambda bins: bincount(bins, w),
+        "count, CUDA with plain atomics": lambda bins: by_hand("count", cupy.uint32, bins),
+        "sum, CUDA with plain atomics": lambda bins: by_hand("sum", cupy.float32, bins),
     }
 
 

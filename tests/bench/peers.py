@@ -1,4 +1,4 @@
-"""Times segscope and its peers on the same data, in one run. `./run peers` starts it."""
+"""Times segscope and its peers on the same data, in turns. `./run peers` starts it."""
 
 import argparse
 import functools
@@ -9,79 +9,32 @@ import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import boost_histogram as bh
 import dask.array as da
-import datashader
 import distributed
-import fast_histogram
 import numpy as np
-import pandas as pd
+import peer_files
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
 import segscope
 import torch
+from peer_heatmaps import (
+    LIMITS,
+    THREADS,
+    by_boost,
+    by_datashader,
+    by_numpy,
+    heatmap_peers,
+    in_parts,
+    partitioned,
+)
 
-THREADS = len(os.sched_getaffinity(0))
-LIMITS = (-4.0, 4.0)
 RANGE = "--range=-4,4,-4,4"
 SEGMENTS = 65_536
-
-
-def in_parts(work, *columns):
-    """Runs `work` on a slice of the columns in each thread."""
-    with ThreadPoolExecutor(THREADS) as pool:
-        return list(pool.map(work, *(np.array_split(column, THREADS) for column in columns)))
-
-
-def by_datashader(bins, x, y, w=None):
-    frame = pd.DataFrame({"x": x, "y": y} | ({} if w is None else {"w": w}), copy=False)
-    reduction = datashader.count() if w is None else datashader.sum("w")
-    return datashader.Canvas(bins, bins, LIMITS, LIMITS).points(frame, "x", "y", reduction).values
-
-
-def by_boost(bins, x, y, w=None):
-    axis = bh.axis.Regular(bins, *LIMITS, underflow=False, overflow=False)
-    storage = bh.storage.Int64() if w is None else bh.storage.Double()
-    return bh.Histogram(axis, axis, storage=storage).fill(x, y, weight=w, threads=THREADS).view()
-
-
-def by_fast_histogram(bins, x, y, w=None):
-    return fast_histogram.histogram2d(x, y, bins, (LIMITS, LIMITS), w)
-
-
-def by_numpy(bins, x, y, w=None):
-    edges = np.linspace(*LIMITS, bins + 1)  # float64, whatever the points are
-    return np.histogram2d(x, y, (edges, edges), weights=w)[0]
-
-
-def by_torch(bins, x, y, w=None):
-    def place(values):
-        return (torch.from_numpy(values) - LIMITS[0]).mul_(bins / 8).add_(1).clamp_(0, bins + 1).long()
-
-    ids = place(x).mul_(bins + 2).add_(place(y))
-    values = torch.ones(1, dtype=torch.int64).expand(len(x)) if w is None else torch.from_numpy(w)
-    grid = torch.zeros((bins + 2) ** 2, dtype=values.dtype).scatter_add_(0, ids, values)
-    return grid.view(bins + 2, bins + 2)[1:-1, 1:-1].numpy()
-
-
-HEATMAPS = {
-    "datashader": by_datashader,
-    "boost-histogram": by_boost,
-    "fast-histogram": by_fast_histogram,
-    "NumPy": by_numpy,
-    "PyTorch": by_torch,
-}
-
-FILE_READERS = {
-    ".npy": "import numpy; x, y = numpy.load(path, mmap_mode='r').T",
-    ".csv": "import pyarrow.csv; x, y = (c.to_numpy() for c in pyarrow.csv.read_csv(path).columns)",
-    ".parquet": "import pyarrow.parquet; "
-    "x, y = (c.to_numpy() for c in pyarrow.parquet.ParquetFile(path).read().columns)",
-}
+OURS = "segscope"
+READING = "reading alone"
 
 
 def normals(rows, seed=0):
@@ -108,97 +61,115 @@ def worker_memory():
         print(f"| Dask on two workers, {chunks:,} chunks | a worker's peak grows by {gained} MiB | | | |")
 
 
+def milliseconds(work):
+    """The time that the work took, unless it gives its own, and its result."""
+    start = time.perf_counter()
+    result = work()
+    return (result if isinstance(result, float) else 1000 * (time.perf_counter() - start)), result
+
+
+def reading(*columns):
+    return {READING: lambda: [in_parts(np.max, column) for column in columns]}
+
+
 class Race:
     def __init__(self, options, folder):
         self.options = options
         self.folder = folder
 
-    def milliseconds(self, work):
-        """The median after a warm-up, and the result. Work that takes over 3 s is run just twice."""
-        times = []
-        while len(times) <= (1 if times and times[-1] > 3000 else self.options.runs):
-            start = time.perf_counter()
-            result = work()
-            times.append(1000 * (time.perf_counter() - start))
-        return statistics.median(times[1:]), result
+    def run(self, title, works):
+        """Prints the medians after a warm-up, and gives the results.
+
+        All take turns, so that the machine's drift falls on each. A peer that takes three times as long as the
+        fastest drops out after one timed run, and past 10 s its warm-up counts as that.
+        """
+        warm_up = {name: milliseconds(work) for name, work in works.items()}
+        results = {name: result for name, (_, result) in warm_up.items()}
+        times = {
+            name: [ms if ms > 10_000 else milliseconds(works[name])[0]] for name, (ms, _) in warm_up.items()
+        }
+        peers = [name for name in works if name not in (OURS, READING)]
+        limit = 3 * min(times[name][0] for name in peers)
+        for _ in range(self.options.runs - 1):
+            for name, work in works.items():
+                if name not in peers or times[name][0] < limit:
+                    times[name].append(milliseconds(work)[0])
+        ms = {name: statistics.median(each) for name, each in times.items()}
+        peers.sort(key=ms.get)
+        others = ", ".join(f"{name} {ms[name]:,.0f}" for name in peers)
+        read = f"{ms[READING]:,.0f}" if READING in ms else ""
+        print(
+            f"| {title} | {ms[OURS]:,.0f} | {ms[peers[0]] / ms[OURS]:.2f}× | {read} | {others} |", flush=True
+        )
+        return results
 
     def segscope(self, *arguments):
         command = [self.options.segscope, *map(str, arguments), "--engine", "cpu", "--json"]
         return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
     def bench(self, *arguments):
-        report = self.segscope("bench", "--runs", self.options.runs, *arguments)
+        report = self.segscope("bench", "--runs", 3, *arguments)
         return next(1000 * row["seconds"] for row in report["results"] if row["stage"] == "all")
 
     def save(self, name, array):
         np.save(self.folder / name, array)
         return self.folder / name
 
-    def check_grid(self, expected, *arguments, rtol=0.0):
-        self.segscope("bin", *arguments, "-o", self.folder / "grid.npy")
-        np.testing.assert_allclose(np.load(self.folder / "grid.npy"), expected, rtol, rtol)
-
-    def reading(self, *columns):
-        return self.milliseconds(lambda: [in_parts(np.max, column) for column in columns])[0]
-
-    @staticmethod
-    def report(work, ours, peers, reading=None):
-        best = min(peers, key=peers.get)
-        others = ", ".join(f"{name} {ms:,.0f}" for name, ms in sorted(peers.items(), key=lambda p: p[1]))
-        read = "" if reading is None else f"{reading:,.0f}"
-        print(f"| {work} | {ours:,.0f} | {peers[best] / ours:.2f}× | {read} | {others} |", flush=True)
-
-    def heatmaps(self, work, *columns):
-        path = self.save("points.npy", np.stack(columns).T)
-        source = [path, RANGE] + (["--weight", 2] if len(columns) > 2 else [])
+    def heatmaps(self, work, x, y, *weights):
         for bins in (256, 2048):
-            timed = {
-                name: self.milliseconds(functools.partial(peer, bins, *columns))
-                for name, peer in HEATMAPS.items()
-            }
+            ours = functools.partial(segscope.histogram2d, x, y, bins, (LIMITS, LIMITS), *weights)
+            peers = heatmap_peers(bins, x, y, *weights)
+            grids = self.run(f"{work}, {bins}²", {OURS: ours} | peers | reading(x, y, *weights))
             # NumPy's sums are rounded at every step, so only its counts are exact.
-            self.check_grid(timed["NumPy"][1], *source, "--bins", bins, rtol=1e-9 * (len(columns) > 2))
-            ours = self.bench(*source, "--bins", bins)
-            times = {name: ms for name, (ms, _) in timed.items()}
-            self.report(f"{work}, {bins}²", ours, times, self.reading(*columns))
+            np.testing.assert_allclose(grids[OURS][0], grids["NumPy"], *[1e-9 * len(weights)] * 2)
 
     def generated(self):
         rows = self.options.points
-        peers = {
-            "NumPy + datashader": lambda: by_datashader(256, *normals(rows)),
+        works = {
+            OURS: lambda: self.bench("--samples", rows, "--work", "generated", "--bins", 256),
+            "NumPy + datashader on Dask": lambda: by_datashader(256, partitioned(*normals(rows))),
             "NumPy + boost-histogram": lambda: by_boost(256, *normals(rows)),
-            "PyTorch + datashader": lambda: by_datashader(256, *torch.randn(2, rows).numpy()),
+            "PyTorch + datashader on Dask": lambda: by_datashader(
+                256, partitioned(*torch.randn(2, rows).numpy())
+            ),
         }
-        times = {name: self.milliseconds(peer)[0] for name, peer in peers.items()}
-        self.report(
-            "generate and count, 256²",
-            self.bench("--samples", rows, "--work", "generated", "--bins", 256),
-            times,
-        )
+        self.run("generate and count, 256²", works)
 
     def segments(self, values):
         ids = np.random.default_rng(1).integers(0, SEGMENTS, len(values))
         index, data = torch.from_numpy(ids), torch.from_numpy(values)
-        peers = {
+        works = {
+            OURS: lambda: segscope.segment_reduce(values, ids, SEGMENTS),
             "PyTorch": lambda: torch.zeros(SEGMENTS).scatter_add_(0, index, data),
             "NumPy": lambda: np.bincount(ids, values, SEGMENTS),
         }
-        timed = {name: self.milliseconds(peer) for name, peer in peers.items()}
-        arrays = [
-            "--ids",
-            self.save("ids.npy", ids),
-            "--data",
-            self.save("data.npy", values),
-            "--segments",
-            SEGMENTS,
-        ]
-        self.segscope("op", "unsorted-segment-sum", *arrays, "-o", self.folder / "sums.npy")
-        np.testing.assert_allclose(np.load(self.folder / "sums.npy"), timed["NumPy"][1], 1e-7, 1e-9)
-        times = {name: ms for name, (ms, _) in timed.items()}
-        self.report("segment sum", self.bench(*arrays), times, self.reading(ids, values))
+        sums = self.run("segment sum", works | reading(ids, values))
+        np.testing.assert_allclose(sums[OURS], sums["NumPy"], 1e-7, 1e-9)
+
+        lowest = float(np.finfo(np.float32).min)
+        works = {
+            OURS: lambda: segscope.segment_reduce(values, ids, SEGMENTS, "max"),
+            "PyTorch": lambda: torch.full((SEGMENTS,), lowest).scatter_reduce_(0, index, data, "amax"),
+        }
+        maxima = self.run("segment maximum", works | reading(ids, values))
+        np.testing.assert_array_equal(maxima[OURS], maxima["PyTorch"].numpy())
+
+    def wide_rows(self):
+        rows, width = self.options.points // 100, 128
+        segments = rows // 10
+        values = np.concatenate(normals(rows * width // 2)).reshape(rows, width)
+        ids = np.random.default_rng(1).integers(0, segments, rows)
+        index, data = torch.from_numpy(ids), torch.from_numpy(values)
+        works = {
+            OURS: lambda: segscope.segment_reduce(values, ids, segments),
+            "PyTorch": lambda: torch.zeros(segments, width).index_add_(0, index, data),
+        }
+        sums = self.run(f"sum of {rows:,} × {width} into {segments:,}", works | reading(values))
+        expected = torch.zeros(segments, width, dtype=torch.float64).index_add_(0, index, data.double())
+        np.testing.assert_allclose(sums[OURS], expected.numpy(), 1e-7, 1e-12)
 
     def python(self, x, y, w):
-        """Each call alternates with the engine, so that the machine's drift falls on both."""
+        """What the package adds to the engine."""
         ids = np.random.default_rng(1).integers(0, SEGMENTS, len(w))
         points = [self.save("points.npy", np.stack([x, y, w]).T), RANGE, "--bins"]
         arrays = ["--ids", self.save("ids.npy", ids), "--data", self.save("data.npy", w), "--segments"]
@@ -213,44 +184,50 @@ class Race:
             "segment sum": (lambda: segscope.segment_reduce(data, ids, SEGMENTS), [*arrays, SEGMENTS]),
         }
         for work, (call, arguments) in calls.items():
-            rounds = [(self.milliseconds(call)[0], self.bench(*arguments)) for _ in range(3)]
-            ours, engine = np.median(rounds, axis=0)
-            self.report(f"from Python: {work}", ours, {"the C++ engine": engine})
+            engine = functools.partial(self.bench, *arguments)
+            self.run(f"from Python: {work}", {OURS: call, "the C++ engine": engine})
 
     def dask(self, x, y, w):
         x, y, w = (da.from_array(column, chunks=5_000_000, name=False) for column in (x, y, w))
         edges = np.linspace(*LIMITS, 257)
         for work, weights in (("count", None), ("weighted sum", w)):
-            ours, (grid, _, _) = self.milliseconds(
-                functools.partial(segscope.histogram2d, x, y, 256, (LIMITS, LIMITS), weights)
-            )
-            theirs, expected = self.milliseconds(
-                da.histogram2d(x, y, (edges, edges), weights=weights)[0].compute
-            )
-            np.testing.assert_allclose(grid, expected, *[1e-4 * (weights is not None)] * 2)
-            self.report(f"Dask arrays: {work}, 256²", ours, {"dask.array.histogram2d": theirs})
+            works = {
+                OURS: functools.partial(segscope.histogram2d, x, y, 256, (LIMITS, LIMITS), weights),
+                "dask.array.histogram2d": da.histogram2d(x, y, (edges, edges), weights=weights)[0].compute,
+            }
+            ours, theirs = self.run(f"Dask arrays: {work}, 256²", works).values()
+            np.testing.assert_allclose(ours[0], theirs, *[1e-4 * (weights is not None)] * 2)
 
-    def whole_process(self, work, path, x, y):
-        program = (
-            f"import sys, fast_histogram, numpy; path = sys.argv[1]; {FILE_READERS[path.suffix]}; "
-            f"numpy.save(sys.argv[2], fast_histogram.histogram2d(x, y, 256, {(LIMITS, LIMITS)}))"
-        )
-        command = [sys.executable, "-c", program, path, self.folder / "theirs.npy"]
-        theirs = self.milliseconds(lambda: subprocess.run(command, check=True))[0]
-        ours = self.milliseconds(lambda: self.segscope("bin", path, RANGE, "-o", self.folder / "ours.npy"))[0]
-        np.testing.assert_array_equal(np.load(self.folder / "ours.npy"), by_numpy(256, x, y))
-        reading = self.milliseconds(lambda: subprocess.run(["cat", path], stdout=subprocess.DEVNULL))[0]
-        reader = "NumPy" if path.suffix == ".npy" else "pyarrow"
-        self.report(f"whole process, {work}", ours, {f"{reader} + fast-histogram": theirs}, reading)
+    def whole_process(self, work, path, expected, peers, question=()):
+        def by_peer(name):
+            script = [sys.executable, peer_files.__file__, name, path, self.folder / f"{name}.npy"]
+            subprocess.run([*script, *question[:1]], check=True)
+
+        works = {OURS: lambda: self.segscope("bin", path, RANGE, *question, "-o", self.folder / "ours.npy")}
+        works |= {name: functools.partial(by_peer, name) for name in peers}
+        works[READING] = lambda: subprocess.run(["cat", path], stdout=subprocess.DEVNULL)
+        self.run(f"whole process, {work}", works)
+        np.testing.assert_array_equal(np.load(self.folder / "ours.npy"), expected)
+        for name in peers:  # a peer may round a few points over an edge
+            assert np.abs(np.load(self.folder / f"{name}.npy") - expected).sum() < expected.sum() / 1e4, name
+        path.unlink()
 
     def files(self, x, y):
-        self.whole_process(".npy", self.save("points.npy", np.stack([x, y], axis=1)), x, y)
+        path = self.save("points.npy", np.stack([x, y], axis=1))
+        self.whole_process(".npy", path, by_numpy(256, x, y), ["fast-histogram"])
         x, y = np.random.default_rng(2).standard_normal((2, len(x) // 10))
-        table = pa.table({"x": x, "y": y})
-        pyarrow.csv.write_csv(table, self.folder / "points.csv")
-        pyarrow.parquet.write_table(table, self.folder / "points.parquet")
-        self.whole_process(f"CSV of {len(x):,} rows", self.folder / "points.csv", x, y)
-        self.whole_process(f"Parquet of {len(x):,} rows", self.folder / "points.parquet", x, y)
+        for name, write in {"CSV": pyarrow.csv.write_csv, "Parquet": pyarrow.parquet.write_table}.items():
+            path = self.folder / f"points.{name.lower()}"
+            write(pa.table({"x": x, "y": y}), path)
+            self.whole_process(f"{name} of {len(x):,} rows", path, by_numpy(256, x, y), peer_files.PEERS)
+
+    def question(self):
+        x, y, z = np.random.default_rng(3).standard_normal((3, self.options.points))
+        path = self.folder / "question.parquet"
+        pyarrow.parquet.write_table(pa.table({"x": x, "y": y, "z": z}), path)
+        expected = by_numpy(256, (x - 0.5 * z)[z > -0.5], (y * z)[z > -0.5])
+        work = "two expressions and a filter on Parquet"
+        self.whole_process(work, path, expected, ["DuckDB", "Polars"], peer_files.QUESTION)
 
 
 def main():
@@ -260,7 +237,10 @@ def main():
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument(
         "--only",
-        choices=["float32", "float64", "sum", "generated", "segments", "files", "python", "dask", "memory"],
+        choices=[
+            *("float32", "float64", "sum", "generated", "segments", "wide"),
+            *("files", "question", "python", "dask", "memory"),
+        ],
         nargs="+",
     )
     options = parser.parse_args()
@@ -277,7 +257,9 @@ def main():
             "sum": lambda: race.heatmaps("weighted sum", x, y, w),
             "generated": race.generated,
             "segments": lambda: race.segments(w),
+            "wide": race.wide_rows,
             "files": lambda: race.files(x, y),
+            "question": race.question,
             "python": lambda: race.python(x, y, w),
             "dask": lambda: race.dask(x, y, w),
             "memory": worker_memory,

@@ -41,10 +41,10 @@ std::optional<Answer> run(const Operation& operation, const Scatter& scatter, Ar
             members[*to + i].push_back(data.exactAt(*from + i));
         }
     }
+    const std::uint64_t empty =
+        operation.empty ? elementOf(*operation.empty, data.type) : emptySegment(scatter.reduce, data.type);
     for (std::size_t i = 0; i < members.size(); ++i) {
-        const auto value = members[i].empty() ? (operation.empty ? elementOf(*operation.empty, data.type)
-                                                                 : emptySegment(scatter.reduce, data.type))
-                                              : reduceByOracle(members[i], scatter.reduce, data.type);
+        const auto value = members[i].empty() ? empty : reduceByOracle(members[i], scatter.reduce, data.type);
         if (!value) {
             return std::nullopt;
         }

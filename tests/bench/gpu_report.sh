@@ -49,7 +49,7 @@ for backend in vulkan opengl; do
 done
 for backend in vulkan opengl; do
     step "Speed on $backend" 130 "$segscope" bench --backend "$backend" --engine gpu --samples "$samples" --runs 2 \
-        --work={generated,float32,float64,one-bin,float32-sum,one-bin-sum,segment-sum}
+        --work={generated,float32,float64,one-bin,float32-sum,one-bin-sum,segment-sum,segment-max}
 done
 if command -v "${PYTHON:-python3}" >/dev/null; then
     step Peers 85 "${PYTHON:-python3}" -u "$here/gpu_peers.py" "$samples"

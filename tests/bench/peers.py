@@ -80,8 +80,8 @@ class Race:
     def run(self, title, works):
         """Prints the medians after a warm-up, and gives the results.
 
-        All take turns, so that the machine's drift falls on each. A peer that takes three times as long as the
-        fastest drops out after one timed run, and past 10 s its warm-up counts as that.
+        All take turns, so that the machine's drift falls on each. A peer that takes three times as long as
+        the fastest drops out after one timed run, and past 10 s its warm-up counts as that.
         """
         warm_up = {name: milliseconds(work) for name, work in works.items()}
         results = {name: result for name, (_, result) in warm_up.items()}

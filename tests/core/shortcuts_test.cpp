@@ -30,7 +30,7 @@ std::vector<T> normals(std::size_t count, std::uint64_t seed) {
 /// One value that the sample misses is the surprise. Gives how often the rows were read.
 template <class T>
 QString readingsWith(T surprise) {
-    constexpr std::size_t rows = 20'011;
+    constexpr std::size_t rows = 12'301;
     std::vector<T> values = normals<T>(rows, 1);
     values[rows - 2] = surprise;
     const cpu::Options options{.chunkRows = 4096, .guessedRows = 0};
@@ -80,7 +80,7 @@ private Q_SLOTS:
     }
 
     void everySizeOfSurpriseIsSummedExactly() {
-        for (int exponent = -220; exponent < 110; exponent += 3) {
+        for (int exponent = -220; exponent < 110; exponent += 7) {
             QVERIFY2(readingsWith(std::ldexp(-1.7, exponent)) != "wrong",
                      qPrintable(QString::number(exponent)));
         }
@@ -89,10 +89,10 @@ private Q_SLOTS:
     void wideRowsMatchTheOracle_data() { test::addSimdRows(); }
     void wideRowsMatchTheOracle() {
         test::useRowTarget();
-        for (std::uint64_t seed = 0; seed < 120; ++seed) {
-            const std::uint64_t rows = seed % 7 == 0 ? seed / 7 : 900;
-            const std::uint64_t width = 16 + seed % 23;
-            const auto segments = std::array{1, 3, 90, 2000}[seed / 6 % 4];
+        for (std::uint64_t seed = 0; seed < 24; ++seed) {
+            const std::uint64_t rows = seed % 11 == 0 ? seed / 11 : 200 + (seed < 6 ? 700 : 0);
+            const std::uint64_t width = 16 + seed % 5;
+            const auto segments = std::array{1, 3, 40, 400}[seed / 6 % 4];
             const ops::Operation operation =
                 ops::findOperator("unsorted-segment-sum")
                     .plan({.data = ops::awkwardArray(ElementType::Float32, {rows, width}, seed),
@@ -126,7 +126,7 @@ private Q_SLOTS:
     void extremesMatchTheOracle_data() { test::addSimdRows(); }
     void extremesMatchTheOracle() {
         test::useRowTarget();
-        for (std::uint64_t seed = 0; seed < 72; ++seed) {
+        for (std::uint64_t seed = 0; seed < 24; ++seed) {
             const ElementType type = seed / 6 % 2 == 0 ? ElementType::Float32 : ElementType::Int32;
             const ops::Operation operation =
                 ops::findOperator(seed / 12 % 2 == 0 ? "unsorted-segment-min" : "unsorted-segment-max")

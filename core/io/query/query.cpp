@@ -64,14 +64,6 @@ Use useOf(const ReadOptions& options, std::size_t role) {
     return kind == AxisKind::Auto ? Use::Axis : Use::Amount;
 }
 
-void checkFitsAxis(std::span<const ColumnInfo> columns, std::size_t position, std::optional<AxisKind> kind) {
-    if (kind == AxisKind::Log && columns[position].kind == ColumnKind::Other &&
-        columns[position].content == Content::Text) {
-        throw InputError(columnInWords(columns, position) +
-                         " holds text, which a logarithmic axis has no place for");
-    }
-}
-
 Formula compileRole(std::span<const ColumnInfo> columns, const std::string& text, const ReadOptions& options,
                     std::size_t role) {
     constexpr std::array names{PARAMETER("x"), PARAMETER("y"), PARAMETER("weight")};
@@ -114,7 +106,6 @@ Query::Query(std::span<const ColumnInfo> columns, const ReadOptions& options) {
     for (std::size_t role = 0; role < roles.size(); ++role) {
         std::optional<Role>& own = roles[role];
         if (const std::optional<std::size_t> position = chosen[role]; position && !own) {
-            checkFitsAxis(columns, *position, role == weightColumn ? std::nullopt : options.axes[role]);
             own.emplace(formulaOf(columns, *position, useOf(options, role)), choiceFor(columns, *position));
         }
         if (own) {

@@ -172,9 +172,8 @@ std::optional<PrintCommand> parse(CLI::App& app, std::vector<std::string> argume
     }
 }
 
-} // namespace
-
-Command parseArguments(std::vector<std::string> arguments) {
+/// Rewrites the short forms that the parser cannot take.
+std::vector<std::string> spelledOut(std::vector<std::string> arguments) {
     if (const auto alias = std::ranges::find(arguments, "--self-test"); alias != arguments.end()) {
         arguments.erase(alias);
         arguments.insert(arguments.begin(), "self-test");
@@ -185,6 +184,25 @@ Command parseArguments(std::vector<std::string> arguments) {
         flag[1].find_first_not_of("0123456789.,eE+- ") != std::string::npos) {
         arguments.emplace(flag + 1);
     }
+    return arguments;
+}
+
+void checkHasSubject(const Flags& audit) {
+    if (!audit.contains("observed") && !(audit.contains("ids") && audit.contains("kernel"))) {
+        throw InputError(
+            "audit needs the output to judge, as in --observed out.npy; see 'segscope audit --help'");
+    }
+}
+
+ExampleCommand exampleFrom(const std::string& name, const std::vector<std::string>& outputs) {
+    const Example& chosen = findNamed(examples(), name, "example");
+    return {.example = chosen,
+            .output = outputs.empty() ? std::string(chosen.name) + ".csv" : outputs.front()};
+}
+
+} // namespace
+
+Command parseArguments(std::vector<std::string> arguments) {
     Flags flags;
     std::vector<std::string> files;
     Flag operatorName;
@@ -283,7 +301,7 @@ Command parseArguments(std::vector<std::string> arguments) {
     addProbeFlags(*selfTest, probeFlags);
     app.footer(footer);
 
-    if (const auto answer = parse(app, std::move(arguments))) {
+    if (const auto answer = parse(app, spelledOut(std::move(arguments)))) {
         return *answer;
     }
     const Flag opened = files.empty() ? std::nullopt : Flag(files.front());
@@ -294,10 +312,7 @@ Command parseArguments(std::vector<std::string> arguments) {
         return PrintCommand{gpu::kernelTemplate()};
     }
     if (example->parsed()) {
-        const Example& chosen = findNamed(examples(), exampleName, "example");
-        return ExampleCommand{.example = chosen,
-                              .output =
-                                  outputs.empty() ? std::string(chosen.name) + ".csv" : outputs.front()};
+        return exampleFrom(exampleName, outputs);
     }
     if (op->parsed()) {
         flags["operator"] = operatorName ? *operatorName
@@ -307,10 +322,8 @@ Command parseArguments(std::vector<std::string> arguments) {
         flags["parts"] = flagFor(std::vector<std::filesystem::path>(parts.begin(), parts.end())).value_or("");
     }
     flags = withFiles(flags, std::vector<std::filesystem::path>(files.begin(), files.end()));
-    if (audit->parsed() && !flags.contains("observed") &&
-        !(flags.contains("ids") && flags.contains("kernel"))) {
-        throw InputError(
-            "audit needs the output to judge, as in --observed out.npy; see 'segscope audit --help'");
+    if (audit->parsed()) {
+        checkHasSubject(flags);
     }
     if (selfTest->parsed()) {
         SelfTestCommand command = selfTestFrom(flags, probeFlags);

@@ -39,6 +39,14 @@ std::string firstElements(const Values& values) {
 }
 
 /// The ledgers side by side, without the lines that hold no rows, and then the weights if there are any.
+/// The first two lines of a ledger and its last always are, and the others where a side has such rows.
+bool isShown(const Result& result, std::size_t line, std::size_t lines) {
+    bool shown = line < 2 || line + 1 == lines;
+    result.forEachSide(
+        [&](Role /*role*/, const Side& side) { shown = shown || ledgerLines(result, side)[line].rows != 0; });
+    return shown;
+}
+
 std::string ledgerTable(const Result& result) {
     const bool weighted = result.primary().answer.weights.has_value();
     std::string table;
@@ -53,11 +61,7 @@ std::string ledgerTable(const Result& result) {
         addRow(title, [&](Role role, const Side& /*side*/) { return result.nameOf(role); });
         const auto lines = ledgerLines();
         for (std::size_t i = 0; i < lines.size(); ++i) {
-            bool shown = i < 2 || i + 1 == lines.size();
-            result.forEachSide([&](Role /*role*/, const Side& side) {
-                shown = shown || ledgerLines(result, side)[i].rows != 0;
-            });
-            if (shown) {
+            if (isShown(result, i, lines.size())) {
                 addRow(i == 1 && result.isOperator() ? "Used" : lines[i].label,
                        [&](Role /*role*/, const Side& side) { return cellOf(ledgerLines(result, side)[i]); });
             }

@@ -173,6 +173,24 @@ private:
     PaneLayout layout_;
 };
 
+/// Sets its ruler, its side of the window and its title.
+void dressAxis(Scene& scene, std::size_t axis, const Figure& figure, const View& view) {
+    Ruler& ruler = scene.axes.rulers[axis];
+    Interval& side = axis == 0 ? scene.window.x : scene.window.y;
+    ruler.flipped = view.flip == Flip::Both || view.flip == (axis == 0 ? Flip::X : Flip::Y);
+    if ((ruler.marks == Marks::Logarithms && side.lo <= 0) || (axis == 1 && figure.axes.heights)) {
+        side = axis == 0 ? figure.grid().range.x : figure.grid().range.y;
+    }
+    if (view.aspect == Aspect::Geo && ruler.marks == Marks::Numbers &&
+        io::isLongitudeAndLatitude(figure.axes.x.toStdString(), figure.axes.y.toStdString())) {
+        ruler.hemispheres = axis == 0 ? u"WE"_s : u"SN"_s;
+    }
+    const QString& name = axis == 0 ? figure.axes.x : figure.axes.y;
+    const QString& given = axis == 0 ? view.xLabel : view.yLabel;
+    const QString own = ruler.marks == Marks::Times ? timeAxisTitle(name, side) : name;
+    scene.titles[axis] = given.isEmpty() ? own : Label::typeset(given);
+}
+
 } // namespace
 
 Scene sceneOf(const Figure& figure, const View& view, const Theme& theme) {
@@ -181,20 +199,7 @@ Scene sceneOf(const Figure& figure, const View& view, const Theme& theme) {
                 .theme = theme,
                 .selection = view.selection};
     for (std::size_t axis = 0; axis < 2; ++axis) {
-        Ruler& ruler = scene.axes.rulers[axis];
-        Interval& side = axis == 0 ? scene.window.x : scene.window.y;
-        ruler.flipped = view.flip == Flip::Both || view.flip == (axis == 0 ? Flip::X : Flip::Y);
-        if ((ruler.marks == Marks::Logarithms && side.lo <= 0) || (axis == 1 && figure.axes.heights)) {
-            side = axis == 0 ? figure.grid().range.x : figure.grid().range.y;
-        }
-        if (view.aspect == Aspect::Geo && ruler.marks == Marks::Numbers &&
-            io::isLongitudeAndLatitude(figure.axes.x.toStdString(), figure.axes.y.toStdString())) {
-            ruler.hemispheres = axis == 0 ? u"WE"_s : u"SN"_s;
-        }
-        const QString& name = axis == 0 ? figure.axes.x : figure.axes.y;
-        const QString& given = axis == 0 ? view.xLabel : view.yLabel;
-        const QString own = ruler.marks == Marks::Times ? timeAxisTitle(name, side) : name;
-        scene.titles[axis] = given.isEmpty() ? own : Label::typeset(given);
+        dressAxis(scene, axis, figure, view);
     }
     scene.colourTitle =
         Label::typeset(figure.axes.heights && !view.yLabel.isEmpty() ? view.yLabel : view.colourLabel);

@@ -24,6 +24,18 @@ double roundStep(double least) {
     return 10 * power;
 }
 
+/// At digit × 10^power, written out if it is `plain`.
+Tick logTick(int digit, int power, bool plain) {
+    const double value = digit * std::pow(10.0, power);
+    if (!plain) {
+        return {.value = value,
+                .label = typeset(digit == 1 ? "10" : std::format("{}×10", digit)),
+                .exponent = typeset(std::to_string(power))};
+    }
+    const std::string digits = std::format("{:.{}f}", value, std::max(-power, 0));
+    return {.value = value, .label = typeset(power > 3 ? groupDigits(digits) : digits)};
+}
+
 } // namespace
 
 std::vector<Tick> ticksFor(Interval interval, int gaps) {
@@ -70,14 +82,7 @@ std::vector<Tick> logTicksFor(Interval interval, int gaps) {
                 (digit != 1 && !multiples)) {
                 continue;
             }
-            const std::string digits =
-                plain ? std::format("{:.{}f}", value, std::max(-power, 0)) : std::format("{}×10", digit);
-            ticks.push_back(
-                {.value = value,
-                 .label = typeset(plain && power > 3
-                                      ? groupDigits(digits)
-                                      : digits.substr(!plain && digit == 1 ? digits.size() - 2 : 0)),
-                 .exponent = plain ? QString() : typeset(std::to_string(power))});
+            ticks.push_back(logTick(digit, power, plain));
         }
     }
     return ticks;

@@ -23,7 +23,10 @@ void writeBinnedRows(const RunResult& result, const std::optional<Selection>& se
                                                                             : io::writeRecordsAsParquet;
     write(
         *result.file, pickerFor(result, selection),
-        [&](std::string_view bytes) { file.write(bytes.data(), std::ssize(bytes)); }, progress);
+        [&](std::string_view bytes) {
+            file.write(QByteArray::fromRawData(bytes.begin(), std::ssize(bytes)));
+        },
+        progress);
     result.checkUnchanged();
     file.commit();
 }

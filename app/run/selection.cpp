@@ -47,6 +47,18 @@ diagnosis::Rows pointsOf(const RunResult& result) {
     return (result.problem ? rowsOf(*result.problem) : std::nullopt).value_or(diagnosis::Rows{});
 }
 
+/// `polygon` is as it is drawn. There is a flag for each of the block's first rows.
+void markInside(const Polygon& polygon, std::span<const Axis> axes, const cpu::Block<diagnosis::Row>& block,
+                std::span<std::uint8_t> flags) {
+    cpu::Block<double> x;
+    cpu::Block<double> y;
+    for (std::size_t i = 0; i < flags.size(); ++i) {
+        x[i] = drawnAt(axes.front(), block[i].x);
+        y[i] = axes.size() > 1 ? drawnAt(axes[1], block[i].y) : 0;
+    }
+    polygon.mark(x, y, flags);
+}
+
 /// Generated samples have no columns but x and y.
 io::RecordListing listSamples(const RunResult& result, const io::PointPicker& picker,
                               std::optional<io::RecordOrder> order, std::size_t most,
@@ -198,13 +210,7 @@ io::PointPicker pickerFor(const RunResult& result, const std::optional<Selection
                          const std::span flags = picked.subspan(start, count);
                          std::ranges::fill(flags, 1);
                          if (!polygon.corners.empty()) {
-                             cpu::Block<double> x;
-                             cpu::Block<double> y;
-                             for (std::size_t i = 0; i < count; ++i) {
-                                 x[i] = drawnAt(rows.axes.front(), block[i].x);
-                                 y[i] = rows.axes.size() > 1 ? drawnAt(rows.axes[1], block[i].y) : 0;
-                             }
-                             polygon.mark(x, y, flags);
+                             markInside(polygon, rows.axes, block, flags);
                          }
                          for (std::size_t i = 0; i < count; ++i) {
                              const diagnosis::Row& row = block[i];

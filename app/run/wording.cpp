@@ -33,10 +33,10 @@ std::string describe(const Axis& axis, bool time) {
         return value == std::trunc(value) && std::abs(value) < 1e15 ? std::format("{:.0f}", value)
                                                                     : std::format("{:.{}g}", value, digits);
     };
-    const std::string span =
-        time ? std::format("from {} to {} UTC", formatTime(hi - lo > 1e4 ? std::floor(lo) : lo),
-                           formatTime(hi - lo > 1e4 ? std::ceil(hi) : hi))
-             : std::format("from {} to {}", number(lo), number(hi));
+    std::string span = time
+                           ? std::format("from {} to {} UTC", formatTime(hi - lo > 1e4 ? std::floor(lo) : lo),
+                                         formatTime(hi - lo > 1e4 ? std::ceil(hi) : hi))
+                           : std::format("from {} to {}", number(lo), number(hi));
     if (axis.uniform() != nullptr) {
         return span;
     }
@@ -207,18 +207,21 @@ std::vector<std::string> remarksOnRows(const RunResult& result) {
             "In {}, {}.", shortName(std::get<FileSpec>(result.request.source).names()[entry.file]),
             entry.remark.message()));
     }
-    for (const std::size_t position :
-         result.file ? std::span(result.file->inExpressions) : std::span<const std::size_t>()) {
-        if (const io::ColumnInfo& column = result.file->columns[position]; !column.zone.empty()) {
+    if (!result.file) {
+        return sentences;
+    }
+    const io::PointFile& file = *result.file;
+    for (const std::size_t position : file.inExpressions) {
+        if (const io::ColumnInfo& column = file.columns[position]; !column.zone.empty()) {
             sentences.push_back(std::format("Expressions take {} in UTC, and not in its zone {}.",
-                                            io::columnInWords(result.file->columns, position),
+                                            io::columnInWords(file.columns, position),
                                             inQuotes(column.zone)));
         }
     }
-    if (result.file && result.file->text.totalsLine != 0) {
+    if (file.text.totalsLine != 0) {
         sentences.push_back(
             std::format("Line {} is labelled as a total, and is taken for a point; delete it if it is none.",
-                        result.file->text.totalsLine));
+                        file.text.totalsLine));
     }
     return sentences;
 }

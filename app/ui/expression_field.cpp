@@ -30,7 +30,6 @@ public:
         connect(line, &QLineEdit::editingFinished, this, &ExpressionHelper::pointAtError);
     }
 
-protected:
     /// Tab takes the chosen name, or else the first. Enter takes a chosen one, and otherwise enters the
     /// expression.
     bool eventFilter(QObject* /*popup*/, QEvent* event) override {

@@ -17,9 +17,10 @@ public:
     /// Starts on the run at once. `opened` is the file that it came from.
     explicit MainWindow(const Run& run, const std::optional<std::filesystem::path>& opened = {});
 
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 protected:
     void closeEvent(QCloseEvent* event) override;
-    bool eventFilter(QObject* watched, QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void keyReleaseEvent(QKeyEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;

@@ -56,22 +56,22 @@ void SelectionBar::count(bool settled) {
         heatmaps_.setSelection(std::nullopt, std::nullopt);
         return;
     }
-    SelectedBins bins = selectedBins(*result_, *selection_);
+    const Selection selection = *selection_;
+    SelectedBins bins = selectedBins(*result_, selection);
     std::vector rows{bins.rows};
     if (result_->versus) {
-        rows.push_back(selectedBins(*result_->versus, *selection_).rows);
+        rows.push_back(selectedBins(*result_->versus, selection).rows);
     }
     say(rows, bins.exact);
     if (settled && !bins.exact) {
-        jobs_.start(
-            [this, result = result_, selection = *selection_](const BackgroundJobs::Context& context) {
-                std::vector counts{countSelected(*result, selection, during(context.progress, "Counting"))};
-                if (result->versus) {
-                    counts.push_back(
-                        countSelected(*result->versus, selection, during(context.progress, "Counting")));
-                }
-                context.tell([this, counts] { say(counts, true); });
-            });
+        jobs_.start([this, result = result_, selection](const BackgroundJobs::Context& context) {
+            std::vector counts{countSelected(*result, selection, during(context.progress, "Counting"))};
+            if (result->versus) {
+                counts.push_back(
+                    countSelected(*result->versus, selection, during(context.progress, "Counting")));
+            }
+            context.tell([this, counts] { say(counts, true); });
+        });
     }
     heatmaps_.setSelection(selection_, std::move(bins));
 }

@@ -76,7 +76,7 @@ HWY_EXPORT(roundAll);
 
 void ColumnSums::sum(const float* data, std::span<const std::uint32_t> rows, std::size_t count) {
     // A float64 has 29 bits more than a float32, and each doubling of the terms takes one.
-    spareBits_ = 29 - static_cast<int>(std::bit_width(count - 1));
+    spareBits_ = 29 - (64 - std::countl_zero(std::uint64_t{count} - 1));
     HWY_DYNAMIC_DISPATCH(addRows)(data, rows, count, sums_, largest_.data(), smallest_.data());
 }
 

@@ -149,14 +149,15 @@ Split splitInWords(const T* values, int high, std::uint64_t* terms) {
         Reals rest = loadReals(values + i);
         const auto small = hn::Lt(hn::Abs(rest), limit);
         Bits first = hn::Add(takeUnits(rest, hn::Set(real, magics[0])), firstOffset);
-        Bits second = Words == 2 ? hn::Add(takeUnits(rest, hn::Set(real, magics[1])), secondOffset) : first;
+        Bits second =
+            Words == 2 ? hn::Add(takeUnits(rest, hn::Set(real, magics[1])), secondOffset) : hn::Zero(d);
         const Bits held = hn::BitCast(d, hn::VecFromMask(real, hn::And(small, hn::Eq(rest, hn::Zero(real)))));
         all = hn::And(all, held);
         first = hn::And(first, held);
+        second = hn::And(second, held);
         firstSum = hn::Add(firstSum, first);
+        secondSum = hn::Add(secondSum, second);
         if constexpr (Words == 2) {
-            second = hn::And(second, held);
-            secondSum = hn::Add(secondSum, second);
             hn::StoreInterleaved2(first, second, d, terms + 2 * i);
         } else {
             hn::Store(first, d, terms + i);

@@ -103,7 +103,7 @@ std::shared_ptr<arrow::Array> decodedValues(std::shared_ptr<arrow::Array> array)
 
 /// In a type that Arrow's compute functions take. `declared` is the type in the file's schema.
 Cells plainCells(const std::shared_ptr<arrow::Array>& column, const arrow::DataType& declared) {
-    const Cells cells = decodedValues(column);
+    Cells cells = decodedValues(column);
     if (declared.id() == arrow::Type::TIMESTAMP &&
         cells->type_id() == arrow::Type::DOUBLE) { // Parquet's INT96
         return timeCells({cells->data()->GetValues<double>(1), static_cast<std::size_t>(cells->length())});

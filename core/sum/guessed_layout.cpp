@@ -28,7 +28,7 @@ std::optional<CellLayout> guessLayout(const Values& values, std::uint64_t cells,
     // Values may be 2^32 times larger than the sample's, and at least 2^64 times smaller than those.
     const bool isFloat = formatOf(values.type).isFloat();
     layout.sumLimbs = values.type == ElementType::Float64 ? 4 : 3;
-    const int top = layout.highExponent + 30 + static_cast<int>(std::bit_width(values.count)) + 1;
+    const int top = layout.highExponent + 30 + (64 - std::countl_zero(values.count)) + 1;
     layout.lowExponent = isFloat ? top - 64 * static_cast<int>(layout.sumLimbs) : 0;
     layout.guessed = true;
     return layout;
@@ -36,7 +36,7 @@ std::optional<CellLayout> guessLayout(const Values& values, std::uint64_t cells,
 
 void checkFits(Decoded value, const CellLayout& layout, std::uint64_t terms) {
     CellLayout needed = layout;
-    needed.highExponent = value.exponent + static_cast<int>(std::bit_width(value.magnitude));
+    needed.highExponent = value.exponent + 64 - std::countl_zero(value.magnitude);
     if (value.magnitude != 0 && (value.exponent + std::countr_zero(value.magnitude) < layout.lowExponent ||
                                  needed.limbsForSumOf(terms) > layout.sumLimbs)) {
         throw WrongGuess();

@@ -165,15 +165,15 @@ private:
     }
 
     void dispatch(Frame& frame, Variant variant, const Buffer& counts, const Feed::Piece& piece,
-                  std::size_t first, std::size_t firstOfFrame) const {
+                  std::size_t row, std::size_t firstOfFrame) const {
         FusedParameters parameters = parameters_;
         parameters.lead = static_cast<std::uint32_t>(piece.lead * width_);
         parameters.rows = static_cast<std::uint32_t>(piece.rows * width_);
         parameters.firstIndex =
-            static_cast<std::uint32_t>((first - piece.lead - firstOfFrame) * indicesPerRow());
+            static_cast<std::uint32_t>((row - piece.lead - firstOfFrame) * indicesPerRow());
         if (work_.samples != nullptr) {
             const GenerateParameters samples =
-                Generator::parametersFor(work_.samples->slice(first, piece.rows));
+                Generator::parametersFor(work_.samples->slice(row, piece.rows));
             parameters.counter = samples.counter;
             parameters.factors = samples.factors;
             parameters.lead = samples.lead;

@@ -75,7 +75,7 @@ private Q_SLOTS:
 
     /// Until its last row, the file reads as if it had decimal commas.
     void aLateDecimalMarkForgetsTheBatches() {
-        std::string text = "x;y\n" + QByteArray("0;1,000\n").repeated(60'000).toStdString() + "0.5;2\n";
+        const std::string text = "x;y\n" + QByteArray("0;1,000\n").repeated(60'000).toStdString() + "0.5;2\n";
         QCOMPARE(keptOf({.source = FileSpec{.path = scratch_.write("late.csv", text), .options = {}},
                          .grid = grid()}),
                  "all");

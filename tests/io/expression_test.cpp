@@ -29,8 +29,8 @@ class ExpressionTest : public QObject {
     }
 
     /// A random expression in `a` and `b`, and its value.
-    static std::pair<std::string, double> randomTerm(std::mt19937& random,
-                                                     int depth) { // NOLINT(misc-no-recursion)
+    // NOLINTNEXTLINE(misc-no-recursion)
+    static std::pair<std::string, double> randomTerm(std::mt19937& random, int depth) {
         if (depth == 0) {
             return std::array<std::pair<std::string, double>, 4>{
                 {{"a", 7}, {"b", -2}, {"0.5", 0.5}, {"3", 3}}}[random() % 4];

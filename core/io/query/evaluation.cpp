@@ -47,6 +47,7 @@ public:
         }
         column.categories.resize(ids_.size());
         std::vector<Category> sorted;
+        sorted.reserve(ids_.size());
         for (const auto& [category, id] : ids_) {
             sorted.push_back(column.categories[id] = category);
         }
@@ -242,9 +243,10 @@ Evaluation evaluate(const Query& query, const Frame& frame, std::size_t budget, 
 
 PointColumn amongCategories(const PointColumn& column, std::vector<Category> all, std::size_t budget) {
     std::vector<float> places;
+    places.reserve(column.categories.size());
     for (const Category& category : column.categories) {
         places.push_back(
-            static_cast<float>(std::lower_bound(all.begin(), all.end(), category) - all.begin()));
+            static_cast<float>(std::ranges::lower_bound(all, category, std::less()) - all.begin()));
     }
     Spool spool(budget);
     forEachChunk(column.values.count, chunkRows, releasing({column.storage}, ignoreProgress),

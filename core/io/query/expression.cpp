@@ -199,7 +199,8 @@ private:
         for (std::string_view sign = takeComparison(); !sign.empty(); sign = takeComparison()) {
             Term right = sum();
             // The middle of a chain is in two links, and so doubles with every level of brackets.
-            if ((linked_ += right.size) > 4 * maxExpressionBytes) {
+            linked_ += right.size;
+            if (linked_ > 4 * maxExpressionBytes) {
                 refuse("its chains of comparisons repeat too much");
             }
             const std::size_t start = left.place.start;
@@ -344,9 +345,9 @@ private:
             end += indexed && text_.substr(end).starts_with(']') ? 1U : 0U;
             at_ = isColumn_(text_.substr(start, end - start)) ? end : at_;
         }
-        Term term{.kind = Term::Kind::Name,
-                  .text = std::string(text_.substr(start, at_ - start)),
-                  .place = {.start = start, .end = at_}};
+        const Term term{.kind = Term::Kind::Name,
+                        .text = std::string(text_.substr(start, at_ - start)),
+                        .place = {.start = start, .end = at_}};
         return took({"("}) ? call(term.text, items(")"), start) : term;
     }
 

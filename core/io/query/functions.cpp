@@ -70,11 +70,11 @@ Datum partOfTime(const std::string& part, const Datum& seconds) {
                                        arrow::Buffer::FromVector(std::move(whole)));
     const Datum parts = compute(part, {stamps});
     std::vector<double> results(times.size());
-    std::transform(times.begin(), times.end(), parts.array()->GetValues<std::int64_t>(1), results.begin(),
-                   [](double time, std::int64_t value) {
-                       return isCalendarTime(time) ? static_cast<double>(value)
-                                                   : std::numeric_limits<double>::quiet_NaN();
-                   });
+    std::ranges::transform(times, std::span(parts.array()->GetValues<std::int64_t>(1), times.size()),
+                           results.begin(), [](double time, std::int64_t value) {
+                               return isCalendarTime(time) ? static_cast<double>(value)
+                                                           : std::numeric_limits<double>::quiet_NaN();
+                           });
     const arrow::DoubleArray array(cells->length(), arrow::Buffer::FromVector(std::move(results)));
     return seconds.is_scalar() ? Datum(array.Value(0)) : Datum(array);
 }

@@ -10,7 +10,8 @@ namespace {
 /// The words of a name, in small letters: "pickup_lon" and "pickupLon" both have two.
 std::vector<std::string> wordsOf(std::string_view name) {
     std::vector<std::string> words(1);
-    for (unsigned char before = 0; const unsigned char c : name) {
+    for (unsigned char before = 0; const char byte : name) {
+        const auto c = static_cast<unsigned char>(byte);
         const bool parts = std::isalnum(c) == 0 && c < 0x80;
         if ((parts || (std::isupper(c) != 0 && std::islower(before) != 0)) && !words.back().empty()) {
             words.emplace_back();

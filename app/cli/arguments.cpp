@@ -194,6 +194,11 @@ void checkHasSubject(const Flags& audit) {
     }
 }
 
+FileSpec tableOf(const Request& request) {
+    const auto* file = std::get_if<FileSpec>(&request.source);
+    return file != nullptr ? *file : throw InputError("columns needs a table");
+}
+
 ExampleCommand exampleFrom(const std::string& name, const std::vector<std::string>& outputs) {
     const Example& chosen = findNamed(examples(), name, "example");
     return {.example = chosen,
@@ -345,9 +350,7 @@ Command parseArguments(std::vector<std::string> arguments) {
         return BenchCommand{.request = benchFrom(request, flags, benchFlags), .json = json};
     }
     if (columns->parsed()) {
-        const auto* file = std::get_if<FileSpec>(&request.source);
-        return ColumnsCommand{.file = file != nullptr ? *file : throw InputError("columns needs a table"),
-                              .json = json};
+        return ColumnsCommand{.file = tableOf(request), .json = json};
     }
     if (devices->parsed()) {
         return DevicesCommand{.json = json};

@@ -6,18 +6,26 @@
 
 namespace segscope {
 
+BackgroundJobs::BackgroundJobs(AnalyzerOptions options) : worker_(std::move(options)) {
+    connect(this, &BackgroundJobs::newsWaiting, this, &BackgroundJobs::deliverNews, Qt::QueuedConnection);
+}
+
+void BackgroundJobs::deliverNews() {
+    std::unique_lock lock(mutex_);
+    const News news = std::move(news_.front());
+    news_.pop();
+    lock.unlock();
+    if (!news.stop.stop_requested()) {
+        news.tell();
+    }
+}
+
 void BackgroundJobs::start(std::function<void(const Context&)> job) {
     worker_.post([this, job = std::move(job)](Analyzer& analyzer, const std::stop_token& stop) {
-        // The token is read on arrival, since a newer job may come while the news is in the queue.
         const auto tell = [&](std::function<void()> news) {
-            QMetaObject::invokeMethod(
-                this,
-                [stop, news = std::move(news)] {
-                    if (!stop.stop_requested()) {
-                        news();
-                    }
-                },
-                Qt::QueuedConnection);
+            const std::scoped_lock lock(mutex_);
+            news_.push({.stop = stop, .tell = std::move(news)});
+            Q_EMIT newsWaiting(QPrivateSignal());
         };
         const auto fail = [&](const char* message) {
             tell([this, text = QString::fromUtf8(message)] { Q_EMIT failed(text); });

@@ -9,6 +9,12 @@
 
 using namespace segscope;
 
+/// Qt is not built for ThreadSanitizer, which would see its allocations and none of its locks.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the sanitizer's name
+extern "C" const char* __tsan_default_suppressions() {
+    return "called_from_lib:libQt6Core.so\ncalled_from_lib:libQt6Test.so\n";
+}
+
 /// The threads of the window, which `./run threads` also runs under ThreadSanitizer.
 class WorkerTest : public QObject {
     Q_OBJECT

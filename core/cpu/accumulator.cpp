@@ -4,8 +4,6 @@
 #include "core/platform/compiler.h"
 #include "core/sum/value_statistics.h"
 
-#include <tbb/parallel_for.h>
-
 namespace segscope::cpu {
 namespace {
 
@@ -110,19 +108,22 @@ void Accumulator::add(const std::uint32_t* ids, const Values& values,
     });
 }
 
-std::vector<Limb> Accumulator::finish() && {
+std::span<const Limb> Accumulator::read(std::size_t first, std::size_t count,
+                                        std::vector<Limb>& cells) const {
+    const std::size_t limbs = layout_.limbs();
+    const std::size_t start = first - first_;
+    cells.assign(count * limbs, 0);
     if (quick_) {
-        return std::move(*quick_).finish();
+        quick_->read(start, cells);
+    } else if (extremes_) {
+        extremes_->read(start, cells);
     }
-    if (extremes_) {
-        return extremes_->finish();
-    }
-    auto parts = std::move(cells_).take();
-    for (const std::vector<Limb>& part : std::span(parts).subspan(1)) {
-        tbb::parallel_for(std::size_t{0}, part.size(), layout_.limbs(),
-                          [&](std::size_t limb) { mergeCell(&parts.front()[limb], &part[limb], layout_); });
-    }
-    return std::move(parts.front());
+    cells_.forEach([&](const Limb* own) {
+        for (std::size_t limb = 0; limb < cells.size(); limb += limbs) {
+            mergeCell(&cells[limb], own + start * limbs + limb, layout_);
+        }
+    });
+    return cells;
 }
 
 } // namespace segscope::cpu

@@ -21,7 +21,9 @@ public:
     /// As `QuickCells::total`, for a guessed layout.
     [[nodiscard]] std::vector<Limb> total() const { return quick_ ? quick_->total() : std::vector<Limb>(); }
 
-    [[nodiscard]] std::vector<Limb> finish() &&;
+    /// A `CellReader` of the cells so far, with those of all threads merged. No thread may be adding.
+    [[nodiscard]] std::span<const Limb> read(std::size_t first, std::size_t count,
+                                             std::vector<Limb>& cells) const;
 
 private:
     /// Converts a significand in one binade to the sum's units: a right shift, then a signed power of two.

@@ -5,7 +5,7 @@
 
 namespace segscope::cpu {
 
-/// Per-thread cells for a minimum or a maximum of 32-bit values, each one word: the key above the count.
+/// Per-thread cells for a minimum or a maximum of 32-bit values, each a count and a key in 8 bytes.
 class ExtremeCells {
 public:
     /// Whether cells of this layout keep nothing else, and so many rows cannot overflow a count.
@@ -15,18 +15,23 @@ public:
     }
 
     ExtremeCells(const CellLayout& layout, std::uint32_t count)
-        : layout_(layout), count_(count), words_(count + std::size_t{1}) {}
+        : layout_(layout), count_(count), cells_(count + std::size_t{1}) {}
 
     /// As `QuickCells::add`.
     void add(const std::uint32_t* ids, const Values& values, const Values& alongside);
 
-    /// Cells of the layout.
-    [[nodiscard]] std::vector<Limb> finish() const;
+    /// As `QuickCells::read`, into cells that are empty.
+    void read(std::size_t first, std::span<Limb> cells) const;
 
 private:
+    struct Cell {
+        std::uint32_t rows;
+        std::uint32_t key;
+    };
+
     CellLayout layout_;
     std::uint32_t count_;
-    PerThread<std::uint64_t> words_;
+    PerThread<Cell> cells_;
 };
 
 } // namespace segscope::cpu

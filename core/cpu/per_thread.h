@@ -31,15 +31,6 @@ public:
         }
     }
 
-    /// Those that were used, or one set of zeros.
-    [[nodiscard]] std::vector<std::vector<T>> take() && {
-        std::erase_if(places_, [](const std::vector<T>& cells) { return cells.empty(); });
-        if (places_.empty()) {
-            places_.emplace_back(size_);
-        }
-        return std::move(places_);
-    }
-
 private:
     std::size_t size_;
     std::vector<std::vector<T>> places_;

@@ -3,9 +3,6 @@
 #include "core/cpu/row_loop.h"
 #include "core/sum/guessed_layout.h"
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
-
 #include <atomic>
 
 namespace segscope::cpu {
@@ -28,7 +25,7 @@ QuickCells::QuickCells(const CellLayout& layout, std::uint32_t count, std::uint6
       words_(wordsFor(layout)),
       totals_(layout.limbs() + 8), // a cache line apart
       quick_((count + std::size_t{1}) * words_),
-      exact_(largeVector<Limb>((count + std::size_t{1}) * layout.limbs())) {}
+      exact_(ElementType::Int64, {count + std::size_t{1}, layout.limbs()}) {}
 
 template <Sharing Cells>
 void QuickCells::addWords(Limb* cell, const std::uint64_t* words, std::uint64_t terms) const {
@@ -41,11 +38,27 @@ void QuickCells::addWords(Limb* cell, const std::uint64_t* words, std::uint64_t 
     }
 }
 
-template <Sharing Cells>
-void QuickCells::spill(std::size_t id, std::uint64_t* quick, std::uint64_t rows) {
-    Limb* cell = &exact_[id * layout_.limbs()];
-    addToLimb<Cells>(cell[0], rows);
-    addWords<Cells>(cell, quick, rows);
+template <std::size_t SumLimbs>
+void QuickCells::addToShortSums(const std::uint64_t* quick, std::span<Limb> cells) const {
+    // A word is a whole number of the sum's units, so a shift to the right loses nothing.
+    const auto inUnits = [](std::uint64_t word, int shift) {
+        return static_cast<DoubleLimb>(Int128{static_cast<std::int64_t>(word) >> std::max(-shift, 0)})
+               << std::max(shift, 0);
+    };
+    const int shift = layout_.highExponent - firstWordBits - layout_.lowExponent;
+    const std::size_t words = words_;
+    const std::size_t limbs = layout_.limbs();
+    for (; !cells.empty(); cells = cells.subspan(limbs), quick += words) {
+        const std::uint64_t rows = quick[0] / termCount;
+        const DoubleLimb sum = static_cast<DoubleLimb>(shortSum(cells.subspan(1, SumLimbs))) +
+                               inUnits(quick[0] - rows * (termCount + termBias), shift) +
+                               (words == 2 ? inUnits(quick[1], shift - secondWordBits) : 0);
+        cells[0] += rows;
+        cells[1] = static_cast<Limb>(sum);
+        if constexpr (SumLimbs == 2) {
+            cells[2] = static_cast<Limb>(sum >> 64U);
+        }
+    }
 }
 
 void QuickCells::addAlone(std::uint32_t id, std::uint64_t value) {
@@ -56,7 +69,7 @@ void QuickCells::addAlone(std::uint32_t id, std::uint64_t value) {
     } else if (layout_.guessed) {
         id = notFiniteCell_.value_or(id);
     }
-    Limb* cell = &exact_[id * layout_.limbs()];
+    Limb* cell = exactCell(id);
     addToLimb<Sharing::Shared>(cell[0], 1);
     if (format.isFinite(value)) {
         addTerm<Sharing::Shared>({cell + 1, layout_.sumLimbs}, layout_.lowExponent, decode(value, format));
@@ -88,11 +101,14 @@ void QuickCells::addTerms(const std::uint32_t* ids, const Terms& terms, const Va
             for (std::size_t word = 0; word < Words; ++word) {
                 moved.words[word] = std::exchange(cell[word], 0);
             }
-            prefetch<Access::Write>(&exact_[moved.id * layout_.limbs()]);
+            prefetch<Access::Write>(exactCell(moved.id));
         }
     });
-    for (Full& moved : std::span(full).first(fullCount)) {
-        spill<Sharing::Shared>(moved.id, moved.words.data(), 256);
+    constexpr std::uint64_t rowsOfFull = 256;
+    for (const Full& moved : std::span(full).first(fullCount)) {
+        Limb* cell = exactCell(moved.id);
+        addToLimb<Sharing::Shared>(cell[0], rowsOfFull);
+        addWords<Sharing::Shared>(cell, moved.words.data(), rowsOfFull);
     }
 }
 
@@ -120,20 +136,21 @@ std::vector<Limb> QuickCells::total() const {
     return cell;
 }
 
-std::vector<Limb> QuickCells::finish() && {
-    using Ids = tbb::blocked_range<std::size_t>;
-    auto parts = std::move(quick_).take();
-    tbb::parallel_for(Ids(0, count_, 4096), [&](const Ids& ids) {
-        for (std::vector<std::uint64_t>& part : parts) {
-            for (std::size_t id = ids.begin(); id != ids.end(); ++id) {
-                if (std::uint64_t* quick = &part[id * words_]; *quick != 0) {
-                    spill<Sharing::Own>(id, quick, *quick / termCount);
-                }
+void QuickCells::read(std::size_t first, std::span<Limb> cells) const {
+    std::copy_n(exactCell(first), cells.size(), cells.begin());
+    quick_.forEach([&](const std::uint64_t* own) {
+        const std::uint64_t* quick = own + first * words_;
+        if (layout_.sumLimbs <= 2) {
+            layout_.sumLimbs == 1 ? addToShortSums<1>(quick, cells) : addToShortSums<2>(quick, cells);
+            return;
+        }
+        for (std::size_t limb = 0; limb < cells.size(); limb += layout_.limbs(), quick += words_) {
+            if (const std::uint64_t rows = *quick / termCount; rows != 0) {
+                cells[limb] += rows;
+                addWords<Sharing::Own>(&cells[limb], quick, rows);
             }
         }
     });
-    exact_.resize(count_ * layout_.limbs());
-    return std::move(exact_);
 }
 
 } // namespace segscope::cpu

@@ -26,17 +26,21 @@ public:
     /// Where the layout is guessed, all the values as one cell, added up apart from the others.
     [[nodiscard]] std::vector<Limb> total() const;
 
-    /// Flushes the quick cells, and returns the exact ones.
-    [[nodiscard]] std::vector<Limb> finish() &&;
+    /// The exact cells so far from `first` on, with what the quick ones hold. No thread may be adding.
+    void read(std::size_t first, std::span<Limb> cells) const;
 
 private:
     template <std::size_t Words>
     void addTerms(const std::uint32_t* ids, const Terms& terms, const Values& values,
                   const Values& alongside);
 
-    /// Empties a quick cell that has taken `rows` rows into exact cell `id`.
-    template <Sharing Cells>
-    void spill(std::size_t id, std::uint64_t* quick, std::uint64_t rows);
+    [[nodiscard]] Limb* exactCell(std::size_t id) const {
+        return &exact_.elements<Limb>()[id * layout_.limbs()];
+    }
+
+    /// Adds quick cells to exact ones whose sums have one or two limbs, with no branch on a sum's sign.
+    template <std::size_t SumLimbs>
+    void addToShortSums(const std::uint64_t* quick, std::span<Limb> cells) const;
 
     /// Adds the words of so many terms to an exact cell.
     template <Sharing Cells>
@@ -51,7 +55,7 @@ private:
     std::size_t words_;
     PerThread<Limb> totals_;
     PerThread<std::uint64_t> quick_;
-    std::vector<Limb> exact_;
+    ArrayBuilder exact_; ///< on a large grid, most of its pages are never written to
 };
 
 } // namespace segscope::cpu

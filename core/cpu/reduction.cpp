@@ -55,7 +55,9 @@ void reduceRows(std::size_t rows, const RowReader& read, AnswerBuilder& builder,
     const std::vector<Pass> passes = planPasses(plan.cells(), plan.layout, options.cellBytes, progress);
     for (const Pass& pass : passes) {
         Accumulator accumulator(plan, pass, rows);
-        const auto soFar = [&](AnswerBuilder& part) { part.take(0, Accumulator(accumulator).finish()); };
+        const auto soFar = [&](AnswerBuilder& into) {
+            into.takeFrom(pass.first, pass.count, std::bind_front(&Accumulator::read, &accumulator));
+        };
         forEachBlock(rows, accumulator.bytesPerThread(), options,
                      passes.size() == 1 ? peeking(progress, options, plan, soFar) : pass.progress,
                      [&](std::size_t first, std::size_t count) {
@@ -66,7 +68,7 @@ void reduceRows(std::size_t rows, const RowReader& read, AnswerBuilder& builder,
         if (plan.layout.guessed && !plan.operatorWidth) {
             builder.setInput(accumulator.total());
         }
-        builder.take(pass.first, std::move(accumulator).finish());
+        soFar(builder);
     }
 }
 

@@ -8,10 +8,11 @@ namespace segscope::cpu {
 /// Calls `add(i)` for each of a block's values, whose cell is the `words` of `cells` at ids[i]. Adding is
 /// bound by cache latency and leaves memory bandwidth idle, so this prefetches what follows `values` and
 /// `alongside` in their arrays, and the cells too if they outgrow the cache.
+template <class Word>
 [[gnu::always_inline]] inline void forEachRow(const std::uint32_t* ids, const Values& values,
-                                              const Values& alongside, std::span<const std::uint64_t> cells,
+                                              const Values& alongside, std::span<Word> cells,
                                               std::size_t words, const auto& add) {
-    constexpr std::size_t cachedWords = std::size_t{1} << 18U;
+    constexpr std::size_t cachedBytes = std::size_t{1} << 21U;
     constexpr std::size_t ahead = 32;
     constexpr std::size_t rowsInLine = 8;
     const auto pitchOf = [](const Values& array) {
@@ -20,7 +21,7 @@ namespace segscope::cpu {
     const std::array starts{values.data, alongside.data};
     const std::array pitches{pitchOf(values), pitchOf(alongside)};
     const std::size_t rows = values.count;
-    const bool large = cells.size() > cachedWords;
+    const bool large = cells.size_bytes() > cachedBytes;
     std::size_t row = 0;
     for (; row + rowsInLine <= rows; row += rowsInLine) {
         prefetch(starts[0] + static_cast<std::ptrdiff_t>(blockRows + row) * pitches[0]);

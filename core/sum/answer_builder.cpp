@@ -81,33 +81,49 @@ std::optional<std::size_t> AnswerBuilder::takeBins(std::size_t firstCell, std::s
 
 void AnswerBuilder::take(std::size_t firstCell, std::span<const Limb> cells) {
     const std::size_t limbs = plan_.layout.limbs();
+    takeFrom(firstCell, cells.size() / limbs,
+             [&](std::size_t first, std::size_t count, std::vector<Limb>& /*scratch*/) {
+                 return cells.subspan((first - firstCell) * limbs, count * limbs);
+             });
+}
+
+void AnswerBuilder::takeFrom(std::size_t firstCell, std::size_t count, const CellReader& read) {
+    const std::size_t limbs = plan_.layout.limbs();
     const std::size_t bins = plan_.bins();
-    const std::size_t end = firstCell + cells.size() / limbs;
-    const auto cellsFrom = [&](std::size_t first, std::size_t count) {
-        return cells.subspan((first - firstCell) * limbs, count * limbs);
+    const std::size_t end = firstCell + count;
+    const auto readAndKeep = [&](std::size_t first, std::size_t some, std::vector<Limb>& scratch) {
+        const std::span<const Limb> cells = read(first, some, scratch);
+        if (plan_.keepsPartial) {
+            std::ranges::copy(cells, &kept_[first * limbs]);
+        }
+        return cells;
     };
-    if (plan_.keepsPartial && !cells.empty()) {
-        std::ranges::copy(cells, &kept_[firstCell * limbs]);
-    }
+    std::vector<Limb> single;
     for (std::size_t id = std::max(firstCell, bins); id < end; ++id) {
-        mergeCell(&skipped_[(id - bins) * limbs], cellsFrom(id, 1).data(), plan_.layout);
+        mergeCell(&skipped_[(id - bins) * limbs], readAndKeep(id, 1, single).data(), plan_.layout);
     }
 
     using Bins = tbb::blocked_range<std::size_t>;
     std::size_t firstOverflow = bins;
     std::mutex mutex;
-    tbb::parallel_for(Bins(std::min(firstCell, bins), std::min(end, bins), 4096), [&](const Bins& some) {
-        std::vector<Limb> total(limbs);
-        const auto overflow = takeBins(some.begin(), cellsFrom(some.begin(), some.size()), total);
-        const std::scoped_lock lock(mutex);
-        mergeCell(binned_.data(), total.data(), plan_.layout);
-        firstOverflow = std::min(firstOverflow, overflow.value_or(bins));
-    });
+    // In pieces that are still in the cache when they are rounded.
+    tbb::parallel_for(
+        Bins(std::min(firstCell, bins), std::min(end, bins), 4096),
+        [&](const Bins& some) {
+            std::vector<Limb> scratch;
+            std::vector<Limb> total(limbs);
+            const auto overflow =
+                takeBins(some.begin(), readAndKeep(some.begin(), some.size(), scratch), total);
+            const std::scoped_lock lock(mutex);
+            mergeCell(binned_.data(), total.data(), plan_.layout);
+            firstOverflow = std::min(firstOverflow, overflow.value_or(bins));
+        },
+        tbb::simple_partitioner());
     if (firstOverflow < bins) {
         throw InputError(
             std::format("the sum at {} of the result, about {:.15g}, does not fit {}; save data as {}",
                         formatPlace(placeOf(firstOverflow, plan_.shape)),
-                        finiteTotal(cellsFrom(firstOverflow, 1), plan_.layout), formatOf(plan_.type).name,
+                        finiteTotal(read(firstOverflow, 1, single), plan_.layout), formatOf(plan_.type).name,
                         plan_.type == ElementType::Int32 ? "int64" : "float64"),
             "data");
     }

@@ -4,6 +4,10 @@
 
 namespace segscope {
 
+/// Gives `count` cells from `first` on, where they lie or else in `scratch`. Several threads call it at once.
+using CellReader =
+    std::function<std::span<const Limb>(std::size_t first, std::size_t count, std::vector<Limb>& scratch)>;
+
 /// Rounds an engine's cells into an answer, as they are finished.
 class AnswerBuilder {
 public:
@@ -17,6 +21,8 @@ public:
 
     /// Throws InputError where a sum of integers does not fit its type.
     void take(std::size_t firstCell, std::span<const Limb> cells);
+    /// The same, for cells that are put together only as they are rounded.
+    void takeFrom(std::size_t firstCell, std::size_t count, const CellReader& read);
     /// Cells that only count, all at once. `fill(first, counts)` is called from several threads.
     void takeCounts(const std::function<void(std::size_t firstCell, std::span<Limb> counts)>& fill);
     void takeCounts(std::span<const std::uint32_t> cells);

@@ -167,6 +167,34 @@ Split splitInWords(const T* values, int high, std::uint64_t* terms) {
             .sums = {hn::ReduceSum(d, firstSum), hn::ReduceSum(d, secondSum)}};
 }
 
+/// One word each, for the usual block of float32, whose exponents alone show that every value fits. Empty for
+/// any other block.
+std::optional<Split> splitSurely(const float* values, int high, std::uint64_t* terms) {
+    const hn::ScalableTag<std::uint32_t> word;
+    const BitsTag d;
+    const double magic = magicFor(high - firstWordBits);
+    const Bits offset = hn::Set(d, termCount + termBias - std::bit_cast<std::uint64_t>(magic));
+    auto largest = hn::Zero(word);
+    auto belowLeast = hn::Set(word, ~0U); // a zero wraps, and so is never the least
+    Bits sum = hn::Zero(d);
+    for (std::size_t i = 0; i < blockRows; i += hn::Lanes(word)) {
+        const auto size = hn::BitCast(word, hn::Abs(hn::LoadU(hn::ScalableTag<float>(), values + i)));
+        largest = hn::Max(largest, size);
+        belowLeast = hn::Min(belowLeast, hn::Sub(size, hn::Set(word, 1)));
+        for (const std::size_t half : {i, i + hn::Lanes(d)}) {
+            const Bits term =
+                hn::Add(hn::BitCast(d, hn::Add(loadReals(values + half), hn::Set(RealTag(), magic))), offset);
+            sum = hn::Add(sum, term);
+            hn::Store(term, d, terms + half);
+        }
+    }
+    const auto least = std::bit_cast<float>(hn::ReduceMin(word, belowLeast) + 1);
+    constexpr int fractionBits = std::numeric_limits<float>::digits - 1;
+    const bool fits = std::bit_cast<float>(hn::ReduceMax(word, largest)) < std::ldexp(1.0, high) &&
+                      (least == 0 || least >= std::ldexp(1.0, high - firstWordBits + fractionBits));
+    return fits ? std::optional(Split{.whole = true, .sums = {hn::ReduceSum(d, sum), 0}}) : std::nullopt;
+}
+
 template <class T>
 void keysOf(const Values& block, bool least, std::uint32_t* keys) {
     Block<T> scratch;
@@ -196,6 +224,11 @@ template <class T>
 Split split(const Values& block, int high, std::size_t words, std::uint64_t* terms) {
     Block<T> scratch;
     const T* values = consecutive(block, scratch);
+    if constexpr (std::is_same_v<T, float> && HWY_TARGET != HWY_SCALAR) {
+        if (const std::optional<Split> sure = words == 1 ? splitSurely(values, high, terms) : std::nullopt) {
+            return *sure;
+        }
+    }
     return words == 1 ? splitInWords<1>(values, high, terms) : splitInWords<2>(values, high, terms);
 }
 

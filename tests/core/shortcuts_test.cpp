@@ -1,5 +1,6 @@
 // The CPU engine's quicker ways, which small inputs take only when they are asked to.
 #include "core/cpu/engine.h"
+#include "core/cpu/split.h"
 #include "core/cpu/wide_rows.h"
 #include "core/histogram/oracle.h"
 #include "core/probe/awkward.h"
@@ -83,6 +84,24 @@ private Q_SLOTS:
         for (int exponent = -220; exponent < 110; exponent += 7) {
             QVERIFY2(readingsWith(std::ldexp(-1.7, exponent)) != "wrong",
                      qPrintable(QString::number(exponent)));
+        }
+    }
+
+    void aFloat32BecomesAWordOnlyIfItFits_data() { test::addSimdRows(); }
+    void aFloat32BecomesAWordOnlyIfItFits() {
+        test::useRowTarget();
+        constexpr int high = 3;
+        for (int exponent = -50; exponent <= high; ++exponent) {
+            for (const float significand : {1.0F, -1 - 0x1p-23F, 2 - 0x1p-23F}) {
+                const std::vector values{1.0F, -0.0F, std::ldexp(significand, exponent)};
+                const double units = std::ldexp(double{values[2]}, cpu::firstWordBits - high);
+                const bool fits = exponent < high && units == std::trunc(units);
+                cpu::Terms terms;
+                QCOMPARE(cpu::splitIntoTerms(arrayOf(values).values, high, 1, terms).whole, fits);
+                QCOMPARE(terms[2], fits ? cpu::termCount + cpu::termBias +
+                                              static_cast<std::uint64_t>(static_cast<std::int64_t>(units))
+                                        : 0);
+            }
         }
     }
 

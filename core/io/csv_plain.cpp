@@ -1,5 +1,6 @@
 #include "core/io/csv_plain.h"
 
+#include <bit>
 #include <charconv>
 
 namespace segscope::io {
@@ -17,6 +18,15 @@ bool mayBePlain(std::string_view text, const CsvJob& job) {
            !job.watchWhole && job.mark == DecimalMark::Point &&
            std::ranges::all_of(job.wanted.numbers, hasNumbers) && lacks('"') && lacks('#') &&
            (!job.watchMark || lacks('.'));
+}
+
+/// Gives the end of the number, or null if there is none. A sign is as likely as none in centred data, so it
+/// is taken off here, with no branch to mispredict.
+const char* readSigned(const char* start, const char* end, double& value) {
+    const std::uint64_t negative = *start == '-' ? 1 : 0;
+    const auto [after, error] = std::from_chars(start + negative, end, value);
+    value = std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) ^ negative << 63U);
+    return error == std::errc() && start[negative] != '-' ? after : nullptr;
 }
 
 } // namespace
@@ -41,10 +51,7 @@ std::optional<std::vector<std::vector<double>>> readPlainNumbers(std::string_vie
             if (target == nullptr) {
                 next =
                     std::find_if(next, end, [=](char c) { return c == separator || c == '\n' || c == '\r'; });
-            } else if (const auto read = std::from_chars(next, end, target->emplace_back());
-                       read.ec == std::errc()) {
-                next = read.ptr;
-            } else {
+            } else if (next = readSigned(next, end, target->emplace_back()); next == nullptr) {
                 return std::nullopt;
             }
             const bool last = &target == &targets.back();

@@ -73,9 +73,11 @@ private Q_SLOTS:
 
     /// A quote anywhere in a block sends it the general way.
     void plainRowsReadAsQuotedOnesDo() {
-        for (const char* odd : {"1e3,.5,a\n", "-0,5.,\n", "nan,-inf,a\r\n", "1e999,1e-999,a\n", "+1,2,a\n",
-                                "1, 2,a\n", "1,2\n", "1,2,a,b\n", "\n", ",,\n", "1,,a\n", "1,2x,a\n",
-                                "0x1,2,a\n", "1,2,a\r3,4,b\n", "1,2,a#\n", "1e,2,a\n"}) {
+        for (const char* odd : {"1e3,.5,a\n", "-0,5.,\n",       "nan,-inf,a\r\n", "1e999,1e-999,a\n",
+                                "+1,2,a\n",   "1, 2,a\n",       "1,2\n",          "1,2,a,b\n",
+                                "\n",         ",,\n",           "1,,a\n",         "1,2x,a\n",
+                                "0x1,2,a\n",  "1,2,a\r3,4,b\n", "1,2,a#\n",       "1e,2,a\n",
+                                "--1,2,a\n",  "1,-,a\n",        "-+1,2,a\n",      "-.5,-1e-3,a\n"}) {
             const auto readWith = [&](const char* note) {
                 const std::string text = std::format("x,y,note\n1,2,{}\n3,4,b\n5,6,c\n{}7,8,d\n", note, odd);
                 const io::PointFile file =

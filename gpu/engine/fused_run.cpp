@@ -11,6 +11,8 @@ namespace {
 
 /// Far below a desktop's watchdog, and short enough for a cancel.
 constexpr double frameSeconds = 0.02;
+/// A software driver's frame takes the cores from the run that replaces it, and costs little to submit.
+constexpr double softwareFrameSeconds = 0.004;
 
 class FusedRun {
 public:
@@ -149,7 +151,8 @@ private:
         }
         dropped_.add(tally_.droppedIndices(first * indicesPerRow()));
         // The tally of a frame has 32 bits.
-        const double pace = std::min(frameSeconds / seconds, 8.0);
+        const double pace =
+            std::min((device_.info().software() ? softwareFrameSeconds : frameSeconds) / seconds, 8.0);
         rowsInFrame_ = std::min(static_cast<std::size_t>(static_cast<double>(end - first) * pace),
                                 (std::size_t{1} << 30U) / width_);
         return end;

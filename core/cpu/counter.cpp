@@ -1,5 +1,6 @@
 #include "core/cpu/counter.h"
-#include "core/platform/compiler.h"
+
+#include "core/cpu/row_loop.h"
 
 namespace segscope::cpu {
 
@@ -7,8 +8,7 @@ void Counter::add(std::span<const std::uint32_t> ids) {
     const auto addToTotal = [this](std::uint32_t id, Limb rows) {
         addToLimb<Sharing::Shared>(totals_.elements<Limb>()[id], rows);
     };
-    // Adding to one cell again and again would wait for each store.
-    if (ids.front() == ids.back() && std::equal(ids.begin() + 1, ids.end(), ids.begin())) {
+    if (allInOneCell(ids)) {
         addToTotal(ids.front(), ids.size());
         return;
     }

@@ -91,15 +91,15 @@ void QuickCells::addTerms(const std::uint32_t* ids, const Terms& terms, const Va
     std::array<Full, blockRows> full;
     std::size_t fullCount = 0;
     forEachRow(ids, values, alongside, std::span(cells, Words * count_), Words, [&](std::size_t i) {
-        std::uint64_t* cell = cells + Words * ids[i];
+        const std::size_t first = Words * ids[i];
         if constexpr (Words == 2) {
-            cell[1] += terms[2 * i + 1];
+            cells[first + 1] += terms[2 * i + 1];
         }
-        if (addWraps(cell[0], terms[Words * i], cell[0])) [[unlikely]] {
+        if (addWraps(cells[first], terms[Words * i], cells[first])) [[unlikely]] {
             Full& moved = full[fullCount++];
             moved.id = ids[i];
             for (std::size_t word = 0; word < Words; ++word) {
-                moved.words[word] = std::exchange(cell[word], 0);
+                moved.words[word] = std::exchange(cells[Words * moved.id + word], 0);
             }
             prefetch<Access::Write>(exactCell(moved.id));
         }
@@ -126,6 +126,12 @@ void QuickCells::add(const std::uint32_t* ids, const Values& values, const Value
         Limb* total = totals_.local();
         total[0] += values.count;
         addWords<Sharing::Own>(total, split.sums.data(), fitted);
+    }
+    if (allInOneCell({ids, values.count})) {
+        Limb* cell = exactCell(ids[0]);
+        addToLimb<Sharing::Shared>(cell[0], values.count - (blockRows - fitted));
+        addWords<Sharing::Shared>(cell, split.sums.data(), fitted);
+        return;
     }
     words_ == 1 ? addTerms<1>(ids, terms, values, alongside) : addTerms<2>(ids, terms, values, alongside);
 }

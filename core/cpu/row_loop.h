@@ -3,7 +3,14 @@
 #include "core/cpu/blocks.h"
 #include "core/data/array.h"
 
+#include <algorithm>
+
 namespace segscope::cpu {
+
+/// Such a block is added all at once, since adding to one cell again and again would wait for each store.
+[[nodiscard]] inline bool allInOneCell(std::span<const std::uint32_t> ids) {
+    return !ids.empty() && ids.front() == ids.back() && std::equal(ids.begin() + 1, ids.end(), ids.begin());
+}
 
 /// Calls `add(i)` for each of a block's values, whose cell is the `words` of `cells` at ids[i]. Adding is
 /// bound by cache latency and leaves memory bandwidth idle, so this prefetches what follows `values` and

@@ -122,7 +122,9 @@ private Q_SLOTS:
             const Source source({column(0), column(1)}, column(2), nullptr);
             const Binning binning({.x = {.lo = -0.099, .hi = 0.999}, .y = source.defaultRange()[1]},
                                   Shape(3, 2));
-            return cpu::bin(source, binning) == binByOracle(source, binning);
+            const Binning oneBin({.x = {.lo = -1, .hi = 2}, .y = {.lo = -1, .hi = 2}}, Shape(1, 1));
+            return cpu::bin(source, binning) == binByOracle(source, binning) &&
+                   cpu::bin(source, oneBin) == binByOracle(source, oneBin);
         };
         QVERIFY(check(1.0F, {}, 3));
         QVERIFY(check(-3e30F, {1e-44F, -0.0F, std::nanf(""), 3e38F * 2}, 4));

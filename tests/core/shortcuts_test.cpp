@@ -45,10 +45,12 @@ QString readingsWith(T surprise) {
     };
     const Source points({arrayOf(normals<double>(rows, 2)), arrayOf(normals<double>(rows, 4))}, weights);
     const Binning binning({.x = {.lo = -2000, .hi = 2000}, .y = {.lo = -900, .hi = 900}}, Shape(7, 2));
+    const Binning oneBin({.x = {.lo = -1e4, .hi = 1e4}, .y = {.lo = -1e4, .hi = 1e4}}, Shape(1, 1));
     const ops::Operation operation =
         ops::findOperator("unsorted-segment-sum")
             .plan({.data = weights, .ids = arrayOf(randomIds(rows, 9, 3)), .segments = 9});
     const bool right = cpu::bin(points, binning, counting, options) == binByOracle(points, binning) &&
+                       cpu::bin(points, oneBin, ignoreProgress, options) == binByOracle(points, oneBin) &&
                        test::unlessRefused([&] { return cpu::run(operation, ignoreProgress, options); }) ==
                            ops::runByOracle(operation);
     return right ? QString::number(readings) : "wrong";

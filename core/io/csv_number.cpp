@@ -100,7 +100,9 @@ bool isGroupedInThousands(std::string_view whole, char separator) {
 } // namespace
 
 bool isMissingCell(std::string_view cell) {
-    return isMissing(trimmed(cell)) || equalIgnoringCase(trimmed(cell), "NaN");
+    // C's printf gives a NaN a sign, and on Windows a suffix.
+    return isMissing(trimmed(cell)) ||
+           isAnyOf(trimmed(cell), {"NaN", "-NaN", "+NaN", "NaN(ind)", "-NaN(ind)"});
 }
 
 std::optional<double> parseTimeCell(std::string_view cell) {

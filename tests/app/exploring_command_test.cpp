@@ -146,6 +146,12 @@ private Q_SLOTS:
         QCOMPARE(stars.at("columns.0.range"), QJsonArray({1'000'001, 1'300'000}));
         VERIFY_CONTAINS(run("columns a.csv").out, "carat   integer            0  1 to 3, and 1 cell of text");
     }
+
+    void aSignedNanIsMissingLikeAnyOther() {
+        scratch_.write("n.csv", "x,y\n-nan,1\n+NaN,2\n-nan(ind),3\nnan,4\n1.5,5\n");
+        QCOMPARE(run("columns n.csv --json").at("columns.0.missing"), 4);
+        QCOMPARE(run("bin n.csv --json").at("reference.ledger.not_finite"), 4);
+    }
 };
 
 QTEST_GUILESS_MAIN(ExploringCommandTest)

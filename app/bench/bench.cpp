@@ -196,8 +196,9 @@ void runBench(Analyzer& analyzer, const BenchRequest& bench,
         }
         return;
     }
+    const std::string segmentWork = std::format("segment-{}", nameOf(request.reduce.value_or(Reduce::Sum)));
     if (auto* arrays = std::get_if<ArraysSpec>(&request.source)) {
-        arrays->op = &ops::findOperator("unsorted-segment-sum");
+        arrays->op = &ops::findOperator("unsorted-" + segmentWork);
     }
     Loader loader(io::defaultBudget);
     const Problem problem = loader.load(request).problem;
@@ -207,7 +208,7 @@ void runBench(Analyzer& analyzer, const BenchRequest& bench,
                                    nameOf(histogram->points.reduce())),
                        histogram->points, range);
         } else {
-            timer.time("segment-sum", std::get<ops::Operation>(problem), range);
+            timer.time(segmentWork, std::get<ops::Operation>(problem), range);
         }
         return true;
     });

@@ -27,6 +27,9 @@ BenchRequest benchFrom(const Request& request, const Flags& flags, const BenchFl
     if (request.reduce == Reduce::Std) {
         throw InputError("bench times one pass over the rows, and a standard deviation takes several");
     }
+    if (flags.contains("ids") && (request.reduce == Reduce::Count || request.reduce == Reduce::Prod)) {
+        throw InputError("with --ids, bench times a sum, a mean, a minimum or a maximum");
+    }
     // One count is for both axes, unless only one axis could have so many bins.
     const Dimensions& bins = axes->bins;
     const Shape shape(bins.front(),

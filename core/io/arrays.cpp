@@ -58,7 +58,7 @@ SavedArray readNumbers(FileOpener& files, const ArrayName& name, std::optional<Q
 SavedArray readSummands(FileOpener& files, const ArrayName& name, std::optional<Quotes> quotes) {
     SavedArray numbers = readNumbers(files, name, quotes);
     if (numbers.type == "uint64" && numbers.array.values.type == ElementType::Float64) {
-        throw InputError(name.label() + ": it has a value of 2^63 or more, and integer sums must fit int64");
+        throw InputError(name.label() + ": it has a value of 2^63 or more, and integers must fit int64");
     }
     return numbers;
 }

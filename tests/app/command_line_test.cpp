@@ -180,6 +180,18 @@ private Q_SLOTS:
         QCOMPARE(run("bin --samples 1000 --kernel short-data --json").at("observed.variant"), "staged");
     }
 
+    void benchTimesOtherReductionsOfIds() {
+        scratch_->write("a.csv", "id,value\n0,1.5\n1,2.5\n0,-3\n");
+        const QString bench =
+            "bench --ids a.csv:id --data a.csv:value --segments 2 --runs 1 --json --reduce ";
+        for (const QString& reduce : QStringList{"sum", "mean", "min", "max"}) {
+            const Run timed = run(bench + reduce);
+            QCOMPARE(timed.at("verdict"), "pass");
+            QCOMPARE(timed.at("results.0.work"), "segment-" + reduce);
+        }
+        VERIFY_CONTAINS(run(bench + "count").err, "a sum, a mean, a minimum or a maximum");
+    }
+
     void benchTimesEveryVariantAndStage() {
         const Run bench = run("bench --samples 3000 --runs 1 --bins 8 --json");
         QCOMPARE(bench.status, 0);

@@ -25,7 +25,7 @@ QuickCells::QuickCells(const CellLayout& layout, std::uint32_t count, std::uint6
       words_(wordsFor(layout)),
       totals_(layout.limbs() + 8), // a cache line apart
       quick_((count + std::size_t{1}) * words_),
-      exact_(ElementType::Int64, {count + std::size_t{1}, layout.limbs()}) {}
+      exactStorage_(ElementType::Int64, {count + std::size_t{1}, layout.limbs()}) {}
 
 template <Sharing Cells>
 void QuickCells::addWords(Limb* cell, const std::uint64_t* words, std::uint64_t terms) const {

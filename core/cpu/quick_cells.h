@@ -8,7 +8,8 @@ namespace segscope::cpu {
 
 /// Per-thread cells of one or two words in front of the exact cells, so that a row costs one addition and far
 /// more cells stay in cache. The top byte counts rows; when it wraps, the sum is flushed to the exact cell,
-/// which all threads share. The rare value that does not fit the words goes straight to the exact cell.
+/// which all threads share. The rare value that does not fit the words goes straight to the exact cell, and
+/// so does the sum of a block whose rows all fall in one cell.
 class QuickCells {
 public:
     /// Words per cell, or 0 if too many values would not fit or the cells track a minimum or maximum.
@@ -34,9 +35,7 @@ private:
     void addTerms(const std::uint32_t* ids, const Terms& terms, const Values& values,
                   const Values& alongside);
 
-    [[nodiscard]] Limb* exactCell(std::size_t id) const {
-        return &exact_.elements<Limb>()[id * layout_.limbs()];
-    }
+    [[nodiscard]] Limb* exactCell(std::size_t id) const { return &exact_[id * layout_.limbs()]; }
 
     /// Adds quick cells to exact ones whose sums have one or two limbs, with no branch on a sum's sign.
     template <std::size_t SumLimbs>
@@ -55,7 +54,8 @@ private:
     std::size_t words_;
     PerThread<Limb> totals_;
     PerThread<std::uint64_t> quick_;
-    ArrayBuilder exact_; ///< on a large grid, most of its pages are never written to
+    ArrayBuilder exactStorage_; ///< not cleared up front, since a large grid may flush nothing to it
+    std::span<Limb> exact_ = exactStorage_.elements<Limb>();
 };
 
 } // namespace segscope::cpu

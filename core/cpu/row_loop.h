@@ -7,7 +7,8 @@
 
 namespace segscope::cpu {
 
-/// Such a block is added all at once, since adding to one cell again and again would wait for each store.
+/// Whether all the ids are the same. Then the block is best added at once, since adding to one cell again and
+/// again would wait for each store.
 [[nodiscard]] inline bool allInOneCell(std::span<const std::uint32_t> ids) {
     return !ids.empty() && ids.front() == ids.back() && std::equal(ids.begin() + 1, ids.end(), ids.begin());
 }

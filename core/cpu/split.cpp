@@ -169,7 +169,7 @@ Split splitInWords(const T* values, int high, std::uint64_t* terms) {
 
 /// One word each, for the usual block of float32, whose exponents alone show that every value fits. Empty for
 /// any other block.
-std::optional<Split> splitSurely(const float* values, int high, std::uint64_t* terms) {
+std::optional<Split> splitIfExponentsFit(const float* values, int high, std::uint64_t* terms) {
     const hn::ScalableTag<std::uint32_t> word;
     const BitsTag d;
     const double magic = magicFor(high - firstWordBits);
@@ -225,7 +225,8 @@ Split split(const Values& block, int high, std::size_t words, std::uint64_t* ter
     Block<T> scratch;
     const T* values = consecutive(block, scratch);
     if constexpr (std::is_same_v<T, float> && HWY_TARGET != HWY_SCALAR) {
-        if (const std::optional<Split> sure = words == 1 ? splitSurely(values, high, terms) : std::nullopt) {
+        if (const std::optional<Split> sure =
+                words == 1 ? splitIfExponentsFit(values, high, terms) : std::nullopt) {
             return *sure;
         }
     }

@@ -23,7 +23,7 @@ std::unique_ptr<parquet::arrow::FileReader> parquetReaderOf(const MappedFile& fi
     parquet::ArrowReaderProperties batches;
     batches.set_use_threads(true);
     batches.set_pre_buffer(false);
-    // Arrow's buffers have room for a power of two, and are copied if a batch that fills one reads ahead.
+    // Not a power of two: Arrow rounds its buffers up to one, and copies a full buffer when it reads ahead.
     batches.set_batch_size(3 << 16);
     batches.set_coerce_int96_timestamp_unit(int96Unit);
 

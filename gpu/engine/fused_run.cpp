@@ -11,7 +11,7 @@ namespace {
 
 /// Far below a desktop's watchdog, and short enough for a cancel.
 constexpr double frameSeconds = 0.02;
-/// A software driver's frame takes the cores from the run that replaces it, and costs little to submit.
+/// Shorter, so that a cancelled run soon frees the cores for the one that replaces it.
 constexpr double softwareFrameSeconds = 0.004;
 
 class FusedRun {

@@ -89,6 +89,35 @@ private Q_SLOTS:
         }
     }
 
+    void longRunsOfOneIdMatchTheOracle() {
+        constexpr std::size_t rows = 12'301;
+        std::vector<std::int32_t> ids(rows);
+        std::ranges::generate(ids, [row = 0]() mutable { return row++ / 2500 * 9 - 1; });
+        std::vector<float> values = normals<float>(rows, 5);
+        values[4000] = std::numeric_limits<float>::quiet_NaN();
+        values[7000] = 1e-12F;
+        const ops::Operation operation =
+            ops::findOperator("unsorted-segment-sum")
+                .plan({.data = arrayOf(values), .ids = arrayOf(ids), .segments = 40});
+        for (const cpu::Options& options : {cpu::Options{}, {.cellBytes = 512}, {.guessedRows = 0}}) {
+            QVERIFY(cpu::run(operation, ignoreProgress, options) == ops::runByOracle(operation));
+        }
+    }
+
+    void aPeekAtMaximaHasTheRowsSoFar() {
+        const auto maximaOf = [](std::size_t rows) {
+            return ops::findOperator("unsorted-segment-max")
+                .plan({.data = arrayOf(normals<float>(rows, 1)),
+                       .ids = arrayOf(randomIds(rows, 900, 2)),
+                       .segments = 900});
+        };
+        std::vector<Answer> parts;
+        const cpu::Options options{.chunkRows = 2048,
+                                   .onChunk = [&](const cpu::Peek& peek) { parts.push_back(peek()); }};
+        QVERIFY(cpu::run(maximaOf(5000), ignoreProgress, options) == ops::runByOracle(maximaOf(5000)));
+        QVERIFY(parts.at(1).shown() == ops::runByOracle(maximaOf(4096)).value_or(Answer{}).shown());
+    }
+
     void aFloat32BecomesAWordOnlyIfItFits_data() { test::addSimdRows(); }
     void aFloat32BecomesAWordOnlyIfItFits() {
         test::useRowTarget();

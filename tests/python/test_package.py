@@ -48,7 +48,10 @@ def test_the_readme_shows_what_its_test_prints(root):
     assert " ".join(f"AssertionError: {raised.value}".split()).startswith(" ".join(shown.split()))
 
 
-def test_ctrl_c_stops_a_call_that_would_take_hours():
+def test_ctrl_c_stops_a_call_that_would_take_hours(request):
+    # A shell starts a background job with SIGINT ignored.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     # Nothing of this size could be copied, and the other thread runs only if the GIL is free.
     ones = np.broadcast_to(np.float32(1), 10**13)
     threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()

@@ -1,6 +1,7 @@
 #include "core/cpu/counter.h"
 
 #include "core/cpu/row_loop.h"
+#include "core/platform/compiler.h"
 
 namespace segscope::cpu {
 

@@ -28,7 +28,9 @@ QuickCells::QuickCells(const CellLayout& layout, std::uint32_t count, std::uint6
       exactStorage_(ElementType::Int64, {count + std::size_t{1}, layout.limbs()}) {}
 
 template <Sharing Cells>
-void QuickCells::addWords(Limb* cell, const std::uint64_t* words, std::uint64_t terms) const {
+void QuickCells::addRows(Limb* cell, std::uint64_t rows, const std::uint64_t* words,
+                         std::uint64_t terms) const {
+    addToLimb<Cells>(cell[0], rows);
     const int unit = layout_.highExponent - firstWordBits;
     for (std::size_t word = 0; word < words_; ++word) {
         Decoded term = decode(words[word] - (word == 0 ? terms * (termCount + termBias) : 0),
@@ -106,9 +108,7 @@ void QuickCells::addTerms(const std::uint32_t* ids, const Terms& terms, const Va
     });
     constexpr std::uint64_t rowsOfFull = 256;
     for (const Full& moved : std::span(full).first(fullCount)) {
-        Limb* cell = exactCell(moved.id);
-        addToLimb<Sharing::Shared>(cell[0], rowsOfFull);
-        addWords<Sharing::Shared>(cell, moved.words.data(), rowsOfFull);
+        addRows<Sharing::Shared>(exactCell(moved.id), rowsOfFull, moved.words.data(), rowsOfFull);
     }
 }
 
@@ -123,14 +123,11 @@ void QuickCells::add(const std::uint32_t* ids, const Values& values, const Value
         }
     }
     if (layout_.guessed) {
-        Limb* total = totals_.local();
-        total[0] += values.count;
-        addWords<Sharing::Own>(total, split.sums.data(), fitted);
+        addRows<Sharing::Own>(totals_.local(), values.count, split.sums.data(), fitted);
     }
     if (allInOneCell({ids, values.count})) {
-        Limb* cell = exactCell(ids[0]);
-        addToLimb<Sharing::Shared>(cell[0], values.count - (blockRows - fitted));
-        addWords<Sharing::Shared>(cell, split.sums.data(), fitted);
+        addRows<Sharing::Shared>(exactCell(ids[0]), values.count - (blockRows - fitted), split.sums.data(),
+                                 fitted);
         return;
     }
     words_ == 1 ? addTerms<1>(ids, terms, values, alongside) : addTerms<2>(ids, terms, values, alongside);
@@ -152,8 +149,7 @@ void QuickCells::read(std::size_t first, std::span<Limb> cells) const {
         }
         for (std::size_t limb = 0; limb < cells.size(); limb += layout_.limbs(), quick += words_) {
             if (const std::uint64_t rows = *quick / termCount; rows != 0) {
-                cells[limb] += rows;
-                addWords<Sharing::Own>(&cells[limb], quick, rows);
+                addRows<Sharing::Own>(&cells[limb], rows, quick, rows);
             }
         }
     });

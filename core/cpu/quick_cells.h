@@ -41,9 +41,9 @@ private:
     template <std::size_t SumLimbs>
     void addToShortSums(const std::uint64_t* quick, std::span<Limb> cells) const;
 
-    /// Adds the words of so many terms to an exact cell.
+    /// Counts `rows` in an exact cell, and adds the words of so many terms, which include a block's padding.
     template <Sharing Cells>
-    void addWords(Limb* cell, const std::uint64_t* words, std::uint64_t terms) const;
+    void addRows(Limb* cell, std::uint64_t rows, const std::uint64_t* words, std::uint64_t terms) const;
 
     void addAlone(std::uint32_t id, std::uint64_t value);
 
